@@ -1,0 +1,96 @@
+"""Compare each device present with the CPU, and time them: `python -m benchmarks.devices`.
+
+It needs only torch, numpy and safetensors, and exits with 1 if a device disagrees.
+"""
+
+import copy
+import sys
+import time
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from benchmarks.textbook import Textbook
+from ssa_core.model import batches, devices
+from ssa_core.model.config import Config, Settings
+from ssa_core.model.network import Network
+from ssa_core.training.loop import Examples, Run
+
+WORDS = 28_000
+RESULT_TOLERANCE = 1e-4
+GRADIENT_TOLERANCE = 0.05  # relative; training on CUDA uses bfloat16
+
+
+def synthetic(count: int) -> Examples:
+    """Random texts with the spread of lengths that film reviews have."""
+    rng = np.random.default_rng(0)
+    lengths = rng.lognormal(5.2, 0.6, count).clip(1, 400).astype(int)
+    texts = [rng.integers(2, WORDS, n, dtype=np.int32) for n in lengths]
+    return Examples(texts, rng.integers(0, 2, count))
+
+
+def disagreement(network: Network, device: torch.device, data: Examples) -> tuple[float, float]:
+    """The largest difference from the CPU in H, A, M or a logit, and that of a step's gradient."""
+    ids, labels = batches.pad(data.texts[:32]), torch.from_numpy(data.labels[:32])
+
+    def outcome(on: torch.device) -> tuple[Tensor, Tensor]:
+        twin = copy.deepcopy(network).to(on).eval()
+        with torch.no_grad():
+            results = torch.cat([part.flatten() for part in twin(ids.to(on))])
+        Run(twin.train(), Settings()).step(ids.to(on), labels.to(on), rate=1e-3)
+        gradient = torch.cat([p.grad.flatten() for p in twin.parameters() if p.grad is not None])
+        return results.cpu(), gradient.cpu()
+
+    (results, gradient), (theirs, their_gradient) = outcome(torch.device("cpu")), outcome(device)
+    relative = (their_gradient - gradient).norm() / gradient.norm()
+    return float((theirs - results).abs().max()), float(relative)
+
+
+def seconds(work: Callable[[], object], device: torch.device) -> float:
+    """The time of a second run: the first one warms the kernels up."""
+    for _ in range(2):
+        start = time.perf_counter()
+        work()
+        if device.type != "cpu":
+            torch.accelerator.synchronize()
+    return time.perf_counter() - start
+
+
+def rates(network: Network, device: torch.device, data: Examples) -> list[float]:
+    """Tokens a second: reading and then training, ours and then the textbook's."""
+    ours, theirs = copy.deepcopy(network).to(device), Textbook(copy.deepcopy(network).to(device))
+    run, few = Run(ours, Settings(epochs=100)), Examples(data.texts[:1], data.labels[:1])
+    labels = torch.from_numpy(data.labels)
+    works: list[Callable[[], object]] = [
+        lambda: [output.logits.cpu() for _, output in batches.run(ours.eval(), data.texts)],
+        lambda: theirs.eval().read(data.texts),
+        lambda: run.epoch(data, few, lambda point: None),
+        lambda: theirs.train().learn(data.texts, labels, run.settings.penalty),
+    ]
+    return [sum(map(len, data.texts)) / seconds(work, device) for work in works]
+
+
+def main() -> None:
+    torch.manual_seed(0)
+    network = Network(Config(), torch.randn(WORDS, Config().d) / 2, labels=2)
+    print("Differences from the CPU, and tokens a second (the textbook version's in brackets)")
+    agreed = True
+    for name in devices.present():
+        device = devices.choose(name)
+        data = synthetic(256 if name == "cpu" else 4096)
+        results, gradient = disagreement(network, device, data)
+        agrees = results <= RESULT_TOLERANCE and gradient <= GRADIENT_TOLERANCE
+        agreed &= agrees
+        read, their_read, train, their_train = rates(network, device, data)
+        print(
+            f"{name}: {'agrees' if agrees else 'DISAGREES'}, results {results:.1e}, gradient "
+            f"{gradient:.1e}; reading {read:,.0f} ({their_read:,.0f}), "
+            f"training {train:,.0f} ({their_train:,.0f})"
+        )
+    sys.exit(not agreed)
+
+
+if __name__ == "__main__":
+    main()

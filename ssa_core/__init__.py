@@ -1,0 +1,39 @@
+"""The structured self-attentive sentence embedding of Lin et al. (2017), ready to explore.
+
+The names in `__all__` are the public interface; the modules behind them are not.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from ssa_core.errors import SSAError
+
+if TYPE_CHECKING:
+    from ssa_core.analysis.comparison import Comparison, compare
+    from ssa_core.analysis.model import Model, load
+    from ssa_core.analysis.result import Analysis
+    from ssa_core.library import available
+
+__all__ = ["Analysis", "Comparison", "Model", "SSAError", "available", "compare", "load"]
+
+# Resolved on first use, so that importing the package costs neither torch nor spaCy.
+_HOMES = {
+    "Analysis": "analysis.result",
+    "Comparison": "analysis.comparison",
+    "Model": "analysis.model",
+    "available": "library",
+    "compare": "analysis.comparison",
+    "load": "analysis.model",
+}
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'ssa_core' has no attribute {name!r}")
+        return getattr(import_module(f"ssa_core.{_HOMES[name]}"), name)

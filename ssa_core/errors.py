@@ -1,0 +1,13 @@
+"""The one exception that users are meant to see."""
+
+
+class SSAError(Exception):
+    """A mistake that the user can put right. The message gives the cause and the remedy."""
+
+
+def quoted(value: object, limit: int = 60) -> str:
+    """A user's value as an error message shows it: in quotes, on one line, and short."""
+    text = str(value)
+    if len(text) > limit:
+        text = f"{text[: limit // 2]}…{text[-limit // 2 :]}"
+    return '"' + "".join(c if c.isprintable() else repr(c)[1:-1] for c in text) + '"'

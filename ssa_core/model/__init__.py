@@ -1,0 +1,1 @@
+"""The paper, in torch alone."""

@@ -1,0 +1,50 @@
+"""Grouping texts of similar length, so that little time goes on padding."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from ssa_core.model.network import PADDING, Network, Output
+
+Ids = NDArray[np.int32]
+Rows = NDArray[np.intp]
+
+TRAINING_TOKENS = 32_768  # bounds the memory of a step
+READING_TOKENS = 4_096  # small enough for a batch's activations to stay in the CPU's cache
+
+
+def by_length(
+    texts: Sequence[Ids], size: int, tokens: int, rng: np.random.Generator | None = None
+) -> list[Rows]:
+    """Batches of at most `size` texts and `tokens` padded tokens, shuffled if `rng` is given.
+
+    Their number depends on the lengths alone, so that a schedule can count on it.
+    """
+    lengths = np.array([len(ids) for ids in texts])
+    order = rng.permutation(len(texts)) if rng else np.arange(len(texts))
+    order = order[np.argsort(-lengths[order], kind="stable")]
+    batches, start = [], 0
+    while start < len(order):
+        count = max(1, min(size, tokens // int(lengths[order[start]])))
+        batches.append(order[start : start + count])
+        start += count
+    return [batches[i] for i in rng.permutation(len(batches))] if rng else batches
+
+
+def pad(texts: Sequence[Ids]) -> Tensor:
+    """One (batch, n) tensor on the CPU."""
+    ids = np.full((len(texts), max(map(len, texts))), PADDING, dtype=np.int64)
+    for row, text in zip(ids, texts, strict=True):
+        row[: len(text)] = text
+    return torch.from_numpy(ids)
+
+
+def run(network: Network, texts: Sequence[Ids]) -> Iterator[tuple[Rows, Output]]:
+    """The outputs of a network in evaluation mode, a batch at a time, each with its rows."""
+    for rows in by_length(texts, 512, READING_TOKENS):
+        with torch.no_grad():
+            output = network(pad([texts[i] for i in rows]).to(network.device))
+        yield rows, output

@@ -1,0 +1,27 @@
+"""CUDA, MPS and the CPU behind one name."""
+
+import torch
+
+from ssa_core.errors import SSAError, quoted
+
+
+def present() -> list[str]:
+    """The kinds of device on this machine, fastest first."""
+    found = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+    return [*(kind for kind in found if found[kind]), "cpu"]
+
+
+def choose(name: str = "auto") -> torch.device:
+    """The device for `auto`, `cpu`, `mps`, `cuda` or `cuda:N`."""
+    kinds = present()
+    numbered = [f"cuda:{i}" for i in range(torch.cuda.device_count())]
+    name = kinds[0] if name == "auto" else str(name)
+    if name not in kinds + numbered:
+        raise SSAError(
+            f"There is no device {quoted(name)} on this machine. "
+            f"Choose one of: {', '.join(['auto', *kinds, *numbered])}."
+        )
+    if name.startswith("cuda"):
+        # cuDNN's LSTM would otherwise round to TF32, and differ from the CPU in the third digit.
+        torch.backends.cudnn.allow_tf32 = False
+    return torch.device(name)

@@ -1,0 +1,20 @@
+"""Where things are on disk."""
+
+import os
+from pathlib import Path
+
+
+def bundled(name: str) -> Path:
+    """The `app` or `checkpoints` folder: inside the package in a wheel, beside it in a clone."""
+    package = Path(__file__).parent
+    inside = package / f"_{name}"
+    return inside if inside.is_dir() else package.parent / name
+
+
+def home() -> Path:
+    """The folder of the user's own checkpoints. It may not exist yet."""
+    if chosen := os.environ.get("SSA_HOME"):
+        return Path(chosen).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("ssa-explorer", appauthor=False)

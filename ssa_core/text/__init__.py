@@ -1,0 +1,1 @@
+"""From what people type or upload to words and numbers."""

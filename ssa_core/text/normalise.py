@@ -1,0 +1,31 @@
+"""The spelling that a network reads: one form for all the ways of typing the same thing."""
+
+import unicodedata
+
+import regex
+
+APOSTROPHES = "`´ʹʻʼʽˈˊˋ΄՚׳᾽᾿‘’‚‛′‵Ꞌꞌ＇｀❛❜"
+QUOTES = "«»ʺˮ“”„‟″‶❝❞〝〞〟＂"
+HYPHENS = "‐‑‒−﹘﹣"
+DASHES = "–―⸺⸻"
+
+_PLAIN = str.maketrans(
+    dict.fromkeys(APOSTROPHES, "'")
+    | dict.fromkeys(QUOTES, '"')
+    | dict.fromkeys(HYPHENS, "-")
+    | dict.fromkeys(DASHES, "—")
+)
+_UNSEEN = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\s]")
+_SURROGATE = regex.compile(r"\p{Cs}")
+
+
+def normalise(typed: str) -> str:
+    """NFKC in lower case, with plain quotes and dashes, and nothing invisible."""
+    # Quotes go first too: NFKC would turn ´ into a space and a loose accent.
+    composed = unicodedata.normalize("NFKC", _UNSEEN.sub("", typed).translate(_PLAIN))
+    return _UNSEEN.sub("", composed.casefold().translate(_PLAIN))
+
+
+def mend(text: str) -> str:
+    """The text with each lone surrogate, which no encoding can write, replaced by �."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

@@ -1,0 +1,29 @@
+"""The words that a checkpoint knows."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ssa_core.model.batches import Ids
+from ssa_core.model.network import UNKNOWN
+
+RESERVED = UNKNOWN + 1
+
+
+class Vocabulary:
+    """Normalised words, numbered after the ids for padding and for an unknown word."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self.words = list(words)
+        self._ids = {word: i for i, word in enumerate(self.words, start=RESERVED)}
+
+    def __len__(self) -> int:
+        """The number of ids, the reserved ones included."""
+        return RESERVED + len(self.words)
+
+    def __contains__(self, word: str) -> bool:
+        return word in self._ids
+
+    def encode(self, words: Iterable[str]) -> Ids:
+        find = self._ids.get
+        return np.array([find(word, UNKNOWN) for word in words], dtype=np.int32)

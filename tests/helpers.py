@@ -1,0 +1,33 @@
+"""Tiny models, and what tests need from the machine."""
+
+import os
+from pathlib import Path
+
+import pytest
+import torch
+
+from ssa_core.card import Card
+from ssa_core.checkpoint import Checkpoint
+from ssa_core.model.config import Config, Settings
+from ssa_core.model.network import Network
+from ssa_core.text.vocabulary import Vocabulary
+
+ROOT = Path(__file__).parent.parent
+SENTENCE = "The food was wonderful, but the service was painfully slow."
+WORDS = "the food was wonderful , but service painfully slow . good bad not do n't".split()  # noqa: SIM905
+
+
+def tiny_checkpoint(labels=("no", "yes"), language="en", seed=0, penalty=0.0, **sizes):
+    torch.manual_seed(seed)
+    config = Config(**{"d": 6, "u": 5, "d_a": 7, "r": 3, "hidden": 8, "p": 2, "q": 3} | sizes)
+    vocabulary = Vocabulary(WORDS)
+    network = Network(config, torch.randn(len(vocabulary), config.d), len(labels)).eval()
+    with torch.no_grad():
+        network.attention.W_s2.weight *= 20  # so that the hops are far from even
+    card = Card(list(labels), language, config, Settings(penalty=penalty))
+    return Checkpoint(card, vocabulary, network)
+
+
+def missing(reason):
+    """Skip a test that this machine cannot run, or fail it where nothing may be skipped."""
+    (pytest.fail if os.environ.get("SSA_NO_SKIPS") else pytest.skip)(reason)
