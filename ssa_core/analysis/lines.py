@@ -1,0 +1,36 @@
+"""Reading each line of a text as a text of its own."""
+
+import re
+
+from ssa_core import limits
+from ssa_core.analysis.model import Model
+from ssa_core.analysis.result import Analysis
+from ssa_core.errors import SSAError
+from ssa_core.text.tokens import Tokens, is_blank, tokenise
+
+_LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
+
+
+def lines_in(text: str) -> list[str]:
+    """The lines that have something to read. Refuses more than the limit."""
+    lines = [line for line in _LINE.findall(text) if not is_blank(line)]
+    if len(lines) > limits.LINES:
+        raise SSAError(
+            f"There are {len(lines):,} lines, and the limit is {limits.LINES}. "
+            "Remove some, or read them as a table."
+        )
+    return lines
+
+
+def analyze_lines(model: Model, text: str) -> list[Analysis | SSAError]:
+    """A result for each line, or the reason why that line could not be read."""
+    results: dict[int, Analysis | SSAError] = {}
+    readable: dict[int, Tokens] = {}
+    for index, line in enumerate(lines_in(text)):
+        try:
+            readable[index] = tokenise(line, model.card.language)
+        except SSAError as error:
+            results[index] = error
+    indices = list(readable)
+    results |= {indices[row]: result for row, result in model.read(list(readable.values()))}
+    return [results[index] for index in sorted(results)]

@@ -1,0 +1,1 @@
+"""Arrays and strings in, pictures out."""

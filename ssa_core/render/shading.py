@@ -1,0 +1,88 @@
+"""The one place where weights become colours and legends."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ssa_core.render.wording import number
+
+Floats = NDArray[np.float32]
+RGB = tuple[int, int, int]
+
+LEVELS = 32
+# A shade is a hue laid over the paper, at an opacity of level / LEVELS. At full strength each
+# still leaves the ink a contrast of 4.5. Orange is only ever set against a cool hue.
+PALETTES: dict[str, dict[str, RGB]] = {
+    "light": {
+        "paper": (255, 255, 255),
+        "ink": (22, 26, 36),
+        "blue": (66, 139, 252),
+        "violet": (160, 116, 246),
+        "teal": (16, 172, 164),
+        "orange": (246, 138, 40),
+    },
+    "dark": {
+        "paper": (15, 18, 25),
+        "ink": (243, 245, 249),
+        "blue": (38, 104, 228),
+        "violet": (128, 80, 226),
+        "teal": (4, 124, 122),
+        "orange": (178, 84, 8),
+    },
+}
+
+
+@dataclass(frozen=True)
+class Legend:
+    title: str
+    hues: tuple[str, ...]  # one, or the negative and the positive
+    ticks: tuple[str, str, str]  # at the two ends of the bar and at its middle
+    ends: tuple[str, str] = ("", "")  # what the two ends mean
+
+    def colour(self, level: int, theme: str = "light") -> RGB:
+        return mix(self.hues[0 if level < 0 else -1], abs(level) / LEVELS, theme)
+
+
+@dataclass(frozen=True)
+class Shading:
+    values: Floats  # (rows, columns)
+    levels: NDArray[np.int8]  # from −LEVELS to LEVELS
+    legend: Legend
+    top: float  # the value of the strongest shade
+
+
+def shade(
+    matrices: Sequence[Floats],
+    title: str,
+    hues: tuple[str, ...],
+    top: float | None = None,
+    root: bool = False,
+) -> list[Shading]:
+    """Shade matrices on one scale. `root` takes square roots, so that small weights show."""
+    largest = max(float(np.abs(matrix).max()) for matrix in matrices)
+    top = top or largest or 1.0
+    if len(hues) == 2:
+        ticks = (number(-top), "0", f"+{number(top)}")
+    else:
+        beyond = "≥ " if largest > top * 1.001 else ""
+        ticks = ("0", number(top / (4 if root else 2)), beyond + number(top))
+    legend = Legend(f"{title}, square-root scale" if root else title, hues, ticks)
+    shadings = []
+    for matrix in matrices:
+        strength = (np.abs(matrix) / top).clip(max=1) ** (0.5 if root else 1)
+        levels = (np.sign(matrix) * np.rint(strength * LEVELS)).astype(np.int8)
+        shadings.append(Shading(matrix.astype(np.float32), levels, legend, top))
+    return shadings
+
+
+def mix(hue: str, opacity: float, theme: str = "light") -> RGB:
+    palette = PALETTES[theme]
+    pairs = zip(palette["paper"], palette[hue], strict=True)
+    red, green, blue = (round(paper + (full - paper) * opacity) for paper, full in pairs)
+    return red, green, blue
+
+
+def css(colour: RGB) -> str:
+    return "#{:02x}{:02x}{:02x}".format(*colour)

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+
+from ssa_core import Model
+from ssa_core.render import heatmaps
+from ssa_core.render.scene import scene_of
+from ssa_core.render.shading import LEVELS, PALETTES, mix, shade
+from ssa_core.render.wording import percent, short
+from tests.helpers import SENTENCE, tiny_checkpoint
+
+
+def luminance(colour):
+    linear = [
+        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in np.divide(colour, 255)
+    ]
+    return np.dot(linear, [0.2126, 0.7152, 0.0722])
+
+
+@pytest.mark.parametrize("theme", PALETTES)
+@pytest.mark.parametrize("hue", ["blue", "violet", "teal", "orange"])
+def test_words_stay_legible_on_the_strongest_shade(theme, hue):
+    dark, light = sorted(luminance(mix(name, 1, theme)) for name in (hue, "ink"))
+    assert (light + 0.05) / (dark + 0.05) >= 4.5
+
+
+@pytest.mark.parametrize(("root", "middle"), [(False, 0.4), (True, 0.2)])
+def test_the_legends_middle_number_is_the_value_of_the_middle_shade(root, middle):
+    (shading,) = shade([np.array([[0, middle, 0.8]])], "weight", ("blue",), root=root)
+    assert shading.levels.tolist() == [[0, LEVELS / 2, LEVELS]]
+    assert shading.legend.ticks == ("0", f"{middle:.2f}", "0.80")
+
+
+def test_two_panes_share_every_scale(sentiment, sentiment_off):
+    results = [model.analyze(SENTENCE) for model in (sentiment, sentiment_off)]
+    left, right = scene_of(results).panes
+    assert left.maps["attention"].hops.top == max(result.A.max() for result in results)
+    for name, map_ in left.maps.items():
+        assert map_.hops.legend.ticks == right.maps[name].hops.legend.ticks
+        assert map_.together.legend.ticks == right.maps[name].together.legend.ticks
+    assert left.squares["product"].legend == right.squares["product"].legend
+
+
+def test_the_difference_is_of_overall_attention_across_tokenisers_and_numbers_of_hops():
+    english, generic = (
+        Model("a", tiny_checkpoint()),
+        Model("b", tiny_checkpoint(language="xx", r=5)),
+    )
+    left, right = english.analyze("I don't go"), generic.analyze("I don't go")
+    scene = scene_of([left, right])
+    a, b = left.A.mean(axis=0), right.A.mean(axis=0)
+    assert [pane.groups for pane in scene.panes] == [[0, 1, 1, 2], [0, 1, 2]]
+    assert scene.difference.labels == ["I", "don't", "go"]
+    expected = b - [a[0], a[1] + a[2], a[3]]
+    np.testing.assert_allclose(scene.difference.shading.values[0], expected, atol=1e-6)
+
+
+def test_the_three_modes_of_the_square(sentiment):
+    result = sentiment.analyze(SENTENCE)
+    squares = scene_of([result]).panes[0].squares
+    np.testing.assert_allclose(squares["product"].values, result.redundancy)
+    assert (squares["identity"].values ** 2).sum() == pytest.approx(result.penalty, rel=1e-5)
+    assert (squares["cosine"].values.sum() - 8) / 56 == pytest.approx(result.overlap, rel=1e-5)
+
+
+def test_plotly_gets_a_column_for_each_repeat_and_no_markup():
+    (hops,) = shade([np.full((1, 3), 1 / 3)], "weight", ("blue",))
+    axis = heatmaps.attention_heatmap(hops, ["the", "<b>$", "the"]).layout.xaxis
+    assert (axis.tickvals, axis.ticktext) == ((1, 2, 3), ("the", "&lt;b&gt;&#36;", "the"))
+
+
+def test_labels_are_shortened_between_characters_and_certainty_is_never_claimed():
+    assert short("👩🏾‍🍳" * 9, 3) == "👩🏾‍🍳👩🏾‍🍳…"
+    assert [percent(p) for p in (0.9999, 0.5, 0.0001)] == [">99%", "50%", "<1%"]
