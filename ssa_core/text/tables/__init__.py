@@ -1,0 +1,1 @@
+"""One reader for tables: bytes, then a grid of cells, then columns, then texts and labels."""
