@@ -1,0 +1,31 @@
+"""The recipe of each built-in checkpoint. Each λ was chosen on dev."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from checkpoints.corpora import CHINESE, QUESTIONS, SENTIMENT, STARS, Task
+from ssa_core.model.config import Config, Settings
+
+
+class Recipe(NamedTuple):
+    task: Task
+    config: Config
+    settings: Settings
+
+
+def _pair(name: str, task: Task, config: Config, settings: Settings) -> dict[str, Recipe]:
+    """The same data, seed, initial weights and batch order, with the penalty on and off."""
+    off = replace(settings, penalty=0.0)
+    return {name: Recipe(task, config, settings), f"{name}-off": Recipe(task, config, off)}
+
+
+RECIPES = {
+    **_pair("sentiment", SENTIMENT, Config(), Settings(0.006)),
+    "sentiment-strong": Recipe(SENTIMENT, Config(), Settings(1.0)),
+    "sentiment-single": Recipe(SENTIMENT, Config(r=1), Settings(0.0)),
+    "sentiment-kl": Recipe(SENTIMENT, Config(), Settings(0.003, "kl")),
+    **_pair("sentiment-30", SENTIMENT, Config(r=30, head="pruned"), Settings(0.003)),
+    **_pair("stars", STARS, Config(), Settings(0.02, epochs=6, batch_size=32)),
+    **_pair("questions", QUESTIONS, Config(r=4), Settings(0.01, epochs=10, batch_size=32)),
+    **_pair("chinese", CHINESE, Config(), Settings(0.016, epochs=3)),
+}

@@ -1,0 +1,29 @@
+"""Scoring a built-in checkpoint on each corpus of its task, beside the baseline."""
+
+from functools import cache
+
+import numpy as np
+
+from checkpoints.corpora import Task
+from checkpoints.prepare import words_of
+from ssa_core import Model
+from ssa_core.analysis.evaluation import evaluate
+from ssa_core.card import Score
+from ssa_core.training.baseline import Baseline
+
+
+def scores(model: Model, task: Task, split: str) -> list[Score]:
+    found = []
+    for index, (words, labels) in enumerate(words_of(task, split)):
+        ids = [model.vocabulary.encode(text) for text in words]
+        result = evaluate(model, ids, np.array([model.labels.index(label) for label in labels]))
+        name = f"{task.corpora[index].name} {split}"
+        found.append(result.score(name, _baseline(task, index, split)))
+    return found
+
+
+@cache
+def _baseline(task: Task, index: int, split: str) -> float:
+    """Fitted on the training texts of this one corpus."""
+    (train, known), (texts, labels) = (words_of(task, s)[index] for s in ("train", split))
+    return Baseline(train, np.array(known)).accuracy(texts, np.array(labels))

@@ -1,0 +1,77 @@
+"""Training in a process of its own, which ends when the process that started it does."""
+
+import contextlib
+import json
+import subprocess
+import sys
+import threading
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from ssa_core.card import Point, from_json
+from ssa_core.text.tables.table import Table
+from ssa_core.training.plan import Options
+
+
+class BackgroundRun:
+    """A run that worker.py carries out. Its attributes follow what the worker reports."""
+
+    def __init__(self, table: Table, options: Options, paths: list[Path]) -> None:
+        self.names = [path.stem for path in paths]
+        self.epochs = options.settings(len(table.texts)).epochs
+        self.state = "running"  # then finished, cancelled or failed
+        self.error = ""
+        self.notes: list[str] = []
+        self.histories: list[list[Point]] = [[] for _ in paths]
+        self.scene: dict[str, Any] | None = None  # of one dev text, as the networks read it now
+        self.text = ""  # that text
+        self.done = 0.0
+        self.seconds_left: float | None = None
+        self._began = 0.0
+        # The rows' other cells are not needed, only their line numbers.
+        lean = vars(table) | {"rows": [[row.line, []] for row in table.rows], "skipped": []}
+        order = {"table": lean, "options": asdict(options), "paths": list(map(str, paths))}
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "ssa_core.training.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
+        self._follower = threading.Thread(target=self._follow, args=(order,), daemon=True)
+        self._follower.start()
+
+    def cancel(self) -> None:
+        if self.state == "running":
+            self.state = "cancelled"
+            self._process.kill()
+        self._follower.join()
+
+    def _follow(self, order: dict[str, Any]) -> None:
+        process = self._process
+        with contextlib.suppress(BrokenPipeError), process:
+            assert process.stdin
+            assert process.stdout
+            process.stdin.write(json.dumps(order).encode() + b"\n")
+            process.stdin.flush()  # and it stays open: the worker takes its closing as our end
+            for line in process.stdout:
+                if line.endswith(b"}\n"):  # or it was killed in the middle
+                    self._note(json.loads(line))
+        if self.state == "running":
+            if process.wait() and not self.error:
+                self.error = (
+                    f"Training ended early with exit code {process.returncode}, as it does when "
+                    "killed or out of memory. No checkpoint was changed. Try again."
+                )
+            self.state = "failed" if self.error else "finished"
+
+    def _note(self, message: dict[str, Any]) -> None:
+        self.error = message.get("error", "")
+        self.scene = message.get("scene", self.scene)
+        if "notes" in message:
+            self.notes, self.text = message["notes"], message["text"]
+            self._began = time.monotonic()
+        if "point" in message:
+            self.histories[message["run"]].append(from_json(Point, message["point"]))
+            self.done = message["done"]
+            self.seconds_left = (time.monotonic() - self._began) * (1 / self.done - 1)

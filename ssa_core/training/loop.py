@@ -1,0 +1,122 @@
+"""The training loop. It needs only torch, numpy and safetensors."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ssa_core.card import Point
+from ssa_core.model import penalties
+from ssa_core.model.batches import TRAINING_TOKENS, Ids, Rows, by_length, pad
+from ssa_core.model.config import Settings
+from ssa_core.model.measures import measure
+from ssa_core.model.network import PADDING, UNKNOWN, Network
+
+CLIP = 0.5
+WARM_UP = 0.15  # the share of the steps over which the learning rate rises
+POINTS_AN_EPOCH = 8
+
+
+class Examples(NamedTuple):
+    texts: Sequence[Ids]
+    labels: Rows
+
+
+class Diverged(Exception):
+    """The loss stopped being finite."""
+
+
+@dataclass
+class Run:
+    """A network in training, with all that is needed to go on from the end of an epoch."""
+
+    network: Network
+    settings: Settings
+    history: list[Point] = field(default_factory=list)
+    best: dict[str, Tensor] = field(default_factory=dict)  # the weights of the best epoch
+
+    def __post_init__(self) -> None:
+        rest = [p for name, p in self.network.named_parameters() if name != "vectors"]
+        # Without decay, the vectors of words that the data lacks stay as they came.
+        groups = [{"params": rest}, {"params": [self.network.vectors], "weight_decay": 0.0}]
+        self.optimiser = torch.optim.AdamW(groups, fused=True)
+
+    @property
+    def epochs_done(self) -> int:
+        return sum(point.accuracy is not None for point in self.history)
+
+    def step(self, ids: Tensor, labels: Tensor, rate: float) -> Tensor:
+        """One update. Gives the cross-entropy and P, still on the device."""
+        settings = self.settings
+        output = self.network(ids)
+        loss = cross_entropy = nn.functional.cross_entropy(output.logits, labels)
+        P = penalties.frobenius(output.A).mean()
+        if settings.penalty:
+            term = penalties.negative_kl(output.A).mean() if settings.term == "kl" else P
+            loss = cross_entropy + settings.penalty * term
+        self.optimiser.zero_grad()
+        torch.autograd.backward(loss)
+        nn.utils.clip_grad_norm_(self.network.parameters(), CLIP)
+        for group, share in zip(self.optimiser.param_groups, (1.0, 0.5), strict=True):
+            group["lr"] = rate * share
+        self.optimiser.step()
+        return torch.stack([cross_entropy, P]).detach()
+
+    def epoch(self, train: Examples, dev: Examples, report: Callable[[Point], None]) -> None:
+        """Train one more epoch, and keep its weights if they are the best on `dev`."""
+        settings, network, done = self.settings, self.network, self.epochs_done
+        # Seeded by the epoch, so that a resumed run draws what an unbroken one would.
+        rng = np.random.default_rng([settings.seed, done])
+        torch.manual_seed(int(rng.integers(2**63)))
+        batches = by_length(train.texts, settings.batch_size, TRAINING_TOKENS, rng)
+        stretches = np.array_split(range(len(batches)), min(POINTS_AN_EPOCH, len(batches)))
+        points = []
+        for stretch in stretches:
+            network.train()
+            totals = torch.zeros(2, device=network.device)
+            for index in stretch:
+                rows = batches[index]
+                ids = _drop_words(pad([train.texts[i] for i in rows]), settings.word_dropout)
+                batch = torch.cat([ids, torch.from_numpy(train.labels[rows])[:, None]], dim=1)
+                batch = batch.to(network.device, non_blocking=True)  # one transfer
+                progress = (done + (index + 0.5) / len(batches)) / settings.epochs
+                rate = settings.learning_rate * _one_cycle(float(progress))
+                totals += self.step(batch[:, :-1], batch[:, -1], rate)
+            loss, P = (totals / len(stretch)).tolist()
+            if not (math.isfinite(loss + P) and _is_finite(network)):
+                raise Diverged
+            network.eval()
+            point = Point(done + float(stretch[-1] + 1) / len(batches), loss, P)
+            if stretch is stretches[-1]:
+                point = self._judge(point, dev)
+            points.append(point)
+            report(point)
+        self.history += points
+
+    def _judge(self, point: Point, dev: Examples) -> Point:
+        measures = measure(self.network, dev.texts)
+        accuracy = float((measures.predictions == dev.labels).mean())
+        if accuracy >= max((earlier.accuracy or 0 for earlier in self.history), default=0):
+            weights = self.network.state_dict()
+            self.best = {name: weights[name].to("cpu", copy=True) for name in weights}
+        return Point(point.epoch, point.loss, point.penalty, accuracy, measures.overlap)
+
+
+def _one_cycle(progress: float) -> float:
+    """The share of the peak learning rate: up in a line, then down along a cosine."""
+    if progress < WARM_UP:
+        return progress / WARM_UP
+    return (1 + math.cos(math.pi * (progress - WARM_UP) / (1 - WARM_UP))) / 2
+
+
+def _drop_words(ids: Tensor, share: float) -> Tensor:
+    return ids.masked_fill((torch.rand(ids.shape) < share) & (ids != PADDING), UNKNOWN)
+
+
+def _is_finite(network: Network) -> bool:
+    """Whether every weight is finite, even as the float16 in which it will be stored."""
+    return all(bool(p.detach().half().isfinite().all()) for p in network.parameters())

@@ -1,0 +1,71 @@
+import json
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from tests.awkward import AWKWARD
+from tests.helpers import SENTENCE
+
+
+def test_analyze_prints_the_text_shaded_for_each_hop(ssa, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("COLORTERM", "truecolor")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    out = ssa("analyze", SENTENCE).out
+    assert re.sub(r"\x1b\[[\d;]*m", "", out).count(SENTENCE) == 8
+    assert len(set(re.findall(r"48;2;([\d;]+)mwonderful", out))) > 2
+
+
+def test_a_text_cannot_steer_the_terminal_or_be_read_as_markup(ssa):
+    out = ssa("analyze", AWKWARD["controls"] + " [red]x[/red] :smile:").out
+    assert not re.search("[\x00\x07\x1b\x9b]", out)
+    assert "[red]x[/red] :smile:" in out
+
+
+def test_the_text_may_come_from_an_argument_a_file_or_standard_input(ssa, tmp_path, sentiment):
+    text = "The café wasn’t bad"
+    (tmp_path / "a.txt").write_text(text, encoding="utf-16")
+    runs = [
+        ssa("analyze", text, "--json"),
+        ssa("analyze", "--file", tmp_path / "a.txt", "--json"),
+        ssa("analyze", "--json", stdin=text.encode("cp1252")),
+    ]
+    for record in (json.loads(run.out) for run in runs):
+        assert record["tokens"] == ["The", "café", "was", "n’t", "bad"]
+        np.testing.assert_allclose(record["A"], sentiment.analyze(text).A)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([" "], "empty"),
+        (["good", "--model", "nope"], '"nope".*sentiment'),
+        (["good", "--device", "tpu"], '"tpu"'),
+        (["--file", "absent.txt"], "absent.txt.*No such file"),
+        (["good", "--file", "a.txt"], "one of them"),
+    ],
+)
+def test_a_mistake_ends_the_command_with_its_message_alone(ssa, arguments, message):
+    done = ssa("analyze", *arguments)
+    assert done.failed
+    assert not done.out
+    assert re.search(message, done.err)
+
+
+def test_models_lists_a_damaged_file_beside_the_good_ones(ssa, home):
+    home.mkdir()
+    (home / "broken.safetensors").write_bytes(b"nonsense")
+    out = ssa("models").out
+    assert re.search(r"sentiment-off +8 +0 ", out)
+    assert re.search("broken .*damaged", out)
+
+
+def test_help_needs_no_torch():
+    script = "import sys; sys.modules['torch'] = None; from ssa_core.cli.main import main; main()"
+    done = subprocess.run([sys.executable, "-c", script, "--help"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "analyze" in done.stdout

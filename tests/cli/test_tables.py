@@ -1,0 +1,38 @@
+import json
+
+import pytest
+from sklearn.metrics import f1_score
+
+TEXTS = ["A wonderful stay", "Dreadful food", "Lovely staff", "A filthy room", "Superb wine"]
+TRUTH = [1, 0, 1, 1, 1]
+
+
+@pytest.fixture
+def table(tmp_path):
+    rows = [f"{text},{label}" for text, label in zip(TEXTS, TRUTH, strict=True)]
+    (tmp_path / "t.csv").write_text("\n".join(["text,label", *rows, ",1", "!" * 6000 + ",0"]))
+    return tmp_path / "t.csv"
+
+
+def test_data_says_what_was_read_and_what_was_not(ssa, table):
+    read = json.loads(ssa("data", table, "--json").out)
+    assert (read["rows"], read["labels"]) == (6, {"0": 2, "1": 4})
+    assert read["skipped"] == [{"line": 7, "reason": "no text"}]
+    assert "line 7: no text" in ssa("data", table).out
+
+
+def test_evaluate_asks_for_a_mapping_and_never_reports_zero_for_want_of_one(ssa, table):
+    done = ssa("evaluate", "sentiment", table)
+    assert done.failed
+    assert '"0", "1"' in done.err
+    assert "--map" in done.err
+
+
+def test_evaluate_agrees_with_scikit_learn_and_reports_the_rows_it_left_out(ssa, table, sentiment):
+    mapping = ["--map", "1=Positive", "--map", "0.0=negative"]
+    scored = json.loads(ssa("evaluate", "sentiment", table, "--json", *mapping).out)
+    predicted = [int(result.label == "positive") for result in sentiment.analyze_many(TEXTS)]
+    assert (scored["rows"], scored["accuracy"], scored["confusion"]) == (5, 0.8, [[1, 0], [1, 3]])
+    assert scored["macro_f1"] == pytest.approx(f1_score(TRUTH, predicted, average="macro"))
+    assert [row["line"] for row in scored["skipped"]] == [7, 8]
+    assert "80.0%" in ssa("evaluate", "sentiment", table, *mapping).out

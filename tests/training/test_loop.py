@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+import torch
+
+from ssa_core.model.config import Settings
+from ssa_core.model.measures import measure
+from ssa_core.training.loop import Diverged, Examples, Run
+from tests.helpers import tiny_checkpoint
+
+
+def toy(count, seed):
+    """The label is whether word 2 is there. Words 15 and 16 never are."""
+    rng = np.random.default_rng(seed)
+    texts = [rng.integers(2, 15, rng.integers(8, 12), dtype=np.int32) for _ in range(count)]
+    return Examples(texts, np.array([int(2 in text) for text in texts]))
+
+
+TRAIN, DEV = toy(256, 0), toy(100, 1)
+
+
+def trained(**settings):
+    settings = Settings(**{"epochs": 6, "batch_size": 32, "learning_rate": 0.03} | settings)
+    run = Run(tiny_checkpoint().network, settings)
+    for _ in range(settings.epochs):
+        run.epoch(TRAIN, DEV, lambda point: None)
+    return run
+
+
+def test_it_learns_and_either_term_draws_the_hops_apart():
+    off = trained(penalty=0).history[-1]
+    assert off.accuracy > 0.95
+    for term in ("frobenius", "kl"):
+        assert trained(penalty=0.5, term=term).history[-1].overlap < off.overlap / 2
+
+
+def test_a_seed_decides_the_weights():
+    first, again, other = (trained(epochs=1, seed=seed).best for seed in (1, 1, 2))
+    torch.testing.assert_close(first, again, rtol=0, atol=0)
+    assert not torch.equal(first["vectors"], other["vectors"])
+
+
+def test_words_that_the_data_lacks_keep_their_vectors():
+    before = tiny_checkpoint().network.vectors
+    assert torch.equal(trained(epochs=1).best["vectors"][15:], before[15:])
+
+
+def test_the_best_epoch_is_kept_when_a_later_one_is_worse():
+    run = trained(penalty=0)
+    run.settings = Settings(epochs=40, batch_size=16, learning_rate=0.03)
+    run.epoch(TRAIN._replace(labels=1 - TRAIN.labels), DEV, lambda point: None)
+    best = max(point.accuracy or 0 for point in run.history)
+    assert run.history[-1].accuracy < best
+    run.network.load_state_dict(run.best)
+    assert (measure(run.network, DEV.texts).predictions == DEV.labels).mean() == best
+
+
+def test_weights_that_blow_up_stop_the_run():
+    with pytest.raises(Diverged):
+        trained(learning_rate=1000)
