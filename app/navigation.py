@@ -1,0 +1,15 @@
+"""The script that Streamlit runs for each visit: the frame around the pages."""
+
+from pathlib import Path
+
+import streamlit as st
+
+import routes
+
+HERE = Path(__file__).parent
+
+current = st.navigation([routes.page(name) for name in routes.NAMES], position="top")
+st.set_page_config(f"{current.title} · SSA Explorer", str(HERE / "icon.svg"), layout="wide")
+st.logo(str(HERE / "logo.svg"))
+st.html(HERE / "style.css")
+current.run()

@@ -1,0 +1,20 @@
+"""The pages and their addresses."""
+
+from importlib import import_module
+
+import streamlit as st
+
+import warm_up
+
+NAMES = ("explore", "compare", "models", "train")
+
+
+def page(name: str) -> st.Page:
+    """The page that the function NAME of views/NAME.py draws. It is imported on first use."""
+
+    def run() -> None:
+        warm_up.wait()
+        with import_module("widgets.messages").plain_errors():
+            getattr(import_module(f"views.{name}"), name)()
+
+    return st.Page(run, title=name.title(), url_path=name, default=name == NAMES[0])

@@ -1,0 +1,31 @@
+"""Loading torch, spaCy and the default checkpoint while the first visitor's browser starts."""
+
+import contextlib
+import gc
+import threading
+
+
+def _load() -> None:
+    import torch
+
+    from ssa_core import SSAError, library
+    from widgets import shelf
+
+    # One text is too small to share between threads, and other visitors need the cores.
+    torch.set_num_threads(1)
+    with contextlib.suppress(SSAError):  # the page will say what is wrong
+        shelf.model(library.DEFAULT).analyze("Ready, then.")
+    gc.freeze()  # spare later collections from walking all that was imported
+
+
+_thread = threading.Thread(target=_load, name="warm-up", daemon=True)
+
+
+def start() -> None:
+    _thread.start()
+
+
+def wait() -> None:
+    """Two threads must not import torch at once."""
+    if _thread.is_alive():
+        _thread.join()

@@ -1,0 +1,44 @@
+"""Example texts for each task, a click away."""
+
+import tomllib
+from pathlib import Path
+
+import streamlit as st
+
+from widgets import text_box
+
+_FILE = Path(__file__).parent.parent / "examples.toml"
+EXAMPLES: dict[str, dict[str, str]] = tomllib.loads(_FILE.read_text(encoding="utf-8"))
+
+
+def for_checkpoint(name: str) -> dict[str, str]:
+    """The examples of a built-in checkpoint's task; those of `sentiment` for any other."""
+    return EXAMPLES.get(name.partition("-")[0], EXAMPLES["sentiment"])
+
+
+def first(name: str) -> str:
+    return next(iter(for_checkpoint(name).values()))
+
+
+def follow_checkpoint(name: str) -> None:
+    """When the task changes, swap an untouched example for one that suits. Keep typed text."""
+    text, before = st.session_state["text"], st.session_state.get("examples_for", name)
+    if text in for_checkpoint(before).values() and text not in for_checkpoint(name).values():
+        text_box.replace(first(name))
+    st.session_state["examples_for"] = name
+
+
+def example_buttons(name: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption("Try", width="content")
+        for label, text in for_checkpoint(name).items():
+            st.button(label, size="small", on_click=text_box.replace, args=(text,))
+
+
+def example_menu(name: str) -> None:
+    texts = for_checkpoint(name)
+
+    def choose() -> None:
+        text_box.replace(texts[st.session_state["example"]])
+
+    st.menu_button("Examples", list(texts), key="example", on_click=choose, type="tertiary")

@@ -1,0 +1,35 @@
+"""Showing a user's words in Streamlit, which reads nearly every string as Markdown."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import streamlit as st
+
+from ssa_core import SSAError
+from ssa_core.render.wording import printable
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit finds addresses, :emoji: and arrows in the text even after it has undone the escapes.
+_AFTER_ESCAPES = re.compile(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)|(?<=[-<>~])(?=[-=>])", re.IGNORECASE)
+
+
+def literal(text: object) -> str:
+    """Markdown that shows `text` as it is, on one line."""
+    line = _AFTER_ESCAPES.sub("\u2060", " ".join(printable(str(text)).split()))
+    return _PUNCTUATION.sub(r"\\\g<0>", line)
+
+
+def small_table(rows: Sequence[Sequence[object]]) -> None:
+    """A table whose first row is its header."""
+    header, *body = ["| " + " | ".join(map(literal, row)) + " |" for row in rows]
+    st.markdown("\n".join([header, "|---" * len(rows[0]) + "|", *body]))
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Show an SSAError as its message alone, and go on with the rest of the page."""
+    try:
+        yield
+    except SSAError as error:
+        st.error(literal(error))

@@ -1,0 +1,51 @@
+import { el, rootIn } from "../../../ssa_core/render/web/dom.js";
+
+const PAUSE = 500; // ms without a keystroke, after which the address and the charts catch up
+const KEPT = "ssa-explorer-text";
+
+export default function ({ parentElement, data, setStateValue }) {
+  const root = rootIn(parentElement);
+  if (!root.firstChild) {
+    root.append(el("textarea", { rows: 1, dir: "auto", spellcheck: false, "aria-label": "Text" }), el("p", { class: "meaning" }));
+  }
+  const [box, note] = root.children;
+  const send = (paused) => setStateValue("typed", { text: box.value, revision: box.revision, paused });
+  const fit = () => {
+    if (CSS.supports("field-sizing", "content")) return;
+    box.style.height = "auto";
+    box.style.height = `${box.scrollHeight + 2}px`;
+  };
+  box.placeholder = data.placeholder;
+  note.textContent = data.note;
+
+  // Writing the value back on every rerun would lose the keystrokes that are still on their way.
+  if (box.revision !== data.revision) {
+    clearTimeout(box.timer);
+    box.revision = data.revision;
+    box.value = data.restore ? (kept() ?? "") : data.text;
+    if (data.restore) send(true);
+    else keep(box.value);
+    fit();
+  }
+  box.oninput = () => {
+    fit();
+    send(false);
+    keep(box.value);
+    clearTimeout(box.timer);
+    box.timer = setTimeout(() => send(true), PAUSE);
+  };
+  return () => clearTimeout(box.timer);
+}
+
+// Storage can be switched off or full. A long text then lasts only until a reload.
+function keep(text) {
+  try {
+    sessionStorage.setItem(KEPT, text);
+  } catch {}
+}
+
+function kept() {
+  try {
+    return sessionStorage.getItem(KEPT);
+  } catch {}
+}

@@ -1,0 +1,64 @@
+import re
+import subprocess
+
+from playwright.sync_api import expect
+
+from tests.browser.helpers import alert, go_to, select, tokens, wait_for_address
+from tests.helpers import ROOT
+
+UPLOAD = "input[type=file]"
+
+
+def children(server):
+    listed = subprocess.run(["ps", "-A", "-o", "ppid=,pid="], capture_output=True, text=True)
+    return [
+        int(pid)
+        for ppid, pid in map(str.split, listed.stdout.splitlines())
+        if int(ppid) == server.pid
+    ]
+
+
+def test_an_uploaded_table_becomes_a_pair_that_opens_in_compare(visit, server):
+    page = visit("train", wait=UPLOAD)
+    content = (ROOT / "app/sample-reviews.csv").read_text() + ",positive,film\n"
+    file = {"name": "my notes.csv", "mimeType": "text/csv", "buffer": content.encode("utf-16")}
+    page.locator(UPLOAD).set_input_files(file)
+    expect(alert(page)).to_contain_text("sentiment or topic")
+    select(page, "Label column", "topic")
+    expect(page.get_by_text("120 rows")).to_be_visible()
+    expect(page.get_by_text("1 row skipped")).to_be_visible()
+    page.get_by_role("button", name="Train", exact=True).click()
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    page.reload()
+    expect(page.locator(".pane h2")).to_have_text(["my-notes", "my-notes-off"], timeout=120_000)
+    expect(page.locator(".js-plotly-plot")).to_have_count(4)
+    page.get_by_role("button", name="Compare the pair").click(timeout=120_000)
+    wait_for_address(page, "right", "my-notes-off")
+    expect(page.locator(".headline")).to_contain_text("With the penalty, the hops overlap less")
+    assert children(server) == []
+    go_to(page, "Train")
+    page.get_by_role("button", name="Train another").click()
+    expect(page.locator(UPLOAD)).to_be_attached()
+
+
+def test_other_pages_work_during_a_run_and_cancel_leaves_nothing(visit, server):
+    page = visit("train", wait=UPLOAD)
+    page.get_by_role("button", name="Try the sample table").click()
+    page.get_by_role("textbox", name="Name").fill("../sentiment")
+    page.get_by_role("button", name="Train", exact=True).click()
+    expect(alert(page)).to_contain_text("cannot be a checkpoint")
+    page.get_by_role("textbox", name="Name").fill("doomed")
+    page.get_by_text("Advanced settings").click()
+    page.get_by_role("spinbutton", name="Epochs").fill("1000")
+    page.get_by_role("button", name="Train", exact=True).click()
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    go_to(page, "Explore")
+    expect(tokens(page)).to_have_count(12)
+    assert len(children(server)) == 1
+    go_to(page, "Train")
+    page.get_by_role("button", name="Cancel").click()
+    expect(alert(page)).to_have_text(re.compile("Cancelled"))
+    assert children(server) == []
+    assert not list(server.home.glob("*doomed*"))
+    page.get_by_role("button", name="Train another").click()
+    expect(page.locator(UPLOAD)).to_be_attached()
