@@ -14,6 +14,7 @@ CREDITS = {
     "cebab": "CEBaB 1.1 (Abraham et al. 2022), labelled by crowd workers; CC BY 4.0",
     "trec": "TREC question classification, labelled by Li and Roth (2002)",
     "shopping-zh": "online_shopping_10_cats, collected in ChineseNlpCorpus",
+    "movie-rationales": "Rationales, for measuring only: the annotators of Zaidan et al. (2007)",
 }
 VECTORS_CREDIT = "Word vectors from spaCy's en_core_web_lg; CC0"
 POLARITY = {"1": "negative", "2": "negative", "4": "positive", "5": "positive"}
@@ -56,6 +57,7 @@ class Task:
     least: int = 5  # times that a word with no pretrained vector must be seen
 
 
+RATIONALES = Corpus("movie-rationales")
 SENTIMENT = Task(
     "Sentiment of English reviews",
     "Phrases from film reviews, whole film reviews and restaurant reviews",

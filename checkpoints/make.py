@@ -11,10 +11,10 @@ from typing import Annotated
 import torch
 import typer
 
-from checkpoints.corpora import CREDITS, VECTORS_CREDIT
+from checkpoints.corpora import CREDITS, RATIONALES, SENTIMENT, VECTORS_CREDIT
 from checkpoints.prepare import prepare
 from checkpoints.recipes import RECIPES, Recipe
-from checkpoints.score import scores
+from checkpoints.score import faithfulness, scores
 from ssa_core import Model, SSAError, checkpoint
 from ssa_core.card import Card
 from ssa_core.checkpoint import Checkpoint
@@ -57,10 +57,13 @@ def make(
         task, path = RECIPES[name].task, out / f"{name}{SUFFIX}"
         stored = trained(name, RECIPES[name], device) if train else checkpoint.read(path)
         credits = [CREDITS[c.name] for c in task.corpora] + [VECTORS_CREDIT] * task.pretrained
-        found = scores(Model(name, stored, "cpu"), task, split)
-        card = replace(stored.card, task=task.name, data=task.data, credits=credits, scores=found)
+        credits += [CREDITS[RATIONALES.name]] * (task is SENTIMENT)
+        model = Model(name, stored, "cpu")
+        found, tests = scores(model, task, split), faithfulness(model, task, split)
+        card = replace(stored.card, task=task.name, data=task.data, credits=credits)
+        card = replace(card, scores=found, faithfulness=tests)
         checkpoint.write(replace(stored, card=card), path)
-        print(name, *found, sep="\n  ")
+        print(name, *found, *tests, sep="\n  ")
 
 
 if __name__ == "__main__":

@@ -4,11 +4,13 @@ from functools import cache
 
 import numpy as np
 
-from checkpoints.corpora import Task
+from checkpoints.corpora import RATIONALES, SENTIMENT, Task
 from checkpoints.prepare import words_of
 from ssa_core import Model
 from ssa_core.analysis.evaluation import evaluate
-from ssa_core.card import Score
+from ssa_core.analysis.faithfulness import faithfulness_of, rationales_in
+from ssa_core.card import Faithfulness, Score
+from ssa_core.text.tables.table import read_table
 from ssa_core.training.baseline import Baseline
 
 
@@ -20,6 +22,18 @@ def scores(model: Model, task: Task, split: str) -> list[Score]:
         name = f"{task.corpora[index].name} {split}"
         found.append(result.score(name, _baseline(task, index, split)))
     return found
+
+
+def faithfulness(model: Model, task: Task, split: str) -> list[Faithfulness]:
+    """On the task's first corpus, and for sentiment also against people's rationales."""
+    corpus = task.corpora[0]
+    texts = [(text, None) for text in corpus.read(split)[0]]
+    tests = faithfulness_of(model, texts, f"{corpus.name} {split}")
+    if task is SENTIMENT:
+        table = read_table(RATIONALES.path("dev"))
+        marked = zip(table.texts, rationales_in(table) or [], strict=True)
+        tests += faithfulness_of(model, marked, RATIONALES.name)
+    return tests
 
 
 @cache

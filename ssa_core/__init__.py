@@ -12,18 +12,31 @@ if TYPE_CHECKING:
     from ssa_core.analysis.comparison import Comparison, compare
     from ssa_core.analysis.model import Model, load
     from ssa_core.analysis.result import Analysis
+    from ssa_core.analysis.survey import Survey, survey
     from ssa_core.library import available
 
-__all__ = ["Analysis", "Comparison", "Model", "SSAError", "available", "compare", "load"]
+__all__ = [
+    "Analysis",
+    "Comparison",
+    "Model",
+    "SSAError",
+    "Survey",
+    "available",
+    "compare",
+    "load",
+    "survey",
+]
 
 # Resolved on first use, so that importing the package costs neither torch nor spaCy.
 _HOMES = {
     "Analysis": "analysis.result",
     "Comparison": "analysis.comparison",
     "Model": "analysis.model",
+    "Survey": "analysis.survey",
     "available": "library",
     "compare": "analysis.comparison",
     "load": "analysis.model",
+    "survey": "analysis.survey",
 }
 
 

@@ -33,6 +33,18 @@ class Score:
 
 
 @dataclass(frozen=True)
+class Faithfulness:
+    """How much one ranking of words matters: falls in the predicted label's probability."""
+
+    split: str
+    ranking: str  # evidence, attention or random
+    top_fifth: float  # on deleting the top fifth
+    comprehensiveness: float  # on deleting the top 1, 5, 10, 20 and 50%
+    sufficiency: float  # on keeping only those
+    in_rationale: float | None = None  # the share of the top 2% that people marked
+
+
+@dataclass(frozen=True)
 class Card:
     labels: list[str]
     language: str
@@ -43,6 +55,7 @@ class Card:
     credits: list[str] = field(default_factory=list)
     history: list[Point] = field(default_factory=list)
     scores: list[Score] = field(default_factory=list)
+    faithfulness: list[Faithfulness] = field(default_factory=list)
 
 
 def from_json(kind: Any, value: object) -> Any:

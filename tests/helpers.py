@@ -31,3 +31,13 @@ def tiny_checkpoint(labels=("no", "yes"), language="en", seed=0, penalty=0.0, **
 def missing(reason):
     """Skip a test that this machine cannot run, or fail it where nothing may be skipped."""
     (pytest.fail if os.environ.get("SSA_NO_SKIPS") else pytest.skip)(reason)
+
+
+def fit_only(network, texts):
+    """Make a network run out of memory on a batch of more than so many texts."""
+
+    def refuse(_, inputs):
+        if len(inputs[0]) > texts:
+            raise torch.OutOfMemoryError("CUDA out of memory")
+
+    network.register_forward_pre_hook(refuse)

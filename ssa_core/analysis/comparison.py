@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
+from ssa_core.analysis.exports import Exportable
 from ssa_core.analysis.model import Model
 from ssa_core.analysis.result import Analysis
 from ssa_core.errors import SSAError
@@ -12,7 +13,7 @@ SAME_OVERLAP = 0.05  # a smaller difference is called none
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
+class Comparison(Exportable):
     """Two results for the same text. Get one from `ssa_core.compare`."""
 
     left: Analysis
@@ -33,6 +34,9 @@ class Comparison:
             if not off.model.card.settings.penalty:
                 return _sentence(on, off, "With the penalty", "without it")
         return _sentence(left, right, f"In {left.checkpoint}", f"in {right.checkpoint}")
+
+    def _contents(self) -> tuple[list[Analysis], str]:
+        return [self.left, self.right], self.verdict
 
     def __repr__(self) -> str:
         return f"<Comparison: {self.verdict}>"

@@ -6,6 +6,9 @@ from ssa_core import limits
 from ssa_core.analysis.model import Model
 from ssa_core.analysis.result import Analysis
 from ssa_core.errors import SSAError
+from ssa_core.text.normalise import mend
+from ssa_core.text.tables.grid import Grid
+from ssa_core.text.tables.table import Sheet, Table
 from ssa_core.text.tokens import Tokens, is_blank, tokenise
 
 _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
@@ -34,3 +37,11 @@ def analyze_lines(model: Model, text: str) -> list[Analysis | SSAError]:
     indices = list(readable)
     results |= {indices[row]: result for row, result in model.read(list(readable.values()))}
     return [results[index] for index in sorted(results)]
+
+
+def table_of_lines(text: str) -> Table | None:
+    """Pasted lines as a table with no labels, or None if there are none."""
+    grid = Grid("The pasted text", "one text a line", header=["text"])
+    for number, line in enumerate(lines_in(mend(text)), start=1):
+        grid.add(number, [line])
+    return Sheet(grid).table("text", None) if grid.rows else None

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ssa_core import library, limits
-from ssa_core.cli.output import AsJson, Device, console, print_json, print_table
+from ssa_core.cli.output import AsJson, Device, console, print_table
 from ssa_core.errors import SSAError, quoted
 from ssa_core.places import bundled
 
@@ -31,21 +31,28 @@ def analyze(
     text: Annotated[str | None, typer.Argument(help="Without it: --file, or stdin.")] = None,
     file: Annotated[Path | None, typer.Option(help="Read the text from this file.")] = None,
     model: Annotated[str, typer.Option(help="A checkpoint's name or path.")] = library.DEFAULT,
+    against: Annotated[str | None, typer.Option(help="A second checkpoint, to compare.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Write a .svg, .html, .tex, .json, .npz or .csv file.")
+    ] = None,
     as_json: AsJson = False,
     device: Device = "auto",
 ) -> None:
     """Show what each hop reads in a text."""
     text = _text(text, file)
-    from ssa_core.analysis.model import load
-    from ssa_core.analysis.records import record_of
-    from ssa_core.render.scene import scene_of
+    from ssa_core import compare, load
+    from ssa_core.analysis.exports import export, scene
     from ssa_core.render.terminal import terminal
 
-    result = load(model, device).analyze(text)
+    first = load(model, device)
+    result = compare(text, first, load(against, device)) if against else first.analyze(text)
+    if out:
+        result.save(out)
+        console(stderr=True).print(f"Wrote {quoted(out, 200)}.")
     if as_json:
-        print_json(record_of(result))
-    else:
-        console().print(terminal(scene_of([result]).panes[0]))
+        print(export(result, ".json").decode())
+    elif not out:
+        console().print(terminal(scene(result)))
 
 
 def models() -> None:

@@ -7,6 +7,7 @@ import typer
 
 from ssa_core.cli import explore, tables, train
 from ssa_core.errors import SSAError
+from ssa_core.render.wording import printable
 
 ssa = typer.Typer(
     help="Explore the attention hops of a structured self-attentive sentence embedding.",
@@ -32,6 +33,10 @@ def main() -> None:
     try:
         ssa()
     except SSAError as error:
-        from ssa_core.render.wording import printable
-
         sys.exit(printable(str(error)))
+    except RuntimeError as error:
+        from ssa_core.model.devices import failure
+
+        if (cause := failure(error)) is None:
+            raise
+        sys.exit(f"The device failed: {cause}. Try --device cpu, or smaller sizes.")

@@ -1,13 +1,15 @@
 """ssa data and ssa evaluate."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rich.progress import track
 
 from ssa_core.cli.output import AsJson, Device, console, print_json, print_table
 from ssa_core.errors import SSAError, quoted
-from ssa_core.render.wording import count, printable, short
+from ssa_core.render.wording import count, faithfulness_table, printable, short
 
 if TYPE_CHECKING:
     from ssa_core.text.tables.grid import Skipped
@@ -60,6 +62,9 @@ def evaluate(
             "--map", help="The table's label = the model's, as in 1=positive. Repeatable."
         ),
     ] = None,
+    faithfulness: Annotated[
+        bool, typer.Option("--faithfulness", help="Also test whether the top words matter.")
+    ] = False,
     as_json: AsJson = False,
     device: Device = "auto",
 ) -> None:
@@ -76,6 +81,15 @@ def evaluate(
     ids = {index: loaded.vocabulary.encode(tokens.words) for index, tokens in texts}
     result = evaluation.evaluate(loaded, list(ids.values()), truth[list(ids)])
     print_skipped(skipped, read.unit)
+    tests = []
+    if faithfulness:
+        from ssa_core.analysis.faithfulness import faithfulness_of, rationales_in
+
+        marked = rationales_in(read)
+        rows = [(read.texts[index], marked[index] if marked else None) for index in ids]
+        tests = faithfulness_of(
+            loaded, track(rows, "Deleting words", console=console(True)), table.name
+        )
     figures = {
         "rows": result.rows,
         "accuracy": result.accuracy,
@@ -85,15 +99,20 @@ def evaluate(
     }
     if as_json:
         matrix = {"labels": loaded.labels, "confusion": result.confusion.tolist()}
-        print_json(figures | matrix | {"skipped": [row._asdict() for row in sorted(skipped)]})
+        more = {"faithfulness": [asdict(test) for test in tests]} if tests else {}
+        print_json(figures | matrix | more | {"skipped": [s._asdict() for s in sorted(skipped)]})
         return
     print_table(
         ("Rows", "Accuracy", "Macro F1", "Overlap", "Worst hop on an edge"),
         [map(format, figures.values(), (",", ".1%", ".1%", ".2f", ".0%"))],
     )
     console().print()
-    rows = [(label, *row) for label, row in zip(loaded.labels, result.confusion, strict=True)]
-    print_table(("Label \\ predicted", *loaded.labels), rows)
+    counts = [(label, *row) for label, row in zip(loaded.labels, result.confusion, strict=True)]
+    print_table(("Label \\ predicted", *loaded.labels), counts)
+    if tests:
+        console().print()
+        header, *body = faithfulness_table(tests)
+        print_table(header, body)
 
 
 def print_skipped(skipped: "list[Skipped]", unit: str, stderr: bool = True) -> None:

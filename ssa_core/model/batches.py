@@ -7,13 +7,15 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from ssa_core.model.devices import out_of_memory
 from ssa_core.model.network import PADDING, Network, Output
 
 Ids = NDArray[np.int32]
 Rows = NDArray[np.intp]
 
 TRAINING_TOKENS = 32_768  # bounds the memory of a step
-READING_TOKENS = 4_096  # small enough for a batch's activations to stay in the CPU's cache
+CPU_TOKENS = 4_096  # when reading: few enough for a batch's activations to stay in the cache
+GPU_TOKENS = 131_072
 
 
 def by_length(
@@ -43,8 +45,20 @@ def pad(texts: Sequence[Ids]) -> Tensor:
 
 
 def run(network: Network, texts: Sequence[Ids]) -> Iterator[tuple[Rows, Output]]:
-    """The outputs of a network in evaluation mode, a batch at a time, each with its rows."""
-    for rows in by_length(texts, 512, READING_TOKENS):
-        with torch.no_grad():
-            output = network(pad([texts[i] for i in rows]).to(network.device))
-        yield rows, output
+    """The outputs of a network in evaluation mode, a batch at a time, each with its rows.
+
+    A batch that does not fit in memory is halved and tried again.
+    """
+    tokens = CPU_TOKENS if network.device.type == "cpu" else GPU_TOKENS
+    waiting = by_length(texts, tokens // 8, tokens)[::-1]
+    while waiting:
+        rows = waiting.pop()
+        try:
+            with torch.no_grad():
+                output = network(pad([texts[i] for i in rows]).to(network.device))
+        except RuntimeError as error:
+            if len(rows) == 1 or not out_of_memory(error):
+                raise
+            waiting += np.array_split(rows, 2)
+        else:
+            yield rows, output

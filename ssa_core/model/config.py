@@ -37,7 +37,8 @@ class Settings:
     term: str = "frobenius"
     epochs: int = 2
     batch_size: int = 64
-    learning_rate: float = 0.003  # the peak of one cycle; word vectors get half
+    learning_rate: float = 0.003  # the peak of one cycle
+    vector_rate: float = 0.5  # the share of it that word vectors get
     dropout: float = 0.3
     word_dropout: float = 0.02  # the share of words read as unknown
     seed: int = 0
@@ -47,6 +48,7 @@ class Settings:
         _require_between("The number of epochs", self.epochs, 1, 1000)
         _require_between("The batch size", self.batch_size, 1, 4096)
         _require_between("The learning rate", self.learning_rate, 1e-8, 1000)
+        _require_between("The word vectors' rate", self.vector_rate, 0, 10)
         _require_between("Dropout", self.dropout, 0, 0.9)
         _require_between("Word dropout", self.word_dropout, 0, 0.9)
         _require_between("The seed", self.seed, 0, 2**32 - 1)

@@ -1,5 +1,7 @@
 """CUDA, MPS and the CPU behind one name."""
 
+import re
+
 import torch
 
 from ssa_core.errors import SSAError, quoted
@@ -25,3 +27,17 @@ def choose(name: str = "auto") -> torch.device:
         # cuDNN's LSTM would otherwise round to TF32, and differ from the CPU in the third digit.
         torch.backends.cudnn.allow_tf32 = False
     return torch.device(name)
+
+
+def out_of_memory(error: RuntimeError) -> bool:
+    """MPS and the CPU have no exception of their own for it."""
+    known = re.search("out of memory|can't allocate memory|ALLOC_FAILED", str(error))
+    return isinstance(error, torch.OutOfMemoryError) or bool(known)
+
+
+def failure(error: RuntimeError) -> str | None:
+    """What went wrong, in one line, if the error is a device's and not the program's."""
+    named = re.search(r"\b(CUDA|cuDNN|CUBLAS|MPS)", str(error))
+    if isinstance(error, torch.AcceleratorError) or out_of_memory(error) or named:
+        return quoted(str(error).partition("\n")[0], 120)
+    return None

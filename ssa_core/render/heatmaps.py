@@ -3,11 +3,25 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from ssa_core.errors import SSAError, quoted
 from ssa_core.render.charts import literal
+from ssa_core.render.scene import Pane
 from ssa_core.render.shading import Floats, Shading, css, mix, shade
 
 MOST_WORD_TICKS = 60  # Plotly takes seconds to lay out a few hundred
 MOST_NUMBERS = 256  # cells that have their number written in them
+
+
+def heatmap_of(pane: Pane, M: Floats, matrix: str, theme: str = "light") -> go.Figure:
+    if matrix in ("A", "evidence"):
+        hops = pane.maps["attention" if matrix == "A" else matrix].hops
+        return attention_heatmap(hops, pane.labels, theme)
+    if matrix == "redundancy":
+        return square_heatmap(pane.squares["product"], theme)
+    if matrix == "M":
+        (shading,) = shade([M], "M", ("orange", "teal"))
+        return _heatmap(shading, theme, "unit of the BiLSTM", "hop %{y}, unit %{x}")
+    raise SSAError(f"There is no matrix {quoted(matrix)}. Choose A, redundancy, M or evidence.")
 
 
 def attention_heatmap(hops: Shading, labels: list[str], theme: str = "light") -> go.Figure:
@@ -27,11 +41,6 @@ def square_heatmap(square: Shading, theme: str = "light") -> go.Figure:
     return figure.update_layout(height=min(620, max(260, 130 + 36 * len(square.values))))
 
 
-def embedding_heatmap(M: Floats, theme: str = "light") -> go.Figure:
-    (shading,) = shade([M], "M", ("orange", "teal"))
-    return _heatmap(shading, theme, "unit of the BiLSTM", "hop %{y}, unit %{x}")
-
-
 def _heatmap(shading: Shading, theme: str, across: str, where: str) -> go.Figure:
     values, hues = shading.values, shading.legend.hues
     stops = [mix(hue, 1, theme) for hue in hues]
@@ -46,6 +55,9 @@ def _heatmap(shading: Shading, theme: str, across: str, where: str) -> go.Figure
         colorbar={"title": shading.legend.title.partition(",")[0], "thickness": 12},
         hovertemplate=f"{where}<br>%{{z:.6g}}<extra></extra>",
     )
+    if all(shading.legend.ends):
+        low, high = map(literal, shading.legend.ends)
+        trace.colorbar.title.text = f"+ {high}<br>− {low}"
     if values.size <= MOST_NUMBERS:
         digits = ".2f" if shading.top >= 0.1 else ".4f"
         ink = {"color": css(mix("ink", 1, theme))}

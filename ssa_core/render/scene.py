@@ -1,7 +1,7 @@
 """A scene: all that a picture of one or two results shows, in words and shades."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 import numpy as np
@@ -26,6 +26,10 @@ class Result(Protocol):
     @property
     def A(self) -> Floats: ...
     @property
+    def evidence(self) -> Floats: ...
+    @property
+    def runner_up(self) -> str: ...
+    @property
     def label(self) -> str: ...
     @property
     def probabilities(self) -> dict[str, float]: ...
@@ -49,6 +53,7 @@ class Map:
     together: Shading  # (1, n)
     top: list[list[int]]  # each hop's strongest tokens
     leading: list[int]  # and those of all hops together
+    asides: list[str] = field(default_factory=list)  # a figure beside each hop's row
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,13 @@ class Pane:
     stats: list[Stat]
     notes: list[str]
 
+    @property
+    def summary(self) -> str:
+        """The checkpoint and its figures, in one line."""
+        prediction, overlap, penalty = self.stats
+        figures = f"overlap {overlap.value}, P {penalty.value} {penalty.detail}"
+        return f"{self.name}: {prediction.value}, {figures}"
+
 
 @dataclass(frozen=True)
 class Difference:
@@ -80,6 +92,24 @@ class Difference:
 
     labels: list[str]
     shading: Shading
+
+
+@dataclass(frozen=True)
+class View:
+    """What a viewer has chosen: the map, the mode of AAᵀ, and the hops pinned in each pane."""
+
+    map: str = "attention"
+    square: str = "product"
+    hops: list[list[int]] = field(default_factory=list)
+
+    def rows(self, pane: Pane, side: int) -> list[tuple[str, Shading, int]]:
+        """What shades a pane's text: the name, shading and row of each pinned hop, or of all."""
+        hops = [hop for pinned in self.hops[side : side + 1] for hop in pinned]
+        chosen = pane.maps["attention" if len(hops) == 2 else self.map]
+        pinned = [
+            (f"hop {hop + 1}", chosen.hops, hop) for hop in hops if 0 <= hop < len(chosen.top)
+        ]
+        return pinned[:2] or [("all hops", chosen.together, 0)]
 
 
 @dataclass(frozen=True)
@@ -93,7 +123,7 @@ def scene_of(results: Sequence[Result], headline: str = "") -> Scene:
     """One result, or two of the same text on shared scales."""
     groups, covered = _align([result.tokenised for result in results])
     root = len(covered) > LONG_TEXT
-    attention = _attention(results, root)
+    attention, evidence = _attention(results, root), _evidence(results, root)
     squares = _squares([result.A for result in results])
     panes = []
     for i, result in enumerate(results):
@@ -105,7 +135,7 @@ def scene_of(results: Sequence[Result], headline: str = "") -> Scene:
             gaps=[printable(gap) for gap in result.tokenised.gaps],
             unknown=result.unknown,
             groups=groups[i],
-            maps={"attention": attention[i]},
+            maps={"attention": attention[i], "evidence": evidence[i]},
             squares={mode: shadings[i] for mode, shadings in squares.items()},
             stats=_stats(result),
             notes=result.notes,
@@ -126,6 +156,26 @@ def _attention(results: Sequence[Result], root: bool) -> list[Map]:
         Map("Where it looks", meaning, a, b, _top_tokens(a), _top_tokens(b)[0])
         for a, b in zip(hops, together, strict=True)
     ]
+
+
+def _evidence(results: Sequence[Result], root: bool) -> list[Map]:
+    """Signed by the labels' own order, so that a colour keeps its label when the answer flips."""
+    ends, matrices = [], []
+    for result in results:
+        pair = (result.label, result.runner_up)
+        low, high = (label for label in result.probabilities if label in pair)
+        ends.append((short(low, 24), short(high, 24)))
+        matrices.append(result.evidence if high == result.label else -result.evidence)
+    hues, sums = ("orange", "teal"), [matrix.sum(axis=0, keepdims=True) for matrix in matrices]
+    hops = shade(matrices, "evidence", hues, root=root)
+    together = shade(sums, "evidence", hues, root=root)
+    maps = []
+    for (low, high), a, b in zip(ends, hops, together, strict=True):
+        a, b = (replace(s, legend=replace(s.legend, ends=(low, high))) for s in (a, b))
+        pushes = [f"{push:+.2f}".replace("-", "−") for push in a.values.sum(axis=1)]
+        meaning = f"After each row, that hop's push: + to {high}, − to {low}."
+        maps.append(Map("What counts", meaning, a, b, _top_tokens(a), _top_tokens(b)[0], pushes))
+    return maps
 
 
 def _top_tokens(hops: Shading) -> list[list[int]]:

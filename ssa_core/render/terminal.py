@@ -4,14 +4,21 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ssa_core.render.scene import Pane
+from ssa_core.render.scene import Pane, Scene
 from ssa_core.render.shading import PALETTES, Shading, css
 from ssa_core.render.wording import number
 
 _INK = css(PALETTES["light"]["ink"])  # ink and paper are both set, to suit any terminal's theme
 
 
-def terminal(pane: Pane) -> RenderableType:
+def terminal(scene: Scene) -> RenderableType:
+    if len(scene.panes) == 1:
+        return _pane(scene.panes[0])
+    panes = [Group(Text(f"\n{pane.name}", "bold underline"), _pane(pane)) for pane in scene.panes]
+    return Group(Text(scene.headline), *panes)
+
+
+def _pane(pane: Pane) -> RenderableType:
     """The text once for each hop. Top words are spelled out, so it also reads without colour."""
     attention = pane.maps["attention"]
     hops = attention.hops

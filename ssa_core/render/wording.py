@@ -1,6 +1,10 @@
 """Numbers and tokens as they are written, the same in every picture, page and terminal."""
 
+from collections.abc import Sequence
+
 import regex
+
+from ssa_core.card import Faithfulness
 
 SETTING_NAMES = {
     "task": "Task",
@@ -21,6 +25,7 @@ SETTING_NAMES = {
     "epochs": "Epochs",
     "batch_size": "Batch size",
     "learning_rate": "Learning rate",
+    "vector_rate": "Its share for word vectors",
     "dropout": "Dropout",
     "word_dropout": "Word dropout",
     "seed": "Seed",
@@ -69,3 +74,28 @@ def number(value: float) -> str:
 
 def count(n: int, noun: str) -> str:
     return f"{n:,} {noun}" if n == 1 else f"{n:,} {noun}s"
+
+
+def faithfulness_table(tests: Sequence[Faithfulness]) -> list[list[str]]:
+    """A header, and a row for each ranking."""
+    rows = [["Words ranked by", "Top fifth deleted", "Comprehensiveness", "Sufficiency"]]
+    rows += [
+        [t.ranking, *(f"{x:.3f}" for x in (t.top_fifth, t.comprehensiveness, t.sufficiency))]
+        for t in tests
+    ]
+    if all(test.in_rationale is not None for test in tests):
+        marked = ["Top 2% in a rationale", *(f"{test.in_rationale:.1%}" for test in tests)]
+        return [[*row, cell] for row, cell in zip(rows, marked, strict=True)]
+    return rows
+
+
+def change_of(before: dict[str, float], after: dict[str, float]) -> dict[str, str]:
+    """Two predictions in words, and what became of the first one's label."""
+    old, new = (max(side, key=side.__getitem__) for side in (before, after))
+    points = round(100 * (after[old] - before[old]))
+    moved = f"{'gains' if points > 0 else 'loses'} {count(abs(points), 'point')}"
+    return {
+        "before": f"{short(old, 24)} {percent(before[old])}",
+        "after": f"{short(new, 24)} {percent(after[new])}",
+        "change": f"{short(old, 24)} {moved}" if points else "",
+    }

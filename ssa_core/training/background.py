@@ -33,11 +33,7 @@ class BackgroundRun:
         # The rows' other cells are not needed, only their line numbers.
         lean = vars(table) | {"rows": [[row.line, []] for row in table.rows], "skipped": []}
         order = {"table": lean, "options": asdict(options), "paths": list(map(str, paths))}
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "ssa_core.training.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-        )
+        self._process, self._again = _worker(), ""
         self._follower = threading.Thread(target=self._follow, args=(order,), daemon=True)
         self._follower.start()
 
@@ -48,6 +44,20 @@ class BackgroundRun:
         self._follower.join()
 
     def _follow(self, order: dict[str, Any]) -> None:
+        code = self._converse(order | {"device": "auto"})
+        if self._again and self.state == "running":  # in a new process: a GPU's errors are sticky
+            self.histories, self._process = [[] for _ in self.names], _worker()
+            code = self._converse(order | {"device": "cpu"})
+        if self.state == "running":
+            if code and not self.error:
+                self.error = (
+                    f"Training ended early with exit code {code}, as it does when it is killed "
+                    "or out of memory. No checkpoint was changed. Try again."
+                )
+            self.state = "failed" if self.error else "finished"
+
+    def _converse(self, order: dict[str, Any]) -> int:
+        """Give the worker its order, follow it to its end, and give its exit code."""
         process = self._process
         with contextlib.suppress(BrokenPipeError), process:
             assert process.stdin
@@ -55,23 +65,24 @@ class BackgroundRun:
             process.stdin.write(json.dumps(order).encode() + b"\n")
             process.stdin.flush()  # and it stays open: the worker takes its closing as our end
             for line in process.stdout:
-                if line.endswith(b"}\n"):  # or it was killed in the middle
+                if line.endswith(b"\n"):  # or it was killed in the middle
                     self._note(json.loads(line))
-        if self.state == "running":
-            if process.wait() and not self.error:
-                self.error = (
-                    f"Training ended early with exit code {process.returncode}, as it does when "
-                    "killed or out of memory. No checkpoint was changed. Try again."
-                )
-            self.state = "failed" if self.error else "finished"
+            process.wait()
+        return process.wait()
 
     def _note(self, message: dict[str, Any]) -> None:
         self.error = message.get("error", "")
+        self._again = message.get("again", self._again)
         self.scene = message.get("scene", self.scene)
         if "notes" in message:
-            self.notes, self.text = message["notes"], message["text"]
+            self.notes, self.text = [*message["notes"], self._again], message["text"]
             self._began = time.monotonic()
         if "point" in message:
             self.histories[message["run"]].append(from_json(Point, message["point"]))
             self.done = message["done"]
             self.seconds_left = (time.monotonic() - self._began) * (1 / self.done - 1)
+
+
+def _worker() -> subprocess.Popen[bytes]:
+    command = [sys.executable, "-P", "-m", "ssa_core.training.worker"]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)

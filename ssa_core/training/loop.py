@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -13,6 +14,7 @@ from ssa_core.card import Point
 from ssa_core.model import penalties
 from ssa_core.model.batches import TRAINING_TOKENS, Ids, Rows, by_length, pad
 from ssa_core.model.config import Settings
+from ssa_core.model.devices import out_of_memory
 from ssa_core.model.measures import measure
 from ssa_core.model.network import PADDING, UNKNOWN, Network
 
@@ -42,29 +44,56 @@ class Run:
     def __post_init__(self) -> None:
         rest = [p for name, p in self.network.named_parameters() if name != "vectors"]
         # Without decay, the vectors of words that the data lacks stay as they came.
-        groups = [{"params": rest}, {"params": [self.network.vectors], "weight_decay": 0.0}]
+        groups: list[dict[str, Any]] = [
+            {"params": rest},
+            {"params": [self.network.vectors], "weight_decay": 0.0},
+        ]
         self.optimiser = torch.optim.AdamW(groups, fused=True)
+        # float16, which cuDNN's LSTM has on every card. A fused optimiser skips an overflowing
+        # step on the device, so scaling costs no synchronisation.
+        self._mixed = self.network.device.type == "cuda"
+        self._scaler = torch.amp.GradScaler("cuda", init_scale=1024, enabled=self._mixed)
 
     @property
     def epochs_done(self) -> int:
         return sum(point.accuracy is not None for point in self.history)
 
     def step(self, ids: Tensor, labels: Tensor, rate: float) -> Tensor:
-        """One update. Gives the cross-entropy and P, still on the device."""
-        settings = self.settings
-        output = self.network(ids)
-        loss = cross_entropy = nn.functional.cross_entropy(output.logits, labels)
+        """One update. Gives the cross-entropy and P, still on the device: nothing waits for it.
+
+        If memory runs out, the same update is worked out from halves of the batch.
+        """
+        size = len(ids)
+        while True:
+            try:
+                self.optimiser.zero_grad()
+                parts = zip(ids.split(size), labels.split(size), strict=True)  # type: ignore[no-untyped-call]
+                totals = torch.stack([self._backward(*part, len(ids)) for part in parts])
+                break
+            except RuntimeError as error:
+                if size == 1 or not out_of_memory(error):
+                    raise
+                size = (size + 1) // 2
+        self._scaler.unscale_(self.optimiser)
+        nn.utils.clip_grad_norm_(self.network.parameters(), CLIP)
+        shares = (1.0, self.settings.vector_rate)
+        for group, share in zip(self.optimiser.param_groups, shares, strict=True):
+            group["lr"] = rate * share
+        self._scaler.step(self.optimiser)
+        self._scaler.update()
+        return totals.sum(dim=0)
+
+    def _backward(self, ids: Tensor, labels: Tensor, batch_size: int) -> Tensor:
+        settings, share = self.settings, len(ids) / batch_size
+        with torch.autocast("cuda", torch.float16) if self._mixed else nullcontext():
+            output = self.network(ids)
+        loss = cross_entropy = nn.functional.cross_entropy(output.logits.float(), labels)
         P = penalties.frobenius(output.A).mean()
         if settings.penalty:
             term = penalties.negative_kl(output.A).mean() if settings.term == "kl" else P
             loss = cross_entropy + settings.penalty * term
-        self.optimiser.zero_grad()
-        torch.autograd.backward(loss)
-        nn.utils.clip_grad_norm_(self.network.parameters(), CLIP)
-        for group, share in zip(self.optimiser.param_groups, (1.0, 0.5), strict=True):
-            group["lr"] = rate * share
-        self.optimiser.step()
-        return torch.stack([cross_entropy, P]).detach()
+        torch.autograd.backward(self._scaler.scale(loss * share))
+        return torch.stack([cross_entropy, P]).detach() * share
 
     def epoch(self, train: Examples, dev: Examples, report: Callable[[Point], None]) -> None:
         """Train one more epoch, and keep its weights if they are the best on `dev`."""
@@ -76,13 +105,14 @@ class Run:
         stretches = np.array_split(range(len(batches)), min(POINTS_AN_EPOCH, len(batches)))
         points = []
         for stretch in stretches:
-            network.train()
+            network.train()  # which cuDNN's backward pass also needs
             totals = torch.zeros(2, device=network.device)
             for index in stretch:
                 rows = batches[index]
                 ids = _drop_words(pad([train.texts[i] for i in rows]), settings.word_dropout)
                 batch = torch.cat([ids, torch.from_numpy(train.labels[rows])[:, None]], dim=1)
-                batch = batch.to(network.device, non_blocking=True)  # one transfer
+                batch = batch.pin_memory() if self._mixed else batch
+                batch = batch.to(network.device, non_blocking=self._mixed)  # the one transfer
                 progress = (done + (index + 0.5) / len(batches)) / settings.epochs
                 rate = settings.learning_rate * _one_cycle(float(progress))
                 totals += self.step(batch[:, :-1], batch[:, -1], rate)

@@ -14,6 +14,7 @@ import torch
 
 from ssa_core.card import from_json
 from ssa_core.errors import SSAError
+from ssa_core.model.devices import failure, present
 from ssa_core.render.browser import plain
 from ssa_core.render.scene import scene_of
 from ssa_core.text.tables.grid import Row
@@ -40,7 +41,7 @@ def carry_out(order: dict[str, Any]) -> None:
             _send(scene=plain(scene_of([model.analyze(watched) for model in progress.models])))
             drawn = time.monotonic()
 
-    job.train(planned, [Path(path) for path in order["paths"]], report)
+    job.train(planned, [Path(path) for path in order["paths"]], report, order["device"])
 
 
 def _send(**news: object) -> None:
@@ -63,6 +64,13 @@ def main() -> None:
         carry_out(order)
     except SSAError as error:
         _send(error=str(error))
+    except RuntimeError as error:
+        if (cause := failure(error)) is None:
+            raise
+        if order["device"] == "cpu" or present() == ["cpu"]:
+            _send(error=f"Training failed: {cause}. Try smaller sizes.")
+        else:
+            _send(again=f"The GPU failed: {cause}. Training started again on the CPU.")
 
 
 if __name__ == "__main__":

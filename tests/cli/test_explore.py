@@ -69,3 +69,11 @@ def test_help_needs_no_torch():
     done = subprocess.run([sys.executable, "-c", script, "--help"], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert "analyze" in done.stdout
+
+
+def test_out_writes_a_result_or_a_comparison(ssa, tmp_path):
+    done = ssa("analyze", SENTENCE, "--against", "sentiment-off", "--out", tmp_path / "a.json")
+    assert not done.out
+    assert json.loads((tmp_path / "a.json").read_text())["right"]["checkpoint"] == "sentiment-off"
+    assert ".svg, .html" in ssa("analyze", SENTENCE, "--out", tmp_path / "a.gif").err
+    assert ssa("analyze", SENTENCE, "--against", "sentiment-off").out.startswith("With the penalty")

@@ -36,3 +36,12 @@ def test_evaluate_agrees_with_scikit_learn_and_reports_the_rows_it_left_out(ssa,
     assert scored["macro_f1"] == pytest.approx(f1_score(TRUTH, predicted, average="macro"))
     assert [row["line"] for row in scored["skipped"]] == [7, 8]
     assert "80.0%" in ssa("evaluate", "sentiment", table, *mapping).out
+
+
+def test_evaluate_can_test_faithfulness_against_rationales(ssa, tmp_path):
+    row = {"text": "This hotel was really dreadful", "label": "negative", "rationales": [[22, 30]]}
+    (tmp_path / "t.jsonl").write_text(json.dumps(row))
+    command = ["evaluate", "sentiment", tmp_path / "t.jsonl", "--faithfulness"]
+    evidence, _, random = json.loads(ssa(*command, "--json").out)["faithfulness"]
+    assert (evidence["in_rationale"], random["in_rationale"]) == (1, 0.2)
+    assert "Comprehensiveness" in ssa(*command).out

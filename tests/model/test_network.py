@@ -7,7 +7,7 @@ from ssa_core import SSAError
 from ssa_core.model import batches, devices, penalties
 from ssa_core.model.config import Config, Settings
 from ssa_core.model.measures import measure
-from tests.helpers import tiny_checkpoint
+from tests.helpers import fit_only, tiny_checkpoint
 
 RNG = np.random.default_rng(0)
 TEXTS = [RNG.integers(1, 15, n, dtype=np.int32) for n in (9, 1, 4, 23, 2, 9)]
@@ -117,3 +117,14 @@ def test_a_device_that_is_absent_is_refused_with_the_choices(name):
 def test_a_setting_out_of_range_is_refused_with_its_value(kind, wrong):
     with pytest.raises(SSAError, match=f"{next(iter(wrong.values()))}.*Choose"):
         kind(**wrong)
+
+
+def test_a_batch_that_does_not_fit_in_memory_is_halved():
+    network = tiny_checkpoint().network
+    expected = measure(network, TEXTS)
+    fit_only(network, 2)
+    assert sorted(row for rows, _ in batches.run(network, TEXTS) for row in rows) == list(range(6))
+    assert measure(network, TEXTS).overlap == pytest.approx(expected.overlap)
+    fit_only(network, 0)
+    with pytest.raises(torch.OutOfMemoryError):
+        measure(network, TEXTS)

@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 import torch
 
+from ssa_core.model.batches import pad
 from ssa_core.model.config import Settings
 from ssa_core.model.measures import measure
 from ssa_core.training.loop import Diverged, Examples, Run
-from tests.helpers import tiny_checkpoint
+from tests.helpers import fit_only, tiny_checkpoint
 
 
 def toy(count, seed):
@@ -57,3 +58,13 @@ def test_the_best_epoch_is_kept_when_a_later_one_is_worse():
 def test_weights_that_blow_up_stop_the_run():
     with pytest.raises(Diverged):
         trained(learning_rate=1000)
+
+
+def test_a_step_that_runs_out_of_memory_is_made_from_halves_with_the_same_gradient():
+    ids, labels = pad(TRAIN.texts[:7]), torch.from_numpy(TRAIN.labels[:7])
+    whole, halved = (Run(tiny_checkpoint().network, Settings(penalty=0.1)) for _ in range(2))
+    fit_only(halved.network, 2)
+    torch.testing.assert_close(halved.step(ids, labels, 0.01), whole.step(ids, labels, 0.01))
+    torch.testing.assert_close(
+        *([p.grad for p in run.network.parameters()] for run in (halved, whole))
+    )

@@ -46,6 +46,13 @@ export function place(node, box) {
   if (box) node.style.cssText = `left:${box[0]}px;top:${box[1]}px;width:${box[2]}px;height:${box[3]}px`;
 }
 
+/** The height from a node's top to the bottom of the window, with the page scrolled to its top. */
+export function roomBelow(node) {
+  let top = node.getBoundingClientRect().top;
+  for (let up = node; up; up = up.parentNode ?? up.host) top += up.scrollTop ?? 0;
+  return innerHeight - top - 16;
+}
+
 export function clamp(value, low, high) {
   return Math.max(low, Math.min(high, value));
 }

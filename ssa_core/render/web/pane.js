@@ -6,44 +6,50 @@ import { Square } from "./square.js";
 import { RunningText } from "./text.js";
 
 export class Pane {
-  constructor(root, data, { map, width, paired }, on) {
+  constructor(root, data, { map, width, paired, parts, squeeze }, on) {
     const em = parseFloat(getComputedStyle(root).fontSize);
     this.data = data;
     this.map = data.maps[map];
     this.r = this.map.hops.values.length;
-    const stacked = width < 38 * em;
-    const rowHeight = Math.round(clamp(((paired ? 13.8 : 17.2) * em) / this.r, 0.86 * em, 2.4 * em));
+    const shows = (part) => !parts || parts.includes(part);
+    const stacked = width < 480 || !shows("square");
+    const long = data.tokens.length > 30; // then the text gives up most of the squeeze
+    const tallest = Math.max((paired ? 13.8 : 17.2) * em, 12 * this.r);
+    const rowHeight = Math.floor(clamp((tallest - squeeze * (long ? 0.4 : 1)) / this.r, Math.max(10, Math.min(17, 136 / this.r)), (this.r > 1 ? 2.4 : 4) * em));
     const size = Math.min(this.r * rowHeight, stacked ? width : width * 0.34);
-    const sideWidth = stacked ? width : Math.max(size, 13.7 * em);
+    const sideWidth = stacked ? width : Math.max(size, 192);
     const names = this.map.hops.values.map((_, hop) => `hop ${hop + 1}`);
     const rows = { shading: this.map.hops, labels: data.labels, names, top: this.map.top, rowHeight };
 
     this.text = new RunningText(root, data, on);
     this.rows = new Rows(root, { ...rows, asides: this.map.asides, width: stacked ? width : width - sideWidth - em }, on);
     this.square = new Square(root, data.squares, size, on);
+    if (long && squeeze) this.text.node.style.maxHeight = `max(4em, ${paired ? 14 : 17.5}rem - ${0.6 * squeeze}px)`;
+    const stats = data.stats.filter((stat) => shows(stat.name.toLowerCase()));
     this.reading = el("p", { class: "reading" });
     this.textLegend = el("div", { class: "text-legend" });
     const unknown = data.unknown.length > 0 && el("p", { class: "meaning" }, el("span", { class: "unknown" }, "dotted"), ": unknown to this checkpoint");
     this.node = el(
       "section",
       { class: "pane", "aria-label": data.name },
-      paired && el("h2", {}, el("bdi", {}, data.name)),
-      el("div", { class: "stats" }, ...data.stats.map(statOf)),
+      el("h2", {}, el("bdi", {}, data.name)),
+      stats.length > 0 && el("div", { class: "stats" }, ...stats.map(statOf)),
       el(
         "div",
         { class: "card" },
         this.text.node,
         el("div", { class: "under-text" }, this.reading, this.textLegend),
       ),
-      ...data.notes.map((note) => el("p", { class: "note" }, note)),
       el(
         "div",
         { class: stacked ? "matrices stacked" : "matrices", style: `--side:${sideWidth}px` },
         this.rows.node,
-        el("div", { class: "rows-foot" }, legendOf(this.map.hops.legend), this.map.meaning && el("p", { class: "meaning" }, this.map.meaning), unknown),
-        this.square.node,
-        el("div", { class: "side-foot" }, this.square.modes, this.square.foot),
+        el("div", { class: "rows-foot" }, legendOf(this.map.hops.legend), (!paired || map !== "attention") && el("p", { class: "meaning" }, this.map.meaning), unknown),
+        shows("square") && this.square.node,
+        shows("square") && el("div", { class: "side-foot" }, this.square.modes, this.square.foot),
       ),
+      // Last, so that nothing jumps when one comes or goes in the course of typing.
+      ...data.notes.map((note) => el("p", { class: "note" }, note)),
     );
   }
 
@@ -81,7 +87,7 @@ export class Pane {
     const who = el("b", {}, hops.length ? `Hop ${hops[0] + 1}` : this.r > 1 ? `All ${this.r} hops` : "The one hop");
     const listed = tokens.length ? tokens : hops.length ? this.map.top[hops[0]] : this.map.leading;
     const unknown = (i) => (this.data.unknown.includes(i) ? " (unknown)" : "");
-    return [who, ...listed.flatMap((i, k) => [k ? ", " : ": ", word(i), ` ${number(row[i])}${unknown(i)}`])];
+    return [who, ...listed.flatMap((i, k) => [k ? "\u2002" : ": ", word(i), ` ${number(row[i])}${unknown(i)}`])];
   }
 }
 

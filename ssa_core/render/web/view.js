@@ -1,5 +1,5 @@
 // The hop view: one or two panes, and the pointing, pinning and keys that link their parts.
-import { el, rootIn, switcher } from "./dom.js";
+import { el, roomBelow, rootIn, switcher } from "./dom.js";
 import { Pane } from "./pane.js";
 import { Rows } from "./rows.js";
 import { decoded, legendOf } from "./shades.js";
@@ -10,7 +10,10 @@ const HINT = "Point at a hop, a word or a square. Click pins, Esc releases; arro
 
 /**
  * Draw a scene inside `parent`, keeping what is pinned if one is there already.
- * With `pageKeys`, the keys work without focus, for a page that has only this view.
+ *
+ * Options: `state`, what is chosen at first; `pageKeys`, the keys work without focus; `fit`, rows
+ * shrink to end within the window; `parts`, the only ones to show; `map`, the only one to show;
+ * `classes`, of which the style sheet knows `bare`, `large` and `named`.
  */
 export function showScene(parent, scene, options = {}) {
   const root = rootIn(parent);
@@ -27,6 +30,7 @@ class HopView {
     this.pointed = {};
     this.active = 0; // the pane that the keys steer
     this.panes = [];
+    this.squeeze = 0; // pixels taken from the rows and the text, to fit the window
     this.stop = new AbortController();
     const listen = { signal: this.stop.signal };
     root.addEventListener("keydown", (event) => this.onKey(event), listen);
@@ -52,13 +56,27 @@ class HopView {
   }
 
   build() {
-    const { root, scene, state } = this;
+    this.draw();
+    if (!this.options.fit || this.width < 700) return;
+    // The squeeze is kept, so that the next keystroke usually needs only one drawing.
+    const panes = this.root.querySelector(".panes");
+    const over = panes.offsetHeight - roomBelow(panes);
+    const squeeze = Math.max(0, Math.min(this.squeeze + over, this.root.offsetHeight / 2));
+    if (over <= 0 && this.squeeze - squeeze < 24) return;
+    this.squeeze = squeeze;
+    this.draw();
+  }
+
+  draw() {
+    const { root, scene, state, options } = this;
+    state.map = options.map ?? state.map;
     const paired = scene.panes.length === 2;
     root.className = `ssa ${paired ? "paired" : "single"} ${this.options.classes ?? ""}`;
     this.width = root.clientWidth;
     const whole = this.width || 800; // hidden for now: drawn again when it has a size
     const beside = paired && whole >= 860;
-    const layout = { map: state.map, paired, width: beside ? Math.floor((whole - 36) / 2) : whole };
+    const width = beside ? Math.floor((whole - 36) / 2) : whole;
+    const layout = { map: state.map, paired, width, parts: options.parts, squeeze: options.fit ? this.squeeze : 0 };
     const scrolled = this.panes.map((pane) => pane.text.node.scrollTop);
     this.panes = scene.panes.map((data, side) => new Pane(root, data, layout, this.handlers(side, data.groups)));
     const maps = Object.entries(scene.panes[0].maps).map(([key, map]) => [key, map.name]);
@@ -70,7 +88,7 @@ class HopView {
       this.differenceStrip(whole),
     );
     (paired ? root : root.querySelector(".rows-foot")).append(el("p", { class: "meaning hint" }, HINT));
-    if (maps.length > 1) root.querySelector(paired ? "header" : ".under-text").append(this.maps);
+    if (!options.map) root.querySelector(paired ? "header" : ".under-text").append(this.maps);
     this.show();
     this.panes.forEach((pane, side) => scrolled[side] && (pane.text.node.scrollTop = scrolled[side]));
   }

@@ -58,7 +58,7 @@ def _workbook(name: str, content: bytes) -> Grid:
     from openpyxl.utils.escape import unescape
 
     def text_of(value: object) -> str:
-        return "" if value is None else unescape(str(value)).replace("\r\n", "\n")
+        return "" if value is None else unescape(str(value))
 
     sheets: dict[str, Grid] = {}
     try:
@@ -69,7 +69,7 @@ def _workbook(name: str, content: bytes) -> Grid:
             book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
                 grid = sheets[sheet.title] = Grid(name, "xlsx", unit="row")
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # writers misstate them
+                sheet.reset_dimensions()  # writers misstate them
                 for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
                     if line > 2**20:
                         raise ValueError("past the last row of any sheet")

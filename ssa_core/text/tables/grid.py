@@ -29,9 +29,9 @@ class Grid:
     rows: list[Row] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
-    def add(self, line: int, cells: Iterable[str]) -> None:
-        """Keep a row, without its outer spaces and its empty last cells. An empty row is none."""
-        row = [cell.strip() for cell in cells]
+    def add(self, line: int, cells: Iterable[str], exact: bool = False) -> None:
+        """Keep a row, less its empty last cells. Unless `exact`, outer spaces and CRs go too."""
+        row = list(cells) if exact else [cell.strip().replace("\r\n", "\n") for cell in cells]
         while row and not row[-1]:
             row.pop()
         if row:

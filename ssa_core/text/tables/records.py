@@ -77,7 +77,7 @@ def _filled(grid: Grid, records: Iterable[tuple[int, Any]]) -> Grid:
         elif not isinstance(record, list):
             record = [record]
         grid.require_within_limits(len(record))
-        grid.add(number, map(_text_of, record))
+        grid.add(number, map(_text_of, record), exact="rationales" in columns)  # offsets count
     grid.header = list(columns.values()) or None
     return grid
 
@@ -86,4 +86,4 @@ def _text_of(value: Any) -> str:
     if value is None:
         return ""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return mend(text).replace("\r\n", "\n")
+    return mend(text)

@@ -1,0 +1,189 @@
+"""One model over many texts. Batches are reduced as they come, so memory stays small."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ssa_core.analysis.evaluation import confusion, same_labels
+from ssa_core.analysis.model import Model
+from ssa_core.analysis.profiles import HopTally
+from ssa_core.errors import SSAError, quoted
+from ssa_core.model import batches, penalties
+from ssa_core.render.shading import Floats
+from ssa_core.text.tokens import tokenise
+
+SAMPLE = 5_000  # rows whose M is kept, for the map and the neighbours
+CHARACTERS_A_STEP = 150_000
+
+
+class Surveyor:
+    """Reads the texts a step at a time, so that a page can show progress, or stop."""
+
+    def __init__(self, model: Model, texts: list[str]) -> None:
+        self.model, self.texts, self.read = model, texts, 0
+        config, count = model.card.config, len(texts)
+        self.tally = HopTally(model, count)
+        self.predictions = np.full(count, -1)
+        self.figures = np.full((count, 3), np.nan, dtype=np.float32)  # confidence, overlap, P
+        self.problems: dict[int, str] = {}
+        self.sample = np.sort(np.random.default_rng(0).permutation(count)[:SAMPLE])
+        self.M = np.zeros((len(self.sample), config.r, 2 * config.u), dtype=np.float16)
+
+    @property
+    def finished(self) -> bool:
+        return self.read == len(self.texts)
+
+    def step(self) -> None:
+        model, ids, characters, end = self.model, {}, 0, self.read
+        while end < len(self.texts) and characters < CHARACTERS_A_STEP:
+            try:
+                words = tokenise(self.texts[end], model.card.language).words
+                ids[end] = model.vocabulary.encode(words)
+                characters += len(self.texts[end])
+            except SSAError as error:
+                self.problems[end] = str(error)
+            end += 1
+        numbers, texts = np.array(list(ids)), list(ids.values())
+        for batch, output in batches.run(model.network, texts):
+            rows, A = numbers[batch], output.A.cpu()
+            confidence, self.predictions[rows] = output.logits.softmax(dim=-1).cpu().max(dim=-1)
+            self.figures[rows] = np.column_stack(
+                [confidence, penalties.overlap(A), penalties.frobenius(A)]
+            )
+            self.tally.add(rows.tolist(), [texts[i] for i in batch], A.numpy())
+            sampled = np.isin(rows, self.sample)
+            self.M[np.searchsorted(self.sample, rows[sampled])] = output.M.cpu().numpy()[sampled]
+        self.read = end
+
+
+class Survey:
+    """Statistics as pandas tables, with rows counted from 0. Get one from `ssa_core.survey`."""
+
+    def __init__(
+        self, done: Surveyor, labels: list[str] | None, mapping: Mapping[str, str | None]
+    ) -> None:
+        """`mapping` turns the labels into the model's; a row whose label it lacks is not scored."""
+        if len(done.problems) == len(done.texts):
+            reason = next(iter(done.problems.values()), "Give at least one text.")
+            raise SSAError(f"None of the texts can be read. {reason}")
+        self._done, self._labels, self._mapping = done, labels, mapping
+
+    @cached_property
+    def texts(self) -> pd.DataFrame:
+        """A row for each text. One that could not be read has only its `problem`."""
+        done = self._done
+        table = pd.DataFrame(done.figures, columns=["confidence", "overlap", "penalty"])
+        table.insert(0, "text", pd.Series(done.texts, dtype=object))
+        table.insert(1, "prediction", self._named(done.predictions))
+        if self._labels is not None:
+            scored = (self._truth >= 0) & (done.predictions >= 0)
+            table.insert(1, "label", self._named(self._truth))
+            table["correct"] = pd.arrays.BooleanArray(self._truth == done.predictions, ~scored)
+        table["problem"] = pd.Series(done.problems, dtype=object)
+        return table
+
+    @cached_property
+    def confusion(self) -> pd.DataFrame | None:
+        """Counts, with a row for each label and a column for each prediction."""
+        predictions, labels = self._done.predictions, self._done.model.labels
+        scored = (self._truth >= 0) & (predictions >= 0)
+        if not scored.any():
+            return None
+        counts = confusion(self._truth[scored], predictions[scored], len(labels))
+        return pd.DataFrame(
+            counts, pd.Index(labels, name="label"), pd.Index(labels, name="prediction")
+        )
+
+    @property
+    def accuracy(self) -> float | None:
+        return None if self.confusion is None else float(self.texts["correct"].mean())
+
+    @cached_property
+    def hops(self) -> pd.DataFrame:
+        """A profile of each hop, numbered from 1 as on screen."""
+        return self._done.tally.table()
+
+    @property
+    def redundancy(self) -> Floats:
+        """The mean AAᵀ."""
+        return self._done.tally.redundancy
+
+    @cached_property
+    def map(self) -> pd.DataFrame:
+        """M on its two principal axes, `x` and `y`, for a seeded sample of up to 5,000 rows."""
+        from sklearn.utils.extmath import randomized_svd
+
+        rows, M = self._embeddings(None)
+        axes, lengths, _ = randomized_svd(M - M.mean(axis=0), 2, random_state=0)
+        places = np.pad(axes * lengths, ((0, 0), (0, 2 - len(lengths))))
+        return pd.DataFrame(places, rows, ["x", "y"]).join(self.texts)
+
+    def neighbours(self, row: int, hop: int | None = None, count: int = 5) -> pd.DataFrame:
+        """The sampled texts nearest to a row, by the cosine of M or of one hop, counted from 0."""
+        done = self._done
+        for name, value, limit in ("row", row, len(done.texts)), ("hop", hop or 0, done.M.shape[1]):
+            if value not in range(limit):
+                raise SSAError(
+                    f"There is no {name} {quoted(value)}. Give one from 0 to {limit - 1}."
+                )
+        rows, M = self._embeddings(hop)
+        own = done.model.analyze(done.texts[row]).M[slice(None) if hop is None else hop].ravel()
+        cosines = pd.Series(M @ own / np.linalg.norm(M, axis=1) / np.linalg.norm(own), rows)
+        nearest = cosines.drop(row, errors="ignore").nlargest(count)
+        return nearest.to_frame("cosine").join(self.texts)
+
+    def disagreements(self, other: "Survey") -> pd.DataFrame:
+        """The texts for which another model's survey has a different prediction."""
+        ours, theirs = self._done, other._done
+        same = same_labels(theirs.model.labels, ours.model.labels)
+        if ours.texts != theirs.texts or not len(same) == len(ours.model.labels) == len(
+            theirs.model.labels
+        ):
+            raise SSAError(
+                f"{quoted(ours.model.name)} and {quoted(theirs.model.name)} have different labels "
+                "or texts, so their predictions cannot be matched. Choose two for one task."
+            )
+        index = np.array([ours.model.labels.index(same[label]) for label in theirs.model.labels])
+        read = (ours.predictions >= 0) & (theirs.predictions >= 0)
+        differ = read & (ours.predictions != index[theirs.predictions])
+        return self.texts.iloc[np.flatnonzero(differ)].join(
+            other.texts[["prediction", "confidence"]].add_prefix("other_")
+        )
+
+    @cached_property
+    def _truth(self) -> batches.Rows:
+        known = self._done.model.labels
+        index = {label: known.index(target) for label, target in self._mapping.items() if target}
+        labels = self._labels or [""] * len(self._done.texts)
+        return np.array([index.get(label, -1) for label in labels])
+
+    def _named(self, indices: batches.Rows) -> pd.Series:
+        return pd.Series(pd.Categorical.from_codes(indices, pd.Index(self._done.model.labels)))
+
+    def _embeddings(self, hop: int | None) -> tuple[batches.Rows, Floats]:
+        done = self._done
+        read = done.predictions[done.sample] >= 0
+        M = done.M[read] if hop is None else done.M[read, hop]
+        return done.sample[read], M.reshape(len(M), -1).astype(np.float32)
+
+
+def survey(model: Model, texts: Iterable[str], labels: Iterable[object] | None = None) -> Survey:
+    """Read many texts. `labels` are the true ones, in the model's terms."""
+    if not isinstance(model, Model) or isinstance(texts, str) or not isinstance(texts, Iterable):
+        raise SSAError("survey takes a model from ssa_core.load, and a list of texts.")
+    surveyor = Surveyor(model, list(texts))
+    given = None if labels is None else [str(label) for label in labels]
+    if given is not None and len(given) != len(surveyor.texts):
+        counts = f"{len(surveyor.texts):,} texts and {len(given):,} labels"
+        raise SSAError(f"There are {counts}. Give one label for each text.")
+    mapping = same_labels(list(set(given or [])), model.labels)
+    if foreign := sorted(set(given or []) - set(mapping)):
+        raise SSAError(
+            f"The model has no label {quoted(foreign[0])}. "
+            f"Map each label to one of: {', '.join(map(quoted, model.labels))}."
+        )
+    while not surveyor.finished:
+        surveyor.step()
+    return Survey(surveyor, given, mapping)

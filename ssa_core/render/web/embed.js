@@ -1,0 +1,13 @@
+// Bringing exported scenes to life. Each gets a shadow root, which hides its still version.
+import { el } from "./dom.js";
+import { showScene } from "./view.js";
+
+export function embed(style) {
+  for (const host of document.querySelectorAll("[data-ssa-scene]")) {
+    if (host.shadowRoot) continue;
+    const { scene, options } = JSON.parse(host.dataset.ssaScene);
+    Object.assign(host.style, { width: "100%", contain: "inline-size" });
+    host.attachShadow({ mode: "open" }).append(el("style", {}, style));
+    showScene(host.shadowRoot, scene, { ...options, classes: "named" });
+  }
+}
