@@ -6,7 +6,7 @@ import streamlit as st
 
 import warm_up
 
-NAMES = ("explore", "compare", "models", "train")
+NAMES = ("explore", "compare", "dataset", "models", "train", "tour")
 
 
 def page(name: str) -> st.Page:
@@ -14,7 +14,10 @@ def page(name: str) -> st.Page:
 
     def run() -> None:
         warm_up.wait()
-        with import_module("widgets.messages").plain_errors():
+        from widgets import messages
+
+        with messages.plain_errors():
             getattr(import_module(f"views.{name}"), name)()
+        messages.say_if_gpu_failed()
 
     return st.Page(run, title=name.title(), url_path=name, default=name == NAMES[0])

@@ -13,7 +13,7 @@ def _load() -> None:
 
     # One text is too small to share between threads, and other visitors need the cores.
     torch.set_num_threads(1)
-    with contextlib.suppress(SSAError):  # the page will say what is wrong
+    with contextlib.suppress(SSAError, RuntimeError):  # the page will meet it again, and say so
         shelf.model(library.DEFAULT).analyze("Ready, then.")
     gc.freeze()  # spare later collections from walking all that was imported
 

@@ -7,7 +7,7 @@ from ssa_core import Comparison
 from ssa_core.render import heatmaps
 from ssa_core.render.scene import scene_of
 from ssa_core.text.tokens import is_blank
-from widgets import examples, shelf, text_box
+from widgets import device, examples, share, shelf, text_box
 from widgets.charts import chart, theme
 from widgets.hop_view import hop_view
 from widgets.messages import plain_errors, small_table
@@ -22,22 +22,23 @@ PAIRINGS = {
 
 
 def compare() -> None:
+    presenting = share.corner("comparison")
     with st.container():
         shelf.follow_address({"left": "model", "right": "other"})
     left, right = st.session_state["model"], st.session_state["other"]
     text_box.follow_address(examples.first(left))
     examples.follow_checkpoint(left)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(key="controls", horizontal=True, vertical_alignment="center", gap="xsmall"):
         shelf.picker("Left checkpoint", "model")
         shelf.picker("Right checkpoint", "other")
         _pairings(left, right)
         examples.example_menu(left)
-    text_box.write_address(left=left, right=right)
+    text_box.write_address(left=left, right=right, present=presenting)
     _live(left, right)
-    if comparison := st.session_state["comparison"]:
+    if (comparison := st.session_state["comparison"]) and not presenting:
         _differences(comparison)
         _exact_numbers(comparison)
-        shelf.device_caption(left)
+        device.caption()
 
 
 def _pairings(left: str, right: str) -> None:
@@ -68,7 +69,7 @@ def _live(left: str, right: str) -> None:
             st.info("Type or paste a text above, or try an example, to compare the two on it.")
             return
         comparison = st.session_state["comparison"] = ssa_core.compare(text, *models)
-        hop_view(scene_of([comparison.left, comparison.right], comparison.verdict))
+        hop_view(scene_of([comparison.left, comparison.right], comparison.verdict), fit=True)
 
 
 def _differences(comparison: Comparison) -> None:

@@ -7,32 +7,36 @@ import streamlit as st
 from ssa_core import SSAError, checkpoint, library
 from widgets import access, cards
 from widgets.messages import literal, plain_errors
-from widgets.study import study
+from widgets.study import faithfulness, study
+from widgets.tabs import lazy_tabs
 
 
 def models() -> None:
-    shelf, findings = st.tabs(["Checkpoints", "The study"], key="view", on_change="rerun")
-    if findings.open:
-        with findings:
-            study()
-        return
-    with shelf:
-        built_in = library.built_in()
-        tasks = defaultdict(list)
-        for name, path in built_in.items():
-            try:
-                tasks[checkpoint.read_card(path).task].append(name)
-            except SSAError:
-                tasks["Damaged"].append(name)
-        for task, names in tasks.items():
-            st.subheader(literal(task), anchor=False)
-            cards.grid(names)
-        st.subheader("Your own", anchor=False)
-        own, below = st.container(), st.container()
-        with below, plain_errors():
-            _upload()
-        with own:
-            cards.grid([name for name in library.available() if name not in built_in])
+    parts = {
+        "Checkpoints": _checkpoints,
+        "The study": study,
+        "Does attention matter?": faithfulness,
+    }
+    lazy_tabs(parts, "part")
+
+
+def _checkpoints() -> None:
+    built_in = library.built_in()
+    tasks = defaultdict(list)
+    for name, path in built_in.items():
+        try:
+            tasks[checkpoint.read_card(path).task].append(name)
+        except SSAError:
+            tasks["Damaged"].append(name)
+    for task, names in tasks.items():
+        st.subheader(literal(task), anchor=False)
+        cards.grid(names)
+    st.subheader("Your own", anchor=False)
+    own, below = st.container(), st.container()
+    with below, plain_errors():
+        _upload()
+    with own:
+        cards.grid([name for name in library.available() if name not in built_in])
 
 
 def _upload() -> None:

@@ -41,7 +41,6 @@ def _table() -> tuple[Table | None, str]:
     if sheet := table_input.upload("train"):
         return table_input.choose_columns(sheet, "train"), st.session_state["train_name"]
     if st.session_state.get("train_sample"):
-        st.caption(f"{table_input.SAMPLE_NOTE} The task is to tell what each is about.")
         return table_input.sample("topic"), "topics"
     st.button("Try the sample table", on_click=st.session_state.update, kwargs={"train_sample": 1})
     return None, ""

@@ -17,10 +17,20 @@ def fits(text: str) -> bool:
     return len(text) <= LONGEST_TEXT and len(quote(text)) <= LONGEST_TEXT
 
 
-def write(**parameters: str | None) -> None:
-    """Set the parameters, and remove those that are None."""
+def switch(label: str, parameter: str) -> bool:
+    """A switch that `parameter=1` turns on. Its state is in the session under that name."""
+    if (asked := incoming(parameter)) is not None:
+        st.session_state[parameter] = asked == "1"
+    return st.toggle(label, key=parameter, persist_state="session")
+
+
+def write(**parameters: str | bool) -> None:
+    """Set the parameters. True is written as 1, and False removes one."""
     now = st.query_params.to_dict()
-    wanted = {name: value for name, value in (now | parameters).items() if value is not None}
+    merged = (now | parameters).items()
+    wanted = {
+        name: "1" if value is True else str(value) for name, value in merged if value is not False
+    }
     st.session_state["written"] = wanted
     if wanted != now:
         st.query_params.from_dict(wanted)

@@ -6,7 +6,7 @@ from ssa_core import SSAError, checkpoint, library
 from ssa_core.analysis.comparison import settings_of
 from ssa_core.card import Card
 from ssa_core.render.charts import training_curve
-from ssa_core.render.wording import count
+from ssa_core.render.wording import count, faithfulness_table
 from widgets import access, shelf
 from widgets.charts import chart
 from widgets.links import open_button
@@ -74,6 +74,9 @@ def _describe(card: Card, name: str) -> None:
     ]
     if rows:
         small_table([header, *rows])
+    if tests := [test for test in card.faithfulness if test.split == card.faithfulness[0].split]:
+        st.caption(literal(f"Falls in the predicted label's probability, on {tests[0].split}:"))
+        small_table(faithfulness_table(tests))
     if card.history:
         for column, measure in zip(st.columns(3), ("loss", "penalty", "accuracy"), strict=True):
             with column:

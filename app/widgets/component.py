@@ -14,7 +14,7 @@ WEB = Path(__file__).parent / "web"
 @cache
 def component(name: str) -> Any:
     """The component in `web/NAME.js`, styled as the hop view is, and by `web/NAME.css`."""
-    own = WEB / f"{name}.css"
-    style = browser.style() + (own.read_text(encoding="utf-8") if own.exists() else "")
+    sheets = [path for path in (WEB / "common.css", WEB / f"{name}.css") if path.exists()]
+    style = browser.style() + "".join(path.read_text(encoding="utf-8") for path in sheets)
     script = browser.script(WEB / f"{name}.js")
     return st.components.v2.component(name.replace("-", "_"), js=script, css=style)

@@ -12,10 +12,13 @@ from ssa_core.render.scene import Scene
 from widgets.component import component
 
 
-def hop_view(scene: Scene | dict[str, Any], key: str = "hop_view", **options: object) -> None:
-    """`options` are those of `showScene` in view.js."""
-    data = {"scene": plain(scene), "options": {"pageKeys": True} | options}
-    component("hop-view")(key=key, data=data)
+def hop_view(
+    scene: Scene | dict[str, Any], key: str = "hop_view", classes: str = "", **options: object
+) -> None:
+    """`classes` and `options` are those of `showScene` in view.js."""
+    large = "present" in st.query_params
+    usual = {"pageKeys": True, "fit": large, "classes": classes + " large" * large}
+    component("hop-view")(key=key, data={"scene": plain(scene), "options": usual | options})
 
 
 def line_list(results: Sequence[Analysis | SSAError]) -> int:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from ssa_core import SSAError
 from ssa_core.render.wording import printable
+from widgets import device
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds addresses, :emoji: and arrows in the text even after it has undone the escapes.
@@ -28,8 +29,19 @@ def small_table(rows: Sequence[Sequence[object]]) -> None:
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    """Show an SSAError as its message alone, and go on with the rest of the page."""
+    """Show an SSAError as its message alone, and go on. If the GPU fails, start again without."""
     try:
         yield
     except SSAError as error:
         st.error(literal(error))
+    except RuntimeError as error:
+        if not device.gave_way(error):
+            raise
+        st.rerun()
+
+
+def say_if_gpu_failed() -> None:
+    """Once to each visitor."""
+    if (failure := device.failure()) and not st.session_state.get("told_of_failure"):
+        st.toast(literal(failure), duration="infinite")
+        st.session_state["told_of_failure"] = True

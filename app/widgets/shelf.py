@@ -7,7 +7,7 @@ import streamlit as st
 
 from ssa_core import Model, SSAError, checkpoint, library
 from ssa_core.errors import quoted
-from widgets import address
+from widgets import address, device
 from widgets.messages import literal
 
 DEFAULTS = {"model": library.DEFAULT, "other": f"{library.DEFAULT}-off"}
@@ -19,12 +19,12 @@ def model(name: str) -> Model:
         status = path.stat()
     except OSError as error:
         raise SSAError(f"{quoted(name)} is gone: {error.strerror}. Choose another.") from error
-    return _opened(name, path, (status.st_mtime_ns, status.st_size))
+    return _opened(name, path, (status.st_mtime_ns, status.st_size), device.wanted())
 
 
 @lru_cache(maxsize=16)
-def _opened(name: str, path: Path, version: tuple[int, int]) -> Model:
-    return Model(name, checkpoint.read(path))
+def _opened(name: str, path: Path, version: tuple[int, int], on: str) -> Model:
+    return Model(name, checkpoint.read(path), on)
 
 
 def follow_address(parameters: dict[str, str]) -> None:
@@ -64,8 +64,3 @@ def picker(label: str, key: str, forget: str = "") -> None:
         label_visibility="collapsed",
         width=200,
     )
-
-
-def device_caption(name: str) -> None:
-    device = {"cpu": "the CPU", "cuda": "a CUDA GPU", "mps": "an Apple GPU"}[model(name).device]
-    st.caption(f"Running on {device}.")

@@ -1,15 +1,19 @@
-"""The study's charts."""
+"""What was measured on public data: the study's charts, and whether attention matters."""
 
 import json
 from functools import cache
 
 import streamlit as st
 
+from ssa_core import library
 from ssa_core.card import from_json
+from ssa_core.checkpoint import read_card
 from ssa_core.places import bundled
 from ssa_core.render.charts import MEASURES
 from ssa_core.render.study import Trial, against_hops, against_penalty
+from ssa_core.render.wording import faithfulness_table
 from widgets.charts import chart
+from widgets.messages import literal, small_table
 
 
 @cache
@@ -33,3 +37,24 @@ def study() -> None:
             with column:
                 description = f"{MEASURES[measure][0]} with {title.lower()}"
                 chart(figure_of(trials(), measure), f"{title} {measure}", description)
+
+
+def faithfulness() -> None:
+    st.markdown(
+        "Rank the words of a text, delete the top ones, and see how far the predicted label's "
+        "probability falls. A ranking that matters beats the random one."
+    )
+    names = ("sentiment", "sentiment-off", "sentiment-strong")
+    tests = [(name, test) for name in names for test in read_card(library.named(name)).faithfulness]
+    for split in dict.fromkeys(test.split for _, test in tests):
+        st.subheader(literal(split), anchor=False)
+        chosen = [(name, test) for name, test in tests if test.split == split]
+        rows = faithfulness_table([test for _, test in chosen])
+        first = ["Checkpoint", *(name for name, _ in chosen)]
+        small_table([[name, *row] for name, row in zip(first, rows, strict=True)])
+    st.caption(
+        "Comprehensiveness is the mean fall on deleting the top 1, 5, 10, 20 and 50%: higher is "
+        "better. Sufficiency is the fall on keeping only those: lower is better. A rationale is a "
+        "passage that people marked as the reason for the label. Each state of the BiLSTM has seen "
+        "the whole text, so none of this proves that a word alone is the cause."
+    )

@@ -1,5 +1,6 @@
 """Uploading a table, and checking what was read from it."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -14,13 +15,15 @@ from ssa_core.text.tables.table import Sheet, Table
 from widgets.messages import literal
 
 SAMPLE = Path(__file__).parent.parent / "sample-reviews.csv"
-SAMPLE_NOTE = "The sample's reviews are invented and model-labelled."
+_SAMPLE_NAME = "the sample"
 NO_LABEL = "(none)"
 
 
 @cache
 def sample(label_column: str) -> Table:
-    return Sheet(read_grid(SAMPLE.name, SAMPLE.read_bytes())).table("text", label_column)
+    return Sheet(replace(read_grid(SAMPLE.name, SAMPLE.read_bytes()), name=_SAMPLE_NAME)).table(
+        "text", label_column
+    )
 
 
 def upload(key: str) -> Sheet | None:
@@ -74,7 +77,12 @@ def choose_columns(sheet: Sheet, key: str) -> Table | None:
 
 
 def summary(table: Table) -> None:
-    st.caption(literal(f"{table.name}: {count(len(table.texts), 'row')} ({table.format})."))
+    if table.name == _SAMPLE_NAME:
+        st.caption(
+            f"A sample of {len(table.texts)} invented, model-labelled reviews, many of them tricky."
+        )
+    else:
+        st.caption(literal(f"{table.name}: {count(len(table.texts), 'row')} ({table.format})."))
 
 
 def skipped_rows(skipped: list[Skipped], unit: str) -> None:

@@ -18,12 +18,10 @@ def follow_address(default: str) -> None:
         replace("" if st.session_state["restoring"] else default)
 
 
-def write_address(**others: str | None) -> None:
+def write_address(**others: str | bool) -> None:
     text = st.session_state["text"]
-    if address.fits(text) and not st.session_state.get("restoring"):
-        address.write(text=text, kept=None, **others)
-    else:
-        address.write(text=None, kept="1", **others)
+    linked = address.fits(text) and not st.session_state.get("restoring")
+    address.write(text=linked and text, kept=not linked, **others)
 
 
 def replace(text: str) -> None:
@@ -32,14 +30,13 @@ def replace(text: str) -> None:
     st.session_state["revision"] = st.session_state.get("revision", 0) + 1
 
 
-def text_box(placeholder: str = "Type or paste a text") -> str:
+def text_box() -> str:
     """Call this inside a fragment: a keystroke reruns that, and a pause reruns the page."""
     state = st.session_state
     data = {
         "text": state["text"],
         "revision": state["revision"],
         "restore": state.get("restoring", False),
-        "placeholder": placeholder,
         "note": "" if address.fits(state["text"]) else "Too long for a link; this tab keeps it.",
     }
     component("text-box")(key=KEY, data=data, on_typed_change=_on_typed)

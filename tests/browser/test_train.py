@@ -1,6 +1,6 @@
 import re
-import subprocess
 
+import psutil
 from playwright.sync_api import expect
 
 from tests.browser.helpers import alert, go_to, select, tokens, wait_for_address
@@ -10,12 +10,7 @@ UPLOAD = "input[type=file]"
 
 
 def children(server):
-    listed = subprocess.run(["ps", "-A", "-o", "ppid=,pid="], capture_output=True, text=True)
-    return [
-        int(pid)
-        for ppid, pid in map(str.split, listed.stdout.splitlines())
-        if int(ppid) == server.pid
-    ]
+    return psutil.Process(server.pid).children()
 
 
 def test_an_uploaded_table_becomes_a_pair_that_opens_in_compare(visit, server):

@@ -6,7 +6,7 @@ const KEPT = "ssa-explorer-text";
 export default function ({ parentElement, data, setStateValue }) {
   const root = rootIn(parentElement);
   if (!root.firstChild) {
-    root.append(el("textarea", { rows: 1, dir: "auto", spellcheck: false, "aria-label": "Text" }), el("p", { class: "meaning" }));
+    root.append(el("textarea", { rows: 1, dir: "auto", spellcheck: false, "aria-label": "Text", placeholder: "Type or paste a text" }), el("p", { class: "meaning" }));
   }
   const [box, note] = root.children;
   const send = (paused) => setStateValue("typed", { text: box.value, revision: box.revision, paused });
@@ -15,7 +15,7 @@ export default function ({ parentElement, data, setStateValue }) {
     box.style.height = "auto";
     box.style.height = `${box.scrollHeight + 2}px`;
   };
-  box.placeholder = data.placeholder;
+  window.ssaText = () => box.value; // for the Share menu
   note.textContent = data.note;
 
   // Writing the value back on every rerun would lose the keystrokes that are still on their way.

@@ -1,0 +1,53 @@
+import sys
+
+import pytest
+import streamlit
+from playwright.sync_api import expect
+
+from scripts import driver
+from tests.browser.helpers import alert, go_to, tokens
+from tests.helpers import ROOT
+
+
+def test_a_read_only_demo_shows_everything_and_stores_nothing(page, tmp_path, tiny_file):
+    command = [
+        sys.executable,
+        "-c",
+        "from ssa_core.cli.main import main; main()",
+        "app",
+        "--read-only",
+    ]
+    with driver.serve(tmp_path, command) as server:
+        server.home.mkdir()
+        tiny_file.rename(server.home / tiny_file.name)
+        page.goto(server.url)
+        expect(tokens(page)).to_have_count(12, timeout=60_000)
+        go_to(page, "Train")
+        expect(alert(page)).to_contain_text("read-only demo")
+        expect(page.locator("input[type=file]")).to_have_count(0)
+        go_to(page, "Models")
+        page.locator(".st-key-details_tiny button").click()
+        expect(page.get_by_role("dialog")).to_contain_text("Settings")
+        expect(page.get_by_role("button", name="Remove")).to_have_count(0)
+        expect(page.locator("input[type=file]")).to_have_count(0)
+        page.goto("about:blank")
+
+
+@pytest.mark.parametrize(
+    ("address", "expected"),
+    [
+        ("localhost", False),
+        ("127.0.0.1", False),
+        ("::1", False),
+        ("0.0.0.0", True),
+        ("", True),
+        (None, True),
+        ("a-host", True),
+    ],
+)
+def test_any_address_but_loopback_is_read_only(monkeypatch, address, expected):
+    monkeypatch.syspath_prepend(ROOT / "app")
+    monkeypatch.setattr(streamlit, "get_option", lambda name: address)
+    from widgets import access
+
+    assert access.read_only() is expected

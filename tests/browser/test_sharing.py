@@ -1,0 +1,97 @@
+import io
+import json
+import re
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import ssa_core
+from ssa_core.analysis.exports import export, scene
+from ssa_core.render.scene import View
+from tests.awkward import AWKWARD, MARKUP
+from tests.browser.helpers import box, tokens, wait_for_address
+from tests.helpers import SENTENCE
+
+CLIPPED = """() => {
+    const frame = document.querySelector("svg").getBoundingClientRect();
+    const outside = (r) => r.left < frame.left || r.right > frame.right || r.top < frame.top || r.bottom > frame.bottom;
+    return [...document.querySelectorAll("text")].filter((t) => outside(t.getBoundingClientRect())).map((t) => t.textContent);
+}"""  # noqa: E501
+
+
+def download(page, name):
+    with page.expect_download() as event:
+        page.locator("#menu").get_by_role("button", name=name).click()
+    return event.value.path().read_bytes()
+
+
+def test_exports_and_the_link_show_what_is_on_screen(visit, sentiment):
+    page = visit(text=SENTENCE)
+    for name in ("What counts", "hop 3", "cosine", "Share"):
+        page.get_by_role("button", name=name, exact=True).click()
+    view = View("evidence", "cosine", [[2]])
+    assert download(page, "SVG") == export(sentiment.analyze(SENTENCE), ".svg", view)
+    picture = Image.open(io.BytesIO(download(page, "PNG")))
+    assert picture.width == 2250
+    assert len(picture.getcolors(1 << 24)) > 100
+    assert json.loads(download(page, "JSON"))["text"] == SENTENCE
+
+    page.get_by_role("button", name="Copy link").click()
+    expect(page.get_by_text("Copied.")).to_be_visible()
+    page.goto(page.evaluate("navigator.clipboard.readText()"))
+    expect(page.locator(".reading")).to_contain_text(re.compile("Hop 3.*pinned"))
+    expect(page.locator(".switch [aria-pressed=true]")).to_have_text(["What counts", "cosine"])
+    expect(box(page)).to_have_value(SENTENCE)
+
+
+def test_compare_exports_both_sides(visit):
+    page = visit("compare")
+    page.get_by_role("button", name="Share").click()
+    assert json.loads(download(page, "JSON"))["right"]["checkpoint"] == "sentiment-off"
+
+
+@pytest.mark.parametrize("path", ["", "compare"])
+def test_presenting_is_large_bare_in_the_address_and_keeps_the_keys(page, visit, path):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    visit(path)
+    small = tokens(page).first.bounding_box()["height"]
+    page.get_by_text("Present", exact=True).click()
+    wait_for_address(page, "present", "1")
+    expect(page.get_by_role("link", name="Models")).to_be_hidden()
+    expect(page.locator(".ssa.large .square").last).to_be_in_viewport(ratio=1)
+    assert tokens(page).first.bounding_box()["height"] > 1.1 * small
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".reading").first).to_contain_text("Hop 1")
+    page.get_by_text("Present", exact=True).click()
+    expect(page.get_by_role("link", name="Models")).to_be_visible()
+
+
+def test_html_and_svg_of_each_awkward_text_open_offline_and_whole(
+    page, sentiment, sentiment_off, tmp_path
+):
+    for index, (name, text) in enumerate(AWKWARD.items()):
+        comparison = ssa_core.compare(text, sentiment, sentiment_off)
+        subject = comparison if index % 2 else comparison.left
+        for suffix in ("html", "svg"):
+            subject.save(tmp_path / f"{index}.{suffix}")
+        page.goto((tmp_path / f"{index}.html").as_uri())
+        assert tokens(page).all_text_contents() == scene(subject).panes[0].tokens, name
+        page.keyboard.press("ArrowRight")
+        expect(page.locator(".reading").first).to_contain_text("Hop 1")
+        page.goto((tmp_path / f"{index}.svg").as_uri())
+        assert page.evaluate(CLIPPED) == [], name
+
+
+def test_several_views_share_a_notebook_and_the_text_shows_without_scripts(page, sentiment):
+    pieces = [sentiment.analyze(text)._repr_html_() for text in (SENTENCE, MARKUP, SENTENCE)]
+    page.set_content("".join(pieces))
+    page.get_by_role("button", name="hop 2").last.click()
+    expect(page.locator(".reading")).to_contain_text(["All 8", "All 8", "Hop 2"])
+
+    page.set_content(re.sub(r"(?s)<script.*</script>", "", pieces[1]))
+    expect(page.get_by_text(MARKUP)).to_be_visible()
+    assert page.locator("span[style*=background-color]").count() == len(
+        sentiment.analyze(MARKUP).tokens
+    )
+    assert page.locator("img, i").count() == 0

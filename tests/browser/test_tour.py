@@ -1,0 +1,65 @@
+import pytest
+import torch
+from playwright.sync_api import expect
+
+from ssa_core.analysis.tour import STEPS
+from ssa_core.model import penalties
+from tests.browser.helpers import box, wait_for_address
+
+FITS = """() => {
+    const main = document.querySelector("[data-testid=stMain]");
+    return main.scrollHeight <= main.clientHeight && main.scrollWidth <= main.clientWidth;
+}"""
+
+
+@pytest.mark.parametrize("present", ["0", "1"])
+def test_the_whole_tour_by_keyboard_with_the_network_blocked(page, visit, present):
+    page.route(lambda url: not url.startswith("http://localhost:"), lambda route: route.abort())
+    page.set_viewport_size({"width": 1280, "height": 720})
+    visit(
+        "tour",
+        wait=".matrix",
+        present=present,
+        text="The bed was soft, but the street outside was far too loud at night.",
+    )
+    for number, title in enumerate(STEPS, start=1):
+        expect(page.get_by_role("heading", level=1)).to_contain_text(title)
+        wait_for_address(page, "step", str(number))
+        expect(page.locator(".pane, .matrix, .toy").first).to_be_visible()
+        expect(page.locator(".katex")).to_have_count(1)
+        page.wait_for_function(FITS, timeout=10_000)
+        page.keyboard.press(["ArrowRight", "PageDown", "ArrowDown"][number % 3])
+    for key in ("PageUp", "ArrowLeft", "ArrowUp"):
+        page.keyboard.press(key)
+    wait_for_address(page, "step", str(len(STEPS) - 3))
+
+
+def test_keys_stay_in_the_box_while_typing_and_the_step_follows_the_text(visit):
+    page = visit("tour", step=3)
+    box(page).fill("Horrid tea")
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.type("x")
+    expect(page.locator(".text")).to_have_text("Horrid texa")
+    expect(page.locator(".st-key-lesson")).to_contain_text("“Horrid”")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("One hop")
+
+
+def test_the_toy_agrees_with_the_library(visit):
+    page = visit("tour", wait=".toy", step=list(STEPS).index("The penalty") + 1)
+    sliders = page.get_by_role("slider")
+
+    def check():
+        A = torch.tensor(sliders.evaluate_all("all => all.map(s => +s.value)")).view(2, -1)
+        shown = [float(text) for text in page.locator("[data-figure]").all_inner_texts()]
+        expected = [f(A).item() for f in (penalties.focus, penalties.shared, penalties.frobenius)]
+        products = [float(text) for text in page.locator(".products span").all_inner_texts()]
+        assert A.sum(dim=1).tolist() == pytest.approx([1, 1])
+        assert shown == pytest.approx(expected, abs=0.00051)
+        assert products == pytest.approx((A @ A.T).flatten().tolist(), abs=0.0051)
+        return shown[2]
+
+    before = check()
+    sliders.nth(1).drag_to(sliders.nth(1), target_position={"x": 20, "y": 20})
+    assert check() != before
+    page.get_by_role("button", name="Different words").click()
+    assert check() == 0
