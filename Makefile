@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint checkpoints
+.PHONY: run test lint bench load checkpoints study pictures
 
 run: .venv/ready
 	$(BIN)/streamlit run app/main.py
@@ -13,10 +13,23 @@ lint: .venv/ready-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
+
+bench: .venv/ready-dev
+	$(BIN)/pip install -q -r benchmarks/requirements.txt
+	$(BIN)/python -m benchmarks
+
+load: .venv/ready-dev
+	$(BIN)/python -m benchmarks.load
 
 checkpoints: .venv/ready
 	$(BIN)/python -m checkpoints.make
+
+study: .venv/ready
+	$(BIN)/python -m checkpoints.study
+
+pictures: .venv/ready-dev
+	$(BIN)/python -m scripts.record
 
 .venv/ready: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("SSA Explorer needs Python 3.11 or newer. Try: make PYTHON=python3.11")'

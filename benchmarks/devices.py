@@ -20,14 +20,14 @@ from ssa_core.training.loop import Examples, Run
 
 WORDS = 28_000
 RESULT_TOLERANCE = 1e-4
-GRADIENT_TOLERANCE = 0.05  # relative; training on CUDA uses bfloat16
+GRADIENT_TOLERANCE = 0.05  # relative; training on CUDA uses float16
 
 
 def synthetic(count: int) -> Examples:
     """Random texts with the spread of lengths that film reviews have."""
     rng = np.random.default_rng(0)
     lengths = rng.lognormal(5.2, 0.6, count).clip(1, 400).astype(int)
-    texts = [rng.integers(2, WORDS, n, dtype=np.int32) for n in lengths]
+    texts = [rng.integers(2, WORDS, (n,), dtype=np.int32) for n in lengths]
     return Examples(texts, rng.integers(0, 2, count))
 
 

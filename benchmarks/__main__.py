@@ -1,0 +1,13 @@
+"""`make bench`: each row beside its baseline. `python -m benchmarks PART...` runs some parts."""
+
+import sys
+from importlib import import_module
+
+from benchmarks.rows import HEADER
+
+PARTS = ("pages", "tables", "library", "peers", "limits")
+
+print(HEADER)
+for part in sys.argv[1:] or PARTS:
+    for row in import_module(f"benchmarks.{part}").rows():
+        print(row, flush=True)

@@ -1,0 +1,134 @@
+"""The app in Chromium: typing, pointing, starting up and memory."""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Browser, Locator, Page
+
+from benchmarks.rows import Row, at_most, gigabytes, timed, under
+from scripts import driver
+from ssa_core.library import built_in
+
+SENTENCE = "The food was wonderful, but the service was slow"
+LONG = "The soup was cold but the staff were kind. " * 199 + SENTENCE  # 2,000 tokens
+KEYS = " and the wine list was rather too short"
+
+# From the key going down until the frame that shows it has been painted.
+_WATCH = """(node, expected) => {
+    window.latency = new Promise((resolve) => {
+        addEventListener("keydown", (event) => {
+            const shown = () => node.textContent.includes(expected);
+            const observer = new MutationObserver(() => {
+                if (!shown()) return;
+                observer.disconnect();
+                const painted = () => resolve(performance.now() - event.timeStamp);
+                requestAnimationFrame(() => setTimeout(painted));
+            });
+            observer.observe(node, { subtree: true, childList: true, characterData: true });
+        }, { once: true, capture: true });
+    });
+}"""
+# The main thread's work for a frame in which another hop is pointed at: script, layout and paint.
+_POINT = """async (buttons) => {
+    const times = [];
+    for (const button of [...buttons, ...buttons]) {
+        await new Promise((resolve) => setTimeout(resolve, 40));
+        await new Promise(requestAnimationFrame);
+        const start = performance.now();
+        button.dispatchEvent(new PointerEvent("pointerenter"));
+        const { port1, port2 } = new MessageChannel();
+        await new Promise((resolve) => { port1.onmessage = resolve; port2.postMessage(0); });
+        times.push(performance.now() - start);
+    }
+    return times;
+}"""
+
+
+def keystrokes(
+    page: Page, box: Locator, output: Locator, text: str, keys: str = KEYS
+) -> list[float]:
+    """The seconds that each key takes to show, typed at about a person's pace."""
+    box.fill(text)
+    output.get_by_text(text.split()[-1]).first.wait_for(state="attached")
+    page.wait_for_timeout(1500)
+    times = []
+    for word in keys.split():
+        page.keyboard.press("Space")
+        text += " "
+        for key in word:
+            page.wait_for_timeout(120)
+            text += key
+            output.evaluate(_WATCH, text[-40:])
+            page.keyboard.press(key)
+            times.append(page.evaluate("window.latency") / 1000)
+    return times
+
+
+def visit(browser: Browser, url: str, selector: str = "[data-token]") -> Page:
+    page = browser.new_page(viewport={"width": 1440, "height": 900})
+    page.goto(url)
+    page.locator(selector).first.wait_for(timeout=120_000)
+    return page
+
+
+def typing_in(page: Page, text: str = SENTENCE) -> list[float]:
+    view = page.locator(".ssa.single, .ssa.paired")
+    return keystrokes(page, page.locator("textarea").first, view, text)
+
+
+def rows() -> Iterator[Row]:
+    with TemporaryDirectory() as folder, driver.chromium() as browser:
+        echo = [*driver.STREAMLIT, str(Path(__file__).with_name("echo.py"))]
+        echo += ["--server.address=localhost", "--browser.gatherUsageStats=false"]
+        with (
+            driver.serve(Path(folder), echo) as server,
+            visit(browser, server.url, "input") as page,
+        ):
+            output = page.get_by_test_id("stMain")
+            echoed = statistics.median(keystrokes(page, page.locator("input"), output, SENTENCE))
+        with driver.serve(Path(folder)) as server:
+            yield from _in_use(browser, server, echoed)
+        imports = timed(
+            lambda: subprocess.run([sys.executable, "-c", "import torch, spacy, streamlit"]), 3
+        )
+        start = statistics.median(_start(browser, Path(folder)) for _ in range(3))
+        yield at_most("Start to first heatmap, against the imports", start, imports, 1.5)
+
+
+def _in_use(browser: Browser, server: driver.Server, echoed: float) -> Iterator[Row]:
+    with visit(browser, server.url) as page:
+        sentence, long = (statistics.median(typing_in(page, text)) for text in (SENTENCE, LONG))
+    with visit(browser, f"{server.url}/compare") as page:
+        compared = statistics.median(typing_in(page))
+    yield at_most("Keystroke to heatmap, against an echo", sentence, echoed, 2)
+    yield at_most("The same on Compare, against Explore", compared, sentence, 1.5)
+    yield at_most("The same at 2,000 tokens, against a sentence", long, sentence, 4)
+    with visit(browser, f"{server.url}/?model=sentiment-30") as page:
+        page.locator("textarea").fill(LONG)
+        page.locator("[data-token='1999']").wait_for(state="attached")
+        page.wait_for_timeout(1500)
+        frames = page.locator(".names button").evaluate_all(_POINT)
+        yield under(
+            "Pointing at a hop, 30 hops and 2,000 tokens",
+            statistics.median(frames),
+            "ms",
+            1000 / 60,
+        )
+        for name in built_in():
+            page.goto(f"{server.url}/?model={name}")
+            page.locator("[data-token]").first.wait_for()
+    yield under("Server memory, every built-in checkpoint used", gigabytes(server.pid), "GB", 1.2)
+
+
+def _start(browser: Browser, folder: Path) -> float:
+    with browser.new_page() as page:  # open already, with nothing cached
+        start = time.perf_counter()
+        with driver.serve(folder) as server:
+            page.goto(server.url)
+            page.wait_for_function("window.ssaView")
+            return time.perf_counter() - start

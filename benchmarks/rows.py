@@ -1,0 +1,57 @@
+"""A row of the benchmark's table, and what the benchmarks share."""
+
+import statistics
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+import psutil
+
+
+class Row(NamedTuple):
+    work: str
+    ours: str
+    baseline: str = ""
+    ratio: str = ""
+    target: str = ""
+    met: bool | None = None
+
+    def __str__(self) -> str:
+        verdict = {True: "yes", False: "**no**", None: ""}[self.met]
+        return "| " + " | ".join([*self[:5], verdict]) + " |"
+
+
+HEADER = "| Work | Ours | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|"
+
+
+def at_most(work: str, ours: float, baseline: float, times: float) -> Row:
+    ratio = ours / baseline
+    return Row(work, _time(ours), _time(baseline), f"{ratio:.2f}×", f"≤ {times:g}×", ratio <= times)
+
+
+def faster(work: str, ours: float, baseline: float, times: float) -> Row:
+    ratio = baseline / ours
+    shown = _time(ours), _time(baseline), f"{ratio:.1f}× faster"
+    return Row(work, *shown, f"≥ {times:g}×", ratio >= times)
+
+
+def under(work: str, value: float, unit: str, limit: float) -> Row:
+    return Row(work, f"{value:.3g} {unit}", target=f"≤ {limit:.3g} {unit}", met=value <= limit)
+
+
+def timed(work: Callable[[], object], repeats: int = 1) -> float:
+    """The median of some runs, in seconds."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def gigabytes(pid: int) -> float:
+    return psutil.Process(pid).memory_info().rss / 1e9
+
+
+def _time(seconds: float) -> str:
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"

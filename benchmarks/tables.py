@@ -1,0 +1,88 @@
+"""The Dataset page and training, on tables of real sentences."""
+
+import csv
+import itertools
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Browser, Page
+
+from benchmarks.pages import typing_in, visit
+from benchmarks.rows import Row, gigabytes, timed, under
+from checkpoints.corpora import Corpus
+from scripts import driver
+from ssa_core.checkpoint import read_card
+
+
+def write_table(path: Path, corpus: str, count: int) -> Path:
+    rows = itertools.cycle(zip(*Corpus(corpus).read("train"), strict=True))
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("text", "label"), *itertools.islice(rows, count)])
+    return path
+
+
+def rows() -> Iterator[Row]:
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        with driver.chromium() as browser, driver.serve(folder) as server:
+            yield from _in_the_app(browser, server, folder)
+        for corpus in ("trec", "shopping-zh"):
+            yield _training(folder, corpus)
+
+
+def _in_the_app(browser: Browser, server: driver.Server, folder: Path) -> Iterator[Row]:
+    small, large = (write_table(folder / f"{n}.csv", "sst2", n) for n in (10_000, 200_000))
+    with visit(browser, f"{server.url}/dataset") as page:
+        start = _upload(page, small)
+        page.get_by_text("of 10,000 texts. Click").wait_for(timeout=120_000)
+        yield under("10,000 sentences, upload to table", time.perf_counter() - start, "s", 15)
+    with visit(browser, server.url) as typist, visit(browser, f"{server.url}/dataset") as page:
+        start, peak = _upload(page, large), 0.0
+        page.get_by_role("button", name="Cancel", exact=True).wait_for(timeout=120_000)
+        yield _typing("Keystroke while those 200,000 are read", typist)
+        while not page.get_by_text("of 200,000 texts. Click").count():
+            peak = max(peak, gigabytes(server.pid))
+            page.wait_for_timeout(200)
+        yield Row("200,000 sentences, upload to table", f"{time.perf_counter() - start:.0f} s")
+        yield under("Their peak memory", max(peak, gigabytes(server.pid)), "GB", 4)
+    with (
+        visit(browser, server.url) as typist,
+        visit(browser, f"{server.url}/train", "button") as page,
+    ):
+        page.locator("input[type=file]").set_input_files(small)
+        page.get_by_role("button", name="Train", exact=True).click()
+        page.locator("[data-token]").first.wait_for(timeout=120_000)
+        page.close()
+        yield _typing("Keystroke during training", typist)
+
+
+def _upload(page: Page, table: Path) -> float:
+    page.get_by_role("radio", name="Upload").click()
+    page.locator("input[type=file]").wait_for(state="attached")
+    start = time.perf_counter()
+    page.locator("input[type=file]").set_input_files(table)
+    return start
+
+
+def _typing(work: str, page: Page) -> Row:
+    return Row(work, f"{1000 * statistics.median(typing_in(page)):.0f} ms")
+
+
+def _training(folder: Path, corpus: str) -> Row:
+    table, out = write_table(folder / "train.csv", corpus, 4_000), folder / f"{corpus}.safetensors"
+    command = [str(Path(sys.executable).with_name("ssa")), "train", str(table), "--out", str(out)]
+    seconds = timed(lambda: subprocess.run(command, check=True, capture_output=True))
+    score = read_card(out).scores[0]
+    close = score.accuracy >= (score.baseline or 0) - 0.01
+    return Row(
+        f"`ssa train` on 4,000 rows of `{corpus}`",
+        f"{seconds:.0f} s, {score.accuracy:.1%}",
+        f"TF-IDF {score.baseline:.1%}",
+        target="≤ 60 s, within a point",
+        met=seconds <= 60 and close,
+    )
