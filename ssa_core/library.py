@@ -21,7 +21,8 @@ def available() -> list[str]:
 
 def built_in() -> dict[str, Path]:
     found = _in_folder(bundled("checkpoints"))
-    return dict(sorted(found.items(), key=lambda item: not item[0].startswith(DEFAULT)))
+    order = sorted(found, key=lambda name: (not name.startswith(DEFAULT), name.removesuffix("-off")))
+    return {name: found[name] for name in order}
 
 
 def shelf() -> dict[str, Path]:

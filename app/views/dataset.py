@@ -17,7 +17,7 @@ from widgets.tabs import lazy_tabs
 def dataset() -> None:
     with st.container():
         shelf.follow_address({"model": "model"})
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(key="controls", horizontal=True, vertical_alignment="center"):
         shelf.picker("Checkpoint", "model", forget="other")
         second = _second_checkpoint()
         source = st.segmented_control(

@@ -48,4 +48,4 @@ def _live(name: str, by_line: bool) -> None:
         if (better := result.suggestion) and st.button(f"Switch to {better}", type="primary"):
             st.session_state.update(model=better, other=None)
             st.rerun()
-        hop_view(scene_of([result]))
+        hop_view(scene_of([result]), fit=not by_line)

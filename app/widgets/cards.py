@@ -34,7 +34,8 @@ def _brief(name: str) -> None:
         for score in card.scores[:1]:
             baseline = "" if score.baseline is None else f" (TF-IDF {score.baseline:.1%})"
             lines.append(f"**{score.accuracy:.1%}** on {literal(score.split)}{baseline}")
-            lines.append(f"Overlap {score.overlap:.2f}; worst hop on an edge {score.edge:.0%}")
+            overlap = f"Overlap {score.overlap:.2f}" if card.config.r > 1 else "No overlap"
+            lines.append(f"{overlap}; worst hop on an edge {score.edge:.0%}")
         st.markdown("  \n".join(f":small[{line}]" for line in lines))
     if opened:
         st.dialog(literal(name), width="large")(_in_full)(name)

@@ -29,7 +29,7 @@ def follow_checkpoint(name: str) -> None:
 
 
 def example_buttons(name: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(key="examples", horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Try", width="content")
         for label, text in for_checkpoint(name).items():
             st.button(label, size="small", on_click=text_box.replace, args=(text,))

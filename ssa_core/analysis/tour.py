@@ -115,7 +115,7 @@ def _prediction(read: Read) -> Step:
         f"it pushes, so this picture shows evidence: {push}.",
         rf"{p} = \mathrm{{softmax}}(\mathrm{{MLP}}({M}))",
         scene_of([result]),
-        "text rows prediction evidence",
+        "text rows evidence",
     )
 
 

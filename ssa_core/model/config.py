@@ -42,6 +42,7 @@ class Settings:
     dropout: float = 0.3
     word_dropout: float = 0.02  # the share of words read as unknown
     seed: int = 0
+    shortest_penalised: int = 1  # tokens: a shorter text adds nothing to the penalty
 
     def __post_init__(self) -> None:
         _require_between("The penalty λ", self.penalty, 0, 1000)
@@ -52,6 +53,7 @@ class Settings:
         _require_between("Dropout", self.dropout, 0, 0.9)
         _require_between("Word dropout", self.word_dropout, 0, 0.9)
         _require_between("The seed", self.seed, 0, 2**32 - 1)
+        _require_between("The shortest text penalised", self.shortest_penalised, 1, 5000)
         _require_one_of("penalty term", self.term, TERMS)
 
 

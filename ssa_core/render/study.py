@@ -71,4 +71,6 @@ def _chart(
             continue
         spread = {"array": high - mean, "arrayminus": mean - low, "thickness": 1, "width": 3}
         figure.add_scatter(x=places, y=mean, name=name, error_y=spread, **style)
+    if measure != "accuracy":
+        figure.update_yaxes(range=[-0.03, 1.05])
     return figure.update_xaxes(tickvals=list(range(len(steps))), ticktext=[f"{s:g}" for s in steps])

@@ -162,7 +162,7 @@ class _Drawing:
             self.y += 14
             self.strips(shading, width - words, height)
             for row, tokens in enumerate(top or []):
-                listed = ", ".join(labels[i] for i in tokens)
+                listed = " · ".join(labels[i] for i in tokens)
                 while width_of(listed, 9) > words - 10:
                     listed = short(listed, len(listed) * 3 // 4)
                 self.text(
@@ -192,11 +192,12 @@ class _Drawing:
                 y + 0.5,
                 width - 1,
                 height - 1,
-                shading.legend.colour(int(level)) if level else EMPTY,
+                _over_grey(shading.legend, int(level)),
             )
             value = float(shading.values[row, i])
             if abs(level) >= LEVELS / 6 and height >= 12:
                 digits = f"{value:.2f}".replace("0.", ".", abs(value) < 1).replace("-", "−")
+                digits = digits.replace("1.00", "1")
                 fits = width_of(digits, 8) + 2 <= width and abs(value) >= 0.005
                 self.centred(
                     digits if fits else "−" * int(level < 0), x + width / 2, y + height / 2, 8
@@ -217,5 +218,11 @@ class _Drawing:
                         y + drop,
                         (end - start) * width / n,
                         height - 1 - drop,
-                        shading.legend.colour(level),
+                        _over_grey(shading.legend, level),
                     )
+
+
+def _over_grey(legend: Legend, level: int) -> RGB:
+    """A cell's colour, never lighter than an empty one."""
+    red, green, blue = map(min, legend.colour(level), EMPTY)
+    return red, green, blue

@@ -14,6 +14,7 @@ SETTING_NAMES = {
     "words": "Words known",
     "penalty": "Penalty λ",
     "term": "Penalty term",
+    "shortest_penalised": "Shortest text penalised",
     "r": "Hops r",
     "d": "Word vector size d",
     "u": "LSTM units u",

@@ -88,12 +88,13 @@ class Run:
         with torch.autocast("cuda", torch.float16) if self._mixed else nullcontext():
             output = self.network(ids)
         loss = cross_entropy = nn.functional.cross_entropy(output.logits.float(), labels)
-        P = penalties.frobenius(output.A).mean()
+        P = penalties.frobenius(output.A)
         if settings.penalty:
-            term = penalties.negative_kl(output.A).mean() if settings.term == "kl" else P
-            loss = cross_entropy + settings.penalty * term
+            term = penalties.negative_kl(output.A) if settings.term == "kl" else P
+            counted = (ids != PADDING).sum(dim=1) >= settings.shortest_penalised
+            loss = cross_entropy + settings.penalty * (term * counted).mean()
         torch.autograd.backward(self._scaler.scale(loss * share))
-        return torch.stack([cross_entropy, P]).detach() * share
+        return torch.stack([cross_entropy, P.mean()]).detach() * share
 
     def epoch(self, train: Examples, dev: Examples, report: Callable[[Point], None]) -> None:
         """Train one more epoch, and keep its weights if they are the best on `dev`."""

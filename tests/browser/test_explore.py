@@ -135,3 +135,17 @@ def test_each_task_has_its_own_examples(visit):
     select(page, "Checkpoint", "questions")
     expect(tokens(page).first).to_have_text("How")
     expect(page.locator(".stat .value").first).to_contain_text("number")
+
+
+def test_typing_on_while_the_address_catches_up_loses_nothing(visit):
+    page, typed = visit(text="So"), "So"
+    box(page).click()
+    for pause in range(490, 570, 10):  # around the moment at which the address is written
+        page.keyboard.type("o")
+        page.wait_for_timeout(pause)
+        typed += "o"
+    wait_for_address(page, "text", typed)
+    expect(box(page)).to_have_value(typed)
+    page.wait_for_timeout(3200)
+    page.go_back()
+    expect(box(page)).not_to_have_value(typed)

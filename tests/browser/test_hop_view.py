@@ -27,7 +27,9 @@ def test_pointing_links_every_part_with_no_rerun(page, visit, sentiment):
 
     square = page.locator(".square canvas")
     cell = square.bounding_box()["width"] / 8
+    place = square.bounding_box()
     square.hover(position={"x": 4.5 * cell, "y": 1.5 * cell})
+    assert square.bounding_box() == place
     expect(reading).to_contain_text("Hops 2 and 5")
     shown = float(re.search(r"AAᵀ (\d+\.\d+)", reading.inner_text())[1])
     assert shown == pytest.approx(result.redundancy[1, 4], abs=0.006)

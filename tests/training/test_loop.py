@@ -68,3 +68,8 @@ def test_a_step_that_runs_out_of_memory_is_made_from_halves_with_the_same_gradie
     torch.testing.assert_close(
         *([p.grad for p in run.network.parameters()] for run in (halved, whole))
     )
+
+
+def test_texts_below_the_shortest_penalised_length_train_as_with_no_penalty():
+    spared, off = trained(epochs=1, penalty=1, shortest_penalised=12), trained(epochs=1, penalty=0)
+    torch.testing.assert_close(spared.best, off.best)

@@ -24,16 +24,16 @@ export class Pane {
     this.text = new RunningText(root, data, on);
     this.rows = new Rows(root, { ...rows, asides: this.map.asides, width: stacked ? width : width - sideWidth - em }, on);
     this.square = new Square(root, data.squares, size, on);
-    if (long && squeeze) this.text.node.style.maxHeight = `max(4em, ${paired ? 14 : 17.5}rem - ${0.6 * squeeze}px)`;
-    const stats = data.stats.filter((stat) => shows(stat.name.toLowerCase()));
+    if (!long && squeeze > 7 * em) this.text.node.classList.replace("large", "medium");
+    if (long && squeeze) this.text.node.style.maxHeight = `max(3.4em, ${paired ? 14 : 17.5}rem - ${0.6 * squeeze}px)`;
     this.reading = el("p", { class: "reading" });
     this.textLegend = el("div", { class: "text-legend" });
     const unknown = data.unknown.length > 0 && el("p", { class: "meaning" }, el("span", { class: "unknown" }, "dotted"), ": unknown to this checkpoint");
     this.node = el(
       "section",
-      { class: "pane", "aria-label": data.name },
+      { class: width < 480 ? "pane" : "pane wide", "aria-label": data.name },
       el("h2", {}, el("bdi", {}, data.name)),
-      stats.length > 0 && el("div", { class: "stats" }, ...stats.map(statOf)),
+      shows("stats") && el("div", { class: "stats" }, ...data.stats.map(statOf)),
       el(
         "div",
         { class: "card" },

@@ -14,7 +14,7 @@ export class Rows {
     this.family = fontFamily;
     const room = width - 7.2 * em;
     this.isStrip = labels.length * NARROWEST_COLUMN * (em / 14) > room;
-    const wordsWidth = this.isStrip && top ? Math.min(17 * em, room * 0.45) : 0;
+    const wordsWidth = this.isStrip && top ? Math.min(20 * em, room * 0.4) : 0;
     this.canvas = el("canvas", { role: "img", "aria-label": `${shading.legend.title} of each token, by row` });
     const header = this.isStrip ? this.stripHeader(room - wordsWidth) : this.wordHeader(room);
     this.draw();
@@ -32,7 +32,7 @@ export class Rows {
     this.rowOutlines = [0, 1].map(() => el("div", { class: "outline", hidden: "" }));
     this.columnOutline = el("div", { class: "outline column", hidden: "" });
     const topWords = (tokens, row) =>
-      el("span", pointing(row), ...tokens.flatMap((i) => [el("bdi", {}, labels[i]), el("small", {}, number(shading.values[row][i]))]));
+      el("span", pointing(row), ...tokens.map((i) => el("span", {}, el("bdi", {}, labels[i]), el("small", {}, number(shading.values[row][i])))));
     this.node = el(
       "div",
       { class: "rows", style: `--row:${rowHeight}px` },

@@ -42,7 +42,7 @@ export function drawCell(context, [x, y, width, height], colour, level, value, i
   context.roundRect(x + gap, y + gap, width - 2 * gap, height - 2 * gap, 3 * gap);
   for (context.fillStyle of ["rgb(128 134 150 / 0.07)", colour]) context.fill();
   if (Math.abs(level) < LEVELS / 6 || height < 12) return;
-  const digits = value.toFixed(Math.abs(value) < 10 ? 2 : 0).replace("0.", ".").replace("-", "−");
+  const digits = value.toFixed(Math.abs(value) < 10 ? 2 : 0).replace("0.", ".").replace("1.00", "1").replace("-", "−");
   const fits = height >= 18 && Math.abs(value) >= 0.005 && context.measureText(digits).width + 5 <= width;
   context.fillStyle = ink;
   context.fillText(fits ? digits : level < 0 ? "−" : "", x + width / 2, y + height / 2 + 0.5);

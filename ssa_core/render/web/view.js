@@ -1,11 +1,12 @@
 // The hop view: one or two panes, and the pointing, pinning and keys that link their parts.
-import { el, roomBelow, rootIn, switcher } from "./dom.js";
+import { clamp, el, roomBelow, rootIn, switcher } from "./dom.js";
 import { Pane } from "./pane.js";
 import { Rows } from "./rows.js";
 import { decoded, legendOf } from "./shades.js";
 
 const HOP_STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
-const CONTROLS = "input, textarea, select, button, a, summary, [contenteditable], [role=grid], [role=tab], [role=slider]";
+const CONTROLS = "input:not([type=checkbox]), textarea, select, canvas, [contenteditable], .ssa button, [role^=menu], [role=radio], [role=tab], [role=dialog] *";
+const MOST_SQUEEZE = 400; // pixels
 const HINT = "Point at a hop, a word or a square. Click pins, Esc releases; arrow keys step through hops, with Shift through words.";
 
 /**
@@ -57,14 +58,15 @@ class HopView {
 
   build() {
     this.draw();
-    if (!this.options.fit || this.width < 700) return;
     // The squeeze is kept, so that the next keystroke usually needs only one drawing.
-    const panes = this.root.querySelector(".panes");
-    const over = panes.offsetHeight - roomBelow(panes);
-    const squeeze = Math.max(0, Math.min(this.squeeze + over, this.root.offsetHeight / 2));
-    if (over <= 0 && this.squeeze - squeeze < 24) return;
-    this.squeeze = squeeze;
-    this.draw();
+    for (let tries = 0; this.options.fit && this.width >= 700 && tries < 3; tries++) {
+      const panes = this.root.querySelector(".panes");
+      const over = panes.offsetHeight - roomBelow(panes);
+      const squeeze = clamp(this.squeeze + Math.ceil(over) + 4, 0, MOST_SQUEEZE);
+      if (over > 0 ? squeeze === this.squeeze : tries > 0 || this.squeeze - squeeze < 60) break;
+      this.squeeze = squeeze;
+      this.draw();
+    }
   }
 
   draw() {
@@ -181,6 +183,7 @@ class HopView {
       // After the last hop comes all of them together, and then the first again.
       const next = ((this.state.hops[side][0] ?? pane.r) + step + pane.r + 1) % (pane.r + 1);
       this.state.hops[side] = next < pane.r ? [next] : [];
+      if (pane.rows.buttons.includes(path[0])) pane.rows.buttons[next]?.focus();
     } else return;
     if (step) {
       event.preventDefault();
