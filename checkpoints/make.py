@@ -11,10 +11,10 @@ from typing import Annotated
 import torch
 import typer
 
-from checkpoints.corpora import CREDITS, RATIONALES, SENTIMENT, VECTORS_CREDIT
+from checkpoints.corpora import CREDITS, RATIONALES, VECTORS_CREDIT
 from checkpoints.prepare import prepare
 from checkpoints.recipes import RECIPES, Recipe
-from checkpoints.score import faithfulness, scores
+from checkpoints.score import AGAINST_RATIONALES, faithfulness, scores
 from ssa_core import Model, SSAError, checkpoint
 from ssa_core.card import Card
 from ssa_core.checkpoint import Checkpoint
@@ -57,7 +57,7 @@ def make(
         task, path = RECIPES[name].task, out / f"{name}{SUFFIX}"
         stored = trained(name, RECIPES[name], device) if train else checkpoint.read(path)
         credits = [CREDITS[c.name] for c in task.corpora] + [VECTORS_CREDIT] * task.pretrained
-        credits += [CREDITS[RATIONALES.name]] * (task is SENTIMENT)
+        credits += [CREDITS[RATIONALES.name]] * (name in AGAINST_RATIONALES)
         model = Model(name, stored, "cpu")
         found, tests = scores(model, task, split), faithfulness(model, task, split)
         card = replace(stored.card, task=task.name, data=task.data, credits=credits)

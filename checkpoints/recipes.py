@@ -23,9 +23,17 @@ RECIPES = {
     **_pair("sentiment", SENTIMENT, Config(), Settings(0.006)),
     "sentiment-strong": Recipe(SENTIMENT, Config(), Settings(1.0)),
     "sentiment-single": Recipe(SENTIMENT, Config(r=1), Settings(0.0)),
-    "sentiment-kl": Recipe(SENTIMENT, Config(), Settings(0.003, "kl")),
-    **_pair("sentiment-30", SENTIMENT, Config(r=30, head="pruned"), Settings(0.003)),
+    "sentiment-kl": Recipe(SENTIMENT, Config(), Settings(0.002, "kl")),
+    # Thirty hops cannot part on a short phrase, where P would only teach them to spread evenly.
+    **_pair(
+        "sentiment-30",
+        SENTIMENT,
+        Config(r=30, head="pruned"),
+        Settings(0.03, shortest_penalised=30),
+    ),
     **_pair("stars", STARS, Config(), Settings(0.02, epochs=6, batch_size=32)),
-    **_pair("questions", QUESTIONS, Config(r=4), Settings(0.01, epochs=10, batch_size=32)),
+    **_pair(
+        "questions", QUESTIONS, Config(r=4), Settings(0.008, epochs=22, batch_size=32, dropout=0.5)
+    ),
     **_pair("chinese", CHINESE, Config(), Settings(0.016, epochs=3)),
 }

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from checkpoints.corpora import RATIONALES, SENTIMENT, Task
+from checkpoints.corpora import RATIONALES, Task
 from checkpoints.prepare import words_of
 from ssa_core import Model
 from ssa_core.analysis.evaluation import evaluate
@@ -12,6 +12,8 @@ from ssa_core.analysis.faithfulness import faithfulness_of, rationales_in
 from ssa_core.card import Faithfulness, Score
 from ssa_core.text.tables.table import read_table
 from ssa_core.training.baseline import Baseline
+
+AGAINST_RATIONALES = ("sentiment", "sentiment-off", "sentiment-strong")
 
 
 def scores(model: Model, task: Task, split: str) -> list[Score]:
@@ -25,11 +27,11 @@ def scores(model: Model, task: Task, split: str) -> list[Score]:
 
 
 def faithfulness(model: Model, task: Task, split: str) -> list[Faithfulness]:
-    """On the task's first corpus, and for sentiment also against people's rationales."""
+    """On the task's first corpus, and for a few also against people's rationales."""
     corpus = task.corpora[0]
     texts = [(text, None) for text in corpus.read(split)[0]]
     tests = faithfulness_of(model, texts, f"{corpus.name} {split}")
-    if task is SENTIMENT:
+    if model.name in AGAINST_RATIONALES:
         table = read_table(RATIONALES.path("dev"))
         marked = zip(table.texts, rationales_in(table) or [], strict=True)
         tests += faithfulness_of(model, marked, RATIONALES.name)

@@ -21,7 +21,9 @@ def available() -> list[str]:
 
 def built_in() -> dict[str, Path]:
     found = _in_folder(bundled("checkpoints"))
-    order = sorted(found, key=lambda name: (not name.startswith(DEFAULT), name.removesuffix("-off")))
+    order = sorted(
+        found, key=lambda name: (not name.startswith(DEFAULT), name.removesuffix("-off"))
+    )
     return {name: found[name] for name in order}
 
 

@@ -18,7 +18,7 @@ def dataset() -> None:
     with st.container():
         shelf.follow_address({"model": "model"})
     with st.container(key="controls", horizontal=True, vertical_alignment="center"):
-        shelf.picker("Checkpoint", "model", forget="other")
+        shelf.picker("Checkpoint", "model", alone=True)
         second = _second_checkpoint()
         source = st.segmented_control(
             "Texts",

@@ -20,7 +20,7 @@ def explore() -> None:
     text_box.follow_address(examples.first(name))
     examples.follow_checkpoint(name)
     with st.container(key="controls", horizontal=True, vertical_alignment="center", gap="medium"):
-        shelf.picker("Checkpoint", "model", forget="other")
+        shelf.picker("Checkpoint", "model", alone=True)
         examples.example_buttons(name)
         by_line = address.switch("One text a line", "lines")
     text_box.write_address(model=name, lines=by_line, present=presenting)

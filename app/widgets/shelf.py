@@ -52,15 +52,21 @@ def _partner(key: str, names: list[str]) -> str:
     return twin if key == "other" and twin in names else DEFAULTS[key]
 
 
-def picker(label: str, key: str, forget: str = "") -> None:
-    """A list of the checkpoints. The choice stays in `key`; a new one clears the key `forget`."""
+def picker(label: str, key: str, alone: bool = False) -> None:
+    """A list of the checkpoints. One that is chosen `alone` gets its own partner in Compare."""
     widget = f"{key}_picker"
     st.session_state[widget] = st.session_state[key]
+
+    def choose() -> None:
+        st.session_state[key] = st.session_state[widget]
+        if alone:
+            st.session_state["other"] = None
+
     st.selectbox(
         label,
         library.available(),
         key=widget,
-        on_change=lambda: st.session_state.update({key: st.session_state[widget], forget: None}),
+        on_change=choose,
         label_visibility="collapsed",
         width=200,
     )

@@ -1,6 +1,7 @@
 """From the bytes of a file to its text, whatever program saved it."""
 
 import codecs
+import contextlib
 import re
 
 from ssa_core.errors import SSAError
@@ -15,6 +16,8 @@ _SAMPLE = 200_000
 _UTF8_SEQUENCE = re.compile("[^\x00-\x7f\ufffd]")
 _BINARY = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
+# Two high bytes with no Latin letter beside them, or the lead byte of GBK's punctuation.
+_NOT_WESTERN = re.compile(rb"(?<![A-Za-z\x80-\xff])[\x80-\xff]{2}(?![A-Za-z])|\xa1[\xa1-\xb1]")
 
 
 def decode(content: bytes, name: str) -> tuple[str, str]:
@@ -55,6 +58,10 @@ def _legacy(content: bytes, name: str) -> str:
     lines = re.findall(rb"(?m)^[\x00-\x09\x0b-\x7f]*+[\x80-\xff].*", content)
     sample = b"\n".join(lines[:2000])
     runs = [len(run) for run in _HIGH_BYTES.findall(sample)]
+    if not any(run % 2 for run in runs) and _NOT_WESTERN.search(sample):
+        with contextlib.suppress(UnicodeDecodeError):
+            sample.decode("gb2312")  # the common characters of GBK
+            return "gb18030"
     if sum(run for run in runs if run >= 4) < sum(runs) / 2:
         return "windows-1252"
     common = len(sample.decode("gb18030", "ignore").encode("gb2312", "ignore"))

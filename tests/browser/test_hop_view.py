@@ -63,7 +63,7 @@ def test_a_click_pins_keys_step_and_escape_releases(visit):
     expect(reading).to_contain_text("All 8 hops")
 
 
-def test_a_click_on_a_strip_scrolls_a_long_text_there(visit):
+def test_a_click_on_a_strip_scrolls_a_long_text_there_and_shades_all_of_it(visit, sentiment):
     page = visit()
     box(page).fill("The soup was cold but the staff were kind. " * 200)
     expect(tokens(page)).to_have_count(2000)
@@ -72,6 +72,9 @@ def test_a_click_on_a_strip_scrolls_a_long_text_there(visit):
     strip = page.locator(".rows canvas")
     strip.click(position={"x": strip.bounding_box()["width"] * 0.95, "y": 5})
     expect(tokens(page).nth(1900)).to_be_in_viewport()
+    A = sentiment.analyze(box(page).input_value()).A
+    page.wait_for_timeout(500)
+    np.testing.assert_allclose(opacities(page), np.sqrt(A[0] / A.max()), atol=0.02)
 
 
 @pytest.mark.parametrize("width", [1440, 390])

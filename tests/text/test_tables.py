@@ -72,6 +72,7 @@ LAYOUTS = {
     "other names": lambda rows: [("Was sie sagten", "Urteil"), *rows],
     "title": lambda rows: [("Reviews, spring", ""), (), HEADER, *rows],
     "title of two cells": lambda rows: [("Reviews", "spring"), HEADER, *rows],
+    "title and other names": lambda rows: [("Export", "May"), ("Meinung", "Urteil"), *rows],
     "index": lambda rows: [("", *HEADER), *((i, *row) for i, row in enumerate(rows))],
     "index, no header": lambda rows: [(i, *row) for i, row in enumerate(rows)],
     "empty rows": lambda rows: [HEADER, (), *rows[:2], ("", ""), *rows[2:], ()],
@@ -114,6 +115,18 @@ def test_every_encoding_dialect_and_layout_gives_the_same_rows(read, layout, row
 def test_every_format_gives_the_same_rows_gzipped_or_not(read, name, content):
     assert pairs(read(content, name)) == WESTERN
     assert pairs(read(gzip.compress(content.encode()), f"{name}.gz")) == WESTERN
+
+
+@pytest.mark.parametrize(
+    ("rows", "encoding"),
+    [
+        ([("A fine stay", "好"), ("A poor one", "差")], "gbk"),
+        ([("It wasn’t bad", "a"), ("It’s poor", "b")], "gbk"),
+        ([("Größe", "a"), ("Grüße", "b")], "cp1252"),
+    ],
+)
+def test_a_few_high_bytes_are_enough_to_tell_gbk_from_windows_1252(read, rows, encoding):
+    assert pairs(read(delimited([HEADER, *rows]).encode(encoding))) == rows
 
 
 def test_a_text_file_may_be_one_text_a_line(read):

@@ -45,11 +45,35 @@ export class RunningText {
     });
   }
 
+  /** In a long text, what is in sight comes first, and the rest once the pointer rests. */
   apply(styleOf) {
-    this.spans.forEach((span, i) => {
-      const style = styleOf(i);
-      if (style !== (this.shown[i] ?? "")) span.style.cssText = this.shown[i] = style;
-    });
+    const restyle = (from, to) => {
+      for (let i = from; i < to; i++) {
+        const style = styleOf(i);
+        if (style !== (this.shown[i] ?? "")) this.spans[i].style.cssText = this.shown[i] = style;
+      }
+    };
+    const all = () => {
+      clearTimeout(this.later);
+      this.node.onscroll = null;
+      restyle(0, this.spans.length);
+    };
+    if (this.spans.length < MANY_TOKENS || !this.shown.length) return all();
+    const { scrollTop, clientHeight } = this.node;
+    restyle(this.firstBelow(scrollTop - 40), this.firstBelow(scrollTop + clientHeight));
+    clearTimeout(this.later);
+    this.later = setTimeout(all, 200);
+    this.node.onscroll = all;
+  }
+
+  firstBelow(y) {
+    let [low, high] = [0, this.spans.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.spans[middle].offsetTop < y) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 
   mark(tokens) {
@@ -62,5 +86,6 @@ export class RunningText {
   }
 }
 
+const MANY_TOKENS = 400;
 const NEGATIVE = "box-shadow:inset 0 -2px currentColor";
 const SHARED = "box-shadow:0 0 0 1.5px currentColor";

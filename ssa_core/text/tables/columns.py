@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from ssa_core.errors import SSAError, quoted
 from ssa_core.text.normalise import normalise
@@ -96,7 +97,8 @@ def _header_row(rows: list[Row], width: int, hints: Sequence[str]) -> int | None
     for index in sorted(named, key=lambda i: -_names_in(top[i])):
         if index == full[0] or _names_in(top[index]) > 1 or _is_unlike(rows[index:], width):
             return index
-    return full[0] if full and _is_unlike(rows[full[0] :], width) else None
+    unlike = takewhile(lambda index: _is_unlike(rows[index:], width), full[:3])
+    return max(unlike, default=None)
 
 
 def _names_in(cells: list[str]) -> int:
