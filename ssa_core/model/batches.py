@@ -14,7 +14,7 @@ Ids = NDArray[np.int32]
 Rows = NDArray[np.intp]
 
 TRAINING_TOKENS = 32_768  # bounds the memory of a step
-CPU_TOKENS = 4_096  # when reading: few enough for a batch's activations to stay in the cache
+CPU_TOKENS = 16_384  # when reading: fewer starve the LSTM's kernel, and more outgrow the cache
 GPU_TOKENS = 131_072
 
 

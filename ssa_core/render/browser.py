@@ -2,7 +2,7 @@
 
 import base64
 import re
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -43,11 +43,14 @@ def style() -> str:
 
 def plain(value: Any) -> Any:
     """Dataclasses as plain JSON values, with each array in base64."""
+    if isinstance(value, str | float):
+        return value
     if isinstance(value, np.ndarray):
         data = base64.b64encode(value.astype(value.dtype.newbyteorder("<")).tobytes()).decode()
-        return {"dtype": value.dtype.name, "shape": list(value.shape), "data": data}
+        kind = "int8" if value.itemsize == 1 else "float32"
+        return {"dtype": kind, "shape": list(value.shape), "data": data}
     if is_dataclass(value):
-        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+        value = vars(value)
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

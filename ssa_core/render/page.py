@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from functools import cache
 from html import escape
 
 from ssa_core.render import browser
@@ -18,12 +19,17 @@ def fragment(scene: Scene, view: View, page_keys: bool = False) -> str:
     """The shaded text as plain HTML, and a script that puts the hop view in its place."""
     options = {"state": asdict(view), "pageKeys": page_keys}
     data = json.dumps({"scene": browser.plain(scene), "options": options}, allow_nan=False)
-    script = browser.script(browser.WEB / "embed.js")
     return (
         f'<div class="mathjax_ignore tex2jax_ignore" data-ssa-scene="{escape(data)}">'
         f"{_still(scene, view)}</div>\n"
-        f'<script type="module">{script}\nembed({json.dumps(browser.style())});</script>'
+        f"{_script()}"
     )
+
+
+@cache
+def _script() -> str:
+    module = browser.script(browser.WEB / "embed.js")
+    return f'<script type="module">{module}\nembed({json.dumps(browser.style())});</script>'
 
 
 def document(scene: Scene, view: View) -> str:

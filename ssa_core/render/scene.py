@@ -180,12 +180,11 @@ def _evidence(results: Sequence[Result], root: bool) -> list[Map]:
 
 def _top_tokens(hops: Shading) -> list[list[int]]:
     """Each hop's strongest tokens, less those far weaker than its first."""
-    tops = []
-    for row in np.abs(hops.values):
-        strongest = np.argpartition(-row, min(TOP_WORDS, len(row)) - 1)[:TOP_WORDS]
-        ranked = sorted(strongest.tolist(), key=lambda i: (-row[i], i))
-        tops.append([i for i in ranked if row[i] >= row.max() / 10])
-    return tops
+    sizes = np.abs(hops.values)
+    ranked = np.argsort(-sizes, kind="stable")[:, :TOP_WORDS]
+    strongest = np.take_along_axis(sizes, ranked, axis=1)
+    counts = (strongest >= strongest[:, :1] / 10).sum(axis=1)
+    return [row[:count] for row, count in zip(ranked.tolist(), counts.tolist(), strict=True)]
 
 
 def _squares(attentions: list[Floats]) -> dict[str, list[Shading]]:

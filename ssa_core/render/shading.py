@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,12 +72,13 @@ def shade(
     legend = Legend(f"{title}, square-root scale" if root else title, hues, ticks)
     shadings = []
     for matrix in matrices:
-        strength = (np.abs(matrix) / top).clip(max=1) ** (0.5 if root else 1)
-        levels = (np.sign(matrix) * np.rint(strength * LEVELS)).astype(np.int8)
+        strength = np.minimum(np.abs(matrix) / top, 1) ** (0.5 if root else 1)
+        levels = np.copysign(np.rint(strength * LEVELS), matrix).astype(np.int8)
         shadings.append(Shading(matrix.astype(np.float32), levels, legend, top))
     return shadings
 
 
+@lru_cache(maxsize=1024)
 def mix(hue: str, opacity: float, theme: str = "light") -> RGB:
     palette = PALETTES[theme]
     pairs = zip(palette["paper"], palette[hue], strict=True)

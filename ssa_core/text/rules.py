@@ -32,6 +32,10 @@ class Rules:
         """Where each token of `run` ends."""
         if run.isalpha() and run not in self._special:
             return [len(run)]
+        stem = run[:-1]  # a plain word and a comma or a full stop: most of what is left
+        simple = self._language == "en" and run[-1] in ",." and stem.isascii() and stem.isalpha()
+        if simple and self._special.isdisjoint((stem, run)):
+            return [len(stem), len(run)]
         with self._lock:
             if len(self._tokenizer.vocab.strings) > _MOST_STRINGS:  # spaCy forgets no string
                 self._tokenizer = _tokenizer(self._language)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import regex
 
@@ -29,8 +30,17 @@ _Piece = tuple[str, int, int]  # a normalised word, and its start and end as typ
 @dataclass(frozen=True)
 class Tokens:
     text: str
+    language: str
     words: list[str]  # what the network reads
-    spans: list[tuple[int, int]]  # where each stands in `text`
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        """Where each word stands in `text`. Training and scoring never ask."""
+        return [
+            (match.start() + start, match.start() + end)
+            for match in _CHUNK.finditer(self.text)
+            for _, start, end in _pieces(match[0], self.language)
+        ]
 
     @property
     def typed(self) -> list[str]:
@@ -50,17 +60,11 @@ def tokenise(text: str, language: str) -> Tokens:
         raise SSAError(f"A text must be a string, not {type(text).__name__}. Pass it as a str.")
     _require_at_most(len(text), limits.TEXT_CHARACTERS, "characters")
     text = mend(text)
-    words, spans = [], []
-    for match in _CHUNK.finditer(text):
-        chunk, offset = match[0], match.start()
-        split = _remembered if len(chunk) <= _LONGEST_RUN else _split
-        for word, start, end in split(chunk, language):
-            words.append(word)
-            spans.append((offset + start, offset + end))
+    words = [word for chunk in _CHUNK.findall(text) for word, _, _ in _pieces(chunk, language)]
     if not words:
         raise SSAError("The text is empty. Type or paste at least one word.")
     _require_at_most(len(words), limits.TEXT_TOKENS, "tokens")
-    return Tokens(text, words, spans)
+    return Tokens(text, language, words)
 
 
 def is_blank(text: str) -> bool:
@@ -76,8 +80,16 @@ def _require_at_most(count: int, limit: int, unit: str) -> None:
         )
 
 
+def _pieces(chunk: str, language: str) -> tuple[_Piece, ...]:
+    """The tokens of a chunk with no space in it. Short ones recur, and are remembered."""
+    return (_remembered if len(chunk) <= _LONGEST_RUN else _split)(chunk, language)
+
+
 def _split(chunk: str, language: str) -> tuple[_Piece, ...]:
-    """The tokens of a chunk with no space in it."""
+    if chunk.isascii():  # each character is its own, and stays one
+        plain = chunk.lower().replace("`", "'")
+        cuts = pairwise(dict.fromkeys([0, *_ends(plain, language)]))
+        return tuple((_word(plain[start:end]), start, end) for start, end in cuts)
     pieces: list[_Piece] = []
     run: list[_Piece] = []
     for character in _characters(chunk):
@@ -94,9 +106,6 @@ _remembered = lru_cache(maxsize=100_000)(_split)
 
 def _characters(chunk: str) -> Iterator[_Piece]:
     """Each character that a reader sees, so that no accent or emoji is ever cut in two."""
-    if chunk.isascii():
-        yield from ((c, i, i + 1) for i, c in enumerate(chunk.lower().replace("`", "'")))
-        return
     for match in _GRAPHEME.finditer(chunk):
         if plain := _normalise_character(match[0]):
             yield plain, match.start(), match.end()
@@ -113,9 +122,12 @@ def _join(run: list[_Piece], language: str) -> Iterator[_Piece]:
     for index, (character, _, end) in enumerate(run):
         position += len(character)
         if position in ends:
-            word = plain[begin:position]
-            yield '"' if word == "''" else word, run[first][1], end
+            yield _word(plain[begin:position]), run[first][1], end
             first, begin = index + 1, position
+
+
+def _word(plain: str) -> str:
+    return '"' if plain == "''" else plain
 
 
 def _ends(plain: str, language: str) -> Iterator[int]:

@@ -68,7 +68,8 @@ def test_a_line_that_is_too_long_does_not_stop_the_others(sentiment):
     first, second, third = analyze_lines(sentiment, f"good\n\n{'!' * 6000}\r\nvery bad")
     assert (first.tokens, third.tokens) == (["good"], ["very", "bad"])
     assert "6,000 tokens" in str(second)
-    with pytest.raises(SSAError, match=r"201 lines.*200"):
+    assert len(analyze_lines(sentiment, "a\n" * 200)) == 200
+    with pytest.raises(SSAError, match="limit of 200 lines"):
         analyze_lines(sentiment, "a\n" * 201)
 
 

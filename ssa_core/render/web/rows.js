@@ -31,8 +31,14 @@ export class Rows {
     this.values = names.map(() => el("span"));
     this.rowOutlines = [0, 1].map(() => el("div", { class: "outline", hidden: "" }));
     this.columnOutline = el("div", { class: "outline column", hidden: "" });
-    const topWords = (tokens, row) =>
-      el("span", pointing(row), ...tokens.map((i) => el("span", {}, el("bdi", {}, labels[i]), el("small", {}, number(shading.values[row][i])))));
+    const context = this.canvas.getContext("2d");
+    context.font = `${Math.min(em, 0.9 * rowHeight)}px ${fontFamily}`;
+    const topWords = (tokens, row) => {
+      let left = wordsWidth; // the first word is always shown, and the others if they fit
+      const pairs = tokens.map((i) => [labels[i], number(shading.values[row][i])]);
+      const fitting = pairs.filter((pair, k) => (left -= context.measureText(pair.join("  ")).width) >= 0 || !k);
+      return el("span", pointing(row), ...fitting.flatMap(([word, weight]) => [el("bdi", {}, word), el("small", {}, weight)]));
+    };
     this.node = el(
       "div",
       { class: "rows", style: `--row:${rowHeight}px` },

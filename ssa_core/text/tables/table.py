@@ -93,7 +93,8 @@ def read_table(
     """Read a file. A column is given by name or number, or else found."""
     try:
         with path.open("rb") as file:
-            content = file.read(limits.TABLE_BYTES + 1)
+            size = path.stat().st_size or limits.TABLE_BYTES  # a pipe has none
+            content = file.read(min(size, limits.TABLE_BYTES) + 1)
     except OSError as error:
         message = f"Could not read {quoted(path, 200)}: {error.strerror}. Check the path."
         raise SSAError(message) from error
