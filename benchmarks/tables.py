@@ -20,7 +20,9 @@ from ssa_core.checkpoint import read_card
 
 
 def write_table(path: Path, corpus: str, count: int) -> Path:
-    rows = itertools.cycle(zip(*Corpus(corpus).read("train"), strict=True))
+    # Rows that no starting vectors saw: `chinese` learned from the train split of its corpus.
+    splits = ("dev", "test") if corpus == "shopping-zh" else ("train",)
+    rows = itertools.cycle(row for s in splits for row in zip(*Corpus(corpus).read(s), strict=True))
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("text", "label"), *itertools.islice(rows, count)])
     return path

@@ -20,7 +20,7 @@ class BackgroundRun:
 
     def __init__(self, table: Table, options: Options, paths: list[Path]) -> None:
         self.names = [path.stem for path in paths]
-        self.epochs = options.settings(len(table.texts)).epochs
+        self.epochs = options.settings(len(table.texts)).epochs  # until the worker knows better
         self.state = "running"  # then finished, cancelled or failed
         self.error = ""
         self.notes: list[str] = []
@@ -76,7 +76,7 @@ class BackgroundRun:
         self.scene = message.get("scene", self.scene)
         if "notes" in message:
             self.notes, self.text = [*message["notes"], self._again], message["text"]
-            self._began = time.monotonic()
+            self.epochs, self._began = message["epochs"], time.monotonic()
         if "point" in message:
             self.histories[message["run"]].append(from_json(Point, message["point"]))
             self.done = message["done"]

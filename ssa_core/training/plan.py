@@ -33,10 +33,10 @@ class Options:
     init: str | None = None
     vectors: str | None = None
 
-    def settings(self, rows: int) -> Settings:
-        """About 1,200 steps, in 3 to 20 epochs. A short run needs a larger λ to part the hops."""
+    def settings(self, rows: int, tokens: int = 1) -> Settings:
+        """3 to 20 epochs, within 1,200 steps and 1.2 million tokens. A short run needs more λ."""
         batch_size = 16 if rows < 1000 else 32 if rows < 20_000 else 64
-        epochs = min(20, max(3, round(1200 * batch_size / rows)))
+        epochs = min(20, max(3, round(min(1200 * batch_size / rows, 1.2e6 / tokens))))
         penalty = 0.0 if self.config.r == 1 else 0.1 if rows < 1000 else 0.02
         settings = Settings(
             penalty if self.penalty is None else self.penalty,
@@ -63,10 +63,11 @@ class Plan:
 
 
 def plan(table: Table, options: Options, dev_table: Table | None = None) -> Plan:
-    settings = options.settings(len(table.texts))
+    options.settings(len(table.texts))  # refuses a wrong option before the slow work
     language = options.language or detect_language(table.texts)
     train, dev, notes = split(table, dev_table, language, options.seed)
     counts = Counter(word for words in train.words for word in words)
+    settings = options.settings(len(table.texts), counts.total())
     start, source, credits = _start(options, language, counts)
     chosen = vectors.choose_words([counts], start, MOST_WORDS).words
     if not chosen:

@@ -31,7 +31,7 @@ def carry_out(order: dict[str, Any]) -> None:
     planned = plan(table, from_json(Options, order["options"]))
     texts = zip(planned.dev.words, planned.dev.texts, strict=True)
     _, watched = min(texts, key=lambda text: abs(len(text[0]) - WATCHED_LENGTH))
-    _send(notes=planned.notes, text=watched)
+    _send(notes=planned.notes, text=watched, epochs=planned.cards[0].settings.epochs)
     drawn = 0.0
 
     def report(progress: job.Progress) -> None:
