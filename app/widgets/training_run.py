@@ -45,7 +45,7 @@ def _show(run: BackgroundRun, was_running: bool) -> None:
         (_progress if was_running else _outcome)(run)
     st.caption(literal(" ".join(run.notes[-5:])))
     if run.scene:
-        hop_view(run.scene, "watched", classes="bare")
+        hop_view(run.scene, "watched", "bare", map="attention", parts=["text", "rows", "square"])
         histories = dict(zip(run.names, run.histories, strict=True))
         measures = ("loss", "penalty", "accuracy", "overlap")
         for column, measure in zip(st.columns(4), measures, strict=True):

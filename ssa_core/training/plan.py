@@ -37,11 +37,13 @@ class Options:
         """3 to 20 epochs, within 1,200 steps and 1.2 million tokens. A short run needs more λ."""
         batch_size = 16 if rows < 1000 else 32 if rows < 20_000 else 64
         epochs = min(20, max(3, round(min(1200 * batch_size / rows, 1.2e6 / tokens))))
-        penalty = 0.0 if self.config.r == 1 else 0.1 if rows < 1000 else 0.02
+        epochs = epochs if self.epochs is None else self.epochs
+        steps = max(1, epochs * rows / batch_size)
+        penalty = 0.0 if self.config.r == 1 else float(f"{min(0.1, max(0.004, 25 / steps)):.1g}")
         settings = Settings(
             penalty if self.penalty is None else self.penalty,
             self.term,
-            epochs if self.epochs is None else self.epochs,
+            epochs,
             batch_size,
             self.learning_rate,
             seed=self.seed,

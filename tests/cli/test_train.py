@@ -13,6 +13,7 @@ import ssa_core
 from ssa_core.cli.progress import TrainingBar
 from ssa_core.text.tables.table import read_table
 from ssa_core.training import loop
+from ssa_core.training.plan import Options
 from ssa_core.training.splits import split
 
 THINGS = ["room", "soup", "staff", "view", "bed", "wine", "garden", "bread", "pool", "lobby"]
@@ -150,3 +151,13 @@ def test_a_write_that_fails_halfway_loses_nothing(table, out):
     assert [(path, path.read_bytes()) for path in out.parent.iterdir()] == [
         (out, b"the earlier checkpoint")
     ]
+
+
+def test_the_default_penalty_falls_as_the_run_gets_longer():
+    assert [Options().settings(rows).penalty for rows in (120, 900, 4000, 200_000)] == [
+        0.1,
+        0.02,
+        0.02,
+        0.004,
+    ]
+    assert Options().settings(4000, tokens=200_000).epochs == 6
