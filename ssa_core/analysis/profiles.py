@@ -74,10 +74,12 @@ class HopTally:
 
     def _parked(self, hop: int) -> str:
         long = self._lengths >= LONG_ENOUGH
-        if long.sum() < 5:  # too few to tell a position from a word
+        # A hop that spreads evenly has a highest weight somewhere, but does not sit there.
+        peaked = long & (self._heights[:, hop] * self._lengths >= 2)
+        if peaked.sum() < 5:  # too few to tell a position from a word
             return ""
-        start = self._peaks[long, hop].astype(np.intp)
-        ways = {"": start, " from the end": self._lengths[long] - 1 - start}
+        start = self._peaks[peaked, hop].astype(np.intp)
+        ways = {"": start, " from the end": self._lengths[peaked] - 1 - start}
         way = max(ways, key=lambda way: np.bincount(ways[way]).max())
         shares = np.bincount(ways[way]) / long.sum()
         if shares.max() < PARKED:

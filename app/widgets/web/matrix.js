@@ -5,7 +5,7 @@ export default function ({ parentElement, data }) {
   const root = rootIn(parentElement);
   root.classList.toggle("large", data.large);
   root.resizing?.disconnect();
-  root.resizing = new ResizeObserver(() => requestAnimationFrame(() => draw(root, decoded(data))));
+  root.resizing = new ResizeObserver(() => requestAnimationFrame(() => root.isConnected && draw(root, decoded(data))));
   root.resizing.observe(document.body);
   return () => root.resizing.disconnect();
 }

@@ -15,7 +15,7 @@ export function el(tag, properties = {}, ...children) {
 export function rootIn(parent) {
   const root = parent.querySelector(".ssa") ?? parent.appendChild(el("div", { class: "ssa" }));
   // The colour of the surrounding text tells the theme, in the app, a notebook or a file alike.
-  const [red, green, blue] = getComputedStyle(parent.host ?? parent).color.match(/[\d.]+/g);
+  const [red, green, blue] = getComputedStyle(parent.host ?? parent).color.match(/[\d.]+/g) ?? []; // none while detached
   root.dataset.theme = +red + +green + +blue > 384 ? "dark" : "light";
   return root;
 }

@@ -37,7 +37,7 @@ class HopView {
     root.addEventListener("keydown", (event) => this.onKey(event), listen);
     if (pageKeys) document.addEventListener("keydown", (event) => this.onPageKey(event), listen);
     this.resizing = new ResizeObserver(() => {
-      if (root.clientWidth !== this.width) requestAnimationFrame(() => this.build());
+      if (root.clientWidth !== this.width) requestAnimationFrame(() => root.isConnected && this.build());
     });
     this.resizing.observe(root);
   }
