@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
 from ssa_core.analysis.exports import Exportable, scene
 from ssa_core.errors import SSAError, quoted
 from ssa_core.model import batches, penalties
 from ssa_core.model.batches import Ids
 from ssa_core.model.network import UNKNOWN
+from ssa_core.render.shading import Floats
 from ssa_core.text.language import is_chinese
 from ssa_core.text.tokens import Tokens
 
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
     from ssa_core.analysis.model import Model
-
-Floats = NDArray[np.float32]
 
 
 class Prediction(NamedTuple):
