@@ -1,6 +1,9 @@
 """Shared fixtures. Nothing here may need more than torch, numpy and safetensors to import."""
 
 import contextlib
+import io
+import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -37,3 +40,23 @@ def sentiment():
 @pytest.fixture(scope="session")
 def sentiment_off():
     return ssa_core.load("sentiment-off")
+
+
+@pytest.fixture
+def ssa(monkeypatch, capsys):
+    """Run the command in this process. Any exception but an exit fails the test."""
+    from ssa_core.cli.main import main
+
+    def run(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "argv", ["ssa", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        monkeypatch.setenv("COLUMNS", "160")
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        out, err = capsys.readouterr()
+        code = stopped.value.code
+        return SimpleNamespace(
+            out=out, err=err + (code if isinstance(code, str) else ""), failed=bool(code)
+        )
+
+    return run
