@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench load checkpoints study pictures
+.PHONY: run test lint format bench load checkpoints study pictures
 
 run: .venv/ready
 	$(BIN)/streamlit run app/main.py
@@ -9,11 +9,16 @@ run: .venv/ready
 test: .venv/ready-dev
 	$(BIN)/pytest
 
-lint: .venv/ready-dev
+lint: .venv/ready-dev node_modules/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+	node_modules/.bin/biome check --error-on-warnings
+
+format: .venv/ready-dev node_modules/ready
+	$(BIN)/ruff format .
+	node_modules/.bin/biome check --write
 
 bench: .venv/ready-dev
 	$(BIN)/pip install -q -r benchmarks/requirements.txt
@@ -39,4 +44,9 @@ pictures: .venv/ready-dev
 
 .venv/ready-dev: .venv/ready requirements-dev.txt
 	$(BIN)/pip install -r requirements-dev.txt
+	touch $@
+
+node_modules/ready: package.json
+	@command -v npm >/dev/null || { echo "Checking the JavaScript needs Node.js with npm."; exit 1; }
+	npm install --no-package-lock --no-audit --no-fund
 	touch $@

@@ -10,14 +10,14 @@ NAMES = ("explore", "compare", "dataset", "models", "train", "tour")
 
 
 def page(name: str) -> st.Page:
-    """The page that the function NAME of views/NAME.py draws. It is imported on first use."""
+    """The page that the function NAME of views/NAME/page.py draws. It is imported on first use."""
 
     def run() -> None:
         warm_up.wait()
         from widgets import messages
 
         with messages.plain_errors():
-            getattr(import_module(f"views.{name}"), name)()
+            getattr(import_module(f"views.{name}.page"), name)()
         messages.say_if_gpu_failed()
 
     return st.Page(run, title=name.title(), url_path=name, default=name == NAMES[0])

@@ -8,13 +8,14 @@ import threading
 def _load() -> None:
     import torch
 
-    from ssa_core import SSAError, library
-    from widgets import shelf
+    from ssa_core import SSAError
+    from ssa_core.store import shelf
+    from widgets import loaded
 
     # One text is too small to share between threads, and other visitors need the cores.
     torch.set_num_threads(1)
     with contextlib.suppress(SSAError, RuntimeError):  # the page will meet it again, and say so
-        shelf.model(library.DEFAULT).analyze("Ready, then.")
+        loaded.model(shelf.DEFAULT).analyze("Ready, then.")
     gc.freeze()  # spare later collections from walking all that was imported
 
 

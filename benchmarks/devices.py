@@ -13,9 +13,9 @@ import torch
 from torch import Tensor
 
 from benchmarks.textbook import Textbook
-from ssa_core.model import batches, devices
-from ssa_core.model.config import Config, Settings
-from ssa_core.model.network import Network
+from ssa_core.network import batches, devices
+from ssa_core.network.config import Config, Settings
+from ssa_core.network.network import Network
 from ssa_core.training.loop import Examples, Run
 
 WORDS = 28_000

@@ -10,9 +10,9 @@ import ssa_core
 from benchmarks.rows import Row, faster, timed
 from benchmarks.textbook import Textbook
 from checkpoints.corpora import Corpus
-from ssa_core.model import batches
-from ssa_core.model.config import Config, Settings
-from ssa_core.model.network import Network
+from ssa_core.network import batches
+from ssa_core.network.config import Config, Settings
+from ssa_core.network.network import Network
 from ssa_core.text.tokens import tokenise
 from ssa_core.training.loop import Examples, Run
 

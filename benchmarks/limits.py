@@ -14,10 +14,11 @@ import psutil
 
 import ssa_core
 from benchmarks.rows import Row, timed, under
-from ssa_core import Model, SSAError, library, limits
+from ssa_core import Model, SSAError, limits
 from ssa_core.analysis.exports import export
 from ssa_core.analysis.lines import analyze_lines
-from ssa_core.text.tables.table import read_table
+from ssa_core.store import shelf
+from ssa_core.tables.table import read_table
 
 SPARE_MEMORY = 400_000_000  # bytes of address space beyond what is in use
 
@@ -60,7 +61,7 @@ def _too_much(model: Model, folder: Path) -> list[Callable[[], object]]:
     for name in ("large.csv", "large.safetensors"):
         (folder / name).touch()
         os.truncate(folder / name, 10**10)
-    whole = library.named("sentiment").read_bytes()
+    whole = shelf.named("sentiment").read_bytes()
     claims = whole.replace(
         b'\\"u\\": 96, \\"d_a\\": 100, \\"r\\": 8', b'\\"u\\":4096,\\"d_a\\": 100,\\"r\\": 64'
     )

@@ -16,7 +16,7 @@ from benchmarks.pages import typing_in, visit
 from benchmarks.rows import Row, gigabytes, timed, under
 from checkpoints.corpora import Corpus
 from scripts import driver
-from ssa_core.checkpoint import read_card
+from ssa_core.store.checkpoint import read_card
 
 
 def write_table(path: Path, corpus: str, count: int) -> Path:

@@ -6,9 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from ssa_core.model import penalties
-from ssa_core.model.batches import Ids, pad
-from ssa_core.model.network import PADDING, Network, Output
+from ssa_core.arrays import Ids
+from ssa_core.network import penalties
+from ssa_core.network.batches import pad
+from ssa_core.network.network import PADDING, Network, Output
 
 BATCH = 64
 
@@ -31,6 +32,7 @@ class Textbook(nn.Module):
         S = network.dropout(nn.functional.embedding(ids, network.vectors))
         packed = pack_padded_sequence(S, lengths, batch_first=True, enforce_sorted=False)
         H, _ = pad_packed_sequence(self.lstm(packed)[0], batch_first=True)
+        assert network.attention
         A = network.attention(H, ids != PADDING)
         return Output(H, A, A @ H, network.head(A @ H))
 

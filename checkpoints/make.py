@@ -15,32 +15,22 @@ from checkpoints.corpora import CREDITS, RATIONALES, VECTORS_CREDIT
 from checkpoints.prepare import prepare
 from checkpoints.recipes import RECIPES, Recipe
 from checkpoints.score import AGAINST_RATIONALES, faithfulness, scores
-from ssa_core import Model, SSAError, checkpoint
-from ssa_core.card import Card
-from ssa_core.checkpoint import Checkpoint
-from ssa_core.cli.progress import TrainingBar
+from ssa_core import Model, SSAError
 from ssa_core.errors import quoted
-from ssa_core.library import SUFFIX
-from ssa_core.model import devices
-from ssa_core.model.network import Network
-from ssa_core.training.loop import Run
-from ssa_core.training.vectors import starting_vectors
+from ssa_core.store import checkpoint
+from ssa_core.store.card import Card
+from ssa_core.store.checkpoint import Checkpoint
+from ssa_core.store.shelf import SUFFIX
+from ssa_core.training.bar import TrainingBar
+from ssa_core.training.fit import fit
 
 
 def trained(name: str, recipe: Recipe, device: str) -> Checkpoint:
-    task, config, settings = recipe
-    data = prepare(task)
-    torch.manual_seed(settings.seed)
-    vectors = starting_vectors(data.vocabulary, data.start, config.d)
-    network = Network(config, vectors, len(data.labels), settings.dropout)
-    run = Run(network.to(devices.choose(device)), settings)
+    prepared = prepare(recipe.task)
+    card = Card(prepared.labels, recipe.task.language, recipe.config, recipe.settings)
     with TrainingBar() as bar:
-        for _ in range(settings.epochs):
-            run.epoch(data.train, data.dev, lambda p: bar.show(name, p, p.epoch / settings.epochs))
-    network.cpu().load_state_dict(run.best)
-    checkpoint.round_as_stored(network)
-    card = Card(data.labels, task.language, config, settings, history=run.history)
-    return Checkpoint(card, data.vocabulary, network)
+        (stored,) = fit([card], prepared.data, device, lambda p: bar.show(name, p.point, p.done))
+    return stored
 
 
 def make(
@@ -56,8 +46,11 @@ def make(
             raise SSAError(f"There is no recipe {quoted(name)}. Choose from {', '.join(RECIPES)}.")
         task, path = RECIPES[name].task, out / f"{name}{SUFFIX}"
         stored = trained(name, RECIPES[name], device) if train else checkpoint.read(path)
-        credits = [CREDITS[c.name] for c in task.corpora] + [VECTORS_CREDIT] * task.pretrained
-        credits += [CREDITS[RATIONALES.name]] * (name in AGAINST_RATIONALES)
+        credits = [CREDITS[corpus.name] for corpus in task.corpora]
+        if task.pretrained:
+            credits.append(VECTORS_CREDIT)
+        if name in AGAINST_RATIONALES:
+            credits.append(CREDITS[RATIONALES.name])
         model = Model(name, stored, "cpu")
         found, tests = scores(model, task, split), faithfulness(model, task, split)
         card = replace(stored.card, task=task.name, data=task.data, credits=credits)

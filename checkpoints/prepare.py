@@ -9,8 +9,8 @@ import numpy as np
 
 from checkpoints.corpora import Task
 from ssa_core.text.tokens import tokenise
-from ssa_core.text.vocabulary import Vocabulary
 from ssa_core.training import vectors
+from ssa_core.training.fit import Data
 from ssa_core.training.loop import Examples
 
 Labelled = tuple[list[list[str]], list[str]]
@@ -19,10 +19,7 @@ Labelled = tuple[list[list[str]], list[str]]
 @dataclass(frozen=True)
 class Prepared:
     labels: list[str]
-    vocabulary: Vocabulary
-    start: vectors.WordVectors
-    train: Examples
-    dev: Examples
+    data: Data
 
 
 @cache
@@ -39,7 +36,7 @@ def prepare(task: Task) -> Prepared:
         ids = [vocabulary.encode(text) for texts, _ in corpora for text in texts]
         return Examples(ids, np.array([labels.index(x) for _, found in corpora for x in found]))
 
-    return Prepared(labels, vocabulary, start, examples(train), examples(dev))
+    return Prepared(labels, Data(vocabulary, start, examples(train), examples(dev)))
 
 
 @cache

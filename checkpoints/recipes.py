@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from checkpoints.corpora import CHINESE, QUESTIONS, SENTIMENT, STARS, Task
-from ssa_core.model.config import Config, Settings
+from ssa_core.network.config import Config, Settings
+from ssa_core.store.twins import off_name
 
 
 class Recipe(NamedTuple):
@@ -16,7 +17,7 @@ class Recipe(NamedTuple):
 def _pair(name: str, task: Task, config: Config, settings: Settings) -> dict[str, Recipe]:
     """The same data, seed, initial weights and batch order, with the penalty on and off."""
     off = replace(settings, penalty=0.0)
-    return {name: Recipe(task, config, settings), f"{name}-off": Recipe(task, config, off)}
+    return {name: Recipe(task, config, settings), off_name(name): Recipe(task, config, off)}
 
 
 RECIPES = {

@@ -7,20 +7,23 @@ import numpy as np
 from checkpoints.corpora import RATIONALES, Task
 from checkpoints.prepare import words_of
 from ssa_core import Model
-from ssa_core.analysis.evaluation import evaluate
+from ssa_core.analysis.evaluation import evaluation_of
 from ssa_core.analysis.faithfulness import faithfulness_of, rationales_in
-from ssa_core.card import Faithfulness, Score
-from ssa_core.text.tables.table import read_table
+from ssa_core.store.card import Faithfulness, Score
+from ssa_core.store.twins import off_name
+from ssa_core.tables.table import read_table
 from ssa_core.training.baseline import Baseline
 
-AGAINST_RATIONALES = ("sentiment", "sentiment-off", "sentiment-strong")
+AGAINST_RATIONALES = ("sentiment", off_name("sentiment"), "sentiment-strong")
 
 
 def scores(model: Model, task: Task, split: str) -> list[Score]:
     found = []
     for index, (words, labels) in enumerate(words_of(task, split)):
         ids = [model.vocabulary.encode(text) for text in words]
-        result = evaluate(model, ids, np.array([model.labels.index(label) for label in labels]))
+        result = evaluation_of(
+            model, ids, np.array([model.labels.index(label) for label in labels])
+        )
         name = f"{task.corpora[index].name} {split}"
         found.append(result.score(name, _baseline(task, index, split)))
     return found

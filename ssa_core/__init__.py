@@ -9,11 +9,17 @@ from typing import TYPE_CHECKING
 from ssa_core.errors import SSAError
 
 if TYPE_CHECKING:
-    from ssa_core.analysis.comparison import Comparison, compare
-    from ssa_core.analysis.model import Model, load
+    from ssa_core.analysis.comparison import Comparison
+    from ssa_core.analysis.evaluation import evaluate
+    from ssa_core.analysis.faithfulness import faithfulness
+    from ssa_core.analysis.model import Model, compare, load
     from ssa_core.analysis.result import Analysis
+    from ssa_core.analysis.stack import stack
     from ssa_core.analysis.survey import Survey, survey
-    from ssa_core.library import available
+    from ssa_core.analysis.view import View, view
+    from ssa_core.store.shelf import available
+    from ssa_core.training.sweeps import sweep
+    from ssa_core.training.trainer import train
 
 __all__ = [
     "Analysis",
@@ -21,10 +27,17 @@ __all__ = [
     "Model",
     "SSAError",
     "Survey",
+    "View",
     "available",
     "compare",
+    "evaluate",
+    "faithfulness",
     "load",
+    "stack",
     "survey",
+    "sweep",
+    "train",
+    "view",
 ]
 
 # Resolved on first use, so that importing the package costs neither torch nor spaCy.
@@ -33,10 +46,17 @@ _HOMES = {
     "Comparison": "analysis.comparison",
     "Model": "analysis.model",
     "Survey": "analysis.survey",
-    "available": "library",
-    "compare": "analysis.comparison",
+    "View": "analysis.view",
+    "available": "store.shelf",
+    "compare": "analysis.model",
+    "evaluate": "analysis.evaluation",
+    "faithfulness": "analysis.faithfulness",
     "load": "analysis.model",
+    "stack": "analysis.stack",
     "survey": "analysis.survey",
+    "sweep": "training.sweeps",
+    "train": "training.trainer",
+    "view": "analysis.view",
 }
 
 

@@ -1,4 +1,4 @@
-"""Writing a file so that it is either whole or untouched."""
+"""Paths as users give them, and writing a file so that it is either whole or untouched."""
 
 import contextlib
 import os
@@ -8,6 +8,31 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ssa_core.errors import SSAError, quoted
+
+
+def as_path(value: object) -> Path:
+    """A user's path, with ~ expanded."""
+    try:
+        path = Path(value).expanduser()  # type: ignore[arg-type]
+        if b"\0" in os.fsencode(path):
+            raise ValueError
+    except RuntimeError:
+        raise SSAError(
+            f"{quoted(value, 200)} begins with a home folder that is not on this machine. "
+            "Write the path in full."
+        ) from None
+    except (TypeError, ValueError):
+        raise SSAError(
+            f"{quoted(value)} is not a path. Check the path, and give it as a str or a Path."
+        ) from None
+    return path
+
+
+def require_another(out: Path, source: Path | None, what: str) -> None:
+    """Refuse to write a result over the file that it comes from."""
+    with contextlib.suppress(OSError):
+        if source and out.samefile(source):
+            raise SSAError(f"{quoted(out, 200)} is {what} itself. Choose another file to write.")
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from ssa_core.files import as_path
+
 
 def bundled(name: str) -> Path:
     """The `app` or `checkpoints` folder: inside the package in a wheel, beside it in a clone."""
@@ -14,7 +16,7 @@ def bundled(name: str) -> Path:
 def home() -> Path:
     """The folder of the user's own checkpoints. It may not exist yet."""
     if chosen := os.environ.get("SSA_HOME"):
-        return Path(chosen).expanduser()
+        return as_path(chosen)
     from platformdirs import user_data_path
 
     return user_data_path("ssa-explorer", appauthor=False)

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 import ssa_core
-from ssa_core import checkpoint
+from ssa_core.store import checkpoint
 from tests.helpers import tiny_checkpoint
 
 with contextlib.suppress(ImportError):

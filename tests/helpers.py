@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 import torch
 
-from ssa_core.card import Card
-from ssa_core.checkpoint import Checkpoint
-from ssa_core.model.config import Config, Settings
-from ssa_core.model.network import Network
+from ssa_core.network.config import Config, Settings
+from ssa_core.network.network import Network
+from ssa_core.store.card import Card
+from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.text.vocabulary import Vocabulary
 
 ROOT = Path(__file__).parent.parent

@@ -1,1 +1,1 @@
-"""One module a page, each with a function of its own name."""
+"""A package for each page: `page.py` draws it, beside the parts that only it uses."""

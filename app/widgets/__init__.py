@@ -1,1 +1,1 @@
-"""What pages share."""
+"""What two or more pages share."""

@@ -6,18 +6,20 @@ from typing import Any
 
 import streamlit as st
 
-from ssa_core.render import browser
+from ssa_core.render.web import browser
 
-WEB = Path(__file__).parent / "web"
+SHARED = Path(__file__).parent / "web"
 # Streamlit loads a component's script asynchronously, and runs it even if the page has moved on.
-_ENTRY = "\nexport default (c) => (c.parentElement.isConnected ? render(c) : undefined);"
+_MOUNT = """
+const { default: render } = await import(entry);
+export default (component) => (component.parentElement.isConnected ? render(component) : undefined);
+"""
 
 
 @cache
-def component(name: str) -> Any:
-    """The component in `web/NAME.js`, styled as the hop view is, and by `web/NAME.css`."""
-    sheets = [path for path in (WEB / "common.css", WEB / f"{name}.css") if path.exists()]
+def component(name: str, folder: Path = SHARED) -> Any:
+    """The component in `NAME.js`, styled as the hop view is, and by `NAME.css`."""
+    sheets = [path for path in (SHARED / "common.css", folder / f"{name}.css") if path.exists()]
     style = browser.style() + "".join(path.read_text(encoding="utf-8") for path in sheets)
-    script = browser.script(WEB / f"{name}.js")
-    script = script.replace("export default function (", "function render(") + _ENTRY
+    script = browser.linked(folder / f"{name}.js") + _MOUNT
     return st.components.v2.component(name.replace("-", "_"), js=script, css=style)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ssa_core.model import devices
+from ssa_core.network import devices
 
 _NAMES = {"cpu": "the CPU", "cuda": "a CUDA GPU", "mps": "an Apple GPU"}
 _failures: list[str] = []

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from widgets import text_box
+import state
 
 _FILE = Path(__file__).parent.parent / "examples.toml"
 EXAMPLES: dict[str, dict[str, str]] = tomllib.loads(_FILE.read_text(encoding="utf-8"))
@@ -22,23 +22,23 @@ def first(name: str) -> str:
 
 def follow_checkpoint(name: str) -> None:
     """When the task changes, swap an untouched example for one that suits. Keep typed text."""
-    text, before = st.session_state["text"], st.session_state.get("examples_for", name)
+    text, before = state.visitor().text, state.visitor().examples_for or name
     if text in for_checkpoint(before).values() and text not in for_checkpoint(name).values():
-        text_box.replace(first(name))
-    st.session_state["examples_for"] = name
+        state.visitor().replace_text(first(name))
+    state.visitor().examples_for = name
 
 
 def example_buttons(name: str) -> None:
     with st.container(key="examples", horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Try", width="content")
         for label, text in for_checkpoint(name).items():
-            st.button(label, size="small", on_click=text_box.replace, args=(text,))
+            st.button(label, size="small", on_click=state.visitor().replace_text, args=(text,))
 
 
 def example_menu(name: str) -> None:
     texts = for_checkpoint(name)
 
     def choose() -> None:
-        text_box.replace(texts[st.session_state["example"]])
+        state.visitor().replace_text(texts[state.widget("example")])
 
     st.menu_button("Examples", list(texts), key="example", on_click=choose, type="tertiary")

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+import state
 from ssa_core import SSAError
-from ssa_core.render.wording import printable
+from ssa_core.wording import printable
 from widgets import device
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -42,6 +43,6 @@ def plain_errors() -> Iterator[None]:
 
 def say_if_gpu_failed() -> None:
     """Once to each visitor."""
-    if (failure := device.failure()) and not st.session_state.get("told_of_failure"):
+    if (failure := device.failure()) and not state.visitor().told_of_failure:
         st.toast(literal(failure), duration="infinite")
-        st.session_state["told_of_failure"] = True
+        state.visitor().told_of_failure = True

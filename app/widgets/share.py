@@ -1,51 +1,61 @@
 """The Present switch and the Share menu, in the corner of a page."""
 
 import base64
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
+import state
 from ssa_core import SSAError
 from ssa_core.analysis.exports import export
-from ssa_core.card import from_json
-from ssa_core.render.scene import View
-from widgets import address
+from ssa_core.decoding import from_json
+from ssa_core.render.look import Look
 from widgets.component import component
+from widgets.switch import switch
 
 _PRESENTING = Path(__file__).parent.parent / "presenting.css"
 
 
-def corner(shared: str | None = None) -> bool:
-    """Whether the page is being presented. `shared` is the session's key for what is exported."""
+@dataclass
+class _Menu:
+    order: dict[str, Any] | None = None  # for a file, from the browser
+
+
+def corner(exports: bool = True) -> bool:
+    """Whether the page is being presented. With `exports`, Share offers files of what is shown."""
     with st.container(
         key="corner", horizontal=True, vertical_alignment="center", horizontal_alignment="right"
     ):
-        presenting = address.switch("Present", "present")
+        presenting = switch("Present", "present")
         if presenting:
             st.html(_PRESENTING)
         else:
-            _share(shared)
+            _share(exports)
     return presenting
 
 
 @st.fragment
-def _share(shared: str | None) -> None:
+def _share(exports: bool) -> None:
     """A file is made when the browser asks for one, and handed over in the next run."""
-    data: dict[str, object] = {"exports": shared is not None, "longest": address.LONGEST_TEXT}
-    if order := st.session_state.pop("order", None):
-        data["file"] = {"id": order["id"]} | _file(shared, order["suffix"], order["view"])
+    data: dict[str, object] = {"exports": exports, "longest": state.LONGEST_TEXT}
+    if order := state.own(_Menu).order:
+        data["file"] = {"id": order["id"]} | _file(order["suffix"], order["look"])
+        state.own(_Menu).order = None
     component("share")(key="share", data=data, on_order_change=_on_order, width="content")
 
 
 def _on_order() -> None:
-    st.session_state["order"] = st.session_state["share"].get("order")
+    state.own(_Menu).order = state.widget("share").get("order")
 
 
-def _file(shared: str | None, suffix: str, view: object) -> dict[str, str]:
+def _file(suffix: str, look: object) -> dict[str, str]:
+    notes: list[str] = []
     try:
-        if not (subject := shared and st.session_state.get(shared)):
+        if (subject := state.visitor().shown) is None:
             raise SSAError("There is no result to export. Type a text first.")
-        content = export(subject, suffix, from_json(View, view))
+        content = export(subject, suffix, from_json(Look, look), warn=notes.append)
     except SSAError as error:
-        return {"error": str(error)}
-    return {"content": base64.b64encode(content).decode()}
+        return {"note": str(error)}
+    return {"content": base64.b64encode(content).decode(), "note": " ".join(notes)}

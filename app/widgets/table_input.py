@@ -1,22 +1,32 @@
 """Uploading a table, and checking what was read from it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 import pandas as pd
 import streamlit as st
 
+import state
 from ssa_core import limits
-from ssa_core.render.wording import count, printable
-from ssa_core.text.tables.formats import read_grid
-from ssa_core.text.tables.grid import Skipped
-from ssa_core.text.tables.table import Sheet, Table
+from ssa_core.tables import pairs
+from ssa_core.tables.formats import read_grid
+from ssa_core.tables.grid import Skipped
+from ssa_core.tables.table import Sheet, Table
+from ssa_core.wording import count, printable
 from widgets.messages import literal
 
 SAMPLE = Path(__file__).parent.parent / "sample-reviews.csv"
 _SAMPLE_NAME = "the sample"
 NO_LABEL = "(none)"
+
+
+@dataclass
+class _Upload:
+    file_name: str = ""
+    sheet: Sheet | None = None
+    choice: tuple[Sheet, str, str | None] | None = None  # with the text's column and the label's
+    table: Table | None = None  # as that choice gives it
 
 
 @cache
@@ -30,7 +40,7 @@ def upload(key: str) -> Sheet | None:
     """The visitor's file. It stays in their session, also while they are on another page."""
 
     def on_change() -> None:
-        st.session_state[f"{key}_sheet"] = None
+        state.own(_Upload, key).sheet = None
 
     file = st.file_uploader(
         "A table: CSV, TSV, text, JSON, JSON Lines or xlsx, gzipped or not",
@@ -38,11 +48,14 @@ def upload(key: str) -> Sheet | None:
         on_change=on_change,
         max_upload_size=limits.TABLE_BYTES // 10**6,
     )
-    if file and not st.session_state.get(f"{key}_sheet"):
-        st.session_state[f"{key}_sheet"] = Sheet(read_grid(file.name, file.getvalue()))
-        st.session_state[f"{key}_name"] = file.name
-    sheet: Sheet | None = st.session_state.get(f"{key}_sheet")
-    return sheet
+    if file and state.own(_Upload, key).sheet is None:
+        state.own(_Upload, key).sheet = Sheet(read_grid(file.name, file.getvalue()))
+        state.own(_Upload, key).file_name = file.name
+    return state.own(_Upload, key).sheet
+
+
+def file_name(key: str) -> str:
+    return state.own(_Upload, key).file_name
 
 
 def choose_columns(sheet: Sheet, key: str) -> Table | None:
@@ -58,7 +71,9 @@ def choose_columns(sheet: Sheet, key: str) -> Table | None:
             width=260,
         )
         if chosen is None:
-            asking.info(literal(f"Which column is the {role}: {' or '.join(candidates)}?"))
+            question = f"Which column is the {role}: {' or '.join(candidates)}?"
+            is_pair = any(map(pairs.is_half_of_a_pair, candidates))
+            asking.info(literal(f"{question} {pairs.NOT_SUPPORTED}" if is_pair else question))
         return chosen
 
     row, asking = st.container(horizontal=True), st.container()
@@ -69,11 +84,11 @@ def choose_columns(sheet: Sheet, key: str) -> Table | None:
         if (label := pick("label", others, sheet.label_candidates(text) or [NO_LABEL])) is None:
             return None
     choice = (sheet, text, None if label == NO_LABEL else label)
-    if st.session_state.get(f"{key}_choice") != choice:
-        st.session_state[f"{key}_table"] = sheet.table(*choice[1:])
-        st.session_state[f"{key}_choice"] = choice
-    table: Table = st.session_state[f"{key}_table"]
-    return table
+    if state.own(_Upload, key).choice != choice:
+        table = sheet.table(*choice[1:])
+        held = state.own(_Upload, key)
+        held.choice, held.table = choice, table
+    return state.own(_Upload, key).table
 
 
 def summary(table: Table) -> None:

@@ -1,90 +1,94 @@
-"""Two checkpoints on one text."""
+"""Two attentions side by side."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Generic, Protocol, TypeVar
 
 from ssa_core.analysis.exports import Exportable
-from ssa_core.analysis.model import Model
-from ssa_core.analysis.result import Analysis
-from ssa_core.errors import SSAError
-from ssa_core.render.wording import SETTING_NAMES, count, percent
+from ssa_core.analysis.records import Panel, Side
+from ssa_core.attention import Attention, Prediction, overlap
+from ssa_core.render.alignment import align
+from ssa_core.render.cards import SETTING_NAMES
+from ssa_core.wording import count, percent
 
 SAME_OVERLAP = 0.05  # a smaller difference is called none
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Comparison(Exportable):
-    """Two results for the same text. Get one from `ssa_core.compare`."""
+class Compared(Side, Protocol):
+    @property
+    def settings(self) -> dict[str, str]:
+        """Of the checkpoint that gave it, by their names on screen; empty if none did."""
 
-    left: Analysis
-    right: Analysis
+
+Left = TypeVar("Left", bound=Compared, covariant=True)
+Right = TypeVar("Right", bound=Compared, covariant=True)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Exportable, Generic[Left, Right]):
+    """Two results or views. Get one from `ssa_core.compare`, or from `against`."""
+
+    left: Left
+    right: Right
 
     @cached_property
     def differences(self) -> dict[str, tuple[str, str]]:
-        """The settings in which the two checkpoints differ."""
-        left, right = (settings_of(side.model) for side in (self.left, self.right))
-        return {name: (left[name], right[name]) for name in left if left[name] != right[name]}
+        """The settings in which the two checkpoints differ. A view has none."""
+        left, right = self.left.settings, self.right.settings
+        both = [name for name in left if name in right]
+        return {name: (left[name], right[name]) for name in both if left[name] != right[name]}
+
+    @cached_property
+    def verdict(self) -> str:
+        """One sentence on what differs: the overlap, the peaks and any predictions."""
+        left, right = self.left.attention, self.right.attention
+        same_text = self.left.text == self.right.text
+        if same_text and set(self.differences) == {SETTING_NAMES["penalty"]}:
+            (penalties,) = self.differences.values()
+            if "0" in penalties:
+                on, off = (left, right) if penalties[1] == "0" else (right, left)
+                return _sentence(on, off, "With the penalty", "without it")
+        names = ("the first", "the second") if left.name == right.name else (left.name, right.name)
+        sentence = _sentence(left, right, f"In {names[0]}", f"in {names[1]}")
+        related = same_text or align(left, right).related
+        return sentence if related else f"These are different texts. {sentence}"
 
     @property
-    def verdict(self) -> str:
-        """One sentence on what differs: the overlap, the peaks and the prediction."""
-        left, right = self.left, self.right
-        if set(self.differences) == {SETTING_NAMES["penalty"]}:
-            off, on = sorted((left, right), key=lambda side: side.model.card.settings.penalty)
-            if not off.model.card.settings.penalty:
-                return _sentence(on, off, "With the penalty", "without it")
-        return _sentence(left, right, f"In {left.checkpoint}", f"in {right.checkpoint}")
-
-    def _contents(self) -> tuple[list[Analysis], str]:
-        return [self.left, self.right], self.verdict
+    def contents(self) -> Panel:
+        return Panel([self.left, self.right], self.verdict)
 
     def __repr__(self) -> str:
         return f"<Comparison: {self.verdict}>"
 
 
-def compare(text: str, left: Model, right: Model) -> Comparison:
-    """Read one text with two models."""
-    if not (isinstance(left, Model) and isinstance(right, Model)):
-        raise SSAError("compare takes a text and two models. Open each with ssa_core.load(name).")
-    return Comparison(left.analyze(text), right.analyze(text))
+def _sentence(first: Attention, second: Attention, here: str, there: str) -> str:
+    hops = _hops(first, second, there)
+    if first.prediction and second.prediction:
+        return f"{here}, {hops}; {_predictions(first.prediction, second.prediction)}."
+    return f"{here}, {hops}."
 
 
-def settings_of(model: Model) -> dict[str, str]:
-    """A checkpoint's settings by their names on screen."""
-    card = model.card
-    values = asdict(card.settings) | asdict(card.config)
-    values |= {"task": card.task, "data": card.data, "labels": ", ".join(card.labels)}
-    values |= {"language": card.language, "words": f"{len(model.vocabulary.words):,}"}
-    return {
-        name: f"{values[key]:g}" if isinstance(values[key], float) else str(values[key])
-        for key, name in SETTING_NAMES.items()
-    }
-
-
-def _sentence(first: Analysis, second: Analysis, here: str, there: str) -> str:
-    return f"{here}, {_hops(first, second, there)}; {_predictions(first, second)}."
-
-
-def _hops(first: Analysis, second: Analysis, there: str) -> str:
+def _hops(first: Attention, second: Attention, there: str) -> str:
     a, b = (len(set(side.A.argmax(axis=1).tolist())) for side in (first, second))
+    ours, theirs = overlap(first.A), overlap(second.A)
     peaks = count(a, "word") if a == 1 else f"{a} different words"
     if len(first.A) == len(second.A) == 1:
         return f"as {there}, there is one hop, so nothing can overlap"
     if len(first.A) == 1:
-        others = f"the hops overlap by {second.overlap:.2f} and peak on {count(b, 'word')}"
+        others = f"the hops overlap by {theirs:.2f} and peak on {count(b, 'word')}"
         return f"one hop has nothing to overlap with, while {there} {others}"
     if len(second.A) == 1:
-        own = f"the hops overlap by {first.overlap:.2f} and peak on {peaks}"
+        own = f"the hops overlap by {ours:.2f} and peak on {peaks}"
         return f"{own}, while {there} there is one hop"
-    gap = first.overlap - second.overlap
+    gap = ours - theirs
     how = "about as much as" if abs(gap) < SAME_OVERLAP else "more than" if gap > 0 else "less than"
     return (
-        f"the hops overlap {how} {there} ({first.overlap:.2f} against {second.overlap:.2f}) and "
+        f"the hops overlap {how} {there} ({ours:.2f} against {theirs:.2f}) and "
         f"peak on {peaks} {'in both' if a == b else f'against {b}'}"
     )
 
 
-def _predictions(first: Analysis, second: Analysis) -> str:
+def _predictions(first: Prediction, second: Prediction) -> str:
     a, b = (percent(side.probabilities[side.label]) for side in (first, second))
     if first.label == second.label:
         return f"both predict {first.label} ({a} and {b})"

@@ -1,81 +1,134 @@
-"""A result or a comparison as a file, or in a notebook."""
+"""A result, a comparison or a stack of them as a file, or in a notebook."""
 
-import io
-import json
 import os
-from pathlib import Path
+import warnings
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from ssa_core.analysis.records import record_of, token_rows
+from ssa_core.analysis import records
+from ssa_core.analysis.records import Panel
+from ssa_core.arguments import is_several, one_or_more, position
 from ssa_core.errors import SSAError, quoted
-from ssa_core.files import write_whole
-from ssa_core.render import latex, page, spreadsheet, svg
-from ssa_core.render.scene import Scene, View, scene_of
+from ssa_core.files import as_path, write_whole
+from ssa_core.render.look import MOST_PINNED, Look
+from ssa_core.render.scene import Scene, scene_of
+from ssa_core.render.static import latex, printing, svg
+from ssa_core.render.static.paper import Paper
+from ssa_core.render.web import page
+from ssa_core.tables import spreadsheet
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ssa_core.analysis.result import Analysis
-
-SUFFIXES = (".svg", ".html", ".tex", ".json", ".npz", ".csv")
+SUFFIXES = (".pdf", ".png", ".svg", ".html", ".tex", ".json", ".npz", ".csv")
 
 
 class Exportable:
-    """What an `Analysis` and a `Comparison` can both do."""
+    """What everything that can be shown can also do."""
 
-    def _contents(self) -> tuple[list["Analysis"], str]:
-        """The results, and the sentence that leads them."""
+    @property
+    def contents(self) -> Panel | list[Panel]:
         raise NotImplementedError
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a .svg, .html, .tex, .json, .npz or .csv file."""
-        if not isinstance(path, str | os.PathLike) or "\0" in str(path):
-            raise SSAError(f"{quoted(path)} is not a path. Give one such as figure.svg.")
-        path = Path(path).expanduser()
-        write_whole(path, export(self, path.suffix.lower()))
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        width: float = Paper.width,
+        show: str = "attention",
+        hops: Iterable[int] | Iterable[Iterable[int]] | None = None,
+        square: str = "product",
+        dpi: float = Paper.dpi,
+    ) -> None:
+        """Write a .pdf, .png, .svg, .html, .tex, .json, .npz or .csv file.
+
+        A picture is `width` inches wide, and shows the map `attention` or `evidence`. Up to two
+        `hops`, counted from 0, shade its text; a comparison also takes a list for each side.
+        `square` is the mode of AAᵀ: `product`, `identity` or `cosine`.
+        """
+        path, look = as_path(path), look_at(self, show, hops, square)
+        warn = partial(warnings.warn, stacklevel=3)
+        write_whole(path, export(self, path.suffix.lower(), look, Paper(width, dpi), warn))
 
     def table(self) -> "pd.DataFrame":
-        """A row for each token, with its weight in each hop and its evidence."""
+        """A row for each token, with its weight in each hop and any evidence."""
         import pandas as pd
 
-        header, *rows = token_rows(self._contents()[0])
+        header, *rows = records.token_rows(self.contents)
         return pd.DataFrame(rows, columns=header)
 
     def _repr_html_(self) -> str:
-        return page.fragment(scene(self), View())
+        return page.fragment(scenes(self), Look())
+
+
+def panels_of(subject: Exportable) -> list[Panel]:
+    contents = subject.contents
+    return [contents] if isinstance(contents, Panel) else contents
+
+
+def scenes(subject: Exportable) -> list[Scene]:
+    panels = panels_of(subject)
+    return [scene_of([side.attention for side in sides], verdict) for sides, verdict in panels]
 
 
 def scene(subject: Exportable) -> Scene:
-    return scene_of(*subject._contents())
+    """Of one result or one comparison."""
+    (only,) = scenes(subject)
+    return only
 
 
-def export(subject: Exportable, suffix: str, view: View | None = None) -> bytes:
-    """The content of a file. Pictures follow `view`."""
-    results, verdict = subject._contents()
-    pictures = {".svg": svg.figure, ".html": page.document, ".tex": latex.snippet}
-    if suffix in pictures:
-        return pictures[suffix](scene(subject), view or View()).encode()
-    if suffix == ".csv":
-        return spreadsheet.as_csv(token_rows(results))
-    record, *others = map(record_of, results)
-    if suffix == ".json":
-        record |= {"right": others[0], "verdict": verdict} if others else {}
-        return json.dumps(record, default=np.ndarray.tolist, allow_nan=False).encode()
-    if suffix == ".npz":
-        arrays = _arrays(record, "")
-        arrays |= _arrays(others[0], "right_") | {"verdict": verdict} if others else {}
-        stream = io.BytesIO()
-        np.savez_compressed(stream, allow_pickle=False, **arrays)
-        return stream.getvalue()
-    png = " A PNG comes from the app's Share menu." if suffix == ".png" else ""
-    raise SSAError(
-        f"There is no format {quoted(suffix)}. End the name in {', '.join(SUFFIXES)}.{png}"
-    )
+def look_at(subject: Exportable, show: str, hops: Any, square: str) -> Look:
+    """A script's choices, checked against what there is to show."""
+    given = [] if hops is None else one_or_more(hops)
+    by_side = bool(given) and all(map(is_several, given))
+    pins = [one_or_more(item) for item in given] if by_side else [given, given]
+    look, panels = Look(show, square), panels_of(subject)
+    if by_side and len(pins) != (sides := max(len(panel.sides) for panel in panels)):
+        raise SSAError(f"hops has {len(pins)} lists, where {sides} would do: one for each side.")
+    for panel in panels:
+        for side, pinned in zip(panel.sides, pins, strict=False):
+            seen = side.attention
+            if show == "evidence" and seen.evidence is None:
+                raise SSAError(
+                    f"{quoted(seen.name)} has no evidence, which takes a network. Show attention."
+                )
+            pinned[:] = dict.fromkeys(position(hop, len(seen.A), "hop") for hop in pinned)
+            if len(pinned) > MOST_PINNED:
+                raise SSAError(
+                    f"{len(pinned)} hops cannot shade one text. Pin one or two: all are drawn "
+                    "as rows in any case."
+                )
+    return Look(look.map, look.square, pins if given else [])
 
 
-def _arrays(record: dict[str, Any], prefix: str) -> dict[str, Any]:
-    by_label = record["probabilities"]
-    flat = record | {"labels": list(by_label), "probabilities": list(by_label.values())}
-    return {prefix + key: value for key, value in flat.items()}
+def export(
+    subject: Exportable,
+    suffix: str,
+    look: Look | None = None,
+    paper: Paper | None = None,
+    warn: Callable[[str], object] = warnings.warn,
+) -> bytes:
+    """The content of a file. Pictures follow `look`."""
+    look, paper, contents = look or Look(), paper or Paper(), subject.contents
+    match suffix:
+        case ".svg":
+            return svg.figure(scenes(subject), look, paper).markup.encode()
+        case ".pdf" | ".png":
+            figure = svg.figure(scenes(subject), look, paper)
+            if note := printing.note_on_fonts(figure):
+                warn(note)
+            return printing.pdf(figure) if suffix == ".pdf" else printing.png(figure, paper.dpi)
+        case ".html":
+            return page.document(scenes(subject), look).encode()
+        case ".tex":
+            return latex.snippet(scenes(subject), look).encode()
+        case ".csv":
+            return spreadsheet.as_csv(records.token_rows(contents))
+        case ".json":
+            return records.as_json(contents)
+        case ".npz" if isinstance(contents, Panel):
+            return records.as_npz(contents)
+        case ".npz":
+            raise SSAError("An NPZ file holds one text. Save each on its own, or all as .json.")
+    raise SSAError(f"There is no format {quoted(suffix)}. End the name in {', '.join(SUFFIXES)}.")

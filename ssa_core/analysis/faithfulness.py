@@ -1,75 +1,65 @@
-"""Whether the words at the top of a ranking matter: delete them, and read the text again."""
+"""The deletion tests over many texts, and agreement with people's rationales."""
 
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import asdict
 from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ssa_core.analysis.model import Model
+from ssa_core.analysis.deletion import FIFTH, RANKINGS, probabilities, ranked, top
+from ssa_core.analysis.evaluation import warn_of_skipped
+from ssa_core.analysis.model import Model, require_model
 from ssa_core.analysis.result import Analysis
-from ssa_core.card import Faithfulness
+from ssa_core.arguments import instance, list_of
 from ssa_core.errors import SSAError
-from ssa_core.model.batches import Ids, Rows, run
-from ssa_core.render.wording import count, percent
-from ssa_core.text.tables.table import Table
+from ssa_core.progress import Bar
+from ssa_core.store.card import Faithfulness
+from ssa_core.tables.lists import texts_in
+from ssa_core.tables.table import Table
+from ssa_core.text.tokens import tokenise
 
-RANKINGS = ("evidence", "attention", "random")
+if TYPE_CHECKING:
+    import pandas as pd
+
 SHARES = (0.01, 0.05, 0.1, 0.2, 0.5)  # those of ERASER (DeYoung et al. 2020)
-FIFTH = 0.2
 TOP_FOR_RATIONALES = 0.02
 FEWEST_TOKENS = 5
-CLEAR_GAP = 0.05  # of probability: a smaller lead over random words is called none
 
 Spans = list[tuple[int, int]]
 
 
-@dataclass(frozen=True)
-class Deletion:
-    removed: list[int]  # numbers of words
-    curves: dict[str, list[float]]  # by ranking, the predicted label's probability at each
-    verdict: str
+def faithfulness(
+    model: Model,
+    texts: Iterable[str],
+    rationales: Iterable[Spans | None] | None = None,
+    *,
+    progress: bool = True,
+) -> "pd.DataFrame":
+    """The deletion tests: a row each for evidence, attention and random words.
 
+    `rationales` has, for each text, the [start, end) character spans that justify its label.
+    """
+    import pandas as pd
 
-def deletion_of(result: Analysis) -> Deletion:
-    """One text's curves. The random one is a mean over seeded orders."""
-    n = len(result.ids)
-    if n < 2:
-        raise SSAError("With one word there is nothing to delete. Type a longer text.")
-    fifth = _top(FIFTH, n)
-    removed = sorted({0, fifth, *np.linspace(1, _top(0.6, n), 10).round().astype(int).tolist()})
-    rng = np.random.default_rng(0)
-    shuffles = [rng.permutation(n) for _ in range(min(30, max(3, 2000 // n)))]
-    orders = [*_orders(result), *shuffles]
-    texts = [np.delete(result.ids, order[:k]) for order in orders for k in removed]
-    found = _probabilities(result.model, texts, [_predicted(result)] * len(texts))
-    by_evidence, by_attention, *random = found.reshape(len(orders), -1)
-    curves = np.stack([by_evidence, by_attention, np.mean(random, axis=0)])
-    verdict = _verdict(result, fifth, *curves[:, removed.index(fifth)].tolist())
-    return Deletion(removed, dict(zip(RANKINGS, curves.tolist(), strict=True)), verdict)
-
-
-def _verdict(result: Analysis, k: int, evidence: float, attention: float, random: float) -> str:
-    beats = (random - attention >= CLEAR_GAP, random - evidence >= CLEAR_GAP)
-    conclusion = {
-        (True, True): "Here both attention and evidence find words that matter",
-        (
-            True,
-            False,
-        ): "Here attention finds words that matter, and evidence is no better than chance",
-        (
-            False,
-            True,
-        ): "Here attention does no better than chance, but evidence finds words that matter",
-        (False, False): "Here attention does no better than chance, and nor does evidence",
-    }[beats]
-    return (
-        f"{conclusion}: without the top {count(k, 'word')}, {result.label} goes from "
-        f"{percent(result.probabilities[result.label])} to {percent(evidence)} by evidence, "
-        f"{percent(attention)} by attention and {percent(random)} at random."
-    )
+    model, given = require_model(model), texts_in(texts)
+    marked = [None] * len(given) if rationales is None else list_of(rationales, "rationales")
+    if len(marked) != len(given):
+        counts = f"{len(given):,} texts and {len(marked):,} lists of rationales"
+        raise SSAError(f"There are {counts}. Give a list of spans, or None, for each text.")
+    rows, skipped = [], []
+    for index, (text, spans) in enumerate(zip(given, marked, strict=True)):
+        checked = _spans([] if spans is None else spans, f"rationales[{index}]")
+        try:
+            rows.append((tokenise(text, model.card.language).text, checked))
+        except SSAError as error:
+            skipped.append((index, str(error)))
+    warn_of_skipped(skipped)
+    with Bar(instance(progress, bool, "progress", "Give True or False.")) as bar:
+        tests = faithfulness_of(model, bar.track(rows, "Deleting words"), "")
+    table = pd.DataFrame(map(asdict, tests)).set_index("ranking").drop(columns="split")
+    return table.dropna(axis="columns")
 
 
 def faithfulness_of(
@@ -84,14 +74,14 @@ def faithfulness_of(
         for result, (_, spans) in zip(results, chunk, strict=True):
             if (n := len(result.ids)) < FEWEST_TOKENS:
                 continue
-            orders = [*_orders(result), rng.permutation(n)]
-            for top in (order[: _top(share, n)] for order in orders for share in SHARES):
-                variants += [np.delete(result.ids, top), result.ids[np.sort(top)]]
-                labels += [_predicted(result)] * 2
+            orders = [*ranked(result.evidence, result.A), rng.permutation(n)]
+            for words in (order[: top(share, n)] for order in orders for share in SHARES):
+                variants += [np.delete(result.ids, words), result.ids[np.sort(words)]]
+                labels += [model.labels.index(result.label)] * 2
                 before += [result.probabilities[result.label]] * 2
             if spans:
                 agreements.append(_agreement(result, spans))
-        falls.append(np.array(before) - _probabilities(model, variants, labels))
+        falls.append(np.array(before) - probabilities(model.weights, variants, labels))
     if not sum(map(len, falls)):
         raise SSAError(
             f"No text has the {FEWEST_TOKENS} tokens that deleting needs. Add longer ones."
@@ -112,39 +102,28 @@ def rationales_in(table: Table) -> list[Spans] | None:
         return None
     column, found = table.columns.index("rationales"), []
     for line, cells in table.rows:
-        try:
-            found.append([(int(a), int(b)) for a, b in json.loads(cells[column] or "[]")])
-        except (TypeError, ValueError, OverflowError, RecursionError):
-            raise SSAError(
-                f"The rationales in {table.unit} {line:,} of {table.name} are not spans. "
-                "Write them as [[start, end], …], counted in characters."
-            ) from None
+        found.append(_spans(cells[column] or [], f"{table.unit} {line:,} of {table.name}"))
     return found
+
+
+def _spans(given: Any, where: str) -> Spans:
+    """From pairs of numbers, or from their JSON."""
+    try:
+        pairs = json.loads(given) if isinstance(given, str) else given
+        return [(int(start), int(end)) for start, end in pairs]
+    except (TypeError, ValueError, OverflowError, RecursionError):
+        raise SSAError(
+            f"The rationales in {where} are not spans. "
+            "Write them as [[start, end], …], counted in characters."
+        ) from None
 
 
 def _agreement(result: Analysis, spans: Spans) -> list[float]:
     """The share of top tokens inside a span, by ranking. For random, that of all tokens."""
     starts, ends = np.array(result.tokenised.spans).T
     inside = np.any([(starts < end) & (start < ends) for start, end in spans], axis=0)
-    k = _top(TOP_FOR_RATIONALES, len(inside))
-    return [*(inside[order[:k]].mean() for order in _orders(result)), inside.mean()]
-
-
-def _orders(result: Analysis) -> list[Rows]:
-    """Token positions from most to least, by evidence and by attention, over all hops."""
-    return [np.argsort(-m.sum(axis=0), kind="stable") for m in (result.evidence, result.A)]
-
-
-def _top(share: float, n: int) -> int:
-    return min(n - 1, max(1, round(share * n)))
-
-
-def _predicted(result: Analysis) -> int:
-    return int(result.logits.argmax())
-
-
-def _probabilities(model: Model, texts: Sequence[Ids], labels: list[int]) -> NDArray[np.float64]:
-    found, wanted = np.zeros(len(texts)), np.array(labels)
-    for rows, output in run(model.network, texts):
-        found[rows] = output.logits.softmax(dim=-1).cpu().numpy()[range(len(rows)), wanted[rows]]
-    return found
+    k = top(TOP_FOR_RATIONALES, len(inside))
+    return [
+        *(inside[order[:k]].mean() for order in ranked(result.evidence, result.A)),
+        inside.mean(),
+    ]

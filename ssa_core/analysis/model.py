@@ -3,21 +3,30 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 
-from ssa_core import checkpoint, library
+import numpy as np
+
+from ssa_core.analysis.comparison import Comparison
 from ssa_core.analysis.result import Analysis
+from ssa_core.arguments import instance, list_of
+from ssa_core.arrays import Floats
 from ssa_core.errors import SSAError
-from ssa_core.model import batches, devices
+from ssa_core.files import as_path
+from ssa_core.network import devices
+from ssa_core.network.frozen import Frozen
+from ssa_core.network.network import Network
+from ssa_core.store import checkpoint, shelf
+from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.text.tokens import Tokens, tokenise
 
 
 class Model:
-    """A trained network with its vocabulary. Get one from `ssa_core.load`."""
+    """A trained network with its vocabulary. Get one from `ssa_core.load` or `ssa_core.train`."""
 
-    def __init__(self, name: str, stored: checkpoint.Checkpoint, device: str = "auto") -> None:
+    def __init__(self, name: str, stored: Checkpoint, device: str = "auto") -> None:
         self.name = name
         self.card = stored.card
         self.vocabulary = stored.vocabulary
-        self.network = stored.network.to(devices.choose(device))
+        self.weights = Frozen(stored.network, devices.choose(device))
 
     @property
     def labels(self) -> list[str]:
@@ -26,7 +35,12 @@ class Model:
     @property
     def device(self) -> str:
         """`cuda`, `mps` or `cpu`."""
-        return self.network.device.type
+        return self.weights.device.type
+
+    @property
+    def network(self) -> Network:
+        """A copy: changing it changes neither this model nor its results."""
+        return self.weights.thawed()
 
     def analyze(self, text: str) -> Analysis:
         """Read one text."""
@@ -35,32 +49,64 @@ class Model:
 
     def analyze_many(self, texts: Iterable[str]) -> list[Analysis]:
         """Read texts in batches. The results are in the order given, as if read one at a time."""
-        if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
-            raise SSAError("analyze_many takes a list of texts. For one text, call analyze.")
-        tokenised = []
-        for index, text in enumerate(texts):
-            try:
-                tokenised.append(tokenise(text, self.card.language))
-            except SSAError as error:
-                raise SSAError(f"texts[{index}]: {error}") from None
-        results = dict(self.read(tokenised))
+        results = dict(self.read(list(self._tokenised(texts))))
         return [results[index] for index in range(len(results))]
+
+    def embed(self, texts: Iterable[str]) -> Floats:
+        """M for each text, in the order given: an array of shape (N, r, 2u)."""
+        ids = [self.vocabulary.encode(tokens.words) for tokens in self._tokenised(texts)]
+        M = np.empty((len(ids), self.card.config.r, 2 * self.card.config.u), dtype=np.float32)
+        for rows, output in self.weights.run(ids):
+            M[rows] = output.M.cpu().numpy()
+        return M
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a checkpoint that `load`, the command and the app can open."""
+        checkpoint.write(Checkpoint(self.card, self.vocabulary, self.network), as_path(path))
 
     def read(self, texts: Sequence[Tokens]) -> Iterator[tuple[int, Analysis]]:
         """Each text's index and result, a batch at a time, longest first."""
         ids = [self.vocabulary.encode(tokens.words) for tokens in texts]
-        for rows, output in batches.run(self.network, ids):
+        for rows, output in self.weights.run(ids):
             H, A, M, logits = (tensor.cpu().numpy() for tensor in output)
             for i, row in enumerate(rows.tolist()):
                 n = len(ids[row])
-                arrays = H[i, :n], A[i, :, :n].copy(), M[i], logits[i]
-                yield row, Analysis(self, texts[row], ids[row], *arrays)
+                result = Analysis(
+                    checkpoint=self.name,
+                    card=self.card,
+                    words_known=len(self.vocabulary.words),
+                    weights=self.weights,
+                    tokenised=texts[row],
+                    ids=ids[row],
+                    H=H[i, :n],
+                    A=A[i, :, :n].copy(),
+                    M=M[i],
+                    logits=logits[i],
+                )
+                yield row, result
+
+    def _tokenised(self, texts: Iterable[str]) -> Iterator[Tokens]:
+        for index, text in enumerate(list_of(texts, "texts", ordered=False)):
+            try:
+                yield tokenise(text, self.card.language)
+            except SSAError as error:
+                raise SSAError(f"texts[{index}]: {error}") from None
 
     def __repr__(self) -> str:
         return f"<Model {self.name!r}: {self.card.config.r} hops, on {self.device}>"
 
 
-def load(name: str | os.PathLike[str] = library.DEFAULT, device: str = "auto") -> Model:
+def load(name: str | os.PathLike[str] = shelf.DEFAULT, device: str = "auto") -> Model:
     """Open a checkpoint by its name or path. `auto` is CUDA, then MPS, then the CPU."""
-    name, path = library.find(name)
+    name, path = shelf.find(name)
     return Model(name, checkpoint.read(path), device)
+
+
+def compare(text: str, left: Model, right: Model) -> Comparison[Analysis, Analysis]:
+    """Read one text with two models."""
+    left, right = require_model(left, "left"), require_model(right, "right")
+    return left.analyze(text).against(right.analyze(text))
+
+
+def require_model(value: object, name: str = "model") -> Model:
+    return instance(value, Model, name, "Give a model, as ssa_core.load(name) returns.")

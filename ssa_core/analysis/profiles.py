@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ssa_core.analysis.model import Model
-from ssa_core.model.batches import Ids
-from ssa_core.model.measures import LONG_ENOUGH, long_enough
-from ssa_core.render.shading import Floats
+from ssa_core.arrays import Floats, Ids
+from ssa_core.network.measures import LONG_ENOUGH, long_enough
 from ssa_core.text.vocabulary import RESERVED
 
 PARTS = 8  # of a text, for where a hop looks

@@ -1,67 +1,104 @@
-"""Results as plain data."""
+"""Results as plain data, as JSON, NPZ and CSV hold them."""
 
+import io
+import json
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple, Protocol
 
-if TYPE_CHECKING:
-    from ssa_core.analysis.result import Analysis
-    from ssa_core.analysis.survey import Survey
-    from ssa_core.text.tables.table import Table
+import numpy as np
 
-
-def record_of(result: "Analysis") -> dict[str, Any]:
-    """What JSON and NPZ files hold."""
-    return {
-        "checkpoint": result.checkpoint,
-        "text": result.text,
-        "tokens": result.tokens,
-        "unknown": result.unknown,
-        "label": result.label,
-        "probabilities": result.probabilities,
-        "overlap": result.overlap,
-        "penalty": result.penalty,
-        "focus": result.focus,
-        "shared": result.shared,
-        "notes": result.notes,
-        "A": result.A,
-        "M": result.M,
-        "redundancy": result.redundancy,
-        "evidence": result.evidence,
-    }
+from ssa_core.arrays import Floats
+from ssa_core.attention import Attention, focus, overlap, shared
 
 
-def token_rows(results: Sequence["Analysis"]) -> Iterator[list[object]]:
-    """A header, then a row for each token of each result."""
-    r = max(len(result.A) for result in results)
-    hops = [f"hop {hop + 1}" for hop in range(r)]
-    yield [
-        "position",
-        "token",
-        "known",
-        *hops,
-        "mean",
-        "evidence",
-        "checkpoint",
-        "prediction",
-        "probability",
-    ]
-    for result in results:
-        unknown, missing = set(result.unknown), [None] * (r - len(result.A))
-        about = result.checkpoint, result.label, result.probabilities[result.label]
-        totals = zip(
-            result.A.mean(axis=0).tolist(), result.evidence.sum(axis=0).tolist(), strict=True
-        )
-        for i, (token, total) in enumerate(zip(result.tokens, totals, strict=True)):
-            yield [i, token, i not in unknown, *result.A[:, i].tolist(), *missing, *total, *about]
+class Side(Protocol):
+    """What is exported of an `Analysis` or a `View`."""
+
+    @property
+    def attention(self) -> Attention: ...
+    @property
+    def text(self) -> str: ...
+    @property
+    def M(self) -> Floats | None: ...
 
 
-def survey_rows(table: "Table", surveys: dict[str, "Survey"]) -> Iterator[list[object]]:
-    """A header, then the table's own cells with each checkpoint's results after them."""
-    header, columns = list[object](table.columns), []
-    for name, survey in surveys.items():
-        found = survey.texts.drop(columns=["text", "label"], errors="ignore")
-        header += [f"{column} ({name})" for column in found]
-        columns += [found[c].astype(object).where(found[c].notna(), None).tolist() for c in found]
-    yield header
-    for row, *results in zip(table.rows, *columns, strict=True):
-        yield [*row.cells, *results]
+class Panel(NamedTuple):
+    """One result, or two with the sentence that leads them."""
+
+    sides: Sequence[Side]
+    verdict: str = ""
+
+
+def record_of(side: Side) -> dict[str, Any]:
+    """A field that takes a network is left out where there was none."""
+    seen, A = side.attention, side.attention.A
+    record: dict[str, Any] = {"checkpoint": seen.name, "text": side.text}
+    record |= {"tokens": list(seen.tokens), "unknown": list(seen.unknown)}
+    if seen.prediction:
+        record |= seen.prediction._asdict()
+    record |= {"overlap": overlap(A), "penalty": focus(A) + shared(A)}
+    record |= {"focus": focus(A), "shared": shared(A), "notes": list(seen.notes), "A": A}
+    if side.M is not None:
+        record["M"] = side.M
+    record["redundancy"] = A @ A.T
+    if evidence := seen.evidence:
+        record["evidence"] = evidence.values
+        record |= {"evidence_towards": evidence.towards, "evidence_against": evidence.against}
+    return record
+
+
+def as_json(panels: Panel | list[Panel]) -> bytes:
+    def whole(panel: Panel) -> dict[str, Any]:
+        left, *right = map(record_of, panel.sides)
+        return left | {"right": right[0], "verdict": panel.verdict} if right else left
+
+    value = whole(panels) if isinstance(panels, Panel) else [whole(panel) for panel in panels]
+    return json.dumps(value, default=np.ndarray.tolist, allow_nan=False).encode()
+
+
+def as_npz(panel: Panel) -> bytes:
+    arrays: dict[str, Any] = {"verdict": panel.verdict} if panel.verdict else {}
+    for prefix, side in zip(("", "right_"), panel.sides, strict=False):
+        record = record_of(side)
+        if by_label := record.get("probabilities"):
+            record |= {"labels": list(by_label), "probabilities": list(by_label.values())}
+        arrays |= {prefix + key: value for key, value in record.items()}
+    np.savez_compressed(stream := io.BytesIO(), allow_pickle=False, **arrays)
+    return stream.getvalue()
+
+
+def token_rows(panels: Panel | list[Panel]) -> Iterator[list[object]]:
+    """A header, then a row for each token. Of several texts, each row ends in its text's number."""
+    if isinstance(panels, Panel):
+        tables = [_columns(side.attention) for side in panels.sides]
+    else:
+        tables = [
+            _columns(side.attention) | {"text": [number] * len(side.attention.tokens)}
+            for number, panel in enumerate(panels)
+            for side in panel.sides
+        ]
+    r = max(sum(name.startswith("hop ") for name in table) for table in tables)
+    order = ["position", "token", "known", *(f"hop {hop + 1}" for hop in range(r)), "mean"]
+    order += ["evidence", "checkpoint", "prediction", "probability"]
+    order += ["evidence_towards", "evidence_against", "text"]
+    header = [name for name in order if any(name in table for table in tables)]
+    yield [*header]
+    for table in tables:
+        missing = [None] * len(table["token"])
+        yield from map(list, zip(*(table.get(name, missing) for name in header), strict=True))
+
+
+def _columns(seen: Attention) -> dict[str, Sequence[object]]:
+    n, unknown = len(seen.tokens), set(seen.unknown)
+    columns: dict[str, Sequence[object]] = {"position": range(n), "token": seen.tokens}
+    columns |= {f"hop {hop + 1}": row for hop, row in enumerate(seen.A.tolist())}
+    columns |= {"mean": seen.A.mean(axis=0).tolist(), "checkpoint": [seen.name] * n}
+    if seen.prediction:
+        label, probabilities = seen.prediction
+        columns["known"] = [i not in unknown for i in range(n)]
+        columns |= {"prediction": [label] * n, "probability": [probabilities[label]] * n}
+    if evidence := seen.evidence:
+        columns["evidence"] = evidence.values.sum(axis=0).tolist()
+        columns["evidence_towards"] = [evidence.towards] * n
+        columns["evidence_against"] = [evidence.against] * n
+    return columns

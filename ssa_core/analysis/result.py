@@ -1,44 +1,34 @@
 """What a model makes of one text."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-import torch
 
-from ssa_core.analysis.exports import Exportable, scene
-from ssa_core.errors import SSAError, quoted
-from ssa_core.model import batches, penalties
-from ssa_core.model.batches import Ids
-from ssa_core.model.network import UNKNOWN
-from ssa_core.render.shading import Floats
+from ssa_core.analysis.deletion import Deletion, deletion_of, ranked
+from ssa_core.analysis.seen import Seen
+from ssa_core.arguments import one_or_more, position
+from ssa_core.arrays import Floats, Ids
+from ssa_core.attention import Attention, Evidence, Prediction
+from ssa_core.errors import SSAError
+from ssa_core.network import penalties
+from ssa_core.network.frozen import Frozen
+from ssa_core.network.network import UNKNOWN
+from ssa_core.render.cards import settings_of
+from ssa_core.store.card import Card
 from ssa_core.text.language import is_chinese
 from ssa_core.text.tokens import Tokens
 
-if TYPE_CHECKING:
-    import plotly.graph_objects as go
-
-    from ssa_core.analysis.model import Model
-
-
-class Prediction(NamedTuple):
-    label: str
-    probabilities: dict[str, float]
-
-    @classmethod
-    def of(cls, logits: Floats, labels: list[str]) -> "Prediction":
-        odds = np.exp(logits.astype(np.float64) - logits.max())
-        probabilities = dict(zip(labels, (odds / odds.sum()).tolist(), strict=True))
-        return cls(labels[int(logits.argmax())], probabilities)
-
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Analysis(Exportable):
+class Analysis(Seen):
     """The paper's matrices for a text of n tokens, and the prediction."""
 
-    model: "Model"
+    checkpoint: str  # the name of the one that read the text
+    card: Card
+    words_known: int
+    weights: Frozen
     tokenised: Tokens
     ids: Ids
     H: Floats  # (n, 2u)
@@ -49,11 +39,6 @@ class Analysis(Exportable):
     @property
     def text(self) -> str:
         return self.tokenised.text
-
-    @property
-    def checkpoint(self) -> str:
-        """The name of the checkpoint that read the text."""
-        return self.model.name
 
     @cached_property
     def tokens(self) -> list[str]:
@@ -67,41 +52,16 @@ class Analysis(Exportable):
 
     @cached_property
     def probabilities(self) -> dict[str, float]:
-        return Prediction.of(self.logits, self.model.card.labels).probabilities
+        return self._prediction().probabilities
 
     @property
     def label(self) -> str:
-        return self.model.card.labels[int(self.logits.argmax())]
-
-    @property
-    def redundancy(self) -> Floats:
-        """AAᵀ, of shape (r, r)."""
-        return self.A @ self.A.T
-
-    @cached_property
-    def focus(self) -> float:
-        """The part of the penalty that comes from hops spreading over many words."""
-        return float(penalties.focus(torch.from_numpy(self.A)))
-
-    @cached_property
-    def shared(self) -> float:
-        """The part of the penalty that comes from hops reading the same words."""
-        return float(penalties.shared(torch.from_numpy(self.A)))
-
-    @property
-    def penalty(self) -> float:
-        """P = ‖AAᵀ − I‖²_F."""
-        return self.focus + self.shared
-
-    @cached_property
-    def overlap(self) -> float:
-        """The mean cosine between different hops; 0 for one hop."""
-        return float(penalties.overlap(torch.from_numpy(self.A)))
+        return self.card.labels[self._ranking[0]]
 
     @property
     def runner_up(self) -> str:
         """The second most likely label."""
-        return self.model.card.labels[self._ranking[1]]
+        return self.card.labels[self._ranking[1]]
 
     @cached_property
     def evidence(self) -> Floats:
@@ -109,13 +69,11 @@ class Analysis(Exportable):
 
         The margin is the logit of `label` less that of `runner_up`.
         """
-        network, (best, second) = self.model.network, self._ranking[:2]
-        with torch.inference_mode(False), torch.enable_grad():
-            M = torch.tensor(self.M[None], device=network.device, requires_grad=True)
-            logits = network.head(M)[0]
-            (slope,) = torch.autograd.grad(logits[best] - logits[second], M)
-        by_weight: Floats = slope[0].cpu().numpy() @ self.H.T  # since M = AH
-        return self.A * by_weight
+        slope = self.weights.slope(self.M, *self._ranking[:2])
+        if self.card.config.pooling == "max":  # a unit's push goes to the token that supplied it
+            pushes = np.bincount(self.H.argmax(axis=0), (slope * self.M)[0], len(self.ids))
+            return pushes[None].astype(np.float32)
+        return self.A * (slope @ self.H.T)  # since M = AH
 
     def what_if(
         self, without_words: Iterable[int] = (), without_hops: Iterable[int] = ()
@@ -125,23 +83,45 @@ class Analysis(Exportable):
         Both are counted from 0. A hop that is off has its row of M set to zero.
         """
         r, n = self.A.shape
-        kept = np.delete(self.ids, _positions(without_words, n, "token"))
-        if not len(kept):
+        words = [position(word, n, "token") for word in one_or_more(without_words)]
+        hops = [position(hop, r, "hop") for hop in one_or_more(without_hops)]
+        if not len(kept := np.delete(self.ids, words)):
             raise SSAError("Every word is struck out, so nothing is left to read. Keep one.")
-        ((_, output),) = batches.run(self.model.network, [kept])
-        with torch.no_grad():
-            output.M[:, _positions(without_hops, r, "hop")] = 0
-            logits = self.model.network.head(output.M)[0].cpu().numpy()
-        return Prediction.of(logits, self.model.card.labels)
+        ((_, output),) = self.weights.run([kept])
+        M = output.M[0].cpu().numpy()
+        M[hops] = 0
+        return Prediction.of(self.weights.logits(M), self.card.labels)
+
+    def deletion(self) -> Deletion:
+        """How the prediction falls as the top words go: by evidence, by attention and at random."""
+        orders = ranked(self.evidence, self.A)
+        return deletion_of(self.weights, self.ids, orders, self._prediction())
 
     @property
-    def _ranking(self) -> list[int]:
-        return [int(i) for i in np.argsort(-self.logits, kind="stable")]
+    def outline(self) -> Attention:
+        """The attention without its evidence, which costs a backward pass."""
+        return Attention(
+            self.checkpoint,
+            tuple(self.tokenised.typed),
+            tuple(self.tokenised.gaps),
+            self.A,
+            unknown=tuple(self.unknown),
+            prediction=self._prediction(),
+            notes=tuple(self.notes),
+        )
+
+    @cached_property
+    def attention(self) -> Attention:
+        return replace(self.outline, evidence=Evidence(self.evidence, self.label, self.runner_up))
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return settings_of(self.card, self.words_known)
 
     @property
     def suggestion(self) -> str | None:
         """A built-in checkpoint that suits the text's language, if this one does not."""
-        foreign = self.model.card.language != "zh" and 2 * len(self.unknown) > len(self.ids)
+        foreign = self.card.language != "zh" and 2 * len(self.unknown) > len(self.ids)
         return "chinese" if foreign and is_chinese(self.text) else None
 
     @property
@@ -158,6 +138,11 @@ class Analysis(Exportable):
                 f"This checkpoint knows {share} of this text ({n - unknown:,} of {n:,} tokens), "
                 f"and reads all unknown words alike, so its result means little.{advice}"
             )
+        if self.card.config.pooling == "max":
+            notes.append(
+                "This checkpoint has no attention: it keeps the largest value of each unit of H. "
+                "Its one row shows the share of the units that each token supplied."
+            )
         if n < r:
             notes.append(
                 f"With fewer tokens ({n}) than hops ({r}), hops have to share, so P cannot reach "
@@ -165,25 +150,13 @@ class Analysis(Exportable):
             )
         return notes
 
-    def figure(self, matrix: str = "A") -> "go.Figure":
-        """A Plotly heatmap of `A`, `redundancy`, `M` or `evidence`."""
-        from ssa_core.render.heatmaps import heatmap_of
+    def _prediction(self) -> Prediction:
+        return Prediction.of(self.logits, self.card.labels)
 
-        return heatmap_of(scene(self).panes[0], self.M, matrix)
-
-    def _contents(self) -> tuple[list["Analysis"], str]:
-        return [self], ""
+    @property
+    def _ranking(self) -> list[int]:
+        return [int(i) for i in np.argsort(-self.logits, kind="stable")]
 
     def __repr__(self) -> str:
         r, n = self.A.shape
         return f"<Analysis by {self.checkpoint!r}: {self.label!r}, {r} hops over {n} tokens>"
-
-
-def _positions(given: Iterable[int], count: int, what: str) -> list[int]:
-    positions = list(given) if isinstance(given, Iterable) else [given]
-    for position in positions:
-        if not isinstance(position, int | np.integer) or not 0 <= position < count:
-            raise SSAError(
-                f"There is no {what} {quoted(position)}. Give positions from 0 to {count - 1}."
-            )
-    return positions

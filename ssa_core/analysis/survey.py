@@ -6,12 +6,15 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ssa_core.analysis.evaluation import confusion, same_labels
-from ssa_core.analysis.model import Model
+from ssa_core.analysis.evaluation import confusion, confusion_table
+from ssa_core.analysis.model import Model, require_model
 from ssa_core.analysis.profiles import HopTally
+from ssa_core.arguments import instance, list_of, position, whole_number
+from ssa_core.arrays import Floats, Rows
 from ssa_core.errors import SSAError, quoted
-from ssa_core.model import batches, penalties
-from ssa_core.render.shading import Floats
+from ssa_core.network import penalties
+from ssa_core.tables.labels import same_labels
+from ssa_core.tables.lists import labels_in
 from ssa_core.text.tokens import tokenise
 
 SAMPLE = 5_000  # rows whose M is kept, for the map and the neighbours
@@ -46,7 +49,7 @@ class Surveyor:
                 self.problems[end] = str(error)
             end += 1
         numbers, texts = np.array(list(ids)), list(ids.values())
-        for batch, output in batches.run(model.network, texts):
+        for batch, output in model.weights.run(texts):
             rows, A = numbers[batch], output.A.cpu()
             confidence, self.predictions[rows] = output.logits.softmax(dim=-1).cpu().max(dim=-1)
             self.figures[rows] = np.column_stack(
@@ -92,9 +95,7 @@ class Survey:
         if not scored.any():
             return None
         counts = confusion(self._truth[scored], predictions[scored], len(labels))
-        return pd.DataFrame(
-            counts, pd.Index(labels, name="label"), pd.Index(labels, name="prediction")
-        )
+        return confusion_table(counts, labels)
 
     @property
     def accuracy(self) -> float | None:
@@ -123,11 +124,9 @@ class Survey:
     def neighbours(self, row: int, hop: int | None = None, count: int = 5) -> pd.DataFrame:
         """The sampled texts nearest to a row, by the cosine of M or of one hop, counted from 0."""
         done = self._done
-        for name, value, limit in ("row", row, len(done.texts)), ("hop", hop or 0, done.M.shape[1]):
-            if value not in range(limit):
-                raise SSAError(
-                    f"There is no {name} {quoted(value)}. Give one from 0 to {limit - 1}."
-                )
+        row = position(row, len(done.texts), "row")
+        hop = None if hop is None else position(hop, done.M.shape[1], "hop")
+        count = whole_number(count, "count")
         rows, M = self._embeddings(hop)
         own = done.model.analyze(done.texts[row]).M[slice(None) if hop is None else hop].ravel()
         cosines = pd.Series(M @ own / np.linalg.norm(M, axis=1) / np.linalg.norm(own), rows)
@@ -136,11 +135,11 @@ class Survey:
 
     def disagreements(self, other: "Survey") -> pd.DataFrame:
         """The texts for which another model's survey has a different prediction."""
-        ours, theirs = self._done, other._done
+        remedy = "Give a survey of the same texts, as ssa_core.survey(other_model, texts) returns."
+        ours, theirs = self._done, instance(other, Survey, "other", remedy)._done
         same = same_labels(theirs.model.labels, ours.model.labels)
-        if ours.texts != theirs.texts or not len(same) == len(ours.model.labels) == len(
-            theirs.model.labels
-        ):
+        same_task = len(same) == len(ours.model.labels) == len(theirs.model.labels)
+        if ours.texts != theirs.texts or not same_task:
             raise SSAError(
                 f"{quoted(ours.model.name)} and {quoted(theirs.model.name)} have different labels "
                 "or texts, so their predictions cannot be matched. Choose two for one task."
@@ -153,16 +152,16 @@ class Survey:
         )
 
     @cached_property
-    def _truth(self) -> batches.Rows:
+    def _truth(self) -> Rows:
         known = self._done.model.labels
         index = {label: known.index(target) for label, target in self._mapping.items() if target}
         labels = self._labels or [""] * len(self._done.texts)
         return np.array([index.get(label, -1) for label in labels])
 
-    def _named(self, indices: batches.Rows) -> pd.Series:
+    def _named(self, indices: Rows) -> pd.Series:
         return pd.Series(pd.Categorical.from_codes(indices, pd.Index(self._done.model.labels)))
 
-    def _embeddings(self, hop: int | None) -> tuple[batches.Rows, Floats]:
+    def _embeddings(self, hop: int | None) -> tuple[Rows, Floats]:
         done = self._done
         read = done.predictions[done.sample] >= 0
         M = done.M[read] if hop is None else done.M[read, hop]
@@ -171,15 +170,11 @@ class Survey:
 
 def survey(model: Model, texts: Iterable[str], labels: Iterable[object] | None = None) -> Survey:
     """Read many texts. `labels` are the true ones, in the model's terms."""
-    if not isinstance(model, Model) or isinstance(texts, str) or not isinstance(texts, Iterable):
-        raise SSAError("survey takes a model from ssa_core.load, and a list of texts.")
-    surveyor = Surveyor(model, list(texts))
-    given = None if labels is None else [str(label) for label in labels]
-    if given is not None and len(given) != len(surveyor.texts):
-        counts = f"{len(surveyor.texts):,} texts and {len(given):,} labels"
-        raise SSAError(f"There are {counts}. Give one label for each text.")
-    mapping = same_labels(list(set(given or [])), model.labels)
-    if foreign := sorted(set(given or []) - set(mapping)):
+    surveyor = Surveyor(require_model(model), list_of(texts, "texts", ordered=labels is not None))
+    given = None if labels is None else labels_in(labels, len(surveyor.texts))
+    theirs = sorted(set(given or []) - {""})
+    mapping = same_labels(theirs, model.labels)
+    if foreign := [label for label in theirs if label not in mapping]:
         raise SSAError(
             f"The model has no label {quoted(foreign[0])}. "
             f"Map each label to one of: {', '.join(map(quoted, model.labels))}."

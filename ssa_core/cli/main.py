@@ -5,9 +5,9 @@ import sys
 
 import typer
 
-from ssa_core.cli import explore, tables, train
+from ssa_core.cli import analyze, explore, predict, tables, train
 from ssa_core.errors import SSAError
-from ssa_core.render.wording import printable
+from ssa_core.wording import printable
 
 ssa = typer.Typer(
     help="Explore the attention hops of a structured self-attentive sentence embedding.",
@@ -19,7 +19,8 @@ ssa = typer.Typer(
 ssa.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
     explore.app
 )
-ssa.command()(explore.analyze)
+ssa.command()(analyze.analyze)
+ssa.command()(predict.predict)
 ssa.command()(explore.models)
 ssa.command()(tables.data)
 ssa.command()(train.train)
@@ -35,7 +36,7 @@ def main() -> None:
     except SSAError as error:
         sys.exit(printable(str(error)))
     except RuntimeError as error:
-        from ssa_core.model.devices import failure
+        from ssa_core.network.devices import failure
 
         if (cause := failure(error)) is None:
             raise

@@ -2,22 +2,31 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ssa_core.render.wording import printable
+from ssa_core.progress import console
+from ssa_core.wording import count, printable
+
+MOST_LISTED = 20
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Checkpoint = Annotated[str, typer.Argument(help="A checkpoint's name or path.")]
+TablePath = Annotated[
+    Path, typer.Argument(help="CSV, TSV, text, JSON, JSON Lines or xlsx, gzipped or not.")
+]
+TextColumn = Annotated[str | None, typer.Option(help="The texts' column, by name or number.")]
+LabelColumn = Annotated[str | None, typer.Option(help="The labels' column, by name or number.")]
 Device = Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")]
 
 
-def console(stderr: bool = False) -> Console:
-    """A console that reads no markup into a user's text."""
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+def say(line: str) -> None:
+    """To standard error."""
+    console(stderr=True).print(printable(line))
 
 
 def print_json(value: object) -> None:
@@ -31,3 +40,17 @@ def print_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> None
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))
     console().print(table)
+
+
+def print_skipped(skipped: Sequence[tuple[int, str]], unit: str, stderr: bool = True) -> None:
+    out = console(stderr)
+    if skipped:
+        out.print(f"Skipped {count(len(skipped), 'row')}:")
+    for line, reason in sorted(skipped)[:MOST_LISTED]:
+        out.print(printable(f"  {unit} {line}: {reason}"))
+    if len(skipped) > MOST_LISTED:
+        out.print(f"  and {len(skipped) - MOST_LISTED:,} more, which --json lists")
+
+
+def skipped_as_json(skipped: Iterable[tuple[int, str]]) -> list[dict[str, object]]:
+    return [{"line": line, "reason": reason} for line, reason in sorted(skipped)]

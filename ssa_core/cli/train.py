@@ -1,18 +1,29 @@
 """ssa train."""
 
 import os
-from dataclasses import replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ssa_core.cli.output import Device, console, print_table
-from ssa_core.cli.progress import TrainingBar
-from ssa_core.cli.tables import LabelColumn, TablePath, TextColumn, print_skipped
+from ssa_core.cli.output import (
+    AsJson,
+    Device,
+    LabelColumn,
+    TablePath,
+    TextColumn,
+    print_json,
+    print_skipped,
+    print_table,
+    say,
+    skipped_as_json,
+)
 from ssa_core.errors import SSAError, quoted
-from ssa_core.model.config import PRESETS, Settings
-from ssa_core.render.wording import printable
+from ssa_core.files import as_path, require_another
+from ssa_core.network.config import Settings
+from ssa_core.store.card import Card
+from ssa_core.training.options import options_of
 
 
 def train(
@@ -26,6 +37,7 @@ def train(
     d_a: Annotated[int | None, typer.Option(help="The attention's units. Default: 100.")] = None,
     units: Annotated[int | None, typer.Option(help="u, each way. Default: 96.")] = None,
     head: Annotated[str | None, typer.Option(help="full or pruned. Default: full.")] = None,
+    pooling: Annotated[str, typer.Option(help="attention, or max as a baseline.")] = "attention",
     epochs: Annotated[int | None, typer.Option(help="Default: by the table's size.")] = None,
     learning_rate: Annotated[float, typer.Option(help="At its peak.")] = Settings.learning_rate,
     seed: int = 0,
@@ -39,46 +51,53 @@ def train(
     label_column: LabelColumn = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with a stopped run.")] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace what is there.")] = False,
+    as_json: AsJson = False,
     device: Device = "auto",
 ) -> None:
     """Train a checkpoint on a table of texts and labels."""
-    if preset not in PRESETS:
-        raise SSAError(f"There is no preset {quoted(preset)}. Choose {' or '.join(PRESETS)}.")
-    sizes = {"r": hops, "d_a": d_a, "u": units, "head": head}
-    config = replace(PRESETS[preset], **{k: v for k, v in sizes.items() if v is not None})  # type: ignore[arg-type]
+    sizes = {"preset": preset, "hops": hops, "d_a": d_a, "units": units, "head": head}
+    loss = {"pooling": pooling, "penalty": penalty, "term": term}
+    run = {"epochs": epochs, "learning_rate": learning_rate, "seed": seed}
+    words = {"language": language, "init": init, "vectors": vectors}
+    options = options_of(sizes | loss | run | words, pair)
 
-    from ssa_core.text.tables.table import read_table
+    from ssa_core.tables.table import read_table
     from ssa_core.training import job
-    from ssa_core.training.plan import Options, plan
+    from ssa_core.training.bar import TrainingBar
+    from ssa_core.training.fit import Progress
+    from ssa_core.training.plan import plan
+    from ssa_core.training.resume import CannotResume, state_path
 
-    paths = job.outputs(out, pair)
-    state = job.state_file(out)
+    paths = job.outputs(as_path(out), pair)
+    state = state_path(paths[0])
     _protect(paths, state, [table, dev], resume, overwrite)
-    options = Options(
-        config, penalty, term, epochs, learning_rate, seed, pair, language, init, vectors
-    )
     tables = [read_table(path, text_column, label_column) for path in (table, dev) if path]
     for read in tables:
         print_skipped(read.skipped, read.unit)
     planned = plan(tables[0], options, *tables[1:])
     for note in planned.notes:
-        console(stderr=True).print(printable(note))
+        say(note)
     if resume and not state.exists():
-        console(stderr=True).print("No epoch had been saved, so this starts from the beginning.")
+        say("No epoch had been saved, so this starts from the beginning.")
     elif not resume and os.path.lexists(state):
         state.unlink()
+
+    def report(progress: Progress) -> None:
+        bar.show(paths[progress.run].stem, progress.point, progress.done)
+
     try:
         with TrainingBar() as bar:
-            cards = job.train(
-                planned,
-                paths,
-                lambda p: bar.show(paths[p.run].stem, p.point, p.done),
-                device,
-                state,
-            )
+            cards = job.train_to_files(planned, paths, report, device, state)
+    except CannotResume as error:
+        raise SSAError(f"{error} Add --overwrite in place of --resume to start again.") from None
     except KeyboardInterrupt:
-        console(stderr=True).print("Stopped. Add --resume to go on from the last whole epoch.")
+        say("Stopped. Add --resume to go on from the last whole epoch.")
         raise typer.Exit(130) from None
+    if as_json:
+        written = [_as_json(path, card) for path, card in zip(paths, cards, strict=True)]
+        skipped = skipped_as_json(tables[0].skipped)
+        print_json({"checkpoints": written, "notes": planned.notes, "skipped": skipped})
+        return
     rows = [
         (path, f"{score.accuracy:.1%}", f"{score.baseline:.1%}", f"{score.overlap:.2f}")
         for path, score in zip(paths, (card.scores[0] for card in cards), strict=True)
@@ -86,13 +105,19 @@ def train(
     print_table(("Checkpoint", "Dev accuracy", "TF-IDF", "Overlap"), rows)
 
 
+def _as_json(path: Path, card: Card) -> dict[str, object]:
+    about = {"path": str(path), "labels": card.labels, "language": card.language}
+    how = {"config": asdict(card.config), "settings": asdict(card.settings)}
+    return about | asdict(card.scores[0]) | how | {"history": list(map(asdict, card.history))}
+
+
 def _protect(
     paths: list[Path], state: Path, tables: list[Path | None], resume: bool, overwrite: bool
 ) -> None:
     """Refuse to replace a file or an unfinished run, unless that was asked for."""
     for path in filter(os.path.exists, paths):
-        if any(table and table.exists() and path.samefile(table) for table in tables):
-            raise SSAError(f"{quoted(path, 200)} is the table itself. Choose another --out.")
+        for table in tables:
+            require_another(path, table, "the table")
         if not overwrite and not (resume and state.exists()):
             finished = " and no run is left to resume" if resume else ""
             raise SSAError(

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.render.shading import Shading, shade
-from ssa_core.render.wording import short
+from ssa_core.wording import short
 
 MOST_LABELS = 12
 
@@ -24,7 +24,7 @@ def confusion_of(counts: NDArray[np.intp], labels: list[str]) -> Confusion:
     kept = np.sort(np.argsort(-errors, kind="stable")[:MOST_LABELS])
     (shading,) = shade([counts[np.ix_(kept, kept)].astype(np.float32)], "texts", ("blue",))
     legend = replace(shading.legend, ticks=("0", f"{shading.top / 2:g}", f"{shading.top:g}"))
-    note = f"These are the {MOST_LABELS} labels with most errors." * (len(labels) > MOST_LABELS)
+    note = f"These are the {len(kept)} labels with most errors." if len(kept) < len(labels) else ""
     shown = [labels[i] for i in kept]
     names = [short(label, 12 if len(shown) < 4 else 5) for label in shown]
     return Confusion(shown, names, replace(shading, legend=legend), note)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ssa_core.attention import Attention
 from ssa_core.errors import SSAError
-from ssa_core.render.scene import Result
 from ssa_core.render.shading import Legend, shade
-from ssa_core.render.wording import percent, short
+from ssa_core.wording import answer, short
 
 MOST_TOKENS = 40  # more than a row has room for
 TOP = 0.4  # fixed, or a line of one word would wash out all the others
@@ -28,7 +28,7 @@ class Lines:
     legend: Legend
 
 
-def lines_of(results: Sequence[Result | SSAError]) -> Lines:
+def lines_of(results: Sequence[Attention | SSAError]) -> Lines:
     means = [np.zeros(1, np.float32) if isinstance(r, SSAError) else r.A.mean(0) for r in results]
     shadings = shade(means, "mean weight", ("blue",), top=TOP)
     lines = []
@@ -36,9 +36,9 @@ def lines_of(results: Sequence[Result | SSAError]) -> Lines:
         if isinstance(result, SSAError):
             lines.append(Line([], [str(result)], [], "not read"))
             continue
-        tokens = [short(token, 24) for token in result.tokenised.typed[:MOST_TOKENS]]
-        gaps = ["", *(" " * bool(gap) for gap in result.tokenised.gaps[1 : len(tokens)])]
+        tokens = [short(token, 24) for token in result.tokens[:MOST_TOKENS]]
+        gaps = ["", *(" " if gap else "" for gap in result.gaps[1 : len(tokens)])]
         gaps.append(" …" if len(shading.levels) > MOST_TOKENS else "")
-        prediction = f"{short(result.label, 24)} {percent(result.probabilities[result.label])}"
+        prediction = answer(result.prediction.probabilities) if result.prediction else ""
         lines.append(Line(tokens, gaps, shading.levels[:MOST_TOKENS].tolist(), prediction))
     return Lines(lines, shadings[0].legend)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ssa_core.render.shading import Shading, shade
-from ssa_core.render.wording import short
+from ssa_core.wording import short
 
 if TYPE_CHECKING:
     import pandas as pd

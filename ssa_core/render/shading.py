@@ -7,12 +7,16 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.render.wording import number
+from ssa_core.arrays import Floats
+from ssa_core.wording import number
 
-Floats = NDArray[np.float32]
 RGB = tuple[int, int, int]
 
+# `web/rules.js` has these three again, and a test holds them equal.
 LEVELS = 32
+UNDERLINED = -4  # at this level or below a word is also underlined, for want of colour
+NUMBERED = 6  # a cell of this strength or more has its number written in it
+
 # A shade is a hue laid over the paper, at an opacity of level / LEVELS. At full strength each
 # still leaves the ink a contrast of 4.5. Orange is only ever set against a cool hue.
 PALETTES: dict[str, dict[str, RGB]] = {
@@ -41,6 +45,12 @@ class Legend:
     hues: tuple[str, ...]  # one, or the negative and the positive
     ticks: tuple[str, str, str]  # at the two ends of the bar and at its middle
     ends: tuple[str, str] = ("", "")  # what the two ends mean
+
+    @property
+    def extremes(self) -> tuple[str, str]:
+        """The first and the last tick, each with what it means."""
+        low, high = (f" ({end})" if end else "" for end in self.ends)
+        return self.ticks[0] + low, self.ticks[-1] + high
 
     def colour(self, level: int, theme: str = "light") -> RGB:
         return mix(self.hues[0 if level < 0 else -1], abs(level) / LEVELS, theme)

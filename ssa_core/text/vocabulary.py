@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ssa_core.model.batches import Ids
-from ssa_core.model.network import UNKNOWN
+from ssa_core.arrays import Ids
+from ssa_core.network.network import UNKNOWN
 
 RESERVED = UNKNOWN + 1
 

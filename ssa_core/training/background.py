@@ -10,9 +10,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ssa_core.card import Point, from_json
-from ssa_core.text.tables.table import Table
-from ssa_core.training.plan import Options
+from ssa_core.decoding import from_json
+from ssa_core.store.card import Point
+from ssa_core.tables.table import Table
+from ssa_core.training.options import Options
 
 
 class BackgroundRun:

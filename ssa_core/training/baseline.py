@@ -8,7 +8,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
-from ssa_core.model.batches import Rows
+from ssa_core.arrays import Rows
 
 Words = list[str]
 

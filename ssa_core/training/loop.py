@@ -10,13 +10,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ssa_core.card import Point
-from ssa_core.model import penalties
-from ssa_core.model.batches import TRAINING_TOKENS, Ids, Rows, by_length, pad
-from ssa_core.model.config import Settings
-from ssa_core.model.devices import out_of_memory
-from ssa_core.model.measures import measure
-from ssa_core.model.network import PADDING, UNKNOWN, Network
+from ssa_core.arrays import Ids, Rows
+from ssa_core.network import penalties
+from ssa_core.network.batches import TRAINING_TOKENS, by_length, pad
+from ssa_core.network.config import Settings
+from ssa_core.network.devices import out_of_memory
+from ssa_core.network.measures import measure
+from ssa_core.network.network import PADDING, UNKNOWN, Network
+from ssa_core.store.card import Point
 
 CLIP = 0.5
 WARM_UP = 0.15  # the share of the steps over which the learning rate rises

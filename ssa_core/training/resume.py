@@ -1,5 +1,6 @@
 """The state of unfinished runs, saved after each epoch in one safetensors file."""
 
+import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -9,49 +10,92 @@ import safetensors
 import safetensors.torch
 from torch import Tensor
 
-from ssa_core.card import Point, from_json
+from ssa_core.decoding import from_json
 from ssa_core.errors import SSAError, quoted
 from ssa_core.files import write_whole
+from ssa_core.network.config import Config, Settings
+from ssa_core.store.card import Point
 from ssa_core.training.loop import Run
+from ssa_core.training.plan import Plan
+
+_KEY = "ssa-explorer-resume"
 
 
-def save(runs: Sequence[Run], identity: dict[str, object], path: Path) -> None:
-    """`identity` is all that must be the same for the runs to go on."""
-    tensors: dict[str, Tensor] = {}
-    for index, run in enumerate(runs):
-        parts = {"now": run.network.state_dict(), "best": run.best}
-        parts |= {str(i): moments for i, moments in run.optimiser.state_dict()["state"].items()}
-        for part, named in parts.items():
-            tensors |= {f"{index}/{part}/{name}": t.cpu().clone() for name, t in named.items()}
-    histories = [[asdict(point) for point in run.history] for run in runs]
-    header = json.dumps({"identity": identity, "histories": histories})
-    write_whole(path, safetensors.torch.save(tensors, {"ssa-explorer-resume": header}))
+class CannotResume(SSAError):
+    """The stopped run is damaged, or was a different one."""
 
 
-def restore(runs: Sequence[Run], identity: dict[str, object], path: Path) -> None:
-    try:
-        with safetensors.safe_open(path, framework="pt") as file:
-            header = json.loads(file.metadata()["ssa-explorer-resume"])
-            tensors = {key: file.get_tensor(key).clone() for key in file.offset_keys()}
-        before = header["identity"]
-        if changed := [
-            f"{key} was {before[key]}" for key in identity if before[key] != identity[key]
-        ]:
-            raise SSAError(
-                f"The stopped run was a different one: {'; '.join(changed)}. Give the same table "
-                "and options to resume it, or --overwrite to start again."
-            )
+def state_path(out: Path) -> Path:
+    return out.with_name(f"{out.name}.resume")
+
+
+class StateFile:
+    """A `Keeper` for `fit`."""
+
+    def __init__(self, path: Path, plan: Plan) -> None:
+        self.path = path
+        self._identity = _identity(plan)
+
+    def save(self, runs: Sequence[Run]) -> None:
+        tensors: dict[str, Tensor] = {}
         for index, run in enumerate(runs):
-            parts: dict[str, dict[str, Tensor]] = {}
-            for key, tensor in tensors.items():
-                owner, part, name = key.split("/")
-                if owner == str(index):
-                    parts.setdefault(part, {})[name] = tensor
-            run.history = from_json(list[Point], header["histories"][index])
-            run.network.load_state_dict(parts.pop("now"))
-            run.best = parts.pop("best")
-            state = {int(i): moments for i, moments in parts.items()}
-            run.optimiser.load_state_dict(run.optimiser.state_dict() | {"state": state})
-    except (safetensors.SafetensorError, LookupError, OSError, RuntimeError, TypeError, ValueError):
-        message = f"{quoted(path.name)} is damaged, so the run cannot go on. Use --overwrite."
-        raise SSAError(message) from None
+            parts = {"now": run.network.state_dict(), "best": run.best}
+            parts |= {str(i): moments for i, moments in run.optimiser.state_dict()["state"].items()}
+            for part, named in parts.items():
+                tensors |= {f"{index}/{part}/{name}": t.cpu().clone() for name, t in named.items()}
+        histories = [[asdict(point) for point in run.history] for run in runs]
+        header = json.dumps({"identity": self._identity, "histories": histories})
+        write_whole(self.path, safetensors.torch.save(tensors, {_KEY: header}))
+
+    def restore(self, runs: Sequence[Run]) -> None:
+        if not self.path.exists():
+            return
+        try:
+            with safetensors.safe_open(self.path, framework="pt") as file:
+                header = json.loads(file.metadata()[_KEY])
+                tensors = {key: file.get_tensor(key).clone() for key in file.offset_keys()}
+            self._require_same(header["identity"])
+            for index, run in enumerate(runs):
+                run.history = from_json(list[Point], header["histories"][index])
+                _load(run, str(index), tensors)
+        except (
+            safetensors.SafetensorError,
+            LookupError,
+            OSError,
+            RuntimeError,
+            TypeError,
+            ValueError,
+        ):
+            message = f"{quoted(self.path.name)} is damaged, so the run cannot go on."
+            raise CannotResume(message) from None
+
+    def _require_same(self, stored: dict[str, object]) -> None:
+        before = asdict(Config()) | asdict(Settings()) | stored  # for fields newer than the file
+        changed = [key for key, value in self._identity.items() if before[key] != value]
+        if changed:
+            raise CannotResume(
+                "The stopped run was a different one: "
+                f"{'; '.join(f'{key} was {before[key]}' for key in changed)}. "
+                "Give the same table and options to resume it."
+            )
+
+
+def _identity(plan: Plan) -> dict[str, object]:
+    """All that must be the same for the runs to go on."""
+    card, words = plan.cards[0], plan.data.vocabulary.words
+    data = [(split.words, split.labels.tolist()) for split in (plan.train, plan.dev)]
+    digest = hashlib.sha256(json.dumps([data, card.labels, words]).encode())
+    own = {"pair": len(plan.cards) == 2, "the data's checksum": digest.hexdigest()[:12]}
+    return asdict(card.settings) | asdict(card.config) | own
+
+
+def _load(run: Run, index: str, tensors: dict[str, Tensor]) -> None:
+    parts: dict[str, dict[str, Tensor]] = {}
+    for key, tensor in tensors.items():
+        owner, part, name = key.split("/")
+        if owner == index:
+            parts.setdefault(part, {})[name] = tensor
+    run.network.load_state_dict(parts.pop("now"))
+    run.best = parts.pop("best")
+    state = {int(i): moments for i, moments in parts.items()}
+    run.optimiser.load_state_dict(run.optimiser.state_dict() | {"state": state})

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ssa_core.analysis.evaluation import readable, truth_of
+from ssa_core.arrays import Rows
 from ssa_core.errors import SSAError, quoted
-from ssa_core.model.batches import Rows
-from ssa_core.text.tables.grid import Skipped
-from ssa_core.text.tables.table import Table
+from ssa_core.tables.grid import Skipped
+from ssa_core.tables.table import Table
+from ssa_core.text.vocabulary import Vocabulary
+from ssa_core.training.loop import Examples
 
 FEWEST_TEXTS = 20
 MOST_LABELS = 500
@@ -27,6 +29,9 @@ class Split:
         return Split(
             [self.texts[i] for i in rows], [self.words[i] for i in rows], self.labels[rows]
         )
+
+    def examples(self, vocabulary: Vocabulary) -> Examples:
+        return Examples([vocabulary.encode(words) for words in self.words], self.labels)
 
 
 def require_trainable(table: Table) -> list[str]:
@@ -45,8 +50,8 @@ def require_trainable(table: Table) -> list[str]:
         )
     if texts < FEWEST_TEXTS:
         raise SSAError(
-            f"{table.name} has too few rows: {texts} different texts, where training needs at "
-            f"least {FEWEST_TEXTS}. Add more; a few hundred for each label work well."
+            f"There are too few rows: {texts} different texts in {table.name}, where training "
+            f"needs at least {FEWEST_TEXTS}. Add more; a few hundred for each label work well."
         )
     if len(labels) > min(MOST_LABELS, len(table.texts) / 2):
         raise SSAError(
@@ -77,8 +82,8 @@ def split(
         notes.append(f"Left out {both:,} training rows whose text is also in {dev_table.name}.")
     if not dev.texts or len(set(train.labels.tolist())) < 2:
         raise SSAError(
-            f"{table.name} has too few different texts to train on some and check on others. "
-            "Add more, with at least two for each label."
+            f"There are too few different texts in {table.name} to train on some and check on "
+            "others. Add more, with at least two for each label."
         )
     return train, dev, notes
 

@@ -3,16 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ssa_core.checkpoint import Checkpoint
 from ssa_core.errors import SSAError, quoted
-from ssa_core.text.normalise import normalise
+from ssa_core.files import as_path
+from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.text.vocabulary import RESERVED, Vocabulary
 
 SPREAD = 0.5  # the standard deviation of pretrained vectors
@@ -39,9 +38,12 @@ def from_spacy(pipeline: str) -> WordVectors:
     from spacy import util
     from spacy.vocab import Vocab
 
+    from ssa_core.text.normalise import normalise
+
+    path = as_path(pipeline)
     remedy = "Give a pipeline such as en_core_web_lg, or a folder made by spacy init vectors."
     try:
-        folder = Path(pipeline) if Path(pipeline).is_dir() else util.get_package_path(pipeline)
+        folder = path if path.is_dir() else util.get_package_path(pipeline)
         # Only the vocabulary is read: the rest of a pipeline is slow, and its config can run code.
         vocab = Vocab().from_disk(next(folder.glob("**/vocab/key2row")).parent)
     except (ImportError, OSError, StopIteration, TypeError, ValueError):

@@ -12,15 +12,18 @@ from typing import Any
 
 import torch
 
-from ssa_core.card import from_json
+from ssa_core.analysis.model import Model
+from ssa_core.decoding import from_json
 from ssa_core.errors import SSAError
-from ssa_core.model.devices import failure, present
-from ssa_core.render.browser import plain
+from ssa_core.network.devices import failure, present
 from ssa_core.render.scene import scene_of
-from ssa_core.text.tables.grid import Row
-from ssa_core.text.tables.table import Table
+from ssa_core.render.web.browser import plain
+from ssa_core.tables.grid import Row
+from ssa_core.tables.table import Table
 from ssa_core.training import job
-from ssa_core.training.plan import Options, plan
+from ssa_core.training.fit import Progress
+from ssa_core.training.options import Options
+from ssa_core.training.plan import plan
 
 SECONDS_A_PICTURE = 0.5
 WATCHED_LENGTH = 13  # tokens: enough for hops to part, and few enough to label
@@ -32,16 +35,18 @@ def carry_out(order: dict[str, Any]) -> None:
     texts = zip(planned.dev.words, planned.dev.texts, strict=True)
     _, watched = min(texts, key=lambda text: abs(len(text[0]) - WATCHED_LENGTH))
     _send(notes=planned.notes, text=watched, epochs=planned.cards[0].settings.epochs)
-    drawn = 0.0
+    paths, drawn = [Path(path) for path in order["paths"]], 0.0
 
-    def report(progress: job.Progress) -> None:
+    def report(progress: Progress) -> None:
         nonlocal drawn
         _send(run=progress.run, point=asdict(progress.point), done=progress.done)
         if time.monotonic() - drawn > SECONDS_A_PICTURE or progress.done == 1:
-            _send(scene=plain(scene_of([model.analyze(watched) for model in progress.models])))
+            copies = zip(paths, progress.copies(), strict=True)
+            results = [Model(path.stem, copy, "cpu").analyze(watched) for path, copy in copies]
+            _send(scene=plain(scene_of([result.outline for result in results])))
             drawn = time.monotonic()
 
-    job.train(planned, [Path(path) for path in order["paths"]], report, order["device"])
+    job.train_to_files(planned, paths, report, order["device"])
 
 
 def _send(**news: object) -> None:

@@ -5,8 +5,9 @@ import pytest
 import torch
 
 from ssa_core import Model, SSAError
-from ssa_core.analysis.faithfulness import _verdict, deletion_of, faithfulness_of, rationales_in
-from ssa_core.text.tables.table import read_table
+from ssa_core.analysis.deletion import _verdict
+from ssa_core.analysis.faithfulness import faithfulness_of, rationales_in
+from ssa_core.tables.table import read_table
 from tests.helpers import SENTENCE, tiny_checkpoint
 
 
@@ -66,12 +67,12 @@ def test_a_what_if_that_makes_no_sense_is_refused(sentiment, asked, message):
 
 def test_each_point_of_a_deletion_curve_is_that_what_if(sentiment):
     result = sentiment.analyze(SENTENCE)
-    deletion = deletion_of(result)
+    deletion = result.deletion()
     for name, matrix in {"evidence": result.evidence, "attention": result.A}.items():
         order = np.argsort(-matrix.sum(axis=0))
         expected = [result.what_if(order[:k]).probabilities[result.label] for k in deletion.removed]
         assert deletion.curves[name] == pytest.approx(expected, abs=1e-5)
-    assert deletion == deletion_of(result)
+    assert deletion == result.deletion()
 
 
 @pytest.mark.parametrize(
@@ -86,9 +87,9 @@ def test_each_point_of_a_deletion_curve_is_that_what_if(sentiment):
 def test_the_verdict_says_when_attention_is_no_better_than_chance(
     sentiment, evidence, attention, opening
 ):
-    assert _verdict(sentiment.analyze(SENTENCE), 2, evidence, attention, random=0.8).startswith(
-        opening
-    )
+    assert _verdict(
+        sentiment.analyze(SENTENCE).what_if(), 2, evidence, attention, random=0.8
+    ).startswith(opening)
 
 
 def test_faithfulness_follows_its_definitions(sentiment):

@@ -12,9 +12,9 @@ import pytest
 import ssa_core
 from ssa_core import SSAError
 from ssa_core.analysis.exports import export, scene
-from ssa_core.render.scene import View
+from ssa_core.render.look import Look
 from ssa_core.render.shading import css
-from ssa_core.render.typeset import flow
+from ssa_core.render.static.typeset import flow
 from tests.awkward import AWKWARD
 from tests.helpers import SENTENCE
 
@@ -58,7 +58,7 @@ def test_a_picture_follows_the_chosen_hop_and_mode(sentiment):
     result = sentiment.analyze(SENTENCE)
     shading = scene(result).panes[0].maps["evidence"].hops
     hop, token = np.unravel_index(np.abs(shading.levels).argmax(), shading.levels.shape)
-    view = View("evidence", "cosine", [[int(hop)]])
+    view = Look("evidence", "cosine", [[int(hop)]])
     colour = css(shading.legend.colour(int(shading.levels[hop, token])))
     assert (
         rf"{{{colour[1:].upper()}}}{{{result.tokens[token]}}}"
@@ -108,8 +108,8 @@ def test_html_for_a_sentence_is_small(sentiment):
 
 
 def test_an_unknown_suffix_lists_the_known_ones_and_writes_nothing(sentiment, tmp_path):
-    with pytest.raises(SSAError, match=r'".pdf".*\.svg, \.html, \.tex, \.json, \.npz, \.csv'):
-        sentiment.analyze("good").save(tmp_path / "a.pdf")
+    with pytest.raises(SSAError, match=r'".gif".*\.svg, \.html, \.tex, \.json, \.npz, \.csv'):
+        sentiment.analyze("good").save(tmp_path / "a.gif")
     assert not list(tmp_path.iterdir())
 
 

@@ -8,10 +8,10 @@ import pytest
 
 import ssa_core
 from ssa_core import Model, SSAError
+from ssa_core.analysis.predictions import survey_rows
 from ssa_core.analysis.profiles import HopTally
-from ssa_core.analysis.records import survey_rows
-from ssa_core.render import spreadsheet
-from ssa_core.text.tables.table import read_table
+from ssa_core.tables import spreadsheet
+from ssa_core.tables.table import read_table
 from tests.helpers import ROOT, tiny_checkpoint
 
 SAMPLE = read_table(ROOT / "app/sample-reviews.csv", label_column="sentiment")

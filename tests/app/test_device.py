@@ -1,7 +1,7 @@
 import torch
 from streamlit.testing.v1 import AppTest
 
-from ssa_core.model import devices
+from ssa_core.network import devices
 from tests.helpers import ROOT
 
 
@@ -21,4 +21,4 @@ def test_when_the_gpu_fails_the_app_says_so_and_goes_on_with_the_cpu(monkeypatch
     assert not app.exception
     assert "unspecified launch failure" in app.toast[0].value
     assert app.caption[-1].value == "Running on the CPU."
-    assert app.session_state["result"].label
+    assert app.session_state["state.Visitor"].shown.label

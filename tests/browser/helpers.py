@@ -49,3 +49,9 @@ def messages_sent(page):
     sent = []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     return sent
+
+
+def download(page, name):
+    with page.expect_download() as event:
+        page.locator("#menu").get_by_role("button", name=name).click()
+    return event.value.path().read_bytes()

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 import ssa_core
-from ssa_core import checkpoint
+from ssa_core.store import checkpoint
 from tests.browser.helpers import tokens
 from tests.helpers import SENTENCE, tiny_checkpoint
 

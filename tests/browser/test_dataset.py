@@ -67,7 +67,7 @@ def test_two_checkpoints_side_by_side_and_a_disagreement_in_compare(visit):
     expect(page.get_by_role("spinbutton").first).not_to_have_value("1")
     page.get_by_role("tab", name="Disagreements").click()
     expect(page.get_by_text("disagree on")).to_be_visible()
-    text = page.locator(".text").first.inner_text()
+    text = page.locator(".pane .text").first.inner_text()
     page.get_by_role("button", name="Open in Compare").click()
     wait_for_address(page, "text", text)
     expect(page.locator(".headline")).to_contain_text("it predicts")

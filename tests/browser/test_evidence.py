@@ -1,7 +1,6 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from ssa_core.analysis.faithfulness import deletion_of
 from tests.browser.helpers import box, opacities
 from tests.helpers import SENTENCE
 
@@ -47,4 +46,4 @@ def test_deletion_curves_come_with_their_verdict(visit, sentiment):
     page.get_by_text("Do the top words matter?").click()
     expect(page.locator(".legendtext")).to_have_text(["by evidence", "by attention", "at random"])
     shown = page.get_by_text("without the top").inner_text().replace("\u2060", "")
-    assert shown == deletion_of(sentiment.analyze(SENTENCE)).verdict
+    assert shown == sentiment.analyze(SENTENCE).deletion().verdict

@@ -86,7 +86,7 @@ def test_awkward_texts_are_shown_as_typed_inside_the_page(page, visit, sentiment
         box(page).evaluate(
             paste, np.frombuffer(text.encode("utf-16-le", "surrogatepass"), "<u2").tolist()
         )
-        (pane,) = scene_of([sentiment.analyze(text)]).panes
+        (pane,) = scene_of([sentiment.analyze(text).attention]).panes
         body = "".join(
             gap + token for gap, token in zip(["", *pane.gaps[1:]], pane.tokens, strict=False)
         )

@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 
 import ssa_core
 from ssa_core.analysis.exports import export, scene
-from ssa_core.render.scene import View
+from ssa_core.render.look import Look
 from tests.awkward import AWKWARD, MARKUP
-from tests.browser.helpers import box, tokens, wait_for_address
+from tests.browser.helpers import box, download, tokens, wait_for_address
 from tests.helpers import SENTENCE
 
 CLIPPED = """() => {
@@ -20,21 +20,16 @@ CLIPPED = """() => {
 }"""  # noqa: E501
 
 
-def download(page, name):
-    with page.expect_download() as event:
-        page.locator("#menu").get_by_role("button", name=name).click()
-    return event.value.path().read_bytes()
-
-
 def test_exports_and_the_link_show_what_is_on_screen(visit, sentiment):
     page = visit(text=SENTENCE)
     for name in ("What counts", "hop 3", "cosine", "Share"):
         page.get_by_role("button", name=name, exact=True).click()
-    view = View("evidence", "cosine", [[2]])
+    view = Look("evidence", "cosine", [[2]])
     assert download(page, "SVG") == export(sentiment.analyze(SENTENCE), ".svg", view)
     picture = Image.open(io.BytesIO(download(page, "PNG")))
-    assert picture.width == 2250
+    assert (picture.width, round(picture.info["dpi"][0])) == (2250, 300)
     assert len(picture.getcolors(1 << 24)) > 100
+    assert download(page, "PDF") == export(sentiment.analyze(SENTENCE), ".pdf", view)
     assert json.loads(download(page, "JSON"))["text"] == SENTENCE
 
     page.get_by_role("button", name="Copy link").click()
@@ -95,3 +90,28 @@ def test_several_views_share_a_notebook_and_the_text_shows_without_scripts(page,
         sentiment.analyze(MARKUP).tokens
     )
     assert page.locator("img, i").count() == 0
+
+
+@pytest.mark.parametrize("width", [2, 3.2, 5.2, 7.5])
+def test_a_figure_is_whole_at_any_width_in_any_font(page, sentiment, tmp_path, width):
+    long = "A name that goes on and on, " * 2
+    pieces = ssa_core.view(["[CLS]", "W" * 30, "##m"] * 7, [[1e-5] * 21] * 100, long)
+    results = [
+        *sentiment.analyze_many(AWKWARD.values()),
+        ssa_core.load("sentiment-30").analyze(SENTENCE),
+    ]
+    ssa_core.stack(results).save(tmp_path / "a.svg", width=width, show="evidence")
+    pieces.against(pieces).save(tmp_path / "b.svg", width=width, hops=[0, 99])
+    for name in ("a.svg", "b.svg"):
+        page.goto((tmp_path / name).as_uri())
+        for font in ("sans-serif", "serif", "monospace", "Noto Sans CJK SC"):
+            page.evaluate("font => { document.documentElement.style.fontFamily = font }", font)
+            assert page.evaluate(CLIPPED) == [], (name, font)
+
+
+def test_each_text_of_a_stack_is_a_hop_view_of_its_own(page, sentiment, tmp_path):
+    both = ssa_core.stack(sentiment.analyze_many([SENTENCE, "Horrid tea"]))
+    both.save(tmp_path / "a.html", hops=[2])
+    page.goto((tmp_path / "a.html").as_uri())
+    page.get_by_role("button", name="hop 5").last.click()
+    expect(page.locator(".reading")).to_contain_text(["Hop 3", "Hop 5"])

@@ -2,8 +2,8 @@ import pytest
 import torch
 from playwright.sync_api import expect
 
-from ssa_core.analysis.tour import STEPS
-from ssa_core.model import penalties
+from ssa_core.network import penalties
+from ssa_core.tour.steps import STEPS
 from tests.browser.helpers import box, wait_for_address
 
 FITS = """() => {

@@ -5,7 +5,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from scripts import driver
-from ssa_core import library
+from ssa_core.store import shelf
 from tests.browser.helpers import go_to, tokens
 from tests.helpers import ROOT
 
@@ -20,9 +20,7 @@ def test_a_wheel_holds_one_package_and_serves_the_same_app(page, tmp_path):
     assert {name.split("/")[0] for name in wheel.namelist() if "dist-info" not in name} == {
         "ssa_core"
     }
-    assert sum(name.endswith(".safetensors") for name in wheel.namelist()) == len(
-        library.built_in()
-    )
+    assert sum(name.endswith(".safetensors") for name in wheel.namelist()) == len(shelf.built_in())
     wheel.extractall(tmp_path)  # the server starts in this folder, so this copy is the one imported
     script = "from ssa_core.cli import main; assert main.explore.bundled('app').name == '_app'"
     script += "; main.main()"

@@ -77,3 +77,39 @@ def test_out_writes_a_result_or_a_comparison(ssa, tmp_path):
     assert json.loads((tmp_path / "a.json").read_text())["right"]["checkpoint"] == "sentiment-off"
     assert ".svg, .html" in ssa("analyze", SENTENCE, "--out", tmp_path / "a.gif").err
     assert ssa("analyze", SENTENCE, "--against", "sentiment-off").out.startswith("With the penalty")
+
+
+def test_the_command_draws_the_figure_that_a_script_does(ssa, tmp_path, sentiment, sentiment_off):
+    pair = sentiment.analyze(SENTENCE).against(sentiment_off.analyze(SENTENCE))
+    pair.save(tmp_path / "a.pdf", width=3.2, show="evidence", hops=[[1, 4], [2]], square="cosine")
+    options = "--width 3.2 --show evidence --hops 2,5 --right-hops 3 --square cosine"
+    ssa(
+        "analyze",
+        SENTENCE,
+        "--against",
+        "sentiment-off",
+        "--out",
+        tmp_path / "b.pdf",
+        *options.split(),
+    )
+    assert (tmp_path / "a.pdf").read_bytes() == (tmp_path / "b.pdf").read_bytes()
+    assert "Choose from 1 to 8" in ssa("analyze", SENTENCE, "--hops", 0).err
+    out = ssa("analyze", SENTENCE, "--hop", 3, "--show", "evidence").out
+    assert re.findall(r"hop \d|\(negative\)", out) == ["hop 3", "(negative)"]
+
+
+def test_each_line_can_be_a_text(ssa, tmp_path):
+    lines = b"Lovely soup\r\n\r\nHorrid tea\n"
+    records = json.loads(ssa("analyze", "--lines", "--json", stdin=lines).out)
+    assert [(r["text"], r["label"]) for r in records] == [
+        ("Lovely soup", "positive"),
+        ("Horrid tea", "negative"),
+    ]
+    assert ssa("analyze", "--lines", stdin=lines).out.count("Prediction") == 2
+    assert "Text 2: The text has 6,000" in ssa("analyze", "--lines", "a\n" + "!" * 6000).err
+
+
+def test_out_never_replaces_the_file_that_was_read(ssa, tmp_path):
+    (path := tmp_path / "a.csv").write_text("Lovely")
+    assert "itself" in ssa("analyze", "--file", path, "--out", path).err
+    assert path.read_text() == "Lovely"

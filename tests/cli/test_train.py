@@ -10,10 +10,10 @@ import pytest
 import spacy
 
 import ssa_core
-from ssa_core.cli.progress import TrainingBar
-from ssa_core.text.tables.table import read_table
+from ssa_core.tables.table import read_table
 from ssa_core.training import loop
-from ssa_core.training.plan import Options
+from ssa_core.training.bar import TrainingBar
+from ssa_core.training.options import Options
 from ssa_core.training.splits import split
 
 THINGS = ["room", "soup", "staff", "view", "bed", "wine", "garden", "bread", "pool", "lobby"]
@@ -161,3 +161,32 @@ def test_the_default_penalty_falls_as_the_run_gets_longer():
         0.004,
     ]
     assert Options().settings(4000, tokens=200_000).epochs == 6
+
+
+@pytest.mark.parametrize(
+    ("header", "second", "options"),
+    [
+        ("premise,label,hypothesis", "Yes", []),
+        (
+            "sentence1,label,sentence2",
+            "A stay of {} nights was had",
+            ["--text-column", "sentence1"],
+        ),
+        ("text,label,reply", "Thank you for stay {}", []),
+    ],
+)
+def test_a_second_text_is_never_left_out_without_a_word(ssa, table, out, header, second, options):
+    table.write_text("\n".join([header, *(f"{r},{second.format(i)}" for i, r in enumerate(ROWS))]))
+    read, _, unread = header.split(",")
+    note = (
+        f'Only "{read}" is read, and not the text in "{unread}". Sentence pairs are not supported'
+    )
+    assert note in ssa("train", table, "--out", out, *SMALL, *options).err
+    assert note in ssa("data", table, *options).out
+
+
+def test_a_table_of_pairs_is_told_why_it_must_choose(ssa, table, out):
+    table.write_text(
+        "\n".join(["premise,hypothesis,label", *(f"{r.split(',')[0]},{r}" for r in ROWS)])
+    )
+    assert "pairs are not supported" in ssa("train", table, "--out", out).err

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from ssa_core import Model
-from ssa_core.render import heatmaps
+from ssa_core.render.charts import heatmaps
 from ssa_core.render.scene import scene_of
 from ssa_core.render.shading import LEVELS, PALETTES, mix, shade
-from ssa_core.render.wording import percent, short
+from ssa_core.wording import percent, short
 from tests.helpers import SENTENCE, tiny_checkpoint
 
 
@@ -32,7 +32,7 @@ def test_the_legends_middle_number_is_the_value_of_the_middle_shade(root, middle
 
 def test_two_panes_share_every_scale(sentiment, sentiment_off):
     results = [model.analyze(SENTENCE) for model in (sentiment, sentiment_off)]
-    left, right = scene_of(results).panes
+    left, right = scene_of([result.attention for result in results]).panes
     assert left.maps["attention"].hops.top == max(result.A.max() for result in results)
     for name, map_ in left.maps.items():
         assert map_.hops.legend.ticks == right.maps[name].hops.legend.ticks
@@ -46,7 +46,7 @@ def test_the_difference_is_of_overall_attention_across_tokenisers_and_numbers_of
         Model("b", tiny_checkpoint(language="xx", r=5)),
     )
     left, right = english.analyze("I don't go"), generic.analyze("I don't go")
-    scene = scene_of([left, right])
+    scene = scene_of([left.attention, right.attention])
     a, b = left.A.mean(axis=0), right.A.mean(axis=0)
     assert [pane.groups for pane in scene.panes] == [[0, 1, 1, 2], [0, 1, 2]]
     assert scene.difference.labels == ["I", "don't", "go"]
@@ -56,7 +56,7 @@ def test_the_difference_is_of_overall_attention_across_tokenisers_and_numbers_of
 
 def test_the_three_modes_of_the_square(sentiment):
     result = sentiment.analyze(SENTENCE)
-    squares = scene_of([result]).panes[0].squares
+    squares = scene_of([result.attention]).panes[0].squares
     np.testing.assert_allclose(squares["product"].values, result.redundancy)
     assert (squares["identity"].values ** 2).sum() == pytest.approx(result.penalty, rel=1e-5)
     assert (squares["cosine"].values.sum() - 8) / 56 == pytest.approx(result.overlap, rel=1e-5)

@@ -4,9 +4,9 @@ import time
 
 import psutil
 
-from ssa_core.text.tables.table import read_table
+from ssa_core.tables.table import read_table
 from ssa_core.training.background import BackgroundRun
-from ssa_core.training.plan import Options
+from ssa_core.training.options import Options
 from tests.helpers import ROOT
 
 SAMPLE = ROOT / "app/sample-reviews.csv"

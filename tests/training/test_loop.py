@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import torch
 
-from ssa_core.model.batches import pad
-from ssa_core.model.config import Settings
-from ssa_core.model.measures import measure
+from ssa_core.network.batches import pad
+from ssa_core.network.config import Settings
+from ssa_core.network.measures import measure
 from ssa_core.training.loop import Diverged, Examples, Run
 from tests.helpers import fit_only, tiny_checkpoint
 

@@ -1,3 +1,4 @@
+// The library's hop view, as a component of the app.
 import { showScene } from "../../../ssa_core/render/web/view.js";
 
 export default function ({ parentElement, data }) {
@@ -12,10 +13,16 @@ export default function ({ parentElement, data }) {
 /** What a link from the Share menu had chosen. */
 function linkedState() {
   const asked = new URLSearchParams(location.search);
-  const hops = (name) => [...new Set(asked.get(name)?.match(/[1-9]\d*/g))].slice(0, 2).map((hop) => hop - 1);
+  const square = asked.get("square");
   return {
     map: asked.get("show") === "evidence" ? "evidence" : "attention",
-    square: ["identity", "cosine"].find((mode) => mode === asked.get("square")) ?? "product",
-    hops: [hops("hop"), hops("hop2")],
+    square: ["identity", "cosine"].includes(square) ? square : "product",
+    hops: [hopsIn(asked.get("hop")), hopsIn(asked.get("hop2"))],
   };
+}
+
+/** An address counts from 1, and may name two. */
+function hopsIn(parameter) {
+  const numbers = new Set(parameter?.match(/[1-9]\d*/g));
+  return [...numbers].slice(0, 2).map((number) => Number(number) - 1);
 }

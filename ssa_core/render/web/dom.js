@@ -1,5 +1,6 @@
 // Small helpers. A user's text only ever enters the page as a text node.
 
+/** An element. A child that is false, null or empty is left out. */
 export function el(tag, properties = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(properties)) {
@@ -11,39 +12,71 @@ export function el(tag, properties = {}, ...children) {
   return node;
 }
 
+export function button(properties, ...children) {
+  return el("button", { type: "button", ...properties }, ...children);
+}
+
+/** A line of small print. */
+export function meaning(...children) {
+  return el("p", { class: "meaning" }, ...children);
+}
+
 /** The component's own element inside `parent`, made on first use. */
 export function rootIn(parent) {
   const root = parent.querySelector(".ssa") ?? parent.appendChild(el("div", { class: "ssa" }));
   // The colour of the surrounding text tells the theme, in the app, a notebook or a file alike.
-  const [red, green, blue] = getComputedStyle(parent.host ?? parent).color.match(/[\d.]+/g) ?? []; // none while detached
-  root.dataset.theme = +red + +green + +blue > 384 ? "dark" : "light";
+  const { color } = getComputedStyle(parent.host ?? parent);
+  const channels = color.match(/[\d.]+/g) ?? []; // none while it is detached
+  const [red, green, blue] = channels.map(Number);
+  root.dataset.theme = red + green + blue > 384 ? "dark" : "light";
   return root;
+}
+
+/** Replace what is in `root`, and keep the keyboard's focus on the button in the same place. */
+export function redraw(root, ...children) {
+  const buttons = () => [...root.querySelectorAll("button")];
+  const focused = buttons().indexOf(root.getRootNode().activeElement);
+  root.replaceChildren(...children);
+  buttons()[focused]?.focus();
 }
 
 /** Buttons of which one is pressed. `choices` maps each value to its label. */
 export function switcher(name, choices, choose) {
   const buttons = Object.entries(choices).map(([value, label]) =>
-    el("button", { type: "button", value, onclick: () => choose(value) }, label),
+    button({ value, onclick: () => choose(value) }, label),
   );
   const node = el("div", { class: "switch", role: "group", "aria-label": name }, ...buttons);
-  node.show = (value) => buttons.forEach((b) => b.setAttribute("aria-pressed", b.value === value));
+  node.show = (value) => {
+    for (const each of buttons) each.setAttribute("aria-pressed", each.value === value);
+  };
   return node;
+}
+
+/** The size of the type in `node`, in pixels. */
+export function emOf(node) {
+  return parseFloat(getComputedStyle(node).fontSize);
 }
 
 /** Size a canvas for sharp drawing in CSS pixels, and give its context. */
 export function sharp(canvas, width, height) {
   const ratio = Math.max(1, window.devicePixelRatio);
-  Object.assign(canvas, { width: Math.round(width * ratio), height: Math.round(height * ratio) });
-  Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+  canvas.width = Math.round(width * ratio);
+  canvas.height = Math.round(height * ratio);
+  canvas.style.width = `${width}px`;
+  canvas.style.height = `${height}px`;
   const context = canvas.getContext("2d");
   context.scale(ratio, ratio);
-  return Object.assign(context, { textAlign: "center", textBaseline: "middle" });
+  context.textAlign = "center";
+  context.textBaseline = "middle";
+  return context;
 }
 
-/** Put an outline over a rectangle, or hide it. */
+/** Put an outline over a rectangle, or hide it if there is none. */
 export function place(node, box) {
   node.hidden = !box;
-  if (box) node.style.cssText = `left:${box[0]}px;top:${box[1]}px;width:${box[2]}px;height:${box[3]}px`;
+  if (!box) return;
+  const { x, y, width, height } = box;
+  node.style.cssText = `left:${x}px;top:${y}px;width:${width}px;height:${height}px`;
 }
 
 /** The height from a node's top to the bottom of the window, with the page scrolled to its top. */
@@ -57,9 +90,15 @@ export function clamp(value, low, high) {
   return Math.max(low, Math.min(high, value));
 }
 
-/** The same rule as `number` in wording.py. */
-export function number(value) {
-  if (value === 0) return "0";
-  const size = Math.abs(value);
-  return (value < 0 ? "−" : "") + (size >= 0.05 ? size.toFixed(2) : size >= 1e-4 ? +size.toPrecision(2) : size.toExponential(0));
+export function sum(values) {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+/** The whole numbers from 0 up to `length`, which is left out. */
+export function range(length) {
+  return Array.from({ length }, (_, index) => index);
+}
+
+export function same(first, second) {
+  return JSON.stringify(first) === JSON.stringify(second);
 }

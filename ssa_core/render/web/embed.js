@@ -6,7 +6,8 @@ export function embed(style) {
   for (const host of document.querySelectorAll("[data-ssa-scene]")) {
     if (host.shadowRoot) continue;
     const { scene, options } = JSON.parse(host.dataset.ssaScene);
-    Object.assign(host.style, { width: "100%", contain: "inline-size" });
+    host.style.width = "100%";
+    host.style.contain = "inline-size";
     host.attachShadow({ mode: "open" }).append(el("style", {}, style));
     showScene(host.shadowRoot, scene, { ...options, classes: "named" });
   }

@@ -1,103 +1,161 @@
-// One checkpoint's result: its figures, the running text, the hops and AAᵀ.
-import { clamp, el, number } from "./dom.js";
+// One attention: its figures, the running text, the hops and AAᵀ.
+import { clamp, el, emOf, meaning, range, same } from "./dom.js";
 import { Rows } from "./rows.js";
+import { number } from "./rules.js";
 import { legendOf } from "./shades.js";
 import { Square } from "./square.js";
-import { RunningText } from "./text.js";
+import { RunningText, sizeFor } from "./text.js";
+
+const NARROW = 480; // pixels: below this, AAᵀ goes under the rows
 
 export class Pane {
-  constructor(root, data, { map, width, paired, parts, squeeze }, on) {
-    const em = parseFloat(getComputedStyle(root).fontSize);
+  constructor(root, data, layout, on) {
     this.data = data;
-    this.map = data.maps[map];
+    this.layout = layout;
+    this.map = data.maps[layout.map];
     this.r = this.map.hops.values.length;
-    const shows = (part) => !parts || parts.includes(part);
-    const stacked = width < 480 || !shows("square");
-    const long = data.tokens.length > 30; // then the text gives up most of the squeeze
-    const tallest = Math.max((paired ? 13.8 : 17.2) * em, 12 * this.r);
-    const rowHeight = Math.floor(clamp((tallest - squeeze * (long ? 0.4 : 1)) / this.r, Math.max(10, Math.min(17, 136 / this.r)), (this.r > 1 ? 2.4 : 4) * em));
-    const size = Math.min(this.r * rowHeight, stacked ? width : width * 0.34);
-    const sideWidth = stacked ? width : Math.max(size, 192);
-    const names = this.map.hops.values.map((_, hop) => `hop ${hop + 1}`);
-    const rows = { shading: this.map.hops, labels: data.labels, names, top: this.map.top, rowHeight };
+    this.em = emOf(root);
+    this.isLong = sizeFor(data.tokens.length) !== "large";
 
-    this.text = new RunningText(root, data, on);
-    this.rows = new Rows(root, { ...rows, asides: this.map.asides, width: stacked ? width : width - sideWidth - em }, on);
-    this.square = new Square(root, data.squares, size, on);
-    if (!long && squeeze > 7 * em) this.text.node.classList.replace("large", "medium");
-    if (long && squeeze) this.text.node.style.maxHeight = `max(3.4em, ${paired ? 14 : 17.5}rem - ${0.6 * squeeze}px)`;
+    const card = this.card(root, on);
+    const matrices = this.matrices(root, on);
+    const stats = this.shows("stats") && el("div", { class: "stats" }, ...data.stats.map(statOf));
+    const notes = data.notes.map((note) => el("p", { class: "note" }, note));
+    const title = el("h2", {}, el("bdi", {}, data.name));
+    const look = { class: layout.width < NARROW ? "pane" : "pane wide", "aria-label": data.name };
+    // The notes come last, so that nothing jumps when one comes or goes in the course of typing.
+    this.node = el("section", look, title, stats, card, matrices, ...notes);
+  }
+
+  shows(part) {
+    return this.layout.parts?.includes(part) ?? true;
+  }
+
+  /** The running text, and under it what its shades mean. */
+  card(root, on) {
+    const { squeeze, paired } = this.layout;
+    this.text = new RunningText(root, this.data, on);
+    const { node } = this.text;
+    if (this.isLong && squeeze > 0) {
+      node.style.maxHeight = `max(3.4em, ${paired ? 14 : 17.5}rem - ${0.6 * squeeze}px)`;
+    } else if (squeeze > 7 * this.em) {
+      node.classList.replace("large", "medium");
+    }
     this.reading = el("p", { class: "reading" });
     this.textLegend = el("div", { class: "text-legend" });
-    const unknown = data.unknown.length > 0 && el("p", { class: "meaning" }, el("span", { class: "unknown" }, "dotted"), ": unknown to this checkpoint");
-    this.node = el(
-      "section",
-      { class: width < 480 ? "pane" : "pane wide", "aria-label": data.name },
-      el("h2", {}, el("bdi", {}, data.name)),
-      shows("stats") && el("div", { class: "stats" }, ...data.stats.map(statOf)),
-      el(
-        "div",
-        { class: "card" },
-        this.text.node,
-        el("div", { class: "under-text" }, this.reading, this.textLegend),
-      ),
-      el(
-        "div",
-        { class: stacked ? "matrices stacked" : "matrices", style: `--side:${sideWidth}px` },
-        this.rows.node,
-        el("div", { class: "rows-foot" }, legendOf(this.map.hops.legend), (!paired || map !== "attention") && el("p", { class: "meaning" }, this.map.meaning), unknown),
-        shows("square") && this.square.node,
-        shows("square") && el("div", { class: "side-foot" }, this.square.modes, this.square.foot),
-      ),
-      // Last, so that nothing jumps when one comes or goes in the course of typing.
-      ...data.notes.map((note) => el("p", { class: "note" }, note)),
-    );
+    const under = el("div", { class: "under-text" }, this.reading, this.textLegend);
+    return el("div", { class: "card" }, node, under);
+  }
+
+  /** The hops' rows, and AAᵀ beside or under them. */
+  matrices(root, on) {
+    const { width } = this.layout;
+    const stacked = width < NARROW || !this.shows("square");
+    const rowHeight = this.rowHeight();
+    const squareSize = Math.min(this.r * rowHeight, stacked ? width : width * 0.34);
+    const sideWidth = stacked ? width : Math.max(squareSize, 192);
+    const rows = {
+      shading: this.map.hops,
+      labels: this.data.labels,
+      names: range(this.r).map((hop) => `hop ${hop + 1}`),
+      top: this.map.top,
+      asides: this.map.asides,
+      width: stacked ? width : width - sideWidth - this.em,
+      rowHeight,
+    };
+    this.rows = new Rows(root, rows, on);
+    this.square = new Square(root, this.data.squares, squareSize, on);
+
+    const look = {
+      class: stacked ? "matrices stacked" : "matrices",
+      style: `--side:${sideWidth}px`,
+    };
+    const node = el("div", look, this.rows.node, this.rowsFoot());
+    if (this.shows("square")) {
+      const foot = el("div", { class: "side-foot" }, this.square.modes, this.square.foot);
+      node.append(this.square.node, foot);
+    }
+    return node;
+  }
+
+  rowHeight() {
+    const { r, em } = this;
+    const { paired, squeeze } = this.layout;
+    const allRows = Math.max((paired ? 13.8 : 17.2) * em, 12 * r);
+    const givenUp = this.isLong ? 0.4 * squeeze : squeeze; // a long text gives up the rest
+    const lowest = clamp(136 / r, 10, 17);
+    const highest = (r > 1 ? 2.4 : 4) * em;
+    return Math.floor(clamp((allRows - givenUp) / r, lowest, highest));
+  }
+
+  rowsFoot() {
+    const foot = el("div", { class: "rows-foot" }, legendOf(this.map.hops.legend));
+    if (!this.layout.paired || this.layout.map !== "attention") {
+      foot.append(meaning(this.map.meaning));
+    }
+    if (this.data.unknown.length > 0) {
+      const sample = el("span", { class: "unknown" }, "dotted");
+      foot.append(meaning(sample, ": unknown to this checkpoint"));
+    }
+    return foot;
   }
 
   show({ hops, pinned, tokens, square }) {
-    if (String(hops) !== this.shadedBy) this.shadeText(hops);
+    if (!same(hops, this.shadedBy)) this.shadeText(hops);
     this.text.mark(tokens);
     this.rows.show(hops, tokens, pinned);
     this.square.show(square, hops);
-    this.reading.replaceChildren(...this.describe(hops, tokens, square));
-    if (pinned.length && String(pinned) === String(hops)) this.reading.append(el("small", {}, " · pinned"));
+    const words = hops.length === 2 ? this.describePair(hops, square) : this.describe(hops, tokens);
+    this.reading.replaceChildren(...words);
+    if (pinned.length > 0 && same(pinned, hops)) this.reading.append(el("small", {}, " · pinned"));
   }
 
   shadeText(hops) {
-    this.shadedBy = String(hops);
+    this.shadedBy = hops;
     if (hops.length === 2) {
       const { levels, legend } = this.data.maps.attention.hops;
+      const legendFor = (hop, hue) => legendOf({ ...legend, title: `hop ${hop + 1}`, hues: [hue] });
       this.text.shadePair(levels[hops[0]], levels[hops[1]]);
-      const legends = ["blue", "orange"].map((hue, i) => legendOf({ ...legend, title: `hop ${hops[i] + 1}`, hues: [hue] }));
-      return this.textLegend.replaceChildren(...legends);
+      this.textLegend.replaceChildren(legendFor(hops[0], "blue"), legendFor(hops[1], "orange"));
+      return;
     }
-    const { levels, legend } = hops.length ? this.map.hops : this.map.together;
+    const { levels, legend } = hops.length === 1 ? this.map.hops : this.map.together;
     this.text.shade(levels[hops[0] ?? 0], legend.hues);
     this.textLegend.replaceChildren(legendOf(legend));
   }
 
-  /** What the shading is, in words and numbers. */
-  describe(hops, tokens, square) {
-    const { labels, squares } = this.data;
-    const word = (i) => el("bdi", { class: "word" }, labels[i]);
-    if (hops.length === 2) {
-      const { values, legend } = squares[square];
-      return [el("b", {}, `Hops ${hops[0] + 1} and ${hops[1] + 1}`), `: ${legend.title} ${number(values[hops[0]][hops[1]])}. Words they share are boxed.`];
+  describePair([first, second], square) {
+    const { values, legend } = this.data.squares[square];
+    const who = el("b", {}, `Hops ${first + 1} and ${second + 1}`);
+    return [who, `: ${legend.title} ${number(values[first][second])}. Words they share are boxed.`];
+  }
+
+  /** One hop or all of them, with the weights of the tokens pointed at, or else of the top ones. */
+  describe([hop], tokens) {
+    const { map, r } = this;
+    const all = hop === undefined;
+    const weights = all ? map.together.values[0] : map.hops.values[hop];
+    const top = all ? map.leading : map.top[hop];
+    const together = r > 1 ? `All ${r} hops` : "The one hop";
+    const parts = [el("b", {}, all ? together : `Hop ${hop + 1}`)];
+    for (const token of tokens.length > 0 ? tokens : top) {
+      const separator = parts.length === 1 ? ": " : "\u2002";
+      const word = el("bdi", { class: "word" }, this.data.labels[token]);
+      const unknown = this.data.unknown.includes(token) ? " (unknown)" : "";
+      parts.push(separator, word, ` ${number(weights[token])}${unknown}`);
     }
-    const row = hops.length ? this.map.hops.values[hops[0]] : this.map.together.values[0];
-    const who = el("b", {}, hops.length ? `Hop ${hops[0] + 1}` : this.r > 1 ? `All ${this.r} hops` : "The one hop");
-    const listed = tokens.length ? tokens : hops.length ? this.map.top[hops[0]] : this.map.leading;
-    const unknown = (i) => (this.data.unknown.includes(i) ? " (unknown)" : "");
-    return [who, ...listed.flatMap((i, k) => [k ? "\u2002" : ": ", word(i), ` ${number(row[i])}${unknown(i)}`])];
+    return parts;
   }
 }
 
-function statOf({ name, value, detail, meaning, parts }) {
-  return el(
-    "div",
-    { class: "stat", title: `${detail} ${meaning}`.trim() },
-    el("span", { class: "name" }, name),
-    el("span", { class: "figure" }, el("bdi", { class: "value" }, value), " ", el("bdi", { class: "detail" }, detail)),
-    el("span", { class: "meter" }, ...parts.map((part) => el("span", { style: `width:${100 * part}%` }))),
-    el("span", { class: "meaning" }, meaning),
-  );
+function statOf(stat) {
+  const name = el("span", { class: "name" }, stat.name);
+  const value = el("bdi", { class: "value" }, stat.value);
+  const detail = el("bdi", { class: "detail" }, stat.detail);
+  const figure = el("span", { class: "figure" }, value, " ", detail);
+  const bars = stat.parts.map((part) => el("span", { style: `width:${100 * part}%` }));
+  const meter = el("span", { class: "meter" }, ...bars);
+  const explanation = el("span", { class: "meaning" }, stat.meaning);
+  const title = `${stat.detail} ${stat.meaning}`.trim();
+  return el("div", { class: "stat", title }, name, figure, meter, explanation);
 }

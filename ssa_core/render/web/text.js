@@ -1,75 +1,113 @@
 // The running text: the user's own spacing, with a shade behind each token.
 import { el } from "./dom.js";
+import { LEVELS, UNDERLINED } from "./rules.js";
 import { painter } from "./shades.js";
 
+const MANY_TOKENS = 400;
+const NEGATIVE = "box-shadow:inset 0 -2px currentColor";
+const SHARED = "box-shadow:0 0 0 1.5px currentColor";
+
+/** The class that sets the type of a text of n tokens. */
+export function sizeFor(n) {
+  if (n <= 30) return "large";
+  return n <= 90 ? "medium" : "small";
+}
+
 export class RunningText {
-  constructor(root, pane, on) {
-    const n = pane.tokens.length;
-    const size = n <= 30 ? "large" : n <= 90 ? "medium" : "small";
+  constructor(root, { tokens, labels, gaps, unknown }, on) {
     this.root = root;
-    this.node = el("div", { class: `text ${size}`, dir: "auto", tabindex: 0, role: "group", "aria-label": "Shaded text" });
-    this.spans = pane.tokens.map((token, index) => {
+    this.shown = []; // each token's style
+    this.marked = [];
+    this.node = el("div", {
+      class: `text ${sizeFor(tokens.length)}`,
+      dir: "auto",
+      tabindex: 0,
+      role: "group",
+      "aria-label": "Shaded text",
+    });
+    this.spans = tokens.map((token, index) => {
       const span = document.createElement("span");
       span.dataset.token = index;
       span.textContent = token;
-      if (index && pane.gaps[index]) this.node.append(pane.gaps[index]);
+      if (labels[index] !== token) span.title = token;
+      if (index > 0 && gaps[index]) this.node.append(gaps[index]);
       return this.node.appendChild(span);
     });
-    for (const index of pane.unknown) this.spans[index].classList.add("unknown");
-    pane.labels.forEach((label, index) => {
-      if (label !== pane.tokens[index]) this.spans[index].title = pane.tokens[index];
-    });
-    this.shown = [];
-    this.marked = [];
-    const tokenAt = (event) => (event.target.dataset.token ? +event.target.dataset.token : null);
+    for (const index of unknown) this.spans[index].classList.add("unknown");
+    this.listen(on);
+  }
+
+  listen(on) {
+    const tokenAt = ({ target }) => (target.dataset.token ? Number(target.dataset.token) : null);
     this.node.onpointerover = (event) => on.point({ token: tokenAt(event) });
     this.node.onpointerleave = () => on.point({});
     this.node.onclick = (event) => {
-      if (!String(getSelection()) && tokenAt(event) !== null) on.pin({ token: tokenAt(event) });
+      const token = tokenAt(event);
+      const selecting = String(getSelection()) !== "";
+      if (token !== null && !selecting) on.pin({ token });
     };
   }
 
   /** Shade by one row of levels. A negative level also gets a bar, so as not to rest on colour. */
   shade(levels, hues) {
     const paint = painter(this.root, hues);
-    this.apply((i) => (levels[i] ? `background:${paint(levels[i])};${levels[i] < -3 ? NEGATIVE : ""}` : ""));
+    this.apply((token) => {
+      const level = levels[token];
+      if (level === 0) return "";
+      return `background:${paint(level)};${level <= UNDERLINED ? NEGATIVE : ""}`;
+    });
   }
 
   /** Shade by two hops: one in the upper half of each word, and one in the lower. */
-  shadePair(upper, lower) {
-    const [first, second] = [["blue"], ["orange"]].map((hues) => painter(this.root, hues));
-    this.apply((i) => {
-      const [a, b] = [Math.abs(upper[i]), Math.abs(lower[i])];
-      const both = Math.min(a, b) >= LEVELS / 8 ? SHARED : "";
-      return a || b ? `background:linear-gradient(${first(a)} 50%, ${second(b)} 50%);${both}` : "";
+  shadePair(upperLevels, lowerLevels) {
+    const blue = painter(this.root, ["blue"]);
+    const orange = painter(this.root, ["orange"]);
+    this.apply((token) => {
+      const upper = upperLevels[token];
+      const lower = lowerLevels[token];
+      if (upper === 0 && lower === 0) return "";
+      const halves = `linear-gradient(${blue(upper)} 50%, ${orange(lower)} 50%)`;
+      const isShared = Math.min(upper, lower) >= LEVELS / 8;
+      return `background:${halves};${isShared ? SHARED : ""}`;
     });
   }
 
   /** In a long text, what is in sight comes first, and the rest once the pointer rests. */
   apply(styleOf) {
-    const restyle = (from, to) => {
-      for (let i = from; i < to; i++) {
-        const style = styleOf(i);
-        if (style !== (this.shown[i] ?? "")) this.spans[i].style.cssText = this.shown[i] = style;
-      }
-    };
-    const all = () => {
+    const restyleAll = () => {
       clearTimeout(this.later);
       this.node.onscroll = null;
-      restyle(0, this.spans.length);
+      this.restyle(styleOf, 0, this.spans.length);
     };
-    if (this.spans.length < MANY_TOKENS || !this.shown.length) return all();
+    if (this.spans.length < MANY_TOKENS || this.shown.length === 0) {
+      restyleAll();
+      return;
+    }
     const { scrollTop, clientHeight } = this.node;
-    restyle(this.firstBelow(scrollTop - 40), this.firstBelow(scrollTop + clientHeight));
+    this.restyle(
+      styleOf,
+      this.firstBelow(scrollTop - 40),
+      this.firstBelow(scrollTop + clientHeight),
+    );
     clearTimeout(this.later);
-    this.later = setTimeout(all, 200);
-    this.node.onscroll = all;
+    this.later = setTimeout(restyleAll, 200);
+    this.node.onscroll = restyleAll;
+  }
+
+  restyle(styleOf, from, to) {
+    for (let token = from; token < to; token++) {
+      const style = styleOf(token);
+      if (style === (this.shown[token] ?? "")) continue;
+      this.spans[token].style.cssText = style;
+      this.shown[token] = style;
+    }
   }
 
   firstBelow(y) {
-    let [low, high] = [0, this.spans.length];
+    let low = 0;
+    let high = this.spans.length;
     while (low < high) {
-      const middle = (low + high) >> 1;
+      const middle = Math.floor((low + high) / 2);
       if (this.spans[middle].offsetTop < y) low = middle + 1;
       else high = middle;
     }
@@ -77,15 +115,12 @@ export class RunningText {
   }
 
   mark(tokens) {
-    for (const i of this.marked) this.spans[i].classList.remove("marked");
-    for (const i of (this.marked = tokens)) this.spans[i].classList.add("marked");
+    for (const token of this.marked) this.spans[token].classList.remove("marked");
+    for (const token of tokens) this.spans[token].classList.add("marked");
+    this.marked = tokens;
   }
 
   scrollTo(token) {
     this.node.scrollTop = this.spans[token].offsetTop - this.node.clientHeight / 2;
   }
 }
-
-const MANY_TOKENS = 400;
-const NEGATIVE = "box-shadow:inset 0 -2px currentColor";
-const SHARED = "box-shadow:0 0 0 1.5px currentColor";

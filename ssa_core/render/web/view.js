@@ -1,13 +1,15 @@
-// The hop view: one or two panes, and the pointing, pinning and keys that link their parts.
-import { clamp, el, roomBelow, rootIn, switcher } from "./dom.js";
+// The hop view: one or two panes, and the pointing and pinning that link their parts.
+import { decoded } from "./data.js";
+import { clamp, el, range, roomBelow, rootIn, same, switcher } from "./dom.js";
+import { listenForKeys } from "./keys.js";
 import { Pane } from "./pane.js";
 import { Rows } from "./rows.js";
-import { decoded, legendOf } from "./shades.js";
+import { legendOf } from "./shades.js";
 
-const HOP_STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
-const CONTROLS = "input:not([type=checkbox]), textarea, select, canvas, [contenteditable], .ssa button, [role^=menu], [role=radio], [role=tab], [role=dialog] *";
 const MOST_SQUEEZE = 400; // pixels
-const HINT = "Point at a hop, a word or a square. Click pins, Esc releases; arrow keys step through hops, with Shift through words.";
+const HINT =
+  "Point at a hop, a word or a square. Click pins, Esc releases; " +
+  "arrow keys step through hops, with Shift through words.";
 
 /**
  * Draw a scene inside `parent`, keeping what is pinned if one is there already.
@@ -33,11 +35,10 @@ class HopView {
     this.panes = [];
     this.squeeze = 0; // pixels taken from the rows and the text, to fit the window
     this.stop = new AbortController();
-    const listen = { signal: this.stop.signal };
-    root.addEventListener("keydown", (event) => this.onKey(event), listen);
-    if (pageKeys) document.addEventListener("keydown", (event) => this.onPageKey(event), listen);
+    listenForKeys(this, pageKeys, this.stop.signal);
     this.resizing = new ResizeObserver(() => {
-      if (root.clientWidth !== this.width) requestAnimationFrame(() => root.isConnected && this.build());
+      if (root.clientWidth === this.width) return;
+      requestAnimationFrame(() => root.isConnected && this.build());
     });
     this.resizing.observe(root);
   }
@@ -49,56 +50,82 @@ class HopView {
   }
 
   update(scene, options) {
-    if (String(scene.panes[0].tokens) !== String(this.scene?.panes[0].tokens)) this.pinnedGroup = null;
-    Object.assign(this, { scene, options, pointed: {} });
-    const hopsOf = (pane) => pane.squares.product.values.length;
-    this.state.hops = scene.panes.map((pane, side) => (this.state.hops[side] ?? []).filter((hop) => hop < hopsOf(pane)));
+    const { state } = this;
+    if (!same(scene.panes[0].tokens, this.scene?.panes[0].tokens)) this.pinnedGroup = null;
+    this.scene = scene;
+    this.options = options;
+    this.pointed = {};
+    state.map = options.map ?? state.map;
+    if (!scene.panes[0].maps[state.map]) state.map = "attention";
+    state.hops = scene.panes.map((pane, side) => {
+      const r = pane.squares.product.values.length;
+      return (state.hops[side] ?? []).filter((hop) => hop < r);
+    });
     this.build();
   }
 
   build() {
     this.draw();
+    if (!this.options.fit || this.width < 700) return;
     // The squeeze is kept, so that the next keystroke usually needs only one drawing.
-    for (let tries = 0; this.options.fit && this.width >= 700 && tries < 3; tries++) {
+    for (let tries = 0; tries < 3; tries++) {
       const panes = this.root.querySelector(".panes");
       const over = panes.offsetHeight - roomBelow(panes);
       const squeeze = clamp(this.squeeze + Math.ceil(over) + 4, 0, MOST_SQUEEZE);
-      if (over > 0 ? squeeze === this.squeeze : tries > 0 || this.squeeze - squeeze < 60) break;
+      const mustShrink = over > 0 && squeeze !== this.squeeze;
+      const mayGrow = over <= 0 && tries === 0 && this.squeeze - squeeze >= 60;
+      if (!mustShrink && !mayGrow) return;
       this.squeeze = squeeze;
       this.draw();
     }
   }
 
   draw() {
-    const { root, scene, state, options } = this;
-    state.map = options.map ?? state.map;
+    const { root, scene, options } = this;
     const paired = scene.panes.length === 2;
-    root.className = `ssa ${paired ? "paired" : "single"} ${this.options.classes ?? ""}`;
+    root.className = `ssa ${paired ? "paired" : "single"} ${options.classes ?? ""}`;
     this.width = root.clientWidth;
     const whole = this.width || 800; // hidden for now: drawn again when it has a size
     const beside = paired && whole >= 860;
-    const width = beside ? Math.floor((whole - 36) / 2) : whole;
-    const layout = { map: state.map, paired, width, parts: options.parts, squeeze: options.fit ? this.squeeze : 0 };
+    const layout = {
+      map: this.state.map,
+      paired,
+      width: beside ? Math.floor((whole - 36) / 2) : whole,
+      parts: options.parts,
+      squeeze: options.fit ? this.squeeze : 0,
+    };
     const scrolled = this.panes.map((pane) => pane.text.node.scrollTop);
-    this.panes = scene.panes.map((data, side) => new Pane(root, data, layout, this.handlers(side, data.groups)));
-    const maps = Object.entries(scene.panes[0].maps).map(([key, map]) => [key, map.name]);
-    this.maps = switcher("Shade by", Object.fromEntries(maps), (map) => this.setMap(map));
-    this.maps.show(state.map);
-    root.replaceChildren(
-      el("header", {}, scene.headline && el("p", { class: "headline" }, scene.headline)),
-      el("div", { class: beside ? "panes beside" : "panes" }, ...this.panes.map((pane) => pane.node)),
-      this.differenceStrip(whole),
+    this.panes = scene.panes.map(
+      (data, side) => new Pane(root, data, layout, this.handlers(side, data.groups)),
     );
-    (paired ? root : root.querySelector(".rows-foot")).append(el("p", { class: "meaning hint" }, HINT));
-    if (!options.map) root.querySelector(paired ? "header" : ".under-text").append(this.maps);
+
+    const headline = scene.headline && el("p", { class: "headline" }, scene.headline);
+    const header = el("header", {}, headline);
+    const nodes = this.panes.map((pane) => pane.node);
+    const panes = el("div", { class: beside ? "panes beside" : "panes" }, ...nodes);
+    root.replaceChildren(header, panes, this.differenceStrip(whole));
+    const hintPlace = paired ? root : root.querySelector(".rows-foot");
+    hintPlace.append(el("p", { class: "meaning hint" }, HINT));
+    const switchPlace = paired ? header : root.querySelector(".under-text");
+    switchPlace.append(this.mapSwitch());
+
     this.show();
-    this.panes.forEach((pane, side) => scrolled[side] && (pane.text.node.scrollTop = scrolled[side]));
+    for (const [side, pane] of this.panes.entries()) {
+      if (scrolled[side]) pane.text.node.scrollTop = scrolled[side];
+    }
   }
 
-  setMap(map) {
-    this.state.map = map;
-    this.build();
-    this.maps.querySelector("[aria-pressed=true]").focus();
+  /** Nothing, where there is only one map to show. */
+  mapSwitch() {
+    const names = Object.entries(this.scene.panes[0].maps).map(([key, map]) => [key, map.name]);
+    if (this.options.map || names.length < 2) return "";
+    this.maps = switcher("Shade by", Object.fromEntries(names), (map) => {
+      this.state.map = map;
+      this.build();
+      this.maps.querySelector("[aria-pressed=true]").focus();
+    });
+    this.maps.show(this.state.map);
+    return this.maps;
   }
 
   differenceStrip(width) {
@@ -106,91 +133,104 @@ class HopView {
     if (!this.scene.difference) return "";
     const { shading, labels } = this.scene.difference;
     const rows = { shading, labels, names: [""], width, rowHeight: 26 };
-    this.difference = new Rows(this.root, rows, this.handlers(null, labels.map((_, group) => group)));
-    const title = el("div", { class: "title" }, el("h2", {}, "Where the overall attention differs"), legendOf(shading.legend));
+    this.difference = new Rows(this.root, rows, this.handlers(null, range(labels.length)));
+    const heading = el("h2", {}, "Where the overall attention differs");
+    const title = el("div", { class: "title" }, heading, legendOf(shading.legend));
     return el("section", { class: "difference" }, title, this.difference.node);
   }
 
   /** What the parts of one pane call. They speak of their own tokens; the view, of groups. */
   handlers(side, groups) {
-    const choose = ({ hops, token }, toggle) => {
-      const off = (now, next) => toggle && String(now) === String(next);
-      if (hops) this.state.hops[side] = off(this.state.hops[side], hops) ? [] : hops;
-      if (token !== undefined) this.pinnedGroup = off(this.pinnedGroup, groups[token]) ? null : groups[token];
-      this.active = side ?? this.active;
-      this.pointed = {};
-      this.show();
+    const { state } = this;
+    const choose = ({ hops, token }) => {
+      if (hops) state.hops[side] = hops;
+      if (token !== undefined) this.pinnedGroup = groups[token];
+      this.settle(side);
     };
     return {
+      choose,
       point: ({ hops, token }) => {
         const pointed = { side, hops, group: groups[token] };
-        if (JSON.stringify(pointed) === JSON.stringify(this.pointed)) return;
+        if (same(pointed, this.pointed)) return;
         this.pointed = pointed;
         this.show();
       },
-      choose,
-      pin: (choice) => choose(choice, true),
+      pin: ({ hops, token }) => {
+        const group = groups[token];
+        if (hops) state.hops[side] = same(hops, state.hops[side]) ? [] : hops;
+        if (token !== undefined) this.pinnedGroup = group === this.pinnedGroup ? null : group;
+        this.settle(side);
+      },
       reveal: (choice) => {
         choose(choice);
         this.revealPinned();
       },
       square: (mode) => {
-        this.state.square = mode;
+        state.square = mode;
         this.show();
       },
     };
   }
 
+  /** After a choice: it shows in place of what was pointed at, and its pane takes the keys. */
+  settle(side) {
+    this.active = side ?? this.active;
+    this.pointed = {};
+    this.show();
+  }
+
   show() {
     const { pointed, state } = this;
     const group = pointed.group ?? this.pinnedGroup;
-    this.panes.forEach((pane, side) => {
-      const { groups } = pane.data;
-      const tokens = [];
-      for (let i = groups.indexOf(group); i >= 0 && groups[i] === group; i++) tokens.push(i);
-      const hops = (pointed.side === side && pointed.hops) || state.hops[side];
-      pane.show({ hops, pinned: state.hops[side], tokens, square: state.square });
-    });
+    for (const [side, pane] of this.panes.entries()) {
+      const pinned = state.hops[side];
+      const hops = (pointed.side === side && pointed.hops) || pinned;
+      pane.show({ hops, pinned, tokens: tokensIn(pane.data.groups, group), square: state.square });
+    }
     this.difference?.show([], group === null ? [] : [group]);
   }
 
   revealPinned() {
-    for (const pane of this.panes) pane.text.scrollTo(pane.data.groups.indexOf(this.pinnedGroup));
-  }
-
-  onPageKey(event) {
-    const [target] = event.composedPath();
-    if (event.composedPath().includes(this.root)) return;
-    const scrolls = /Up|Down/.test(event.key) && !this.root.matches(":hover");
-    if (event.key === "Escape" || !(scrolls || target.closest?.(CONTROLS))) this.onKey(event);
-  }
-
-  onKey(event) {
-    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-    const step = HOP_STEPS[event.key];
-    const path = event.composedPath();
-    const within = this.panes.findIndex((pane) => path.includes(pane.node));
-    const side = within >= 0 ? within : (this.pointed.side ?? Math.min(this.active, this.panes.length - 1));
-    const pane = this.panes[side];
-    if (event.key === "Escape") {
-      this.state.hops = this.panes.map(() => []);
-      this.pinnedGroup = null;
-    } else if (step && event.shiftKey) {
-      const count = pane.data.groups.at(-1) + 1;
-      this.pinnedGroup = ((this.pinnedGroup ?? (step > 0 ? -1 : 0)) + step + count) % count;
-      this.revealPinned();
-    } else if (step) {
-      // After the last hop comes all of them together, and then the first again.
-      const next = ((this.state.hops[side][0] ?? pane.r) + step + pane.r + 1) % (pane.r + 1);
-      this.state.hops[side] = next < pane.r ? [next] : [];
-      if (pane.rows.buttons.includes(path[0])) pane.rows.buttons[next]?.focus();
-    } else return;
-    if (step) {
-      event.preventDefault();
-      event.stopPropagation(); // or a notebook would also move to the next cell
+    for (const pane of this.panes) {
+      const [first] = tokensIn(pane.data.groups, this.pinnedGroup);
+      if (first !== undefined) pane.text.scrollTo(first);
     }
-    this.active = side;
-    this.pointed = {};
-    this.show();
   }
+
+  steeredSide() {
+    return this.pointed.side ?? Math.min(this.active, this.panes.length - 1);
+  }
+
+  release() {
+    this.state.hops = this.panes.map(() => []);
+    this.pinnedGroup = null;
+    this.settle(null);
+  }
+
+  /** After the last hop comes all of them together, and then the first again. */
+  stepHop(side, step) {
+    const { r } = this.panes[side];
+    const next = ((this.state.hops[side][0] ?? r) + step + r + 1) % (r + 1);
+    this.state.hops[side] = next < r ? [next] : [];
+    this.settle(side);
+    return next;
+  }
+
+  stepWord(side, step) {
+    const groups = [...new Set(this.panes[side].data.groups)];
+    const now = groups.indexOf(this.pinnedGroup);
+    const first = step > 0 ? 0 : -1;
+    this.pinnedGroup = groups.at(now < 0 ? first : (now + step) % groups.length);
+    this.revealPinned();
+    this.settle(side);
+  }
+}
+
+/** A group's tokens stand together. One side may have none, as for the other side's [CLS]. */
+function tokensIn(groups, group) {
+  const tokens = [];
+  for (let token = groups.indexOf(group); token >= 0 && groups[token] === group; token++) {
+    tokens.push(token);
+  }
+  return tokens;
 }

@@ -1,0 +1,127 @@
+"""Compare: what does the penalty, or any other difference, change?"""
+
+import streamlit as st
+
+import ssa_core
+import state
+from ssa_core import Analysis, Comparison, View
+from ssa_core.analysis.exports import scene
+from ssa_core.render.charts import heatmaps
+from ssa_core.store.twins import off_name
+from ssa_core.text.tokens import is_blank
+from widgets import device, examples, files, loaded, picker, share
+from widgets.charts import chart, theme
+from widgets.hop_view import hop_view
+from widgets.messages import plain_errors, small_table
+from widgets.text_box import text_box
+
+PAIRINGS = {
+    "Penalty on and off": ("sentiment", off_name("sentiment")),
+    "Too much penalty": ("sentiment", "sentiment-strong"),
+    "One hop or many": ("sentiment-single", "sentiment"),
+    "KL or Frobenius": ("sentiment-kl", "sentiment"),
+    "The paper's 30 hops": ("sentiment-30", off_name("sentiment-30")),
+}
+
+Pair = Comparison[Analysis | View, Analysis | View]
+
+
+def compare() -> None:
+    presenting = share.corner()
+    with st.container():
+        picker.follow_address("left", "right")
+        files.say_what_went_wrong()
+    visitor = state.visitor()
+    left, right = visitor.checkpoint, str(visitor.right.checkpoint)
+    opened = visitor.file_on(visitor.left), visitor.file_on(visitor.right)
+    state.follow_text(examples.first(left))
+    examples.follow_checkpoint(left)
+    with st.container(key="controls", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        picker.picker("Left checkpoint", "left")
+        picker.picker("Right checkpoint", "right")
+        _pairings(None if any(opened) else (left, right))
+        if not any(opened):
+            examples.example_menu(left)
+        files.opener(beside=True)
+    state.write_address(left=left, right=right, file=any(opened))
+    if any(opened):
+        _with_files(opened[0] or left, opened[1] or right)
+    else:
+        _live(left, right)
+    if isinstance(comparison := state.visitor().shown, Comparison) and not presenting:
+        if not any(opened):
+            _differences(comparison)
+        _exact_numbers(comparison)
+        if not all(opened):
+            device.caption()
+
+
+def _pairings(now: tuple[str, str] | None) -> None:
+    def choose() -> None:
+        if chosen := state.widget("pairing"):
+            state.visitor().choose(*PAIRINGS[chosen])
+
+    state.set_widget("pairing", next((name for name in PAIRINGS if PAIRINGS[name] == now), None))
+    st.pills(
+        "Pairings",
+        list(PAIRINGS),
+        key="pairing",
+        on_change=choose,
+        label_visibility="collapsed",
+        size="small",
+    )
+
+
+@st.fragment
+def _live(left: str, right: str) -> None:
+    """All that follows each keystroke."""
+    state.visitor().shown = None
+    text = text_box()
+    with plain_errors():
+        models = loaded.model(left), loaded.model(right)
+        if is_blank(text):
+            st.info("Type or paste a text above, or try an example, to compare the two on it.")
+            return
+        _show(ssa_core.compare(text, *models), "hop_view")
+
+
+def _with_files(*sides: View | str) -> None:
+    """A file cannot read a new text, so a checkpoint beside it reads the file's."""
+    state.visitor().shown = None
+    file = next(side for side in sides if isinstance(side, View))
+    readers = [side for side in sides if isinstance(side, str)]
+    words = f"{readers[0]} reads the text of your file." if readers else "Both are from your files."
+    files.caption(words)
+    with plain_errors():
+        left, right = (
+            loaded.model(side).analyze(file.text) if isinstance(side, str) else side
+            for side in sides
+        )
+        _show(left.against(right), "file_view")
+
+
+def _show(comparison: Pair, key: str) -> None:
+    state.visitor().shown = comparison
+    hop_view(scene(comparison), key, large=state.visitor().presenting, fit=True)
+
+
+def _differences(comparison: Pair) -> None:
+    st.subheader("Settings that differ", anchor=False)
+    if not comparison.differences:
+        st.caption("None: the two were trained with the same settings.")
+        return
+    rows = [("", comparison.left.attention.name, comparison.right.attention.name)]
+    rows += [(name, *values) for name, values in comparison.differences.items()]
+    small_table(rows)
+
+
+def _exact_numbers(comparison: Pair) -> None:
+    section = st.expander("Exact numbers: the two AAᵀ", key="squares", on_change="rerun")
+    if not section.open:
+        return
+    panes = scene(comparison).panes
+    for side, (column, pane) in enumerate(zip(section.columns(2), panes, strict=True)):
+        with column:
+            st.text(pane.name)
+            figure = heatmaps.square_heatmap(pane.squares["product"], theme())
+            chart(figure, f"square_{side}", "The product of each pair of hops")

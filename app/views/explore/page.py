@@ -1,0 +1,68 @@
+"""Explore: what does each hop read in this text?"""
+
+import streamlit as st
+
+import state
+from ssa_core import Analysis, SSAError, View
+from ssa_core.analysis.exports import scene
+from ssa_core.analysis.lines import analyze_lines
+from ssa_core.text.tokens import is_blank
+from views.explore.details import details
+from views.explore.lines import line_list
+from widgets import device, examples, files, loaded, picker, share
+from widgets.hop_view import hop_view
+from widgets.messages import plain_errors
+from widgets.switch import switch
+from widgets.text_box import text_box
+
+
+def explore() -> None:
+    presenting = share.corner()
+    with st.container():
+        picker.follow_address("model")
+        files.say_what_went_wrong()
+    name, file = state.visitor().checkpoint, state.visitor().file_on(state.visitor().left)
+    state.follow_text(examples.first(name))
+    examples.follow_checkpoint(name)
+    with st.container(key="controls", horizontal=True, vertical_alignment="center", gap="medium"):
+        picker.picker("Checkpoint", "left", alone=True)
+        if file is None:
+            examples.example_buttons(name)
+        by_line = file is None and switch("One text a line", "lines")
+        files.opener()
+    state.write_address(model=name, lines=by_line, file=file is not None)
+    if file:
+        _opened(file)
+    else:
+        _live(name, by_line)
+    if isinstance(shown := state.visitor().shown, Analysis | View) and not presenting:
+        details(shown)
+        if file is None:
+            device.caption()
+
+
+def _opened(file: View) -> None:
+    state.visitor().shown = file
+    files.caption(f"{file.name}, as your file has it. With no network, it cannot read a new text.")
+    hop_view(scene(file), "file_view", large=state.visitor().presenting, fit=True)
+
+
+@st.fragment
+def _live(name: str, by_line: bool) -> None:
+    """All that follows each keystroke."""
+    state.visitor().shown = None
+    text = text_box()
+    with plain_errors():
+        model = loaded.model(name)
+        if is_blank(text):
+            st.info("Type or paste a text above, or try an example, to see what each hop reads.")
+            return
+        results = analyze_lines(model, text) if by_line else [model.analyze(text)]
+        result = results[line_list(results) if by_line else 0]
+        if isinstance(result, SSAError):
+            raise result
+        state.visitor().shown = result
+        if (better := result.suggestion) and st.button(f"Switch to {better}", type="primary"):
+            state.visitor().choose(better)
+            st.rerun()
+        hop_view(scene(result), large=state.visitor().presenting, fit=not by_line)

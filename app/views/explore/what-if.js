@@ -1,0 +1,91 @@
+// Striking out words and switching hops off.
+import { decoded } from "../../../ssa_core/render/web/data.js";
+import { button, el, meaning, range, rootIn } from "../../../ssa_core/render/web/dom.js";
+import { UNDERLINED } from "../../../ssa_core/render/web/rules.js";
+import { legendOf, painter } from "../../../ssa_core/render/web/shades.js";
+import { sizeFor } from "../../../ssa_core/render/web/text.js";
+
+const HELP = "Click a word to strike it out, and the text is read again without it.";
+const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
+
+export default function ({ parentElement, data, setStateValue }) {
+  const root = rootIn(parentElement);
+  const version = data.subject + root.dataset.theme;
+  // Built once for a text, so that quick clicks are not undone by the answers to earlier ones.
+  if (root.version !== version) {
+    build(root, decoded(data), (asked) => setStateValue("asked", asked));
+    root.version = version;
+  }
+  root.querySelector(".outcome").replaceChildren(...outcomeOf(data.outcome));
+}
+
+function outcomeOf({ error, before, after, change }) {
+  if (error) return [el("p", { class: "note" }, error)];
+  return [figure("Before", before), figure("Now", after), meaning(change)];
+}
+
+function figure(name, value) {
+  const label = el("span", { class: "name" }, name);
+  return el("div", { class: "stat" }, label, el("bdi", { class: "value" }, value));
+}
+
+function build(root, { tokens, gaps, shading, pushes, subject, asked }, send) {
+  const paint = painter(root, shading.legend.hues);
+  const ask = () => send({ subject, words: pressed(words), hops: pressed(hops) });
+
+  function toggle(isPressed, properties, ...children) {
+    const node = button({ "aria-pressed": isPressed, ...properties }, ...children);
+    node.onclick = () => {
+      node.ariaPressed = node.ariaPressed !== "true";
+      ask();
+    };
+    return node;
+  }
+
+  function reset() {
+    for (const node of [...words, ...hops]) node.ariaPressed = false;
+    ask();
+  }
+
+  const words = tokens.map((token, i) => {
+    const level = shading.levels[0][i];
+    const look = {
+      class: level <= UNDERLINED ? "negative" : "",
+      style: `background:${paint(level)}`,
+    };
+    return toggle(asked.words.includes(i), look, token);
+  });
+  const hops = pushes.map((push, hop) => {
+    const label = [`hop ${hop + 1} `, el("small", {}, push)];
+    return toggle(asked.hops.includes(hop), { class: "chip" }, ...label);
+  });
+
+  const top = el("div", { class: "bar" }, meaning(HELP), legendOf(shading.legend));
+  const group = { class: "chips", role: "group", "aria-label": "Switch hops off" };
+  const outcome = el("div", { class: "outcome", role: "status" });
+  const resetButton = button({ class: "chip", onclick: reset }, "Reset");
+  const bottom = el("div", { class: "bar" }, outcome, resetButton);
+  root.replaceChildren(top, textOf(words, gaps), el("div", group, ...hops), bottom);
+}
+
+function pressed(buttons) {
+  return range(buttons.length).filter((i) => buttons[i].ariaPressed === "true");
+}
+
+/** One stop for Tab, however long the text; the arrows move within it. */
+function textOf(words, gaps) {
+  const size = sizeFor(words.length) === "small" ? "small" : "medium";
+  const text = el("div", { class: `text ${size}`, dir: "auto" });
+  for (const [i, word] of words.entries()) {
+    word.tabIndex = i === 0 ? 0 : -1;
+    text.append(i === 0 ? "" : gaps[i], word);
+  }
+  text.onkeydown = ({ target, key }) => {
+    const next = words[words.indexOf(target) + STEPS[key]];
+    if (!next) return;
+    target.tabIndex = -1;
+    next.tabIndex = 0;
+    next.focus();
+  };
+  return text;
+}

@@ -1,0 +1,103 @@
+"""A checkpoint's card, read from its file: in brief, and in full in a dialog."""
+
+import streamlit as st
+
+from ssa_core import SSAError
+from ssa_core.render.cards import faithfulness_table, settings_of
+from ssa_core.render.charts.curves import training_curve
+from ssa_core.store import checkpoint, shelf
+from ssa_core.store.card import Card
+from ssa_core.wording import count
+from widgets import access, loaded
+from widgets.charts import chart
+from widgets.links import open_button
+from widgets.messages import literal, plain_errors, small_table
+
+ACROSS = 4
+
+
+def grid(names: list[str]) -> None:
+    for start in range(0, len(names), ACROSS):
+        for column, name in zip(st.columns(ACROSS), names[start : start + ACROSS], strict=False):
+            with column, st.container(border=True, gap="xsmall", height="stretch"):
+                _brief(name)
+
+
+def _brief(name: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.markdown(f"**{literal(name.strip())}**", width="stretch")
+        opened = st.button("Details", key=f"details_{name}", size="small")
+    with plain_errors():
+        card = checkpoint.read_card(shelf.named(name))
+        term = ", KL term" if card.settings.term == "kl" and card.settings.penalty else ""
+        head = ", pruned head" if card.config.head == "pruned" else ""
+        hops = f"{count(card.config.r, 'hop')}, λ = {card.settings.penalty:g}{term}"
+        lines = [("Max pooling" if card.config.pooling == "max" else hops) + head]
+        for score in card.scores[:1]:
+            baseline = "" if score.baseline is None else f" (TF-IDF {score.baseline:.1%})"
+            lines.append(f"**{score.accuracy:.1%}** on {literal(score.split)}{baseline}")
+            overlap = f"Overlap {score.overlap:.2f}" if card.config.r > 1 else "No overlap"
+            lines.append(f"{overlap}; worst hop on an edge {score.edge:.0%}")
+        st.markdown("  \n".join(f":small[{line}]" for line in lines))
+    if opened:
+        st.dialog(literal(name), width="large")(_in_full)(name)
+
+
+def _in_full(name: str) -> None:
+    actions = st.container(horizontal=True)
+    with plain_errors():
+        model, path = loaded.model(name), shelf.named(name)
+        with actions:
+            open_button("Explore", None, name, type="primary")
+            label = f"Download ({path.stat().st_size / 1e6:.1f} MB)"
+            st.download_button(label, path.read_bytes, path.name, on_click="ignore")
+        _describe(model.card, name)
+        with st.expander("Settings"):
+            small_table(
+                [
+                    ("Setting", "Value"),
+                    *settings_of(model.card, len(model.vocabulary.words)).items(),
+                ]
+            )
+    if name not in shelf.built_in() and not access.read_only():
+        with actions, st.popover("Remove"):
+            st.write(literal(f"Delete {name} for good?"))
+            if st.button("Yes, remove it", type="primary"):
+                _remove(name)
+
+
+def _describe(card: Card, name: str) -> None:
+    st.markdown(literal(f"{card.task}: {', '.join(card.labels)}. Data: {card.data}."))
+    header = ("Split", "Rows", "Accuracy", "TF-IDF", "Macro F1", "Overlap", "Worst hop on an edge")
+    rows = [
+        (
+            score.split,
+            f"{score.rows:,}",
+            *("" if x is None else f"{x:.1%}" for x in (score.accuracy, score.baseline)),
+            f"{score.macro_f1:.1%}",
+            f"{score.overlap:.2f}",
+            f"{score.edge:.0%}",
+        )
+        for score in card.scores
+    ]
+    if rows:
+        small_table([header, *rows])
+    if tests := [test for test in card.faithfulness if test.split == card.faithfulness[0].split]:
+        st.caption(literal(f"Falls in the predicted label's probability, on {tests[0].split}:"))
+        small_table(faithfulness_table(tests))
+    if card.history:
+        for column, measure in zip(st.columns(3), ("loss", "penalty", "accuracy"), strict=True):
+            with column:
+                figure = training_curve({name: card.history}, measure, card.settings.epochs)
+                chart(figure.update_layout(height=220), measure, f"{measure} by epoch")
+    st.caption("  \n".join(map(literal, card.credits)))
+
+
+def _remove(name: str) -> None:
+    try:
+        access.require_owner()
+        shelf.remove(name)
+    except SSAError as error:
+        st.error(literal(error))
+    else:
+        st.rerun()

@@ -1,0 +1,79 @@
+// A plain matrix, such as H or M, with a name for each row.
+import { decoded } from "../../../ssa_core/render/web/data.js";
+import {
+  clamp,
+  el,
+  emOf,
+  meaning,
+  range,
+  roomBelow,
+  rootIn,
+  sharp,
+} from "../../../ssa_core/render/web/dom.js";
+import { number } from "../../../ssa_core/render/web/rules.js";
+import { legendOf, painter } from "../../../ssa_core/render/web/shades.js";
+
+export default function ({ parentElement, data }) {
+  const root = rootIn(parentElement);
+  root.classList.toggle("large", data.large);
+  root.resizing?.disconnect();
+  root.resizing = new ResizeObserver(() => {
+    requestAnimationFrame(() => root.isConnected && build(root, decoded(data)));
+  });
+  root.resizing.observe(document.body);
+  return () => root.resizing.disconnect();
+}
+
+function build(root, { names, spans, shading }) {
+  const em = emOf(root);
+  const rows = names.length;
+  const columns = shading.levels[0].length;
+  const height = clamp(roomBelow(root) - 4.6 * em, Math.min(rows, 14) * em, rows * 2.6 * em);
+  const rowHeight = height / rows;
+
+  const description = `${shading.legend.title}, ${rows} by ${columns}`;
+  const canvas = el("canvas", { role: "img", "aria-label": description });
+  const across = el(
+    "div",
+    { class: "spans meaning" },
+    ...spans.map((span) => el("span", {}, span)),
+  );
+  const pointed = meaning("Point at a cell for its number.");
+  const foot = el("div", { class: "foot" }, legendOf(shading.legend), pointed);
+  const grid = [el("span"), across, rowNames(names, rowHeight, em), canvas, el("span"), foot];
+  root.replaceChildren(el("div", { class: "matrix" }, ...grid));
+
+  const width = across.clientWidth;
+  const paint = painter(root, shading.legend.hues);
+  draw(sharp(canvas, width, height), shading.levels, paint, width, rowHeight);
+  canvas.onpointermove = ({ offsetX, offsetY }) => {
+    const row = clamp(Math.floor(offsetY / rowHeight), 0, rows - 1);
+    const column = clamp(Math.floor((offsetX / width) * columns), 0, columns - 1);
+    const value = number(shading.values[row][column]);
+    pointed.replaceChildren(el("bdi", {}, names[row]), `, column ${column + 1}: ${value}`);
+  };
+}
+
+/** Only as many names as fit. */
+function rowNames(names, rowHeight, em) {
+  const every = Math.ceil((0.95 * em) / rowHeight);
+  const list = el("div", { class: "row-names" });
+  for (let row = 0; row < names.length; row += every) {
+    const height = Math.min(every, names.length - row) * rowHeight;
+    list.append(el("bdi", { style: `height:${height}px` }, names[row]));
+  }
+  return list;
+}
+
+function draw(context, levels, paint, width, rowHeight) {
+  const columns = levels[0].length;
+  const edges = range(columns + 1).map((column) => Math.round((column * width) / columns));
+  const stride = Math.ceil(1 / rowHeight); // rows thinner than a pixel are sampled
+  const height = stride * rowHeight - (rowHeight > 8 ? 2 : 0);
+  for (let row = 0; row < levels.length; row += stride) {
+    for (const [column, level] of levels[row].entries()) {
+      context.fillStyle = paint(level);
+      context.fillRect(edges[column], row * rowHeight, edges[column + 1] - edges[column], height);
+    }
+  }
+}

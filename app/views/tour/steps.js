@@ -1,0 +1,56 @@
+// The Tour's title, its dots, and the keys that turn its pages.
+import { button, clamp, el, redraw, rootIn } from "../../../ssa_core/render/web/dom.js";
+
+const MOVES = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1 };
+const USES_ARROWS = "textarea, input:not([type=checkbox]), [role^=menu]";
+const PATIENCE = 3000; // ms, after which a step that was asked for is given up
+
+export default function ({ parentElement, data, setStateValue }) {
+  const root = rootIn(parentElement);
+  const { titles, step } = data;
+  root.classList.toggle("large", data.large);
+  // Keys can come faster than the answers, so the step that was last asked for is kept here.
+  if (root.wanted === step || Date.now() - root.askedAt > PATIENCE) root.wanted = undefined;
+
+  function go(wanted) {
+    root.wanted = clamp(wanted, 1, titles.length);
+    root.askedAt = Date.now();
+    setStateValue("wanted", { step: root.wanted, at: root.askedAt });
+  }
+
+  function move(by) {
+    go((root.wanted ?? step) + by);
+  }
+
+  const dots = titles.map((title, index) => {
+    const number = index + 1;
+    const properties = { class: "dot", "aria-current": number === step, onclick: () => go(number) };
+    return namedButton(`Step ${number}: ${title}`, properties);
+  });
+  const back = namedButton("Back", { class: "chip", onclick: () => move(-1) }, "←");
+  const next = namedButton("Next", { class: "chip", onclick: () => move(1) }, "Next →");
+  const place = el("span", {}, `${step} of ${titles.length}`);
+  const heading = el("h1", {}, place, " ", titles[step - 1]);
+  redraw(root, heading, el("nav", { "aria-label": "Steps" }, back, ...dots, next));
+
+  root.keys?.abort();
+  root.keys = new AbortController();
+  const listening = { capture: true, signal: root.keys.signal };
+  document.addEventListener("keydown", (event) => onKey(event, move), listening);
+  return () => root.keys.abort();
+}
+
+function namedButton(name, properties, ...children) {
+  return button({ "aria-label": name, title: name, ...properties }, ...children);
+}
+
+function onKey(event, move) {
+  const [target] = event.composedPath();
+  if (event.key === "Escape" && target.matches?.("textarea")) target.blur();
+  const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+  const taken = target.matches?.(event.key.startsWith("Page") ? "textarea" : USES_ARROWS);
+  if (!MOVES[event.key] || modified || taken) return;
+  event.preventDefault(); // before the hop view sees it, which then leaves it alone
+  event.stopPropagation();
+  move(MOVES[event.key]);
+}

@@ -1,0 +1,114 @@
+// Two hops over a few words. The one place where the browser does the paper's arithmetic.
+import { button, el, rootIn, sum } from "../../../ssa_core/render/web/dom.js";
+import { LEVELS } from "../../../ssa_core/render/web/rules.js";
+import { legendOf, painter } from "../../../ssa_core/render/web/shades.js";
+
+export default function ({ parentElement, data }) {
+  const root = rootIn(parentElement);
+  root.classList.toggle("large", data.large);
+  const toy = new Toy(data, painter(root, data.legend.hues));
+  root.replaceChildren(toy.node);
+  toy.start(data.weights);
+}
+
+class Toy {
+  constructor({ words, weights, legend }, paint) {
+    this.words = words;
+    this.paint = paint;
+    this.sliders = [0, 1].map((hop) => words.map((_, word) => this.slider(hop, word)));
+    this.numbers = [0, 1].map(() => words.map(() => el("span")));
+    this.cells = [0, 1, 2, 3].map(() => el("span"));
+    this.figures = ["focus", "shared", "P"].map((name) =>
+      el("span", { class: "value", "data-figure": name }),
+    );
+
+    const controls = el("div", {}, this.grid(), this.starts(weights));
+    const square = el("div", {}, el("div", { class: "products" }, ...this.cells), legendOf(legend));
+    const stats = el("div", { class: "figures", role: "status" }, ...this.figures.map(statOf));
+    this.node = el("div", { class: "toy" }, controls, square, stats);
+  }
+
+  slider(hop, word) {
+    return el("input", {
+      type: "range",
+      min: 0,
+      max: 1,
+      step: "any",
+      "aria-label": `Hop ${hop + 1}'s weight on ${this.words[word]}`,
+      oninput: (event) => this.drag(hop, word, Number(event.target.value)),
+      onpointerup: (event) => event.target.blur(), // so that a clicker's arrows still turn the page
+    });
+  }
+
+  /** The words across, and under them a row of sliders for each hop. */
+  grid() {
+    const grid = el("div", { class: "sliders", style: `--words:${this.words.length}` }, el("span"));
+    grid.append(...this.words.map((word) => el("bdi", {}, word)));
+    for (const [hop, sliders] of this.sliders.entries()) {
+      grid.append(el("span", { class: "meaning" }, `hop ${hop + 1}`));
+      for (const [word, slider] of sliders.entries()) {
+        grid.append(el("div", { class: `weight hop-${hop + 1}` }, slider, this.numbers[hop][word]));
+      }
+    }
+    return grid;
+  }
+
+  starts(own) {
+    const only = (word) => this.words.map((_, i) => (i === word ? 1 : 0));
+    const even = this.words.map(() => 1 / this.words.length);
+    const starts = {
+      "The model's own": own,
+      "Spread out": [even, even],
+      "The same word": [only(0), only(0)],
+      "Different words": [only(0), only(1)],
+    };
+    const buttons = Object.entries(starts).map(([name, A]) =>
+      button({ class: "chip", onclick: () => this.start(A) }, name),
+    );
+    return el("div", { class: "starts" }, ...buttons);
+  }
+
+  start(A) {
+    this.A = A.map((row) => [...row]);
+    this.show();
+  }
+
+  /** Set one weight, and share what is left of 1 among the others as they stood. */
+  drag(hop, word, weight) {
+    const rest = sum(this.A[hop].filter((_, i) => i !== word));
+    const shareOf = (other) => (rest > 1e-9 ? other / rest : 1 / (this.words.length - 1));
+    this.A[hop] = this.A[hop].map((other) => (1 - weight) * shareOf(other));
+    this.A[hop][word] = weight;
+    this.show();
+  }
+
+  show() {
+    const [a, b] = this.A;
+    const products = [dot(a, a), dot(a, b), dot(b, a), dot(b, b)];
+    const focus = (dot(a, a) - 1) ** 2 + (dot(b, b) - 1) ** 2;
+    const shared = 2 * dot(a, b) ** 2;
+    for (const [i, value] of [focus, shared, focus + shared].entries()) {
+      this.figures[i].textContent = value.toFixed(3);
+    }
+    for (const [i, product] of products.entries()) {
+      this.cells[i].textContent = product.toFixed(2);
+      this.cells[i].style.background = this.paint(Math.round(product * LEVELS));
+    }
+    for (const [hop, weights] of this.A.entries()) {
+      for (const [word, weight] of weights.entries()) {
+        this.sliders[hop][word].value = weight;
+        this.sliders[hop][word].style.setProperty("--weight", `${100 * weight}%`);
+        this.numbers[hop][word].textContent = weight.toFixed(2);
+      }
+    }
+  }
+}
+
+function dot(first, second) {
+  return sum(first.map((weight, i) => weight * second[i]));
+}
+
+function statOf(figure) {
+  const name = el("span", { class: "name" }, figure.dataset.figure);
+  return el("div", { class: "stat" }, name, figure);
+}

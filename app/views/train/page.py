@@ -1,0 +1,105 @@
+"""Train: can I have this on my data?"""
+
+from dataclasses import dataclass, replace
+
+import pandas as pd
+import streamlit as st
+
+import state
+from ssa_core.network.config import HEADS, PRESETS, TERMS
+from ssa_core.store import shelf
+from ssa_core.tables.table import Table
+from ssa_core.training.options import Options
+from ssa_core.training.splits import require_trainable
+from views.train import run
+from widgets import access, table_input
+from widgets.messages import literal
+
+PREVIEW_ROWS = 100
+
+
+@dataclass
+class _Source:
+    sample: bool = False
+
+
+def train() -> None:
+    st.title("Train on your own data", anchor=False)
+    access.require_owner()
+    if run.current():
+        run.watch()
+        return
+    st.caption("Bring texts with labels, and get two checkpoints to compare: penalty on and off.")
+    table, name = _table()
+    if table is None:
+        return
+    _preview(table)
+    require_trainable(table)
+    options = _options()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input("Name", shelf.free_name(name), width=260)
+        pressed = st.button("Train", type="primary")
+    if pressed:
+        run.start(table, options, name)
+        st.rerun()
+
+
+def _table() -> tuple[Table | None, str]:
+    """The table, and the name of its file."""
+    if sheet := table_input.upload("train"):
+        return table_input.choose_columns(sheet, "train"), table_input.file_name("train")
+    if state.own(_Source).sample:
+        return table_input.sample("topic"), "topics"
+    st.button("Try the sample table", on_click=_use_sample)
+    return None, ""
+
+
+def _use_sample() -> None:
+    state.own(_Source).sample = True
+
+
+def _preview(table: Table) -> None:
+    table_input.summary(table)
+    texts, labels = st.columns([3, 1])
+    first = {"Text": table.texts, "Label": table.labels or []}
+    preview = pd.DataFrame({name: cells[:PREVIEW_ROWS] for name, cells in first.items() if cells})
+    texts.dataframe(preview, hide_index=True, height=215)
+    if table.labels:
+        counts = pd.DataFrame(table.label_counts.items(), columns=["Label", "Rows"])
+        labels.dataframe(counts, hide_index=True, height=215 if len(counts) > 5 else "auto")
+    table_input.skipped_rows(table.skipped, table.unit)
+    for note in table.notes:
+        st.warning(literal(note))
+
+
+def _options() -> Options:
+    with st.expander("Advanced settings"):
+        first, second, third, fourth = st.columns(4)
+        config = PRESETS[first.selectbox("Sizes", list(PRESETS), help="`paper` is far slower.")]
+        config = replace(
+            config,
+            head=first.selectbox("Head", HEADS),
+            r=second.number_input("Hops r", 1, 64, config.r),
+            u=third.number_input("LSTM units u", 1, 1024, config.u),
+            d_a=fourth.number_input("Attention units d_a", 1, 1024, config.d_a),
+        )
+        automatic = "by the table's size"
+        penalty = second.number_input(
+            "Penalty λ", 0.0, 1000.0, None, 0.005, "%g", placeholder=automatic
+        )
+        term = third.selectbox("Penalty term", TERMS)
+        epochs = fourth.number_input("Epochs", 1, 1000, None, placeholder=automatic)
+        language = first.text_input("Language", placeholder="detected; or en, zh, de…")
+        starts = ["none", *shelf.available()]
+        init = second.selectbox("Word vectors of", starts, None, placeholder="one that fits")
+        seed = third.number_input("Seed", 0, 2**32 - 1, 0)
+    return Options(
+        config,
+        penalty,
+        term,
+        epochs,
+        seed=seed,
+        pair=penalty != 0 and (config.r > 1 or penalty is not None),
+        language=language.strip().lower() or None,
+        init=init,
+    )

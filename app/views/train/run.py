@@ -1,0 +1,93 @@
+"""The server's one training run: starting it, and watching it from any session."""
+
+import threading
+
+import streamlit as st
+
+from ssa_core import SSAError
+from ssa_core.render.charts.curves import training_curve
+from ssa_core.store import shelf
+from ssa_core.store.twins import off_name
+from ssa_core.tables.table import Table
+from ssa_core.training.background import BackgroundRun
+from ssa_core.training.options import Options
+from widgets import access, loaded
+from widgets.charts import chart
+from widgets.hop_view import hop_view
+from widgets.links import open_button
+from widgets.messages import literal, plain_errors
+
+_runs: list[BackgroundRun] = []  # outside the session, so that a reload finds it again
+_starting = threading.Lock()
+
+
+def current() -> BackgroundRun | None:
+    return next(iter(_runs), None)
+
+
+def start(table: Table, options: Options, name: str) -> None:
+    access.require_owner()
+    names = [name, off_name(name)] if options.pair else [name]
+    paths = [shelf.own_path(each) for each in names]
+    with _starting:
+        if (run := current()) and run.state == "running":
+            raise SSAError("Another run is in progress. Reload this page to watch or cancel it.")
+        _runs[:] = [BackgroundRun(table, options, paths)]
+
+
+def watch() -> None:
+    if run := current():
+        running = run.state == "running"
+        st.fragment(_show, run_every=1 if running else None)(run, running)
+
+
+def _show(run: BackgroundRun, was_running: bool) -> None:
+    if was_running and run.state != "running":
+        st.rerun()
+    with st.container(), plain_errors():
+        (_progress if was_running else _outcome)(run)
+    st.caption(literal(" ".join(run.notes[-5:])))
+    if run.scene:
+        hop_view(run.scene, "watched", "bare", map="attention", parts=["text", "rows", "square"])
+        histories = dict(zip(run.names, run.histories, strict=True))
+        measures = ("loss", "penalty", "accuracy", "overlap")
+        for column, measure in zip(st.columns(4), measures, strict=True):
+            with column:
+                chart(
+                    training_curve(histories, measure, run.epochs), measure, f"{measure} by epoch"
+                )
+
+
+def _progress(run: BackgroundRun) -> None:
+    if run.seconds_left is None:
+        words = "Getting ready"
+    elif run.done == 1:
+        words = "Scoring and saving"
+    else:
+        minutes = run.seconds_left > 90
+        left = f"{run.seconds_left / 60:.0f} min" if minutes else f"{run.seconds_left:.0f} s"
+        words = f"Epoch {int(run.done * run.epochs) + 1} of {run.epochs}, about {left} left"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(min(run.done, 1.0), words)
+        st.button("Cancel", on_click=run.cancel)
+
+
+def _outcome(run: BackgroundRun) -> None:
+    message, buttons = st.container(), st.container(horizontal=True)
+    if run.state == "finished" and set(run.names) <= set(shelf.available()):
+        scores = [loaded.model(name).card.scores[0] for name in run.names]
+        each = [f"{name} {s.accuracy:.1%}" for name, s in zip(run.names, scores, strict=True)]
+        accuracy = f"Accuracy on {scores[0].rows:,} dev texts: {', '.join(each)}"
+        message.success(literal(f"Done. {accuracy}; TF-IDF {scores[0].baseline:.1%}."))
+        with buttons:
+            if len(run.names) == 2:
+                open_button("Compare the pair", run.text, *run.names, type="primary")
+            else:
+                open_button("Explore it", run.text, *run.names, type="primary")
+    elif run.state == "cancelled":
+        message.info("Cancelled.")
+    elif run.error:
+        message.error(literal(run.error))
+    if buttons.button("Train another"):
+        _runs.clear()
+        st.rerun()

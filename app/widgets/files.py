@@ -1,0 +1,94 @@
+"""Opening a JSON or NPZ file of attention. It stays in this visitor's session."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+import state
+from ssa_core import SSAError, View, limits
+from ssa_core.analysis.opening import views_in
+from ssa_core.wording import short
+from widgets.messages import literal
+
+MOST_FILES = 3
+_HELP = (
+    'A JSON or NPZ file with "tokens" and "A", a row for each hop or head; or one that Share made. '
+    f"Only you see it. Your last {MOST_FILES} stay in the list until you reload."
+)
+
+
+@dataclass
+class _Uploads:
+    count: int = 0  # a new key empties the uploader, so that the same file can come again
+    error: str = ""
+
+
+def opener(beside: bool = False) -> None:
+    """With `beside`, a second file goes to the right of the first, and not in its place."""
+    key = f"attention_{state.own(_Uploads).count}"
+    with st.popover("Open a file", type="tertiary", key=f"opener_{key}"):
+        st.file_uploader(
+            "Your own attention",
+            key=key,
+            on_change=_on_upload,
+            args=(key, beside),
+            max_upload_size=limits.ATTENTION_BYTES // 10**6,
+            width=340,
+        )
+        st.caption(_HELP, width=340)
+
+
+def _on_upload(key: str, beside: bool) -> None:
+    if (file := state.widget(key)) is None:
+        return
+    state.own(_Uploads).count += 1
+    try:
+        entries = _entries(file.name, views_in(file.name, file.getvalue()))
+    except SSAError as error:
+        state.own(_Uploads).error = str(error)
+        return
+    visitor = state.visitor()
+    visitor.files.pop(file.name, None)
+    visitor.files[file.name] = entries
+    first, *others = entries
+    if beside and not others and visitor.file_on(visitor.left) and visitor.left.file != first:
+        visitor.right.file = first
+    else:
+        visitor.left.file = first
+        visitor.right.file = others[0] if others else None
+    spare = [name for name, views in visitor.files.items() if visitor.left.file not in views]
+    if len(visitor.files) > MOST_FILES:
+        del visitor.files[spare[0]]
+
+
+def _entries(file_name: str, views: list[View]) -> dict[str, View]:
+    """By their names in the list of checkpoints."""
+    if len(views) == 1:
+        return {f"{file_name} (file)": views[0]}
+    return {
+        f"{file_name} ({number}: {short(view.name, 24)})": view
+        for number, view in enumerate(views, start=1)
+    }
+
+
+def say_what_went_wrong() -> None:
+    """Call this before the address is written."""
+    uploads = state.own(_Uploads)
+    if uploads.error:
+        st.error(literal(uploads.error))
+        uploads.error = ""
+    elif state.incoming("file") and not state.visitor().files:
+        st.info(
+            "This address was of an opened file, which a link or a reload loses. Open it again."
+        )
+
+
+def caption(words: str) -> None:
+    """In the place of the text box: what is shown, and the way back."""
+    with st.container(key="opened", horizontal=True, vertical_alignment="center"):
+        st.caption(literal(words), width="content")
+        st.button("Back to typing", size="small", on_click=_close)
+
+
+def _close() -> None:
+    state.visitor().left.file = state.visitor().right.file = None

@@ -1,0 +1,23 @@
+"""The checkpoints in memory, which all visitors share. They are opened by name, never by path."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from ssa_core import Model, SSAError
+from ssa_core.errors import quoted
+from ssa_core.store import checkpoint, shelf
+from widgets import device
+
+
+def model(name: str) -> Model:
+    path = shelf.named(name)
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise SSAError(f"{quoted(name)} is gone: {error.strerror}. Choose another.") from error
+    return _opened(name, path, (status.st_mtime_ns, status.st_size), device.wanted())
+
+
+@lru_cache(maxsize=16)
+def _opened(name: str, path: Path, version: tuple[int, int], on: str) -> Model:
+    return Model(name, checkpoint.read(path), on)

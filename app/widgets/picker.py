@@ -1,0 +1,49 @@
+"""Choosing what a side shows: a checkpoint, or a file that the visitor has opened."""
+
+import streamlit as st
+
+import state
+from ssa_core.errors import quoted
+from ssa_core.store import shelf
+from ssa_core.store.twins import off_name, twin_of
+from widgets.messages import literal
+
+
+def follow_address(left: str, right: str | None = None) -> None:
+    """Take the checkpoints that the address names under these parameters."""
+    names = shelf.available()
+    _follow(left, state.visitor().left, names, shelf.DEFAULT, shelf.DEFAULT)
+    if right:
+        twin, usual = twin_of(state.visitor().checkpoint), off_name(shelf.DEFAULT)
+        _follow(right, state.visitor().right, names, twin if twin in names else usual, usual)
+
+
+def _follow(parameter: str, side: state.Side, names: list[str], first: str, instead: str) -> None:
+    """`first` is for a side with no choice yet, and `instead` for one that does not exist."""
+    if (asked := state.incoming(parameter)) is not None:
+        side.checkpoint, side.file = asked, None
+    elif side.checkpoint is None:
+        side.checkpoint = first
+    if side.checkpoint not in names:
+        missing = f"There is no checkpoint {quoted(side.checkpoint)}, so this is {instead}."
+        st.warning(literal(f"{missing} Choose another from the list."))
+        side.checkpoint = instead
+
+
+def picker(label: str, which: str, alone: bool = False, files: bool = True) -> None:
+    """The list for the `left` or `right` side. A checkpoint chosen `alone` brings its own twin."""
+    key, side = f"{which}_picker", getattr(state.visitor(), which)
+    opened = list(state.visitor().views) if files else []
+    state.set_widget(key, side.file if side.file in opened else side.checkpoint)
+
+    def choose() -> None:
+        chosen, visitor = state.widget(key), state.visitor()
+        if chosen in opened:
+            getattr(visitor, which).file = chosen
+        elif alone:
+            visitor.choose(chosen)
+        else:
+            setattr(visitor, which, state.Side(chosen))
+
+    options = [*opened, *shelf.available()]
+    st.selectbox(label, options, key=key, on_change=choose, label_visibility="collapsed", width=200)

@@ -1,0 +1,17 @@
+"""A switch that lasts from page to page, and that the address can set."""
+
+import streamlit as st
+
+import state
+
+
+def switch(label: str, parameter: str) -> bool:
+    """`parameter=1` turns it on."""
+    if (asked := state.incoming(parameter)) is not None:
+        state.visitor().switches[parameter] = asked == "1"
+    state.set_widget(parameter, state.visitor().switches.get(parameter, False))
+
+    def flip() -> None:
+        state.visitor().switches[parameter] = state.widget(parameter)
+
+    return st.toggle(label, key=parameter, on_change=flip)

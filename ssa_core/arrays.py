@@ -1,0 +1,8 @@
+"""The types of NumPy array that pass between the layers."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Ids = NDArray[np.int32]  # of the words of one text
+Rows = NDArray[np.intp]  # indices, or counts

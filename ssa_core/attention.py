@@ -1,0 +1,92 @@
+"""Tokens and A as frozen data: all that a picture needs. It knows nothing of networks."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ssa_core.arrays import Floats
+
+SUM_TOLERANCE = 0.01  # weights in bfloat16, or rounded for a file, are off by less
+
+
+class Prediction(NamedTuple):
+    label: str
+    probabilities: dict[str, float]  # in the labels' own order
+
+    @classmethod
+    def of(cls, logits: Floats, labels: list[str]) -> "Prediction":
+        odds = np.exp(logits.astype(np.float64) - logits.max())
+        probabilities = dict(zip(labels, (odds / odds.sum()).tolist(), strict=True))
+        return cls(labels[int(logits.argmax())], probabilities)
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """A push for each hop and token. It is positive towards one label, and against another."""
+
+    values: Floats  # (r, n)
+    towards: str
+    against: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "values", _read_only(self.values))
+
+
+@dataclass(frozen=True, eq=False)
+class Attention:
+    name: str  # of what gave it
+    tokens: tuple[str, ...]
+    gaps: tuple[str, ...]  # what stands before each token, and after the last
+    A: Floats  # (r, n)
+    unknown: tuple[int, ...] = ()
+    prediction: Prediction | None = None
+    evidence: Evidence | None = None  # only ever with a prediction
+    notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "A", _read_only(self.A))
+
+
+def focus(A: Floats) -> float:
+    """The diagonal's part of P, Σ(‖aᵢ‖² − 1)²."""
+    return float(np.square(_products(A).diagonal() - 1).sum())
+
+
+def shared(A: Floats) -> float:
+    """The rest of P, Σ(aᵢ·aⱼ)² over i ≠ j."""
+    return float(np.square(_off_diagonal(_products(A))).sum())
+
+
+def cosines(A: Floats) -> NDArray[np.float64]:
+    """Between each two hops. A row of zeros has 0 with every row."""
+    products = _products(A)
+    lengths = np.sqrt(products.diagonal())
+    lengths[lengths == 0] = 1
+    return np.asarray(products / np.outer(lengths, lengths)).clip(max=1)
+
+
+def overlap(A: Floats) -> float:
+    """The mean cosine between different hops; 0 for one hop."""
+    return float(_off_diagonal(cosines(A)).mean()) if len(A) > 1 else 0.0
+
+
+def sums_to_one(A: Floats) -> NDArray[np.bool_]:
+    """For each row, whether it does."""
+    return np.asarray(np.abs(A.sum(axis=1, dtype=np.float64) - 1) <= SUM_TOLERANCE)
+
+
+def _products(A: Floats) -> NDArray[np.float64]:
+    exact = A.astype(np.float64)
+    return exact @ exact.T
+
+
+def _off_diagonal(square: NDArray[np.float64]) -> NDArray[np.float64]:
+    return square[~np.eye(len(square), dtype=bool)]
+
+
+def _read_only(values: Floats) -> Floats:
+    copy = np.array(values, dtype=np.float32, order="C")
+    copy.flags.writeable = False
+    return copy

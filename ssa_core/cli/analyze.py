@@ -1,0 +1,125 @@
+"""ssa analyze."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ssa_core import limits
+from ssa_core.cli.output import AsJson, Device, say
+from ssa_core.errors import SSAError, quoted
+from ssa_core.files import as_path, require_another, write_whole
+from ssa_core.progress import console
+from ssa_core.render.static.paper import Paper
+from ssa_core.store import shelf
+
+if TYPE_CHECKING:
+    from ssa_core.analysis.exports import Exportable
+    from ssa_core.analysis.model import Model
+
+
+def analyze(
+    text: Annotated[str | None, typer.Argument(help="Without it: --file, or stdin.")] = None,
+    file: Annotated[Path | None, typer.Option(help="Read the text from this file.")] = None,
+    lines: Annotated[bool, typer.Option("--lines", help="Read each line as a text.")] = False,
+    model: Annotated[str, typer.Option(help="A checkpoint's name or path.")] = shelf.DEFAULT,
+    against: Annotated[str | None, typer.Option(help="A second checkpoint, to compare.")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(help="Write a .pdf, .png, .svg, .html, .tex, .json, .npz or .csv file."),
+    ] = None,
+    show: Annotated[str, typer.Option(help="attention or evidence.")] = "attention",
+    hops: Annotated[
+        list[str] | None, typer.Option("--hops", "--hop", help="One or two to pin, as in 3 or 2,5.")
+    ] = None,
+    right_hops: Annotated[
+        list[str] | None, typer.Option(help="Those of --against. Default: the same.")
+    ] = None,
+    square: Annotated[str, typer.Option(help="product, identity or cosine.")] = "product",
+    width: Annotated[float, typer.Option(help="Of a figure, in inches.")] = Paper.width,
+    dpi: Annotated[float, typer.Option(help="Of a PNG.")] = Paper.dpi,
+    as_json: AsJson = False,
+    device: Device = "auto",
+) -> None:
+    """Show what each hop reads in a text."""
+    paper = Paper(width, dpi)
+    if out:
+        out = as_path(out)
+        require_another(out, file, "the text's file")
+    if right_hops and not against:
+        raise SSAError("--right-hops are those of a second checkpoint. Name one with --against.")
+    text = _text(text, file, limits.LINES if lines else 1)
+
+    from ssa_core.analysis.exports import export, look_at, scenes
+    from ssa_core.analysis.model import load
+    from ssa_core.render.static.terminal import terminal
+
+    models = [load(name, device) for name in ([model, against] if against else [model])]
+    result = _by_line(text, models) if lines else _read(text, models)
+    pinned = [
+        _hops(given, each) for given, each in zip([hops, right_hops or hops], models, strict=False)
+    ]
+    look = look_at(result, show, pinned, square)
+    if out:
+        write_whole(out, export(result, out.suffix.lower(), look, paper, warn=say))
+        say(f"Wrote {quoted(out, 200)}.")
+    if as_json:
+        print(export(result, ".json").decode())
+    elif not out:
+        console().print(terminal(scenes(result), look))
+
+
+def _read(text: str, models: "list[Model]") -> "Exportable":
+    first, *second = (model.analyze(text) for model in models)
+    return first.against(*second) if second else first
+
+
+def _by_line(text: str, models: "list[Model]") -> "Exportable":
+    from ssa_core.analysis.stack import stack
+    from ssa_core.text.lines import lines_in
+
+    results = []
+    for number, line in enumerate(lines_in(text) or [""], start=1):
+        try:
+            results.append(_read(line, models))
+        except SSAError as error:
+            raise SSAError(f"Text {number}: {error}") from None
+    return stack(results)
+
+
+def _hops(given: list[str] | None, model: "Model") -> list[int]:
+    """Counted from 1 in the command, and from 0 in the library."""
+    numbers = [str(hop + 1) for hop in range(model.card.config.r)]
+    asked = [word.strip() for each in given or [] for word in each.split(",")]
+    for word in asked:
+        if word not in numbers:
+            raise SSAError(
+                f"{quoted(model.name)} has no hop {quoted(word)}. Choose from 1 to {numbers[-1]}."
+            )
+    return [numbers.index(word) for word in asked]
+
+
+def _text(text: str | None, file: Path | None, texts: int) -> str:
+    if text is not None and file is not None:
+        raise SSAError("Both a text and --file were given. Give one of them.")
+    if text is not None:
+        return text
+    if file is None and sys.stdin.isatty():
+        raise SSAError('There is no text to read. Try: ssa analyze "The food was great."')
+    from ssa_core.text.encoding import decode
+
+    name = "Standard input" if file is None else quoted(file, 200)
+    characters = texts * limits.TEXT_CHARACTERS
+    most = 4 * characters + 4  # bytes, in any encoding
+    try:
+        with sys.stdin.buffer if file is None else file.open("rb") as stream:
+            content = stream.read(most + 1)
+    except OSError as error:
+        raise SSAError(f"Could not read {name}: {error.strerror}. Check the path.") from error
+    if len(content) > most:
+        raise SSAError(
+            f"{name} is longer than the limit of {characters:,} characters. "
+            "Shorten it, or read it in parts."
+        )
+    return decode(content, name)[0]

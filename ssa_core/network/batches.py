@@ -1,0 +1,61 @@
+"""Grouping texts of similar length, so that little time goes on padding."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ssa_core.arrays import Ids, Rows
+from ssa_core.network.devices import out_of_memory
+from ssa_core.network.network import PADDING, Network, Output
+
+TRAINING_TOKENS = 32_768  # bounds the memory of a step
+CPU_TOKENS = 16_384  # when reading: fewer starve the LSTM's kernel, and more outgrow the cache
+GPU_TOKENS = 131_072
+
+
+def by_length(
+    texts: Sequence[Ids], size: int, tokens: int, rng: np.random.Generator | None = None
+) -> list[Rows]:
+    """Batches of at most `size` texts and `tokens` padded tokens, shuffled if `rng` is given.
+
+    Their number depends on the lengths alone, so that a schedule can count on it.
+    """
+    lengths = np.array([len(ids) for ids in texts])
+    order = rng.permutation(len(texts)) if rng else np.arange(len(texts))
+    order = order[np.argsort(-lengths[order], kind="stable")]
+    batches, start = [], 0
+    while start < len(order):
+        count = max(1, min(size, tokens // int(lengths[order[start]])))
+        batches.append(order[start : start + count])
+        start += count
+    return [batches[i] for i in rng.permutation(len(batches))] if rng else batches
+
+
+def pad(texts: Sequence[Ids]) -> Tensor:
+    """One (batch, n) tensor on the CPU."""
+    ids = np.full((len(texts), max(map(len, texts))), PADDING, dtype=np.int64)
+    for row, text in zip(ids, texts, strict=True):
+        row[: len(text)] = text
+    return torch.from_numpy(ids)
+
+
+def run(network: Network, texts: Sequence[Ids]) -> Iterator[tuple[Rows, Output]]:
+    """The outputs of a network in evaluation mode, a batch at a time, each with its rows.
+
+    A batch that does not fit in memory is halved and tried again.
+    """
+    tokens = CPU_TOKENS if network.device.type == "cpu" else GPU_TOKENS
+    waiting = by_length(texts, tokens // 8, tokens)[::-1]
+    while waiting:
+        rows = waiting.pop()
+        try:
+            with torch.no_grad():
+                output = network(pad([texts[i] for i in rows]).to(network.device))
+        except RuntimeError as error:
+            if len(rows) == 1 or not out_of_memory(error):
+                raise
+            waiting += np.array_split(rows, 2)
+        else:
+            yield rows, output

@@ -1,0 +1,64 @@
+"""The hyperparameters: the network's sizes, and how it is trained."""
+
+from dataclasses import dataclass
+
+from ssa_core.arguments import between, one_of
+from ssa_core.errors import SSAError
+
+HEADS = ("full", "pruned")
+POOLINGS = ("attention", "max")
+TERMS = ("frobenius", "kl")
+
+
+@dataclass(frozen=True)
+class Config:
+    """The sizes of a network, in the paper's symbols."""
+
+    d: int = 128  # dimensions of a word vector
+    u: int = 96  # LSTM units each way
+    d_a: int = 100  # units of the attention's hidden layer
+    r: int = 8  # hops
+    head: str = "full"
+    hidden: int = 128  # units of the full head
+    p: int = 16  # units of the pruned head for each row of M
+    q: int = 16  # and for each column
+    pooling: str = "attention"  # or max: the paper's baseline, which has no hops
+
+    def __post_init__(self) -> None:
+        between(self.r, 1, 64, "The number of hops r")
+        for name in ("d", "u", "d_a", "hidden", "p", "q"):
+            between(getattr(self, name), 1, 4096, f"The size {name}")
+        one_of(self.head, HEADS, "head")
+        if one_of(self.pooling, POOLINGS, "pooling") == "max" and self.r != 1:
+            raise SSAError(f"Max pooling has one row, not {self.r} hops. Leave the hops out.")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How a network is trained."""
+
+    penalty: float = 0.004  # λ
+    term: str = "frobenius"
+    epochs: int = 2
+    batch_size: int = 64
+    learning_rate: float = 0.003  # the peak of one cycle
+    vector_rate: float = 0.5  # the share of it that word vectors get
+    dropout: float = 0.3
+    word_dropout: float = 0.02  # the share of words read as unknown
+    seed: int = 0
+    shortest_penalised: int = 1  # tokens: a shorter text adds nothing to the penalty
+
+    def __post_init__(self) -> None:
+        between(self.penalty, 0, 1000, "The penalty λ")
+        between(self.epochs, 1, 1000, "The number of epochs")
+        between(self.batch_size, 1, 4096, "The batch size")
+        between(self.learning_rate, 1e-8, 1000, "The learning rate")
+        between(self.vector_rate, 0, 10, "The word vectors' rate")
+        between(self.dropout, 0, 0.9, "Dropout")
+        between(self.word_dropout, 0, 0.9, "Word dropout")
+        between(self.seed, 0, 2**32 - 1, "The seed")
+        between(self.shortest_penalised, 1, 5000, "The shortest text penalised")
+        one_of(self.term, TERMS, "penalty term")
+
+
+PRESETS = {"default": Config(), "paper": Config(d=100, u=300, d_a=350, r=30, hidden=3000)}

@@ -1,0 +1,55 @@
+"""The whole network: word ids in; H, A, M and logits out."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from ssa_core.network.config import Config
+from ssa_core.network.encoder import BiLSTM
+from ssa_core.network.heads import FullHead, PrunedHead
+from ssa_core.network.hops import StructuredAttention, max_pooling
+
+PADDING, UNKNOWN = 0, 1  # the two ids before a vocabulary's own
+
+
+class Output(NamedTuple):
+    H: Tensor  # (batch, n, 2u)
+    A: Tensor  # (batch, r, n)
+    M: Tensor  # (batch, r, 2u)
+    logits: Tensor  # (batch, labels)
+
+
+class Network(nn.Module):
+    """Lin et al. (2017), A Structured Self-attentive Sentence Embedding."""
+
+    def __init__(self, config: Config, vectors: Tensor, labels: int, dropout: float = 0.0) -> None:
+        """`vectors` has a row of d numbers for each id, and is copied."""
+        super().__init__()
+        self.config = config
+        self.vectors = nn.Parameter(vectors.clone())
+        self.dropout = nn.Dropout(dropout)
+        self.encoder = BiLSTM(config.d, config.u)
+        # Made in any case, so that a seed starts the head alike with either pooling.
+        attention = StructuredAttention(config.u, config.d_a, config.r)
+        self.attention = attention if config.pooling == "attention" else None
+        self.head = (PrunedHead if config.head == "pruned" else FullHead)(config, labels, dropout)
+
+    @property
+    def device(self) -> torch.device:
+        return self.vectors.device
+
+    def read(self, ids: Tensor) -> Tensor:
+        """H for ids of shape (batch, n), padded at the end."""
+        S = self.dropout(nn.functional.embedding(ids.T, self.vectors))  # (n, batch, d)
+        H: Tensor = self.encoder(S, ids != PADDING)
+        return H
+
+    def forward(self, ids: Tensor) -> Output:
+        H = self.read(ids)
+        if self.attention is None:
+            A, M = max_pooling(H, ids != PADDING)
+        else:
+            A = self.attention(H, ids != PADDING)
+            M = A @ H
+        return Output(H, A, M, self.head(M))

@@ -1,0 +1,57 @@
+"""What a checkpoint's card says, in the words and digits that are shown."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from ssa_core.store.card import Card, Faithfulness
+
+SETTING_NAMES = {
+    "task": "Task",
+    "data": "Data",
+    "labels": "Labels",
+    "language": "Language",
+    "words": "Words known",
+    "penalty": "Penalty λ",
+    "term": "Penalty term",
+    "shortest_penalised": "Shortest text penalised",
+    "pooling": "Pooling",
+    "r": "Hops r",
+    "d": "Word vector size d",
+    "u": "LSTM units u",
+    "d_a": "Attention units d_a",
+    "head": "Head",
+    "hidden": "Units of a full head",
+    "p": "Row units p of a pruned head",
+    "q": "Column units q of a pruned head",
+    "epochs": "Epochs",
+    "batch_size": "Batch size",
+    "learning_rate": "Learning rate",
+    "vector_rate": "Its share for word vectors",
+    "dropout": "Dropout",
+    "word_dropout": "Word dropout",
+    "seed": "Seed",
+}
+
+
+def faithfulness_table(tests: Sequence[Faithfulness]) -> list[list[str]]:
+    """A header, and a row for each ranking."""
+    rows = [["Words ranked by", "Top fifth deleted", "Comprehensiveness", "Sufficiency"]]
+    rows += [
+        [t.ranking, *(f"{x:.3f}" for x in (t.top_fifth, t.comprehensiveness, t.sufficiency))]
+        for t in tests
+    ]
+    if all(test.in_rationale is not None for test in tests):
+        marked = ["Top 2% in a rationale", *(f"{test.in_rationale:.1%}" for test in tests)]
+        return [[*row, cell] for row, cell in zip(rows, marked, strict=True)]
+    return rows
+
+
+def settings_of(card: Card, words: int) -> dict[str, str]:
+    """A checkpoint's settings by their names on screen. `words` is how many it knows."""
+    values = asdict(card.settings) | asdict(card.config)
+    values |= {"task": card.task, "data": card.data, "labels": ", ".join(card.labels)}
+    values |= {"language": card.language, "words": f"{words:,}"}
+    return {
+        name: f"{values[key]:g}" if isinstance(values[key], float) else str(values[key])
+        for key, name in SETTING_NAMES.items()
+    }

@@ -1,0 +1,36 @@
+"""The curves of training, and of deleting words."""
+
+from collections.abc import Mapping, Sequence
+
+import plotly.graph_objects as go
+
+from ssa_core.render.charts.style import MEASURES, layout, line_style, literal
+from ssa_core.store.card import Point
+
+
+def deletion_curves(
+    removed: Sequence[int], curves: Mapping[str, Sequence[float]], label: str
+) -> go.Figure:
+    figure = go.Figure(layout=layout("words removed", f"Probability of {literal(label)}", ".0%"))
+    for index, (name, curve) in enumerate(curves.items()):
+        by = "at random" if name == "random" else f"by {name}"
+        figure.add_scatter(x=removed, y=curve, name=by, mode="lines+markers", **line_style(index))
+    return figure.update_yaxes(range=[-0.03, 1.03]).update_layout(height=340)
+
+
+def training_curve(runs: Mapping[str, Sequence[Point]], measure: str, epochs: int) -> go.Figure:
+    title, digits = MEASURES[measure]
+    on_dev = measure in ("accuracy", "overlap")
+    figure = go.Figure(layout=layout("epoch", f"{title} on dev" if on_dev else title, digits))
+    for index, (name, history) in enumerate(runs.items()):
+        points = [point for point in history if getattr(point, measure) is not None]
+        figure.add_scatter(
+            x=[point.epoch for point in points],
+            y=[getattr(point, measure) for point in points],
+            name=literal(name),
+            mode="lines+markers" if on_dev else "lines",
+            **line_style(index),
+        )
+    if measure == "overlap":
+        figure.update_yaxes(range=[0, 1.05])
+    return figure.update_xaxes(range=[0, epochs * 1.03])

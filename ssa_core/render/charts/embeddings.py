@@ -1,0 +1,43 @@
+"""A map of texts by their embeddings."""
+
+from typing import TYPE_CHECKING
+
+import plotly.graph_objects as go
+
+from ssa_core.render.charts.style import layout, literal
+from ssa_core.render.shading import css, mix
+from ssa_core.wording import short
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_HUES = ("orange", "blue", "teal", "violet")
+
+
+_SYMBOLS = ("diamond", "circle", "square", "cross", "triangle-up", "x", "star")
+
+
+def embedding_map(places: "pd.DataFrame", by: str, chosen: int) -> go.Figure:
+    """A survey's map, coloured by one of its columns, with a ring around the chosen row."""
+    axis = {"showticklabels": False, "showgrid": False, "zeroline": False}
+    figure = go.Figure(layout=layout("", "", "") | {"xaxis": axis, "yaxis": axis})
+    size = 9 if len(places) < 500 else 5
+    for index, (label, group) in enumerate(places.groupby(by, observed=True)):
+        colour = css(mix(_HUES[index % len(_HUES)], 1, "light"))
+        figure.add_scatter(
+            x=group["x"],
+            y=group["y"],
+            customdata=[[row] for row in group.index],
+            text=[literal(short(" ".join(text[:200].split()), 80)) for text in group["text"]],
+            name=literal(short(str(label), 24)),
+            mode="markers",
+            marker={"color": colour, "symbol": _SYMBOLS[index % len(_SYMBOLS)], "size": size},
+            unselected={"marker": {"opacity": 1}},
+            hoverinfo="text+name",
+        )
+    ringed = places[places.index == chosen]
+    ring = {"symbol": "circle-open", "size": 20, "color": "#888", "line": {"width": 2}}
+    figure.add_scatter(
+        x=ringed["x"], y=ringed["y"], marker=ring, hoverinfo="skip", showlegend=False
+    )
+    return figure.update_layout(height=460, hovermode="closest", margin_t=10)

@@ -1,0 +1,73 @@
+"""Plotly heatmaps of A, AAᵀ and M, for zooming in on exact numbers."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ssa_core.arguments import one_of
+from ssa_core.arrays import Floats
+from ssa_core.errors import SSAError, quoted
+from ssa_core.render.charts.style import literal
+from ssa_core.render.scene import Pane
+from ssa_core.render.shading import Shading, css, mix, shade
+
+MOST_WORD_TICKS = 60  # Plotly takes seconds to lay out a few hundred
+MOST_NUMBERS = 256  # cells that have their number written in them
+
+
+def heatmap_of(pane: Pane, M: Floats | None, matrix: str, theme: str = "light") -> go.Figure:
+    one_of(matrix, ("A", "redundancy", "M", "evidence"), "matrix")
+    if matrix == "redundancy":
+        return square_heatmap(pane.squares["product"], theme)
+    if matrix == "M" and M is not None:
+        (shading,) = shade([M], "M", ("orange", "teal"))
+        return _heatmap(shading, theme, "unit of the BiLSTM", "hop %{y}, unit %{x}")
+    if chosen := pane.maps.get("attention" if matrix == "A" else matrix):
+        return attention_heatmap(chosen.hops, pane.labels, theme)
+    raise SSAError(f"{quoted(pane.name)} has no {matrix}, which takes a network. Choose A.")
+
+
+def attention_heatmap(hops: Shading, labels: list[str], theme: str = "light") -> go.Figure:
+    r, n = hops.values.shape
+    words = [literal(label) for label in labels]
+    figure = _heatmap(hops, theme, "token", "hop %{y}, token %{x}: %{customdata}")
+    figure.update_traces(customdata=[words] * r)
+    if n <= MOST_WORD_TICKS:  # by position, since Plotly would merge two equal words
+        figure.update_xaxes(tickvals=list(range(1, n + 1)), ticktext=words, title=None)
+    return figure
+
+
+def square_heatmap(square: Shading, theme: str = "light") -> go.Figure:
+    figure = _heatmap(square, theme, "hop", "hops %{y} and %{x}")
+    if len(square.values) <= 16:
+        figure.update_xaxes(dtick=1)
+    return figure.update_layout(height=min(620, max(260, 130 + 36 * len(square.values))))
+
+
+def _heatmap(shading: Shading, theme: str, across: str, where: str) -> go.Figure:
+    values, hues = shading.values, shading.legend.hues
+    stops = [mix(hue, 1, theme) for hue in hues]
+    stops.insert(-1, mix(hues[0], 0, theme))
+    trace = go.Heatmap(
+        z=values,
+        x=np.arange(1, values.shape[1] + 1),
+        y=np.arange(1, values.shape[0] + 1),
+        zmin=-shading.top if len(hues) == 2 else 0,
+        zmax=shading.top,
+        colorscale=[css(stop) for stop in stops],
+        colorbar={"title": shading.legend.title.partition(",")[0], "thickness": 12},
+        hovertemplate=f"{where}<br>%{{z:.6g}}<extra></extra>",
+    )
+    if all(shading.legend.ends):
+        low, high = map(literal, shading.legend.ends)
+        trace.colorbar.title.text = f"+ {high}<br>− {low}"
+    if values.size <= MOST_NUMBERS:
+        digits = ".2f" if shading.top >= 0.1 else ".4f"
+        ink = {"color": css(mix("ink", 1, theme))}
+        trace.update(texttemplate=f"%{{z:{digits}}}", textfont=ink, xgap=1, ygap=1)
+    layout = {
+        "xaxis": {"title": across, "showgrid": False},
+        "yaxis": {"title": "hop", "autorange": "reversed", "showgrid": False},
+        "margin": {"l": 50, "r": 10, "t": 30, "b": 50},
+        "height": min(620, max(220, 130 + 28 * len(values))),
+    }
+    return go.Figure(trace, layout).update_yaxes(dtick=1 if len(values) <= 16 else 5)

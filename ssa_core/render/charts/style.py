@@ -1,0 +1,45 @@
+"""What the Plotly charts share."""
+
+import html
+from typing import Any
+
+from ssa_core.render.shading import css, mix
+
+MEASURES = {  # each with its title and its number format
+    "loss": ("Loss", ".2f"),
+    "penalty": ("Penalty P", ".1f"),
+    "accuracy": ("Accuracy", ".1%"),
+    "macro_f1": ("Macro F1", ".1%"),
+    "overlap": ("Overlap", ".2f"),
+    "edge": ("Worst hop on an edge", ".0%"),
+}
+
+
+_LINES = (("blue", "solid", "circle"), ("orange", "dash", "diamond"), ("teal", "dot", "square"))
+_MORE_SYMBOLS = ("triangle-up", "cross", "star", "x")
+
+
+def literal(text: str) -> str:
+    """A user's text for a Plotly label, which would otherwise read <b>, &amp; and $x$."""
+    return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def line_style(index: int) -> dict[str, Any]:
+    """Series differ in dash and marker as well as in colour."""
+    hue, dash, symbol = _LINES[index % len(_LINES)]
+    if index >= len(_LINES):  # the hues come round again, so the marker must not
+        symbol = _MORE_SYMBOLS[(index // len(_LINES) - 1) % len(_MORE_SYMBOLS)]
+    colour = css(mix(hue, 1, "light"))  # the light palette's are bright enough for either theme
+    return {"line": {"color": colour, "dash": dash, "width": 2}, "marker": {"symbol": symbol}}
+
+
+def layout(across: str, title: str, digits: str) -> dict[str, Any]:
+    return {
+        "title": {"text": title, "font": {"size": 14}},
+        "xaxis": {"title": across, "zeroline": False},
+        "yaxis": {"tickformat": digits, "hoverformat": digits},
+        "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
+        "hovermode": "x unified",
+        "height": 290,
+        "margin": {"l": 10, "r": 10, "t": 40, "b": 10},
+    }

@@ -1,0 +1,39 @@
+"""What a viewer has chosen to see of a scene."""
+
+from dataclasses import dataclass, field
+
+from ssa_core.arguments import one_of
+from ssa_core.render.scene import Map, Pane
+from ssa_core.render.shading import Shading
+
+MAPS = ("attention", "evidence")
+SQUARES = ("product", "identity", "cosine")
+MOST_PINNED = 2
+
+
+@dataclass(frozen=True)
+class Look:
+    """The map, the mode of AAᵀ, and the hops pinned in each pane."""
+
+    map: str = "attention"
+    square: str = "product"
+    hops: list[list[int]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        one_of(self.map, MAPS, "map")
+        one_of(self.square, SQUARES, "mode of AAᵀ")
+
+    def map_of(self, pane: Pane) -> Map:
+        return pane.maps.get(self.map, pane.maps["attention"])
+
+    def pinned(self, pane: Pane, side: int) -> list[int]:
+        hops = self.hops[side] if side < len(self.hops) else []
+        return [hop for hop in hops if 0 <= hop < len(self.map_of(pane).top)][:MOST_PINNED]
+
+    def rows(self, pane: Pane, side: int) -> list[tuple[str, Shading, int]]:
+        """What shades a pane's text: the name, shading and row of each pinned hop, or of all."""
+        hops = self.pinned(pane, side)
+        # Two hops take a hue each, which leaves none for the sign of evidence.
+        chosen = pane.maps["attention"] if len(hops) == 2 else self.map_of(pane)
+        pinned = [(f"hop {hop + 1}", chosen.hops, hop) for hop in hops]
+        return pinned or [("all hops", chosen.together, 0)]

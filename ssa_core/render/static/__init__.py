@@ -1,0 +1,1 @@
+"""Drawing a scene without a browser: figures, LaTeX and the terminal."""

@@ -1,0 +1,97 @@
+"""A scene's shaded text as LaTeX to paste into a paper."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from ssa_core.render.look import Look
+from ssa_core.render.scene import Pane, Scene
+from ssa_core.render.shading import LEVELS, Legend, Shading, css
+from ssa_core.wording import graphemes
+
+_PREAMBLE = r"""% Needs \usepackage{xcolor} and, with pdfLaTeX, \usepackage[T1]{fontenc}.
+\providecommand{\ssaword}[2]{%
+  {\fboxsep=0.7pt\relax\colorbox[HTML]{#1}{\strut #2}}}%
+"""
+_OTHER_SCRIPTS = r"""% Some characters need XeLaTeX or LuaLaTeX,
+% and a font that has them: for Chinese, \usepackage{ctex}. pdfLaTeX prints their code points.
+% Right-to-left text also needs babel.
+\providecommand{\ssachar}[2]{\ifdefined\Umathcode#1\else\texttt{\tiny U+#2}\fi}%
+"""
+_ESCAPES = {c: "\\" + c for c in "#$%&_{}"} | {
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\texttt{\char34}",
+    "`": r"\textasciigrave{}",
+    "-": "-{}",  # no ligatures
+    "'": "'{}",
+    ",": ",{}",
+    "‘": "`{}",
+    "’": "'{}",
+    "“": "``",
+    "”": "''",
+    "–": "--",
+    "—": "---",
+    "…": r"\dots{}",
+    "−": "$-$",
+    "≥": r"$\geq$",
+}
+_LATIN = set("ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿŒœŁłŠšŽžČč¡¿£€°·")
+_LONGEST_BOX = 24  # characters; a box cannot break across lines
+
+
+def snippet(scenes: Sequence[Scene], look: Look) -> str:
+    blocks = []
+    for scene in scenes:
+        if scene.headline:
+            blocks.append(_escape(scene.headline))
+        for side, pane in enumerate(scene.panes):
+            blocks.append(rf"{{\small {_escape(pane.summary)}}}")
+            for name, shading, row in look.rows(pane, side):
+                blocks += [_text(pane, shading, row), _legend(name, shading.legend)]
+    body = "\n\n".join(blocks)
+    macros = _PREAMBLE + (_OTHER_SCRIPTS if r"\ssachar" in body else "")
+    return f"{macros}\\begin{{flushleft}}\n{body}\n\\end{{flushleft}}\n"
+
+
+def _text(pane: Pane, shading: Shading, row: int) -> str:
+    """A token a line, which keeps a long text within TeX's limit on the length of one."""
+    parts: list[str] = []
+    for i, level in enumerate(shading.levels[row].tolist()):
+        gap, characters = pane.gaps[i], graphemes(pane.tokens[i])
+        before = (
+            "\n\n" if "\n" in gap else "\n" if any(map(str.isspace, gap)) else "\\hspace{0pt}%\n"
+        )
+        for start in range(0, len(characters), _LONGEST_BOX):
+            piece = _escape("".join(characters[start : start + _LONGEST_BOX]))
+            parts += [before if parts else "", _box(shading.legend, level, piece)]
+            before = "\\hspace{0pt}%\n"
+    return "".join(parts)
+
+
+def _legend(name: str, legend: Legend) -> str:
+    levels = (-LEVELS, 0, LEVELS) if len(legend.hues) == 2 else (0, LEVELS // 2, LEVELS)
+    swatches = [
+        _box(legend, *pair) for pair in zip(levels, map(_escape, legend.ticks), strict=True)
+    ]
+    low, high = map(_escape, legend.ends)
+    return rf"{{\footnotesize {name}, {legend.title}: {' '.join([low, *swatches, high]).strip()}}}"
+
+
+def _box(legend: Legend, level: int, content: str) -> str:
+    return rf"\ssaword{{{css(legend.colour(level))[1:].upper()}}}{{{content}}}"
+
+
+def _escape(text: str) -> str:
+    parts = []
+    for c in unicodedata.normalize("NFC", text):
+        if c in _ESCAPES or c in _LATIN or (c.isascii() and c.isprintable()):
+            parts.append(_ESCAPES.get(c, c))
+        elif c.isspace():
+            parts.append(" ")
+        elif unicodedata.category(c) != "Cf":
+            parts.append(rf"\ssachar{{{c}}}{{{ord(c):04X}}}")
+    return "".join(parts)

@@ -1,0 +1,65 @@
+"""Scenes as shaded text in a terminal."""
+
+from collections.abc import Sequence
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from ssa_core.render.look import Look
+from ssa_core.render.scene import Pane, Scene
+from ssa_core.render.shading import LEVELS, PALETTES, Legend, Shading, css
+from ssa_core.wording import number
+
+_INK = css(PALETTES["light"]["ink"])  # ink and paper are both set, to suit any terminal's theme
+
+
+def terminal(scenes: Sequence[Scene], look: Look) -> RenderableType:
+    parts: list[RenderableType] = []
+    for scene in scenes:
+        if parts:
+            parts.append(Text())
+        if scene.headline:
+            parts.append(Text(scene.headline))
+        for side, pane in enumerate(scene.panes):
+            if len(scene.panes) > 1:
+                parts.append(Text(f"\n{pane.name}", "bold underline"))
+            parts.append(_pane(pane, look, side))
+    return Group(*parts)
+
+
+def _pane(pane: Pane, look: Look, side: int) -> RenderableType:
+    """The text once for each hop. Top words are spelled out, so it also reads without colour."""
+    chosen = look.map_of(pane)
+    hops = chosen.hops
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold", no_wrap=True)
+    table.add_column(overflow="fold", ratio=3)
+    table.add_column(style="dim", overflow="fold", ratio=1)
+    for hop in look.pinned(pane, side) or range(len(chosen.top)):
+        top = (f"{pane.labels[i]} {number(hops.values[hop, i])}" for i in chosen.top[hop])
+        table.add_row(f"hop {hop + 1}", _shaded(pane, hops, hop), Text(", ".join(top)))
+    table.add_row("", _legend(hops.legend))
+    stats = [
+        Text.assemble(f"{stat.name:<12}", (stat.value, "bold"), (f"  {stat.detail}", "dim"))
+        for stat in pane.stats
+    ]
+    notes = [Text(note, style="yellow") for note in pane.notes]
+    return Group(*stats, *notes, Text(), table)
+
+
+def _legend(legend: Legend) -> Text:
+    levels = range(-LEVELS, LEVELS + 1, 8) if len(legend.hues) == 2 else range(0, LEVELS + 1, 4)
+    bar = [(" ", f"on {css(legend.colour(level))}") for level in levels]
+    low, high = legend.extremes
+    return Text.assemble(f"{low} ", *bar, f" {high}  {legend.title}")
+
+
+def _shaded(pane: Pane, shading: Shading, row: int) -> Text:
+    text = Text()
+    for i, level in enumerate(shading.levels[row].tolist()):
+        if i:
+            text.append(pane.gaps[i])
+        style = f"{_INK} on {css(shading.legend.colour(level))}"
+        text.append(pane.tokens[i], f"{style} underline" if i in pane.unknown else style)
+    return text

@@ -1,0 +1,1 @@
+"""Checkpoints: the card, the file format, and the shelf. It needs no spaCy."""

@@ -1,0 +1,152 @@
+"""The checkpoint file: one safetensors file with everything in it. Nothing is ever unpickled."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import safetensors
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from ssa_core import limits
+from ssa_core.decoding import from_json
+from ssa_core.errors import SSAError, quoted
+from ssa_core.files import write_whole
+from ssa_core.network.network import Network
+from ssa_core.store.card import Card
+from ssa_core.text.vocabulary import Vocabulary
+
+VERSION = 2
+_KEY = "ssa-explorer"
+_PICKLE_MARKS = (b"PK\x03\x04", b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    card: Card
+    vocabulary: Vocabulary
+    network: Network
+
+
+def write(checkpoint: Checkpoint, path: Path) -> None:
+    words = "\n".join(checkpoint.vocabulary.words).encode()
+    tensors = _packed(checkpoint.network) | {"words": torch.tensor(list(words), dtype=torch.uint8)}
+    # Format 1 where it can hold the network, so that earlier releases still open the file.
+    version = 1 if checkpoint.card.config.pooling == "attention" else VERSION
+    header = json.dumps({"version": version, "card": asdict(checkpoint.card)}, allow_nan=False)
+    write_whole(path, safetensors.torch.save(tensors, {_KEY: header}))
+
+
+def round_as_stored(network: Network) -> None:
+    """Give a network the weights that it would have once written and read again."""
+    network.load_state_dict(_unpacked(_packed(network)))
+
+
+def read_card(path: Path) -> Card:
+    """What a checkpoint says about itself, without reading its weights."""
+    with _opened(path) as file:
+        return _card(file, path)
+
+
+def read(path: Path) -> Checkpoint:
+    """A checkpoint on the CPU, in float32 and ready to evaluate."""
+    with _opened(path) as file:
+        card = _card(file, path)
+        tensors: dict[str, Tensor] = {name: file.get_tensor(name) for name in file.offset_keys()}
+        vocabulary = Vocabulary(tensors.pop("words").numpy().tobytes().decode().split("\n"))
+        scales, vectors = tensors["scales"], tensors["vectors"]
+        if scales.shape != (len(vocabulary), 1) or vectors.shape != (len(scales), card.config.d):
+            raise ValueError("its word vectors do not fit its vocabulary")
+        weights = _unpacked(tensors)
+        if not all(bool(tensor.isfinite().all()) for tensor in weights.values()):
+            raise ValueError("some weights are not finite")
+        # On the meta device nothing is allocated, whatever sizes the card claims.
+        with torch.device("meta"):
+            network = Network(card.config, torch.empty(vectors.shape), len(card.labels))
+        if _shapes(network.state_dict()) != _shapes(weights):
+            raise ValueError("its weights do not fit its configuration")
+        network.load_state_dict(weights, assign=True)
+    return Checkpoint(card, vocabulary, network.eval().requires_grad_(False))
+
+
+def _packed(network: Network) -> dict[str, Tensor]:
+    """Word vectors in int8 with one scale a row, and the rest in float16."""
+    weights = {name: tensor.cpu() for name, tensor in network.state_dict().items()}
+    vectors = weights.pop("vectors")
+    scales = (vectors.abs().amax(dim=1, keepdim=True) / 127).clamp(min=1e-4).half()
+    rounded = (vectors / scales).round().clamp(-127, 127).to(torch.int8)
+    return {name: t.half() for name, t in weights.items()} | {"vectors": rounded, "scales": scales}
+
+
+def _unpacked(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+    weights = {name: tensor.to(torch.float32, copy=True) for name, tensor in tensors.items()}
+    weights["vectors"] *= weights.pop("scales")
+    return weights
+
+
+def _shapes(tensors: dict[str, Tensor]) -> dict[str, torch.Size]:
+    return {name: tensor.shape for name, tensor in tensors.items()}
+
+
+def _card(file: Any, path: Path) -> Card:
+    text = (file.metadata() or {}).get(_KEY)
+    if text is None:
+        raise SSAError(
+            f"{quoted(path.name)} holds another program's weights, not an SSA Explorer checkpoint. "
+            "Choose a file made by ssa train."
+        )
+    header = json.loads(text)
+    if (version := from_json(int, header["version"])) > VERSION:
+        raise SSAError(
+            f"{quoted(path.name)} is in format {version}, and this SSA Explorer reads up to "
+            f"format {VERSION}. Upgrade SSA Explorer to open it."
+        )
+    try:
+        card: Card = from_json(Card, header["card"])
+    except SSAError as error:
+        raise ValueError("its settings are out of range") from error
+    if len(set(card.labels)) != len(card.labels) or len(card.labels) < 2:
+        raise ValueError("it does not list two or more different labels")
+    return card
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    """The open file. Whatever goes wrong while it is read becomes an SSAError."""
+    name, start = quoted(path.name), b""
+    try:
+        if (size := path.stat().st_size) > limits.CHECKPOINT_BYTES:
+            raise SSAError(
+                f"{name} is {size / 1e6:,.0f} MB, and the limit for a checkpoint is "
+                f"{limits.CHECKPOINT_BYTES / 1e6:.0f} MB. Train a smaller network."
+            )
+        with path.open("rb") as raw:
+            start = raw.read(9)
+        with safetensors.safe_open(path, framework="pt") as file:
+            yield file
+    except OSError as error:
+        raise SSAError(
+            f"Could not read {quoted(path, 200)}: {error.strerror or error}. "
+            "Check the path and its permissions."
+        ) from error
+    except (
+        safetensors.SafetensorError,
+        ArithmeticError,
+        LookupError,
+        RuntimeError,
+        TypeError,
+        ValueError,
+    ) as error:
+        if start.startswith(_PICKLE_MARKS) and not start.endswith(b"{"):
+            raise SSAError(
+                f"{name} is a pickle or a zip archive, as torch.save writes. Opening one can run "
+                "its code, so it is refused. Choose a .safetensors file made by ssa train."
+            ) from error
+        cause = str(error) if type(error) is ValueError else "it is cut short or unreadable"
+        raise SSAError(
+            f"{name} is damaged or not a checkpoint: {cause}. Copy or train it again."
+        ) from error

@@ -1,0 +1,71 @@
+"""Tables that come from no file: pasted lines, and a program's lists."""
+
+from numbers import Real
+from typing import Any
+
+from ssa_core.arguments import described, is_several, list_of
+from ssa_core.errors import SSAError
+from ssa_core.tables import pairs
+from ssa_core.tables.grid import Grid
+from ssa_core.tables.table import Sheet, Table
+from ssa_core.text.lines import lines_in
+from ssa_core.text.normalise import mend
+
+
+def table_of_lines(text: str) -> Table | None:
+    """Pasted lines as a table with no labels, or None if there are none."""
+    grid = Grid("The pasted text", "one text a line", header=["text"])
+    for number, line in enumerate(lines_in(mend(text)), start=1):
+        grid.add(number, [line])
+    return Sheet(grid).table("text", None) if grid.rows else None
+
+
+def table_of(texts: object, labels: object, name: str = "your data") -> Table:
+    """What a file with these two columns would give. Its rows are numbered from 0."""
+    given = texts_in(texts)
+    grid = Grid(name, "lists", unit="row", header=["text", "label"])
+    for row, cells in enumerate(zip(given, labels_in(labels, len(given)), strict=True)):
+        if any(cell.strip() for cell in cells):
+            grid.add(row, cells)
+        else:
+            grid.skip(row, "no text")
+    if not grid.rows:
+        raise SSAError(f"There is no text in {name}. Give at least one.")
+    return Sheet(grid).table("text", "label")
+
+
+def texts_in(texts: object) -> list[str]:
+    """A missing text becomes an empty one."""
+    given = list_of(texts, "texts")
+    for index, text in enumerate(given):
+        if not (isinstance(text, str) or _is_missing(text)):
+            remedy = pairs.NOT_SUPPORTED if is_several(text) else "Give each text as a string."
+            raise SSAError(f"texts[{index}] cannot be {described(text)}. {remedy}")
+    return [mend(text) if isinstance(text, str) else "" for text in given]
+
+
+def labels_in(labels: object, texts: int) -> list[str]:
+    """One label for each text, spelled as a file would have it. A missing one is empty."""
+    given = list_of(labels, "labels")
+    if len(given) != texts:
+        counts = f"{texts:,} texts and {len(given):,} labels"
+        raise SSAError(f"There are {counts}. Give one label for each text.")
+    return [_label(label, index) for index, label in enumerate(given)]
+
+
+def _label(label: Any, index: int) -> str:
+    if is_several(label) or isinstance(label, dict | bytes):
+        raise SSAError(
+            f"labels[{index}] cannot be {described(label)}. Give each text one string or number."
+        )
+    label = label.item() if hasattr(label, "item") else label
+    if _is_missing(label):
+        return ""
+    # pandas turns whole numbers into floats as soon as one of them is missing.
+    return str(int(label)) if isinstance(label, float) and label.is_integer() else mend(str(label))
+
+
+def _is_missing(value: object) -> bool:
+    """None or NaN, or pandas' own marks for them."""
+    is_nan = isinstance(value, Real) and value != value
+    return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")

@@ -1,0 +1,61 @@
+"""Tables for spreadsheets, in which no cell becomes a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+LONGEST_XLSX_CELL = 32_767
+_NUMBER = re.compile(r" *[-+](\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)? *%? *")
+_FORMULA = re.compile(r"[\s\x00-\x1f]*[-=+@＝＋－＠]|[\t\r]")
+_NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_PLAIN_INTEGER = re.compile(r"0|-?[1-9]\d{0,14}")
+
+Rows = Iterable[Sequence[object]]
+
+
+def is_formula(cell: object) -> bool:
+    """Whether a spreadsheet would run this cell of a CSV file."""
+    return isinstance(cell, str) and bool(_FORMULA.match(cell)) and not _NUMBER.fullmatch(cell)
+
+
+def as_csv(rows: Rows, delimiter: str = ",") -> bytes:
+    """UTF-8 with the mark that Excel needs. Text that would start a formula gets a ' in front."""
+    stream = io.StringIO()
+    writer = csv.writer(stream, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([f"'{cell}" if is_formula(cell) else cell for cell in row] for row in rows)
+    return stream.getvalue().encode("utf-8-sig")
+
+
+def fits_xlsx(rows: Rows) -> bool:
+    """Ask this first: openpyxl cuts a longer cell short without a word."""
+    texts = (cell for row in rows for cell in row if isinstance(cell, str))
+    long = (cell for cell in texts if len(cell) > LONGEST_XLSX_CELL // 7)
+    return all(len(_escaped(cell)) <= LONGEST_XLSX_CELL for cell in long)
+
+
+def as_xlsx(rows: Rows, guess_numbers: bool = True) -> bytes:
+    """Each text is stored as a string, so it needs no mark."""
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Results")
+
+    def safe(value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        if guess_numbers and _PLAIN_INTEGER.fullmatch(value):
+            return int(value)
+        cell = WriteOnlyCell(sheet, _escaped(value))
+        cell.data_type = "s"
+        return cell
+
+    for row in rows:
+        sheet.append([safe(value) for value in row])
+    book.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def _escaped(text: str) -> str:
+    return _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", text)

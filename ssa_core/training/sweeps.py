@@ -1,0 +1,109 @@
+"""Training every combination of some settings, with a row of figures for each run."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from ssa_core.analysis.evaluation import warn_of_skipped
+from ssa_core.arguments import is_several, one_of, one_or_more
+from ssa_core.errors import SSAError
+from ssa_core.store.card import Card
+from ssa_core.training.fit import Unfinished
+from ssa_core.training.options import KINDS, SIZES, options_of
+from ssa_core.training.trainer import Labelled, Trainer
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+SETTINGS = ("penalty", "hops", "term", "pooling", "epochs", "seed")  # columns of every sweep
+FIGURES = ("accuracy", "macro_f1", "overlap", "edge", "baseline")
+
+
+class Sweep(pd.DataFrame):
+    """A DataFrame with a row for each run, which can also draw itself."""
+
+    @property
+    def _constructor(self) -> type["Sweep"]:
+        return Sweep
+
+    def figure(self, measure: str = "accuracy", across: str | None = None) -> "go.Figure":
+        """A Plotly chart of `accuracy`, `macro_f1`, `overlap` or `edge` against one setting.
+
+        A point is the mean over the seeds, and its bar runs from the lowest to the highest.
+        """
+        from ssa_core.render.charts.study import sweep_chart
+
+        one_of(measure, FIGURES[:-1], "measure")
+        if missing := [name for name in (*SETTINGS, measure) if name not in self]:
+            raise SSAError(f"These rows have lost the column {missing[0]}. Draw the whole sweep.")
+        swept = [name for name in self.attrs.get("swept", []) if name in self]
+        varied = [name for name in swept if name not in ("seed", "pooling")]
+        default = "penalty" if "penalty" in varied or not varied else varied[0]
+        settings = [name for name in KINDS if name in self]
+        across = one_of(default if across is None else across, settings, "setting")
+        return sweep_chart(self, measure, across, [name for name in varied if name != across])
+
+
+def sweep(
+    texts: Iterable[str],
+    labels: Iterable[object],
+    *,
+    dev: Labelled | None = None,
+    device: str = "auto",
+    progress: bool = True,
+    **options: Any,
+) -> Sweep:
+    """Train a model for each combination of the options that are given as lists.
+
+    Each run is what `train` gives. Its row has its settings, its figures on dev, and its `model`.
+    """
+    swept = [name for name, value in options.items() if is_several(value)]
+    runs = [(run, options_of(run)) for run in _combinations(options)]
+    trainer = Trainer((texts, labels), dev, device, progress, len(runs))
+    warn_of_skipped(trainer.skipped)
+    rows = []
+    with trainer.bar:
+        for run, chosen in runs:
+            planned = trainer.planned(chosen)
+            row = _settings(planned.cards[0], run)
+            name = " ".join(f"{key}={row[key]}" for key in swept) or "mine"
+            try:
+                model = trainer.trained(planned, name)
+            except Unfinished as stop:  # the other runs are not to be lost for it
+                warnings.warn(f"{name} has no model. {stop}", stacklevel=2)
+                rows.append(row | {"model": None})
+                continue
+            figures = asdict(model.card.scores[0])
+            if chosen.config.pooling == "max":  # it has no hops to measure
+                figures |= {"overlap": float("nan"), "edge": float("nan")}
+            rows.append(row | {key: figures[key] for key in FIGURES} | {"model": model})
+    table = Sweep(rows, columns=list(dict.fromkeys([*SETTINGS, *options, *FIGURES, "model"])))
+    table.attrs["swept"] = swept
+    return table
+
+
+def _combinations(options: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """Max pooling has no hops and no penalty, so beside attention it runs once for all of them."""
+    choices = {name: one_or_more(value) for name, value in options.items()}
+    if empty := [name for name, values in choices.items() if not values]:
+        raise SSAError(f"{empty[0]} is an empty list. Give at least one value.")
+    runs: list[dict[str, Any]] = []
+    for values in product(*choices.values()):
+        run = dict(zip(choices, values, strict=True))
+        options_of(run | {"pooling": None})  # so that only plain values are compared below
+        if len(choices.get("pooling", [])) > 1 and run["pooling"] == "max":
+            run |= dict.fromkeys({"hops", "penalty", "term"} & run.keys())
+        if run not in runs:
+            runs.append(run)
+    return runs
+
+
+def _settings(card: Card, run: Mapping[str, Any]) -> dict[str, Any]:
+    """What the run was given, with each default as the data decided it."""
+    decided = asdict(card.settings) | {"language": card.language}
+    decided |= {name: getattr(card.config, size) for name, size in SIZES.items()}
+    return {name: decided.get(name, run.get(name)) for name in [*SETTINGS, *run]}

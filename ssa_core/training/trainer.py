@@ -1,0 +1,104 @@
+"""Training from Python: a program's lists in, and a model out."""
+
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+from ssa_core.analysis.evaluation import warn_of_skipped
+from ssa_core.analysis.model import Model
+from ssa_core.arguments import described, instance
+from ssa_core.errors import SSAError
+from ssa_core.network import devices
+from ssa_core.store.checkpoint import Checkpoint
+from ssa_core.tables.lists import table_of
+from ssa_core.training import job
+from ssa_core.training.bar import TrainingBar
+from ssa_core.training.fit import Progress, Unfinished, fit
+from ssa_core.training.options import Options, options_of
+from ssa_core.training.plan import Plan, plan
+
+Labelled = tuple[Iterable[str], Iterable[object]]
+
+
+class Trainer:
+    """Trains one model after another on the same texts, under one progress bar."""
+
+    def __init__(
+        self, data: Labelled, dev: Labelled | None, device: str, progress: bool, runs: int = 1
+    ) -> None:
+        devices.choose(device)  # refuses a wrong one before the slow work
+        if dev is not None and not (isinstance(dev, tuple | list) and len(dev) == 2):
+            raise SSAError(f"dev cannot be {described(dev)}. Give a pair: (texts, labels).")
+        self.table = table_of(*data)
+        self.dev = None if dev is None else table_of(*dev, name="your dev data")
+        self.bar = TrainingBar(instance(progress, bool, "progress", "Give True or False."))
+        self._device, self._runs, self._done = device, runs, 0
+        self._baselines: dict[tuple[int, str], float] = {}  # by what decides the split
+        self._said: set[str] = set()
+
+    @property
+    def skipped(self) -> list[tuple[int, str]]:
+        in_dev = self.dev.skipped if self.dev else []
+        return [*self.table.skipped, *((row, f"{reason}, in dev") for row, reason in in_dev)]
+
+    def planned(self, options: Options) -> Plan:
+        planned = plan(self.table, options, self.dev)
+        for note in planned.skipped:
+            if note not in self._said:
+                warnings.warn(note, stacklevel=3)
+        self._said.update(planned.skipped)
+        return planned
+
+    def trained(self, planned: Plan, name: str) -> Model:
+        """If the loss stops being finite, this warns and gives the best epoch, if there was one."""
+
+        def report(progress: Progress) -> None:
+            self.bar.show(name, progress.point, (self._done + progress.done) / self._runs)
+
+        try:
+            (stored,) = fit(planned.cards, planned.data, self._device, report)
+        except Unfinished as stop:
+            if not stop.kept:
+                raise
+            warnings.warn(f"{stop.cause} {name} has the best before. {stop.remedy}", stacklevel=3)
+            (stored,) = stop.kept
+        finally:
+            self._done += 1
+        return Model(name, self._scored(stored, planned), self._device)
+
+    def _scored(self, stored: Checkpoint, planned: Plan) -> Checkpoint:
+        key = stored.card.settings.seed, stored.card.language
+        if key not in self._baselines:
+            self._baselines[key] = job.baseline_of(planned)
+        return job.scored(stored, planned, self._baselines[key])
+
+
+def train(
+    texts: Iterable[str],
+    labels: Iterable[object],
+    *,
+    dev: Labelled | None = None,
+    name: str = "mine",
+    device: str = "auto",
+    progress: bool = True,
+    **options: Any,
+) -> Model:
+    """Train a model, as `ssa train` does on a table with these two columns.
+
+    The options are the command's: penalty, term, preset, hops, d_a, units, head, pooling, epochs,
+    learning_rate, seed, language, init and vectors. `dev` is (texts, labels) to choose the best
+    epoch on, in place of a split.
+    """
+    name, chosen = instance(name, str, "name", "Give a string."), options_of(options)
+    trainer = Trainer((texts, labels), dev, device, progress)
+    warn_of_skipped(trainer.skipped)
+    planned = trainer.planned(chosen)
+    with trainer.bar as bar:
+        bar.say(planned.summary)
+        model = trainer.trained(planned, name)
+        (score,) = model.card.scores
+        bar.say(
+            f"Dev accuracy {score.accuracy:.1%} (TF-IDF {score.baseline:.1%}), "
+            f"overlap {score.overlap:.2f}."
+        )
+    return model

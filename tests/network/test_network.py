@@ -1,0 +1,130 @@
+import numpy as np
+import pytest
+import torch
+
+from benchmarks.textbook import Textbook
+from ssa_core import SSAError
+from ssa_core.network import batches, devices, penalties
+from ssa_core.network.config import Config, Settings
+from ssa_core.network.measures import measure
+from tests.helpers import fit_only, tiny_checkpoint
+
+RNG = np.random.default_rng(0)
+TEXTS = [RNG.integers(1, 15, n, dtype=np.int32) for n in (9, 1, 4, 23, 2, 9)]
+
+
+def array(tensor):
+    return tensor.detach().double().numpy()
+
+
+def test_the_encoder_equals_a_packed_bidirectional_lstm_and_so_does_its_gradient():
+    network = tiny_checkpoint().network
+    ours, packed = network(batches.pad(TEXTS)), Textbook(network)(batches.pad(TEXTS))
+    torch.testing.assert_close(ours.H, packed.H)
+    gradients = [torch.autograd.grad(out.logits.sum(), network.vectors) for out in (ours, packed)]
+    torch.testing.assert_close(*gradients)
+
+
+def test_A_M_and_P_follow_the_formulas():
+    network = tiny_checkpoint().network
+    W_s1, W_s2 = array(network.attention.W_s1.weight), array(network.attention.W_s2.weight)
+    output = network(batches.pad(TEXTS))
+    for i, text in enumerate(TEXTS):
+        H = array(output.H[i, : len(text)])
+        odds = np.exp(W_s2 @ np.tanh(W_s1 @ H.T))
+        A = odds / odds.sum(axis=1, keepdims=True)
+        P = np.linalg.norm(A @ A.T - np.eye(3), "fro") ** 2
+        np.testing.assert_allclose(array(output.A[i, :, : len(text)]), A, atol=1e-6)
+        np.testing.assert_allclose(array(output.M[i]), A @ H, atol=1e-6)
+        assert array(penalties.frobenius(output.A))[i] == pytest.approx(P, rel=1e-5)
+        assert not output.A[i, :, len(text) :].any()
+
+
+@pytest.mark.parametrize("head", ["full", "pruned"])
+def test_a_text_gets_the_same_result_alone_and_in_a_batch(head):
+    network = tiny_checkpoint(head=head).network
+    together = network(batches.pad(TEXTS))
+    for i, text in enumerate(TEXTS):
+        alone = network(batches.pad([text]))
+        torch.testing.assert_close(together.H[i, : len(text)], alone.H[0])
+        torch.testing.assert_close(together.logits[i], alone.logits[0])
+
+
+def test_the_pruned_head_has_a_group_for_each_row_and_each_column():
+    head = tiny_checkpoint(head="pruned").network.head
+    M = RNG.normal(size=(3, 10))
+    rows = [M[i] @ array(head.rows[i]) for i in range(3)]
+    columns = [M[:, j] @ array(head.columns[j]) for j in range(10)]
+    units = np.maximum(np.concatenate(rows + columns), 0)
+    expected = array(head.out.weight) @ units + array(head.out.bias)
+    np.testing.assert_allclose(array(head(torch.tensor(M[None]).float()))[0], expected, atol=1e-5)
+
+
+def test_the_measures_of_two_hops_worked_by_hand():
+    A = torch.tensor([[1.0, 0.0], [0.5, 0.5]])
+    assert penalties.focus(A) == pytest.approx(0.25)
+    assert penalties.shared(A) == pytest.approx(0.5)
+    assert penalties.overlap(A) == pytest.approx(0.5**0.5)
+    assert penalties.overlap(A[:1]) == 0
+
+
+def test_the_kl_term_is_minus_the_mean_over_pairs_and_ignores_padding():
+    A = RNG.dirichlet(np.ones(5), size=3)
+    pairs = [(a * np.log(a / b)).sum() for a in A for b in A if a is not b and (a != b).any()]
+    padded = torch.tensor(np.pad(A, ((0, 0), (0, 2)))).float()
+    assert penalties.negative_kl(padded) == pytest.approx(-np.mean(pairs), rel=1e-5)
+
+
+def test_the_floor_under_P_is_met_by_one_token_and_never_broken():
+    assert penalties.frobenius(torch.ones(8, 1)) == penalties.least_penalty(8, 1) == 56
+    for n in (2, 3, 7):
+        A = torch.tensor(RNG.dirichlet(np.ones(n) / 5, size=(500, 8)))
+        assert penalties.frobenius(A).min() >= penalties.least_penalty(8, n) > 0
+
+
+def test_overlap_and_edges_count_only_texts_of_eight_tokens_or_more():
+    network = tiny_checkpoint().network
+    attentions = [network(batches.pad([t])).A[0].detach() for t in TEXTS if len(t) >= 8]
+    edges = [[int(hop.argmax()) in (0, len(hop) - 1) for hop in A] for A in attentions]
+    measures = measure(network, TEXTS)
+    assert measures.overlap == pytest.approx(np.mean([penalties.overlap(A) for A in attentions]))
+    assert measures.edge == np.mean(edges, axis=0).max()
+
+
+def test_batches_hold_each_text_once_within_both_bounds():
+    texts = [np.ones(n, dtype=np.int32) for n in RNG.integers(1, 60, 300)]
+    groups = batches.by_length(texts, 16, 200, np.random.default_rng(1))
+    assert sorted(np.concatenate(groups)) == list(range(300))
+    assert all(len(g) <= 16 and batches.pad([texts[i] for i in g]).numel() <= 200 for g in groups)
+
+
+@pytest.mark.parametrize("name", ["tpu", "cuda:99", *{"cuda", "mps"} - set(devices.present())])
+def test_a_device_that_is_absent_is_refused_with_the_choices(name):
+    with pytest.raises(SSAError, match=f'"{name}".*auto.*cpu'):
+        devices.choose(name)
+
+
+@pytest.mark.parametrize(
+    ("kind", "wrong"),
+    [
+        (Config, {"r": 0}),
+        (Config, {"head": "deep"}),
+        (Settings, {"penalty": -1}),
+        (Settings, {"penalty": float("nan")}),
+        (Settings, {"epochs": 0}),
+    ],
+)
+def test_a_setting_out_of_range_is_refused_with_its_value(kind, wrong):
+    with pytest.raises(SSAError, match=f"{next(iter(wrong.values()))}.*Choose"):
+        kind(**wrong)
+
+
+def test_a_batch_that_does_not_fit_in_memory_is_halved():
+    network = tiny_checkpoint().network
+    expected = measure(network, TEXTS)
+    fit_only(network, 2)
+    assert sorted(row for rows, _ in batches.run(network, TEXTS) for row in rows) == list(range(6))
+    assert measure(network, TEXTS).overlap == pytest.approx(expected.overlap)
+    fit_only(network, 0)
+    with pytest.raises(torch.OutOfMemoryError):
+        measure(network, TEXTS)
