@@ -22,8 +22,8 @@ def tiny_checkpoint(labels=("no", "yes"), language="en", seed=0, penalty=0.0, **
     config = Config(**{"d": 6, "u": 5, "d_a": 7, "r": 3, "hidden": 8, "p": 2, "q": 3} | sizes)
     vocabulary = Vocabulary(WORDS)
     network = Network(config, torch.randn(len(vocabulary), config.d), len(labels)).eval()
-    with torch.no_grad():
-        network.attention.W_s2.weight *= 20  # so that the hops are far from even
+    if network.attention:
+        network.attention.W_s2.weight.data *= 20  # so that the hops are far from even
     card = Card(list(labels), language, config, Settings(penalty=penalty))
     return Checkpoint(card, vocabulary, network)
 

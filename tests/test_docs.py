@@ -1,24 +1,47 @@
 import re
 import shlex
+import shutil
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 from typer.main import get_command
 
+import ssa_core
 from ssa_core.cli.main import ssa
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_python_examples_run(page, tmp_path, monkeypatch):
+def blocks_of(page):
+    return re.findall(r"(?s)```python\n(.*?)```", page.read_text("utf-8"))
+
+
+@pytest.mark.parametrize("page", [*filter(blocks_of, PAGES)], ids=lambda page: page.name)
+def test_the_python_examples_run_and_write_the_files_that_they_name(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    code = "\n".join(re.findall(r"(?s)```python\n(.*?)```", (ROOT / page).read_text("utf-8")))
-    exec(code, names := {})
+    shutil.copy(ROOT / "app/sample-reviews.csv", "reviews.csv")
+    exec(code := "\n".join(blocks_of(page)), names := {})
     assert names["result"].label == "negative"
-    assert (tmp_path / "figure.svg").exists()
+    saved = re.findall(r'(?m)^[^#\n]*\.save\("([^"]+)"', code)
+    assert saved
+    assert all((tmp_path / name).exists() for name in saved)
+
+
+def test_five_lines_take_A_out_of_a_module():
+    module, five, *_ = blocks_of(ROOT / "docs/attention.md")
+    exec(module + five, names := {})
+    net, ids = names["net"], names["ids"]
+    assert len(five.splitlines()) == 5
+    assert names["seen"].tokens == names["tokens"]
+    assert names["seen"].A.tolist() == net.scores(net.embedding(ids)).mT.softmax(-1)[0].tolist()
+
+
+def test_every_public_name_is_documented():
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    for name in ssa_core.__all__:
+        assert re.search(rf"ssa_core\.{name}\b|`{name}`", text), name
 
 
 def test_every_option_of_the_command_is_in_its_reference():
@@ -38,11 +61,22 @@ def test_every_command_in_the_docs_parses():
 
 def test_links_between_pages_lead_somewhere():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), (page.name, target)
+        for file, part in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+            target = page.parent / file if file else page
+            assert target.exists(), (page.name, file)
+            if part:
+                headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").replace("`", ""))
+                assert part in [each.lower().replace(" ", "-") for each in headings], part
 
 
-def test_the_example_notebook_runs_and_shows_hop_views():
-    notebook = NotebookClient(nbformat.read(ROOT / "docs/example.ipynb", 4), timeout=180).execute()
-    shown = [out.get("data", {}) for cell in notebook.cells for out in cell.get("outputs", [])]
-    assert sum("data-ssa-scene" in data.get("text/html", "") for data in shown) == 2
+def test_the_example_notebook_shows_hop_views_and_progress_and_writes_its_figure(tmp_path):
+    notebook = nbformat.read(ROOT / "docs/example.ipynb", 4)
+    client = NotebookClient(notebook, timeout=180, resources={"metadata": {"path": tmp_path}})
+    heard, hear = [], client.process_message
+    client.process_message = lambda message, *cell: heard.append(message) or hear(message, *cell)
+    outputs = [out for cell in client.execute().cells for out in cell.get("outputs", [])]
+    shown = [out.get("data", {}).get("text/html", "") for out in outputs]
+    assert sum("data-ssa-scene" in html for html in shown) == 4
+    assert any("<progress" in str(message["content"].get("data")) for message in heard)
+    assert [out.text for out in outputs if out.get("name") == "stderr"] == []
+    assert (tmp_path / "column.pdf").read_bytes().startswith(b"%PDF")

@@ -1,5 +1,7 @@
 import dataclasses
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -190,3 +192,10 @@ def test_every_token_falls_in_one_group_in_order(left, right):
     for tokens, groups in zip((left, right), alignment.groups, strict=True):
         assert (len(groups), groups) == (len(tokens), sorted(groups))
     assert {*alignment.groups[0], *alignment.groups[1]} == set(range(len(alignment.labels)))
+
+
+def test_a_picture_needs_neither_torch_nor_spacy(tmp_path):
+    script = "import sys; sys.modules.update(torch=None, spacy=None); import ssa_core; "
+    script += "a = ssa_core.view(['a', 'b'], [0.5, 0.5]); a.against(a).save('a.html')"
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    assert "data-ssa-scene" in (tmp_path / "a.html").read_text("utf-8")

@@ -47,6 +47,12 @@ def test_a_file_of_format_1_still_gives_the_numbers_that_it_gave():
     assert stored.network(IDS).logits[0].tolist() == pytest.approx([-0.083199, 0.183612], abs=1e-5)
 
 
+def test_so_does_a_file_of_format_2():
+    stored = checkpoint.read(ROOT / "tests/fixtures/format-2.safetensors")
+    assert stored.card.config.pooling == "max"
+    assert stored.network(IDS).logits[0].tolist() == pytest.approx([0.136715, 0.371699], abs=1e-5)
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

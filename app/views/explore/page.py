@@ -43,7 +43,7 @@ def explore() -> None:
 
 def _opened(file: View) -> None:
     state.visitor().shown = file
-    files.caption(f"{file.name}, as your file has it. With no network, it cannot read a new text.")
+    files.caption("This is your file, which cannot read a new text.")
     hop_view(scene(file), "file_view", large=state.visitor().presenting, fit=True)
 
 
