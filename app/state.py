@@ -112,6 +112,13 @@ def incoming(parameter: str) -> str | None:
     return None if value in ours else value
 
 
+def withdrawn(parameter: str) -> bool:
+    """Whether the visitor has gone back to an address from before a parameter was written."""
+    ours = [written for _, written in own(_Written).recent()]
+    absent = bool(st.query_params) and parameter not in st.query_params  # a page's link is bare
+    return absent and bool(ours) and all(parameter in written for written in ours)
+
+
 def fits_address(text: str) -> bool:
     return len(text) <= LONGEST_TEXT and len(quote(text)) <= LONGEST_TEXT
 

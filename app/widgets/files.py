@@ -51,12 +51,15 @@ def _on_upload(key: str, beside: bool) -> None:
     visitor.files.pop(file.name, None)
     visitor.files[file.name] = entries
     first, *others = entries
-    if beside and not others and visitor.file_on(visitor.left) and visitor.left.file != first:
-        visitor.right.file = first
-    else:
-        visitor.left.file = first
-        visitor.right.file = others[0] if others else None
-    spare = [name for name, views in visitor.files.items() if visitor.left.file not in views]
+    left, right = visitor.left, visitor.right
+    if others:
+        left.file, right.file = first, others[0]
+    elif not beside:
+        left.file = first
+    elif first not in (left.file, right.file):  # else it was mended, and keeps its side
+        (right if visitor.file_on(left) else left).file = first
+    shown = {left.file, right.file}
+    spare = [name for name, views in visitor.files.items() if shown.isdisjoint(views)]
     if len(visitor.files) > MOST_FILES:
         del visitor.files[spare[0]]
 
@@ -71,16 +74,20 @@ def _entries(file_name: str, views: list[View]) -> dict[str, View]:
     }
 
 
-def say_what_went_wrong() -> None:
-    """Call this before the address is written."""
-    uploads = state.own(_Uploads)
-    if uploads.error:
-        st.error(literal(uploads.error))
-        uploads.error = ""
-    elif state.incoming("file") and not state.visitor().files:
+def follow_address() -> None:
+    """Back closes a file and Forward shows it again. Also says why one could not be opened."""
+    visitor, uploads = state.visitor(), state.own(_Uploads)
+    if state.withdrawn("file"):
+        _close()
+    elif state.incoming("file") and visitor.files:
+        visitor.left.file = next(iter([*visitor.files.values()][-1]))
+    elif state.incoming("file"):
         st.info(
             "This address was of an opened file, which a link or a reload loses. Open it again."
         )
+    if uploads.error:
+        st.error(literal(uploads.error))
+        uploads.error = ""
 
 
 def caption(words: str) -> None:

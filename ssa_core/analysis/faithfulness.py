@@ -16,7 +16,7 @@ from ssa_core.arguments import instance, list_of
 from ssa_core.errors import SSAError
 from ssa_core.progress import Bar
 from ssa_core.store.card import Faithfulness
-from ssa_core.tables.lists import texts_in
+from ssa_core.tables.lists import is_missing, texts_in
 from ssa_core.tables.table import Table
 from ssa_core.text.tokens import tokenise
 
@@ -50,7 +50,7 @@ def faithfulness(
         raise SSAError(f"There are {counts}. Give a list of spans, or None, for each text.")
     rows, skipped = [], []
     for index, (text, spans) in enumerate(zip(given, marked, strict=True)):
-        checked = _spans([] if spans is None else spans, f"rationales[{index}]")
+        checked = _spans([] if is_missing(spans) else spans, f"rationales[{index}]")
         try:
             rows.append((tokenise(text, model.card.language).text, checked))
         except SSAError as error:

@@ -97,6 +97,8 @@ def numbers_in(given: object, name: str) -> np.ndarray:
     """An array of real numbers, from nested lists, an array, or tensors on any device."""
     try:
         array = np.asarray(_without_tensors(given))
+        if array.dtype == object:  # as pandas' own types give
+            array = np.asarray(array.tolist())
     except (RuntimeError, TypeError, ValueError):
         raise SSAError(
             f"{name} is not a matrix: its rows differ in length, or hold no numbers. "
@@ -113,7 +115,7 @@ def _without_tensors(value: Any) -> Any:
         tensor = value.detach().cpu().to_dense()
         return (tensor.double() if tensor.is_floating_point() else tensor).numpy()
     if isinstance(value, list | tuple) and not all(isinstance(x, float | int) for x in value):
-        return [_without_tensors(item) for item in value]
+        return [np.nan if item is None else _without_tensors(item) for item in value]
     return value
 
 

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from ssa_core.attention import Attention
 from ssa_core.text import pieces
@@ -23,48 +24,57 @@ class Alignment:
 
 
 def align(left: Attention, right: Attention) -> Alignment:
-    a, b = _spellings(left.tokens, right.tokens)
+    same_letters = "".join(left.tokens) == "".join(right.tokens)
+    (a, a_starts), (b, b_starts) = (_spelled(side.tokens, same_letters) for side in (left, right))
     groups: tuple[list[int], list[int]] = ([], [])
     labels: list[str] = []
     matched = 0
     for (i, j), (end_i, end_j), agree in _stretches(a, b):
-        groups[0].extend([len(labels)] * (end_i - i))
-        groups[1].extend([len(labels)] * (end_j - j))
-        ours, theirs = _slice(left, i, end_i), _slice(right, j, end_j)
+        ours, theirs = range(a_starts[i], a_starts[end_i]), range(b_starts[j], b_starts[end_j])
+        groups[0].extend([len(labels)] * len(ours))
+        groups[1].extend([len(labels)] * len(theirs))
+        slices = _slice(left, ours), _slice(right, theirs)
         if agree:
-            labels.append(ours if end_i - i <= end_j - j else theirs)
+            labels.append(slices[0] if len(ours) <= len(theirs) else slices[1])
             matched += len("".join(a[i:end_i]))
         else:
-            labels.append(" / ".join(dict.fromkeys(filter(None, [ours, theirs]))))
+            labels.append(" / ".join(dict.fromkeys(filter(None, slices))))
     if 2 * matched >= min(len("".join(a)), len("".join(b))):
         return Alignment(groups, labels, related=True)
-    apart = list(range(len(a))), list(range(len(a), len(a) + len(b)))
+    n, m = len(left.tokens), len(right.tokens)
+    apart = list(range(n)), list(range(n, n + m))
     return Alignment(apart, [*left.tokens, *right.tokens], related=False)
 
 
-def _spellings(left: Sequence[str], right: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
-    """The tokens as they are if they spell the same, and else without what tokenisers change."""
-    if "".join(left) == "".join(right):
-        return left, right
+def _spelled(tokens: Sequence[str], as_given: bool) -> tuple[Sequence[str], Sequence[int]]:
+    """The letters of each piece, without what tokenisers change; and the token it starts at."""
+    if as_given:
+        return tokens, range(len(tokens) + 1)
+    found = pieces.pieces_of(tokens)
+    starts = list(accumulate((piece.tokens for piece in found), initial=0))
+    return [_plain(piece.text.removesuffix("@@")) for piece in found], starts
 
-    def plain(token: str) -> str:
-        letters = unicodedata.normalize("NFD", normalise(pieces.bare(token)))
-        return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
-    return [plain(token) for token in left], [plain(token) for token in right]
+def _plain(text: str) -> str:
+    letters = unicodedata.normalize("NFD", normalise(text))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def _stretches(a: Sequence[str], b: Sequence[str]) -> Iterator[tuple[_Places, _Places, bool]]:
     """The start and end of each group, and whether its two sides spell the same."""
     i = j = 0
     while i < len(a) or j < len(b):
-        agreed = _agreement(a, b, i, j)
-        end = agreed or _next_agreement(a, b, i, j)
-        if agreed or (end[0] > i and end[1] > j):
-            yield (i, j), end, bool(agreed)
-        else:  # one side has nothing here, so each token of the other stands alone
-            end = (i + 1, j) if end[0] > i else (i, j + 1)
-            yield (i, j), end, False
+        if agreed := _agreement(a, b, i, j):
+            end = agreed
+        elif j == len(b) or (i < len(a) and not a[i]):  # such as padding
+            end = i + 1, j
+        elif i == len(a) or not b[j]:
+            end = i, j + 1
+        else:
+            end = _next_agreement(a, b, i, j)
+            if end[0] == i or end[1] == j:  # one side has nothing here, so each piece stands alone
+                end = min(end[0], i + 1), min(end[1], j + 1)
+        yield (i, j), end, bool(agreed)
         i, j = end
 
 
@@ -85,8 +95,6 @@ def _agreement(a: Sequence[str], b: Sequence[str], i: int, j: int) -> _Places | 
 
 def _next_agreement(a: Sequence[str], b: Sequence[str], i: int, j: int) -> _Places:
     """The nearest place from which the two agree again, or else the next token of each."""
-    if i == len(a) or j == len(b):
-        return len(a), len(b)
     for distance in range(1, REACH):
         for skipped in range(distance + 1):
             place = i + skipped, j + distance - skipped
@@ -95,6 +103,6 @@ def _next_agreement(a: Sequence[str], b: Sequence[str], i: int, j: int) -> _Plac
     return i + 1, j + 1
 
 
-def _slice(attention: Attention, start: int, end: int) -> str:
-    rest = (attention.gaps[i] + attention.tokens[i] for i in range(start + 1, end))
-    return "".join([attention.tokens[start], *rest]) if start < end else ""
+def _slice(attention: Attention, tokens: range) -> str:
+    rest = (attention.gaps[i] + attention.tokens[i] for i in tokens[1:])
+    return "".join([attention.tokens[tokens[0]], *rest]) if tokens else ""

@@ -36,10 +36,14 @@ def read_delimited(name: str, text: str, suffix: str) -> Grid:
         records = _records(lines, ",") if suffix in (".csv", ".tsv") else _unquoted(lines, "\n")
         for number, cells in records:
             grid.add(number, cells if len(cells) == 1 else [lines[number - 1]])
+            if lines[number - 1].strip():
+                grid.keep_empty_rows()
         return grid
     grid = Grid(name, f"separated by {DELIMITERS.get(delimiter, delimiter)}")
     for number, cells in _records(lines, delimiter):
         grid.add(number, cells)
+        if lines[number - 1].strip(" "):
+            grid.keep_empty_rows()
     return grid
 
 

@@ -34,6 +34,7 @@ class Grid:
     header_line: int | None = None
     originals: dict[int, Sequence[object]] = field(default_factory=dict)  # where `rows` differ
     empty_before: dict[int, int] = field(default_factory=dict)  # rows, by the next one's line
+    empty_after: int = 0  # rows after the last of `rows`
     _empty: int = 0
 
     def add(
@@ -59,8 +60,13 @@ class Grid:
                 self.originals[line] = original
             if self._empty:
                 self.empty_before[line] = self._empty
+            self.empty_after = 0
         self._empty = 0 if row else self._empty + 1
         self.require_within_limits(len(row), spare=HEADER_WITHIN)
+
+    def keep_empty_rows(self) -> None:
+        """The row just added was written out, so even if it is empty it is no mere blank line."""
+        self.empty_after = self._empty
 
     def skip(self, line: int, reason: str) -> None:
         self.skipped.append(Skipped(line, reason))

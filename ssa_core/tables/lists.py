@@ -38,7 +38,7 @@ def texts_in(texts: object) -> list[str]:
     """A missing text becomes an empty one."""
     given = list_of(texts, "texts")
     for index, text in enumerate(given):
-        if not (isinstance(text, str) or _is_missing(text)):
+        if not (isinstance(text, str) or is_missing(text)):
             remedy = pairs.NOT_SUPPORTED if is_several(text) else "Give each text as a string."
             raise SSAError(f"texts[{index}] cannot be {described(text)}. {remedy}")
     return [mend(text) if isinstance(text, str) else "" for text in given]
@@ -59,13 +59,13 @@ def _label(label: Any, index: int) -> str:
             f"labels[{index}] cannot be {described(label)}. Give each text one string or number."
         )
     label = label.item() if hasattr(label, "item") else label
-    if _is_missing(label):
+    if is_missing(label):
         return ""
     # pandas turns whole numbers into floats as soon as one of them is missing.
     return str(int(label)) if isinstance(label, float) and label.is_integer() else mend(str(label))
 
 
-def _is_missing(value: object) -> bool:
+def is_missing(value: object) -> bool:
     """None or NaN, or pandas' own marks for them."""
     is_nan = isinstance(value, Real) and value != value
     return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")

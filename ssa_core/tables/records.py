@@ -52,7 +52,14 @@ def _records(whole: Any) -> list[Any]:
         return whole if isinstance(whole, list) else [whole]
     lists = {key: value for key, value in whole.items() if isinstance(value, list)}
     if {"columns", "data"} <= lists.keys():
-        return [lists["columns"], *lists["data"]]
+        header, rows = lists["columns"], lists["data"]
+        if _is_own(index := lists.get("index", [])) and len(index) == len(rows):
+            rows = [
+                [*row, key] if isinstance(row, list) else row
+                for row, key in zip(rows, index, strict=True)
+            ]
+            header = [*header, "index"]
+        return [header, *rows]
     tables = [rows for rows in lists.values() if rows and isinstance(rows[0], dict)]
     if len(tables) == 1:
         return tables[0]
@@ -61,26 +68,58 @@ def _records(whole: Any) -> list[Any]:
     if whole and all(isinstance(value, dict) for value in whole.values()):
         inner = dict.fromkeys(key for value in whole.values() for key in value)
         if not all(key.isdigit() for key in inner):
-            return list(whole.values())
-        return [{name: column.get(key) for name, column in whole.items()} for key in inner]
+            return _indexed(whole)
+        return _indexed({key: {name: whole[name].get(key) for name in whole} for key in inner})
     return [whole]
 
 
+def _is_own(index: Iterable[object]) -> bool:
+    """Whether the rows' keys say more than their order does."""
+    return any(str(key) != str(number) for number, key in enumerate(index))
+
+
+def _indexed(rows: dict[str, dict[str, Any]]) -> list[Any]:
+    """The rows, with their keys as a last column if those are the user's own."""
+    if not _is_own(rows) or any("index" in row for row in rows.values()):
+        return list(rows.values())
+    return [row | {"index": key} for key, row in rows.items()]
+
+
 def _filled(grid: Grid, records: Iterable[tuple[int, Any]]) -> Grid:
-    columns: dict[str, str] = {}  # under the name in lower case, as first spelled
+    columns = _Columns()
     for number, record in records:
         if isinstance(record, dict):
-            cells = {key.strip().lower(): value for key, value in record.items()}
-            for key in record:
-                columns.setdefault(key.strip().lower(), mend(key.strip()))
-            record = [cells.get(column) for column in columns]
+            record = columns.row_of(record)
         elif not isinstance(record, list):
             record = [record]
         grid.require_within_limits(len(record))
-        exact = "rationales" in columns  # their offsets count every character
+        exact = "rationales" in columns.by_lower_case  # their offsets count every character
         grid.add(number, map(_text_of, record), exact, values=record)
-    grid.header = list(columns.values()) or None
+        grid.keep_empty_rows()
+    grid.header = columns.names or None
     return grid
+
+
+class _Columns:
+    """Keys that differ in case are one column, as first spelled, unless one record has both."""
+
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self.by_lower_case: dict[str, int] = {}
+        self._by_key: dict[str, int] = {}
+
+    def row_of(self, record: dict[str, Any]) -> list[Any]:
+        cells: dict[int, Any] = {}
+        for key in sorted(record, key=lambda key: key not in self._by_key):  # the known ones first
+            plain = key.strip().lower()
+            column = self._by_key.get(key, self.by_lower_case.get(plain))
+            if column is None or column in cells:
+                column = len(self.names)
+                self.names.append(mend(key.strip()))
+            self.by_lower_case.setdefault(plain, column)
+            self._by_key[key] = column
+            cells[column] = record[key]
+        return [cells.get(column) for column in range(len(self.names))]
 
 
 def _text_of(value: Any) -> str:

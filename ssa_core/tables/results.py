@@ -45,11 +45,12 @@ def _in_order(grid: Grid) -> Iterator[tuple[int, Sequence[object]]]:
     for line, cells in sorted([*grid.rows, *unparsed], key=lambda row: row.line):
         yield from repeat((-1, []), grid.empty_before.get(line, 0))
         yield line, grid.originals.get(line, cells)
+    yield from repeat((-1, []), grid.empty_after)
 
 
 def _unused(name: str, taken: Iterable[object]) -> str:
-    names, candidate, number = {str(other).strip().casefold() for other in taken}, name, 1
-    while candidate.casefold() in names:
+    names, candidate, number = set(map(str, taken)), name, 1
+    while candidate in names:
         number += 1
         candidate = f"{name} ({number})"
     return candidate

@@ -43,6 +43,8 @@ def as_xlsx(rows: Rows, guess_numbers: bool = True) -> bytes:
     sheet = book.create_sheet("Results")
 
     def safe(value: object) -> object:
+        if isinstance(value, int) and abs(value) >= 10**15:  # a number there keeps 15 digits
+            value = str(value)
         if not isinstance(value, str):
             return value
         if guess_numbers and _PLAIN_INTEGER.fullmatch(value):

@@ -1,37 +1,67 @@
 """The word pieces of other programs' tokenisers, and the text that they were cut from."""
 
+import codecs
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 _SPECIAL = re.compile(r"\[[A-Z_]+\d*\]|</?(?:s|pad|unk|mask|cls|sep|bos|eos)>|<\|\w+\|>")
-_STARTS = ("Ġ", "▁", " ")  # of a word: in byte-level BPE, in SentencePiece, and once decoded
-_GOES_ON = "##"  # in WordPiece
+_UNKNOWN = ("[UNK]", "<unk>")
+# Byte-level BPE writes a printable byte as itself, and the others in order from U+0100 on.
+_PRINTABLE = [byte for byte in range(256) if chr(byte).isprintable() and byte != ord(" ")]
+_OTHERS = [byte for byte in range(256) if byte not in _PRINTABLE]
+_BYTES = {chr(b): b for b in _PRINTABLE} | {chr(256 + i): b for i, b in enumerate(_OTHERS)}
+# WordPiece cuts "wasn't" in three. Left so, the negation would be lost on a network here.
+_CUT_CLITIC = re.compile(r"(?<=\w) (['’]) (?=(?:t|s|d|m|re|ve|ll)\b)", re.IGNORECASE)
 
 
-def is_special(token: str) -> bool:
-    """Whether a token is one like [CLS] or <s>, which stands for nothing in the text."""
-    return bool(_SPECIAL.fullmatch(token))
+class Piece(NamedTuple):
+    text: str  # with a space where a word ends or starts; empty for the likes of [CLS]
+    tokens: int = 1  # more where a character's bytes are in several
 
 
-def bare(token: str) -> str:
-    """The characters of the text that a piece stands for."""
-    if is_special(token):
-        return ""
-    if token.startswith(_GOES_ON) and token.strip("#"):
-        return token.removeprefix(_GOES_ON)
-    return token.lstrip("".join(_STARTS)).replace("Ċ", "\n")
+def pieces_of(tokens: Sequence[str]) -> list[Piece]:
+    """What the tokens stand for, by whichever way of marking words they use."""
+    words = [token for token in tokens if not _SPECIAL.fullmatch(token)]
+    if any(word.startswith("Ġ") for word in words) and _BYTES.keys() >= set("".join(words)):
+        return list(_from_bytes(tokens))
+    starts_are_marked = any(word.startswith(("▁", " ")) and word.strip() for word in words)
+    ends_are_marked = any(word.endswith("</w>") for word in words)
+
+    def text_of(token: str) -> str:
+        if _SPECIAL.fullmatch(token):
+            return _stand_in(token)
+        if starts_are_marked or ends_are_marked:
+            return token.replace("▁", " ").replace("</w>", " ")
+        return (
+            token.removeprefix("##") if token.startswith("##") and token.strip("#") else f" {token}"
+        )
+
+    return [Piece(text_of(token)) for token in tokens]
+
+
+def _from_bytes(tokens: Sequence[str]) -> Iterator[Piece]:
+    decoder, text, count = codecs.getincrementaldecoder("utf-8")("replace"), "", 0
+    for index, token in enumerate(tokens, start=1):
+        if _SPECIAL.fullmatch(token):
+            text += _stand_in(token)
+        else:
+            text += decoder.decode(bytes(_BYTES[character] for character in token))
+        count += 1
+        unfinished, _ = decoder.getstate()
+        if not unfinished or index == len(tokens):
+            yield Piece(text, count)
+            text, count = "", 0
+
+
+def _stand_in(special: str) -> str:
+    return " \ufffd " if special in _UNKNOWN else ""
 
 
 def joined(tokens: Sequence[str]) -> str:
     """The text, as nearly as the pieces tell it."""
-    starts_are_marked = any(token.startswith(_STARTS) and token.strip() for token in tokens)
-    parts = []
-    for token in tokens:
-        if not is_special(token):
-            goes_on = token.startswith(_GOES_ON) and token != bare(token)
-            starts = token.startswith(_STARTS) if starts_are_marked else not goes_on
-            parts.append(f" {bare(token)}" if starts else bare(token))
-    return "".join(parts).strip()
+    text = "".join(piece.text for piece in pieces_of(tokens))
+    return _CUT_CLITIC.sub(r"\1", re.sub(" +", " ", text).replace("@@ ", "")).strip()
 
 
 def gaps_in(text: str, tokens: Sequence[str]) -> list[str] | None:

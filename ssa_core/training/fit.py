@@ -1,7 +1,8 @@
 """The one function that trains: for the command, the app, Python, the recipes and the study."""
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
@@ -69,9 +70,7 @@ def fit(
     """
     first, chosen = cards[0], devices.choose(device)
     epochs = first.settings.epochs
-    # The caller's random numbers are left as they were, and its no_grad does not reach in here.
-    gpus = [chosen] if chosen.type == "cuda" else []
-    with torch.random.fork_rng(gpus), torch.inference_mode(False), torch.enable_grad():
+    with _own_torch(chosen):
         start, spare = _start(first, data)
         runs = [Run(copy.deepcopy(start).to(chosen).eval(), card.settings) for card in cards]
         if keeper:
@@ -101,6 +100,18 @@ def fit(
             if keeper and epoch + 1 < epochs:
                 keeper.save(runs)
         return copies(best=True)
+
+
+@contextmanager
+def _own_torch(device: torch.device) -> Iterator[None]:
+    """The caller's no_grad and default type do not reach in, nor our random numbers out."""
+    gpus, theirs = [device] if device.type == "cuda" else [], torch.get_default_dtype()
+    torch.set_default_dtype(torch.float32)
+    try:
+        with torch.random.fork_rng(gpus), torch.inference_mode(False), torch.enable_grad():
+            yield
+    finally:
+        torch.set_default_dtype(theirs)
 
 
 def _start(card: Card, data: Data) -> tuple[Network, Tensor]:

@@ -40,12 +40,16 @@ class Sweep(pd.DataFrame):
         one_of(measure, FIGURES[:-1], "measure")
         if missing := [name for name in (*SETTINGS, measure) if name not in self]:
             raise SSAError(f"These rows have lost the column {missing[0]}. Draw the whole sweep.")
-        swept = [name for name in self.attrs.get("swept", []) if name in self]
-        varied = [name for name in swept if name not in ("seed", "pooling")]
-        default = "penalty" if "penalty" in varied or not varied else varied[0]
         settings = [name for name in KINDS if name in self]
-        across = one_of(default if across is None else across, settings, "setting")
-        return sweep_chart(self, measure, across, [name for name in varied if name != across])
+        drawn = [name for name in settings if name not in ("seed", "pooling")]
+        swept = [name for name in drawn if name in self.attrs.get("swept", [])]
+        across = one_of(
+            next(iter(swept), "penalty") if across is None else across, settings, "setting"
+        )
+        # Only the seeds are averaged: any other setting that differs at a point has its own line.
+        points = self[self["pooling"] != "max"].groupby(across, dropna=False)
+        lines = [name for name in drawn if (points[name].nunique(dropna=False) > 1).any()]
+        return sweep_chart(self, measure, across, lines)
 
 
 def sweep(

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from hypothesis import given
@@ -46,6 +47,7 @@ def test_the_figures_without_torch_are_those_that_training_uses(r):
     "convert",
     [
         np.array,
+        lambda A: pd.DataFrame(A).convert_dtypes(),
         lambda A: torch.tensor(A, requires_grad=True) * 1,
         lambda A: torch.tensor(A, dtype=torch.bfloat16),
         lambda A: torch.tensor(A).to_sparse(),
@@ -91,6 +93,7 @@ def test_a_result_does_not_follow_later_changes_to_the_weights():
         ("abc", [[1, 0, 0], [1, 0]], "differ in length"),
         ("abc", [0.5, -0.1, 0.6], r'A\[0, 1\] is -0.1, at "b".*negative'),
         ("abc", [[1, 0, 0], [0, 0, np.nan]], r'A\[1, 2\] is NaN, at "c"'),
+        ("abc", [1, None, 0], r"A\[0, 1\] is NaN"),
         ("abc", [1, np.inf, 0], "is inf"),
         ("abc", [1, 1e30, 0], "limit for a weight"),
         ("abc", ["1", "0", "0"], "real numbers"),
@@ -102,7 +105,7 @@ def test_a_result_does_not_follow_later_changes_to_the_weights():
         ("a" * 5001, np.ones(5001), "limit of 5,000"),
         (["a" * 50_001], [1], "limit is 50,000"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_what_is_wrong_with_a_matrix_is_named(tokens, A, message):
     with pytest.raises(SSAError, match=message):
@@ -150,9 +153,12 @@ def test_what_takes_a_network_is_absent_or_refused(tmp_path):
         ("[CLS] the cafe wasn ' t wonder ##ful [SEP]", "[CLS] The café wasn’t wonderful [SEP]"),
         (
             "<s> The Ġcaf Ã© Ġwasn 't Ġwonderful </s>",
-            "<s> The café / Ġcaf Ã© wasn’t wonderful </s>",
+            "<s> The café wasn’t wonderful </s>",
         ),
         ("▁The ▁ca fé ▁wasn’t ▁wonder ful", "The café ▁wasn’t wonderful"),
+        ("The Ġcaf Ã © Ġwasn âĢ Ļ t Ġwonderful", "The café wasn’t wonderful"),
+        ("the</w> ca fe</w> wasn't</w> wonderful</w>", "The café wasn't</w> wonderful"),
+        ("[PAD] " * 30 + "the ca@@ fé was n't", "[PAD] " * 30 + "The café was n’t wonderful"),
         ("the [UNK] was n't wonderful", "The café / [UNK] was n’t wonderful"),
         ("The café was n’t so wonderful", "The café was n’t so wonderful"),
     ],
@@ -163,6 +169,20 @@ def test_two_cuts_of_a_text_are_matched_word_by_word(sentiment, theirs, labels):
     assert " ".join(drawn.difference.labels) == labels
     assert drawn.panes[1].tokens == theirs.split()
     assert drawn.difference.shading.values.sum() == pytest.approx(0, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("tokens", "text"),
+    [
+        ("[CLS] it wasn ' t wonder ##ful ' ### [SEP] [PAD]", "it wasn't wonderful ' ###"),
+        ("<s> It Ġwasn âĢ Ļ t ĠcafÃ© Ċ å¥ ½ </s>", "It wasn’t café\n好"),
+        ("▁It ▁was n ' t <unk> ▁good", "It wasn't \ufffd good"),
+        ("dread@@ ful tea", "dreadful tea"),
+        ("dread ful</w> tea</w>", "dreadful tea"),
+    ],
+)
+def test_the_text_is_put_together_as_it_was_typed(tokens, text):
+    assert even(tokens.split()).text == text
 
 
 def test_the_difference_adds_up_the_pieces_of_a_word():
@@ -183,7 +203,9 @@ def test_different_texts_are_not_matched_and_the_penalty_gets_no_credit(sentimen
     assert scene(near).difference.labels[-1] == "good / bad"
 
 
-TOKENS = st.lists(st.sampled_from(["a", "b", "ab", "##b", "Ġa", "[CLS]", "", " "]), min_size=1)
+TOKENS = st.lists(
+    st.sampled_from(["a", "b", "ab", "##b", "Ġa", "Ã", "©", "[CLS]", "", " "]), min_size=1
+)
 
 
 @given(TOKENS, TOKENS)

@@ -60,6 +60,15 @@ def test_a_file_stays_with_its_visitor_and_a_reload_says_where_it_went(visit, co
         expect(other.get_by_role("option").first).to_have_text(ssa_core.available()[0])
 
 
+def test_back_closes_a_file_and_forward_shows_it_again(visit):
+    page = visit(text=SENTENCE)
+    open_file(page)
+    for move, count in [(page.go_back, 12), (page.go_forward, len(PIECES))]:
+        page.wait_for_timeout(4000)  # until then an earlier address counts as an echo
+        move()
+        expect(tokens(page)).to_have_count(count)
+
+
 def test_a_bad_file_gets_its_cause_and_costs_nothing(visit):
     page = visit(text=SENTENCE)
     open_file(page, tokens=[MARKUP, "b", "c", "d", "e"], checkpoint=MARKUP)
@@ -85,6 +94,8 @@ def test_compare_sets_a_file_beside_a_checkpoint_or_another_file(visit):
     expect(page.locator("[data-token].marked")).to_have_text(["[CLS]"])
     open_file(page, "second.json")
     expect(page.locator(".pane h2")).to_have_text(["heads", "second"])
+    open_file(page, checkpoint="mended")
+    expect(page.locator(".pane h2")).to_have_text(["mended", "second"])
     page.get_by_text("Too much penalty").click()
     expect(page.locator(".text")).to_have_text([SENTENCE] * 2)
 

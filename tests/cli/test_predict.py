@@ -4,6 +4,7 @@ import json
 from datetime import datetime
 
 import openpyxl
+import pandas as pd
 import pytest
 
 from tests.helpers import ROOT
@@ -89,3 +90,37 @@ def test_a_wrong_output_is_refused_and_the_table_is_untouched(ssa, tmp_path, out
     done = ssa("predict", "sentiment", tmp_path / "t.csv", "--out", tmp_path / out)
     assert (done.failed, message in done.err) == (True, True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["text\ngood"]
+
+
+@pytest.mark.parametrize("orient", ["index", "split", "columns"])
+def test_the_index_of_a_dataframe_is_kept(ssa, tmp_path, orient):
+    pd.DataFrame({"text": ["Lovely", "Horrid"]}, [17, 4]).to_json(
+        tmp_path / "t.json", orient=orient
+    )
+    rows = rows_of(ssa("predict", "sentiment", tmp_path / "t.json").out)
+    assert [row[:3] for row in rows[1:]] == [
+        ["Lovely", "17", "positive"],
+        ["Horrid", "4", "negative"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("t.csv", 'text\nLovely\n""\n""\n\n'),
+        ("t.csv", "id,text\n1,Lovely\n\n,\n\n\n"),
+        ("t.jsonl", '{"text": "Lovely"}\n{"text": null}\n{}\n\n'),
+    ],
+)
+def test_empty_records_at_the_end_are_rows_and_blank_lines_are_not(ssa, tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    rows = rows_of(ssa("predict", "sentiment", tmp_path / name).out)
+    assert [row[-1] for row in rows[1:]] == ["", "an empty row", "an empty row"]
+
+
+def test_long_numbers_and_keys_that_differ_in_case_are_not_merged(ssa, tmp_path):
+    records = [{"ID": 10**18 + 1, "id": "a", "text": "Good"}, {"id": "b", "ID": 2, "Text": "Bad"}]
+    (tmp_path / "t.json").write_text(json.dumps(records))
+    ssa("predict", "sentiment", tmp_path / "t.json", "--out", tmp_path / "a.xlsx")
+    written = [row[:3] for row in openpyxl.load_workbook(tmp_path / "a.xlsx").active.values]
+    assert written == [("ID", "id", "text"), (str(10**18 + 1), "a", "Good"), (2, "b", "Bad")]

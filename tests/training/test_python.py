@@ -52,7 +52,7 @@ def test_python_and_the_command_train_the_same_model_and_score_it_alike(ssa, tmp
     for name in ("rows", "accuracy", "macro_f1", "overlap", "edge"):
         assert getattr(found, name) == printed[name]
     assert found.confusion.to_numpy().tolist() == printed["confusion"]
-    tests = ssa_core.faithfulness(model, DATA[0])
+    tests = ssa_core.faithfulness(model, DATA[0], pd.Series([np.nan] * 120))
     assert tests["top_fifth"].to_dict() == {
         t["ranking"]: t["top_fifth"] for t in printed["faithfulness"]
     }
@@ -72,8 +72,13 @@ def test_a_saved_model_gives_what_it_gave(swept, tmp_path):
 
 def test_training_shows_progress_and_leaves_the_callers_torch_alone(capsys):
     state = torch.get_rng_state()
-    with torch.inference_mode():
-        model = ssa_core.train(*DATA, **SMALL)
+    torch.set_default_dtype(torch.float64)
+    try:
+        with torch.inference_mode():
+            model = ssa_core.train(*DATA, **SMALL)
+        assert torch.get_default_dtype() == torch.float64
+    finally:
+        torch.set_default_dtype(torch.float32)
     assert torch.equal(state, torch.get_rng_state())
     out, err = capsys.readouterr()
     assert (out, "epoch  2.0" in err) == ("", True)
@@ -176,6 +181,9 @@ def test_a_sweep_is_drawn_as_the_study_is(swept):
     assert pooled.y[0] == pytest.approx(swept.query("pooling == 'max'")["accuracy"].mean())
     figure = swept.figure("overlap", across="seed")
     assert [line.name for line in figure.data] == ["λ = 0", "λ = 0.5"]
+    joined = pd.concat([pd.DataFrame(swept).assign(hops=5), swept]).query("pooling != 'max'")
+    lines = type(swept)(joined).figure().data
+    assert [line.name for line in lines] == ["hops r = 5", "hops r = 3"]
     with pytest.raises(SSAError, match="no measure"):
         swept.figure("loss")
 

@@ -8,6 +8,7 @@ from ssa_core import Analysis, Comparison, View
 from ssa_core.analysis.exports import scene
 from ssa_core.render.charts import heatmaps
 from ssa_core.store.twins import off_name
+from ssa_core.text import pieces
 from ssa_core.text.tokens import is_blank
 from widgets import device, examples, files, loaded, picker, share
 from widgets.charts import chart, theme
@@ -30,7 +31,7 @@ def compare() -> None:
     presenting = share.corner()
     with st.container():
         picker.follow_address("left", "right")
-        files.say_what_went_wrong()
+        files.follow_address()
     visitor = state.visitor()
     left, right = visitor.checkpoint, str(visitor.right.checkpoint)
     opened = visitor.file_on(visitor.left), visitor.file_on(visitor.right)
@@ -90,8 +91,12 @@ def _with_files(*sides: View | str) -> None:
     state.visitor().shown = None
     file = next(side for side in sides if isinstance(side, View))
     readers = [side for side in sides if isinstance(side, str)]
-    words = f"{readers[0]} reads the text of your file." if readers else "Both are from your files."
-    files.caption(words)
+    if not readers:
+        files.caption("Both are from your files.")
+    elif file.text == pieces.joined(file.tokens):
+        files.caption(f"{readers[0]} reads the text as put together from your file's tokens.")
+    else:
+        files.caption(f"{readers[0]} reads the text of your file.")
     with plain_errors():
         left, right = (
             loaded.model(side).analyze(file.text) if isinstance(side, str) else side

@@ -20,7 +20,7 @@ def explore() -> None:
     presenting = share.corner()
     with st.container():
         picker.follow_address("model")
-        files.say_what_went_wrong()
+        files.follow_address()
     name, file = state.visitor().checkpoint, state.visitor().file_on(state.visitor().left)
     state.follow_text(examples.first(name))
     examples.follow_checkpoint(name)
