@@ -57,7 +57,8 @@ def _on_upload(key: str, beside: bool) -> None:
     elif not beside:
         left.file = first
     elif first not in (left.file, right.file):  # else it was mended, and keeps its side
-        (right if visitor.file_on(left) else left).file = first
+        free = right if visitor.file_on(left) else left
+        free.file = first
     shown = {left.file, right.file}
     spare = [name for name, views in visitor.files.items() if shown.isdisjoint(views)]
     if len(visitor.files) > MOST_FILES:
@@ -80,7 +81,8 @@ def follow_address() -> None:
     if state.withdrawn("file"):
         _close()
     elif state.incoming("file") and visitor.files:
-        visitor.left.file = next(iter([*visitor.files.values()][-1]))
+        *_, latest = visitor.files.values()
+        visitor.left.file = next(iter(latest))
     elif state.incoming("file"):
         st.info(
             "This address was of an opened file, which a link or a reload loses. Open it again."
@@ -92,7 +94,7 @@ def follow_address() -> None:
 
 def caption(words: str) -> None:
     """In the place of the text box: what is shown, and the way back."""
-    with st.container(key="opened", horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(literal(words), width="content")
         st.button("Back to typing", size="small", on_click=_close)
 

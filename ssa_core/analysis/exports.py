@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -80,26 +81,31 @@ def scene(subject: Exportable) -> Scene:
 
 def look_at(subject: Exportable, show: str, hops: Any, square: str) -> Look:
     """A script's choices, checked against what there is to show."""
-    given = [] if hops is None else one_or_more(hops)
-    by_side = bool(given) and all(map(is_several, given))
-    pins = [one_or_more(item) for item in given] if by_side else [given, given]
     look, panels = Look(show, square), panels_of(subject)
-    if by_side and len(pins) != (sides := max(len(panel.sides) for panel in panels)):
-        raise SSAError(f"hops has {len(pins)} lists, where {sides} would do: one for each side.")
-    for panel in panels:
-        for side, pinned in zip(panel.sides, pins, strict=False):
-            seen = side.attention
-            if show == "evidence" and seen.evidence is None:
+    if show == "evidence":
+        for seen in (side.attention for panel in panels for side in panel.sides):
+            if seen.evidence is None:
                 raise SSAError(
                     f"{quoted(seen.name)} has no evidence, which takes a network. Show attention."
                 )
-            pinned[:] = dict.fromkeys(position(hop, len(seen.A), "hop") for hop in pinned)
-            if len(pinned) > MOST_PINNED:
-                raise SSAError(
-                    f"{len(pinned)} hops cannot shade one text. Pin one or two: all are drawn "
-                    "as rows in any case."
-                )
-    return Look(look.map, look.square, pins if given else [])
+    if not (given := [] if hops is None else one_or_more(hops)):
+        return look
+    sides = max(len(panel.sides) for panel in panels)
+    by_side = given if all(map(is_several, given)) else [given] * sides
+    if len(by_side) != sides:
+        raise SSAError(f"hops has {len(by_side)} lists, where {sides} would do: one for each side.")
+    return replace(look, hops=[_pinned(by_side[side], panels, side) for side in range(sides)])
+
+
+def _pinned(hops: Any, panels: list[Panel], side: int) -> list[int]:
+    r = min(len(panel.sides[side].attention.A) for panel in panels if side < len(panel.sides))
+    pinned = list(dict.fromkeys(position(hop, r, "hop") for hop in one_or_more(hops)))
+    if len(pinned) > MOST_PINNED:
+        raise SSAError(
+            f"{len(pinned)} hops cannot shade one text. Pin one or two: all are drawn as rows in "
+            "any case."
+        )
+    return pinned
 
 
 def export(

@@ -57,9 +57,9 @@ def analyze(
 
     models = [load(name, device) for name in ([model, against] if against else [model])]
     result = _by_line(text, models) if lines else _read(text, models)
-    pinned = [
-        _hops(given, each) for given, each in zip([hops, right_hops or hops], models, strict=False)
-    ]
+    pinned = [_hops(hops, models[0])]
+    if against:
+        pinned.append(_hops(right_hops or hops, models[1]))
     look = look_at(result, show, pinned, square)
     if out:
         write_whole(out, export(result, out.suffix.lower(), look, paper, warn=say))

@@ -33,9 +33,8 @@ def pieces_of(tokens: Sequence[str]) -> list[Piece]:
             return _stand_in(token)
         if starts_are_marked or ends_are_marked:
             return token.replace("▁", " ").replace("</w>", " ")
-        return (
-            token.removeprefix("##") if token.startswith("##") and token.strip("#") else f" {token}"
-        )
+        goes_on = token.startswith("##") and token.strip("#")
+        return token.removeprefix("##") if goes_on else f" {token}"
 
     return [Piece(text_of(token)) for token in tokens]
 
