@@ -36,9 +36,7 @@ class Visitor:
     """What carries over from page to page."""
 
     text: str = ""
-    revision: int = (
-        0  # of the text, as the server has set it. The box takes a text when it changes.
-    )
+    revision: int = 0  # counts the texts that the server has put in the box
     restoring: bool = False  # the text is too long for a link, and the tab is to send it back
     paused: bool = False  # the page around the live part is due to catch up
     examples_for: str | None = None  # the checkpoint whose examples were last offered

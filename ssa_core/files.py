@@ -4,7 +4,7 @@ import contextlib
 import os
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ssa_core.errors import SSAError, quoted
@@ -26,6 +26,11 @@ def as_path(value: object) -> Path:
             f"{quoted(value)} is not a path. Check the path, and give it as a str or a Path."
         ) from None
     return path
+
+
+def require_format(suffix: str, known: Sequence[str]) -> None:
+    if suffix not in known:
+        raise SSAError(f"There is no format {quoted(suffix)}. End the name in {', '.join(known)}.")
 
 
 def require_another(out: Path, source: Path | None, what: str) -> None:

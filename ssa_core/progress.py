@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
+from ssa_core.arguments import instance
 from ssa_core.wording import printable
 
 T = TypeVar("T")
@@ -24,6 +25,7 @@ class Bar:
     """Use it in a `with` block, at the end of which it goes away."""
 
     def __init__(self, shown: bool = True) -> None:
+        instance(shown, bool, "progress", "Give True or False.")
         self._console = console(stderr=True)
         self._console.quiet = not shown
         self._in_notebook = shown and self._console.is_jupyter

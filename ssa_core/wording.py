@@ -71,16 +71,15 @@ def count(n: int, noun: str) -> str:
     return f"{n:,} {noun}" if n == 1 else f"{n:,} {noun}s"
 
 
-def answer(probabilities: dict[str, float]) -> str:
-    """The likeliest label, and how likely it is."""
-    label = max(probabilities, key=probabilities.__getitem__)
+def answer(label: str, probabilities: dict[str, float]) -> str:
+    """A label, and how likely it is."""
     return f"{short(label, 24)} {percent(probabilities[label])}"
 
 
 def change_of(before: dict[str, float], after: dict[str, float]) -> dict[str, str]:
     """Two predictions in words, and what became of the first one's label."""
-    label = max(before, key=before.__getitem__)
-    points = round(100 * (after[label] - before[label]))
+    old, new = (max(side, key=side.__getitem__) for side in (before, after))
+    points = round(100 * (after[old] - before[old]))
     moved = f"{'gains' if points > 0 else 'loses'} {count(abs(points), 'point')}"
-    change = f"{short(label, 24)} {moved}" if points else ""
-    return {"before": answer(before), "after": answer(after), "change": change}
+    change = f"{short(old, 24)} {moved}" if points else ""
+    return {"before": answer(old, before), "after": answer(new, after), "change": change}

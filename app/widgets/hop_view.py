@@ -15,5 +15,5 @@ def hop_view(
     **options: object,
 ) -> None:
     """`large` is for presenting. `classes` and `options` are those of `showScene` in view.js."""
-    usual = {"pageKeys": True, "fit": large, "classes": f"{classes} large" if large else classes}
+    usual = {"pageKeys": True, "classes": f"{classes} large" if large else classes}
     component("hop-view")(key=key, data={"scene": plain(scene), "options": usual | options})

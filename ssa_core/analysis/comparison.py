@@ -16,6 +16,8 @@ SAME_OVERLAP = 0.05  # a smaller difference is called none
 
 class Compared(Side, Protocol):
     @property
+    def outline(self) -> Attention: ...
+    @property
     def settings(self) -> dict[str, str]:
         """Of the checkpoint that gave it, by their names on screen; empty if none did."""
 
@@ -41,7 +43,7 @@ class Comparison(Exportable, Generic[Left, Right]):
     @cached_property
     def verdict(self) -> str:
         """One sentence on what differs: the overlap, the peaks and any predictions."""
-        left, right = self.left.attention, self.right.attention
+        left, right = self.left.outline, self.right.outline
         same_text = self.left.text == self.right.text
         if same_text and set(self.differences) == {SETTING_NAMES["penalty"]}:
             (penalties,) = self.differences.values()

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.analysis.model import Model, require_model
-from ssa_core.arguments import described, instance
+from ssa_core.arguments import described
 from ssa_core.arrays import Ids, Rows
 from ssa_core.errors import SSAError, quoted
 from ssa_core.network.measures import Report
@@ -79,10 +79,10 @@ def evaluate(
     if not isinstance(mapping, Mapping | None):
         raise SSAError(f"mapping cannot be {described(mapping)}. Give a dict, as in {example}.")
     pairs = dict(mapping or {})
-    ours, theirs = (labels_in(side, len(pairs)) for side in (pairs.keys(), pairs.values()))
+    theirs, ours = (labels_in(side, len(pairs)) for side in (pairs.keys(), pairs.values()))
     remedy = f"Map each to one of those, as in {example}."
-    truth = truth_of(table, model.labels, dict(zip(ours, theirs, strict=True)), remedy)
-    with Bar(instance(progress, bool, "progress", "Give True or False.")) as bar:
+    truth = truth_of(table, model.labels, dict(zip(theirs, ours, strict=True)), remedy)
+    with Bar(progress) as bar:
         result = evaluate_table(model, table, truth, bar)
     warn_of_skipped(sorted(result.skipped.items()))
     return result

@@ -11,7 +11,7 @@ from ssa_core.analysis import records
 from ssa_core.analysis.records import Panel
 from ssa_core.arguments import is_several, one_or_more, position
 from ssa_core.errors import SSAError, quoted
-from ssa_core.files import as_path, write_whole
+from ssa_core.files import as_path, require_format, write_whole
 from ssa_core.render.look import MOST_PINNED, Look
 from ssa_core.render.scene import Scene, scene_of
 from ssa_core.render.static import latex, printing, svg
@@ -116,6 +116,7 @@ def export(
     warn: Callable[[str], object] = warnings.warn,
 ) -> bytes:
     """The content of a file. Pictures follow `look`."""
+    require_format(suffix, SUFFIXES)
     look, paper, contents = look or Look(), paper or Paper(), subject.contents
     match suffix:
         case ".svg":
@@ -133,8 +134,6 @@ def export(
             return spreadsheet.as_csv(records.token_rows(contents))
         case ".json":
             return records.as_json(contents)
-        case ".npz" if isinstance(contents, Panel):
-            return records.as_npz(contents)
-        case ".npz":
-            raise SSAError("An NPZ file holds one text. Save each on its own, or all as .json.")
-    raise SSAError(f"There is no format {quoted(suffix)}. End the name in {', '.join(SUFFIXES)}.")
+    if not isinstance(contents, Panel):
+        raise SSAError("An NPZ file holds one text. Save each on its own, or all as .json.")
+    return records.as_npz(contents)

@@ -12,7 +12,7 @@ from ssa_core.analysis.deletion import FIFTH, RANKINGS, probabilities, ranked, t
 from ssa_core.analysis.evaluation import warn_of_skipped
 from ssa_core.analysis.model import Model, require_model
 from ssa_core.analysis.result import Analysis
-from ssa_core.arguments import instance, list_of
+from ssa_core.arguments import list_of
 from ssa_core.errors import SSAError
 from ssa_core.progress import Bar
 from ssa_core.store.card import Faithfulness
@@ -56,7 +56,7 @@ def faithfulness(
         except SSAError as error:
             skipped.append((index, str(error)))
     warn_of_skipped(skipped)
-    with Bar(instance(progress, bool, "progress", "Give True or False.")) as bar:
+    with Bar(progress) as bar:
         tests = faithfulness_of(model, bar.track(rows, "Deleting words"), "")
     table = pd.DataFrame(map(asdict, tests)).set_index("ranking").drop(columns="split")
     return table.dropna(axis="columns")

@@ -18,7 +18,7 @@ from ssa_core.text import pieces
 from ssa_core.text.normalise import mend
 
 _FIELDS = (
-    *("tokens", "A", "text", "checkpoint", "unknown", "notes", "M", "label", "labels"),
+    *("tokens", "A", "text", "checkpoint", "unknown", "notes", "M", "labels"),
     *("probabilities", "evidence", "evidence_towards", "evidence_against"),
 )
 _REMEDY = 'Give a JSON or NPZ file with "tokens" and "A", or one that Share made.'

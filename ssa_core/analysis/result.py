@@ -97,7 +97,7 @@ class Analysis(Seen):
         orders = ranked(self.evidence, self.A)
         return deletion_of(self.weights, self.ids, orders, self._prediction())
 
-    @property
+    @cached_property
     def outline(self) -> Attention:
         """The attention without its evidence, which costs a backward pass."""
         return Attention(

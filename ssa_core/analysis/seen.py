@@ -31,6 +31,11 @@ class Seen(Exportable):
         def M(self) -> Floats | None: ...
 
     @property
+    def outline(self) -> Attention:
+        """The attention, with only what is at hand without further work."""
+        return self.attention
+
+    @property
     def settings(self) -> dict[str, str]:
         return {}
 

@@ -9,7 +9,7 @@ import typer
 
 from ssa_core.cli.output import Checkpoint, Device, TablePath, TextColumn, print_skipped, say
 from ssa_core.errors import quoted
-from ssa_core.files import as_path, require_another, require_writable, write_whole
+from ssa_core.files import as_path, require_another, require_format, require_writable, write_whole
 from ssa_core.progress import Bar
 from ssa_core.wording import count
 
@@ -32,7 +32,7 @@ def predict(
     suffix = out.suffix.lower() if out else ".csv"
     if out:
         out = as_path(out)
-        results.require_format(suffix)
+        require_format(suffix, results.SUFFIXES)
         require_another(out, table, "the table")
         require_writable(out)
     sheet = read_sheet(table, [text_column])
@@ -54,8 +54,8 @@ def predict(
         sys.stdout.buffer.write(content.removeprefix(codecs.BOM_UTF8))
     if unread := sum(row[-1] is not None for row in rows[1:]):
         say(f"{count(unread, 'row')} could not be read. The column {quoted(rows[0][-1])} says why.")
-    marked = sum(spreadsheet.is_formula(cell) for row in rows for cell in row)
-    if marked and suffix in (".csv", ".tsv"):
+    formulas = (spreadsheet.is_formula(cell) for row in rows for cell in row)
+    if suffix in (".csv", ".tsv") and (marked := sum(formulas)):
         say(
             f"A ' was put in front of {count(marked, 'cell')} that a spreadsheet would run as a "
             "formula. An .xlsx or .jsonl file needs none."

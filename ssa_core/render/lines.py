@@ -39,6 +39,6 @@ def lines_of(results: Sequence[Attention | SSAError]) -> Lines:
         tokens = [short(token, 24) for token in result.tokens[:MOST_TOKENS]]
         gaps = ["", *(" " if gap else "" for gap in result.gaps[1 : len(tokens)])]
         gaps.append(" …" if len(shading.levels) > MOST_TOKENS else "")
-        prediction = answer(result.prediction.probabilities) if result.prediction else ""
+        prediction = answer(*result.prediction) if result.prediction else ""
         lines.append(Line(tokens, gaps, shading.levels[:MOST_TOKENS].tolist(), prediction))
     return Lines(lines, shadings[0].legend)

@@ -9,7 +9,7 @@ from ssa_core.arrays import Floats
 from ssa_core.attention import Attention, Prediction, cosines, focus, overlap, shared, sums_to_one
 from ssa_core.render.alignment import align
 from ssa_core.render.shading import Shading, shade
-from ssa_core.wording import percent, printable, short, signed, visible
+from ssa_core.wording import answer, printable, short, signed, visible
 
 LONG_TEXT = 48  # past this many tokens, weights are so thin that a linear scale hides most
 TOP_WORDS = 3
@@ -192,7 +192,7 @@ def _stats(side: Attention) -> list[Stat]:
 
 def _answer(prediction: Prediction) -> Stat:
     ranked = sorted(prediction.probabilities.items(), key=lambda item: -item[1])
-    best, *others = [f"{short(label, 24)} {percent(p)}" for label, p in ranked]
+    best, *others = [answer(label, prediction.probabilities) for label, _ in ranked]
     meaning = "The model's answer, and how sure it is."
     return Stat("Prediction", best, " · ".join(others), meaning, [ranked[0][1]])
 

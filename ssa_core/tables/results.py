@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 
-from ssa_core.errors import SSAError, quoted
+from ssa_core.errors import SSAError
+from ssa_core.files import require_format
 from ssa_core.tables import spreadsheet
 from ssa_core.tables.grid import ABOVE_HEADER, Grid, Row
 from ssa_core.tables.table import Sheet
@@ -56,16 +57,9 @@ def _unused(name: str, taken: Iterable[object]) -> str:
     return candidate
 
 
-def require_format(suffix: str) -> None:
-    if suffix not in SUFFIXES:
-        raise SSAError(
-            f"There is no format {quoted(suffix)}. End the name in {', '.join(SUFFIXES)}."
-        )
-
-
 def as_file(rows: Rows, suffix: str, typed: bool) -> bytes:
     """`typed` says that the table's format told numbers from text, so nothing is to be guessed."""
-    require_format(suffix)
+    require_format(suffix, SUFFIXES)
     if suffix in (".json", ".jsonl"):
         keys: list[str] = []
         for name in rows[0]:

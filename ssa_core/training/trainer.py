@@ -31,7 +31,7 @@ class Trainer:
             raise SSAError(f"dev cannot be {described(dev)}. Give a pair: (texts, labels).")
         self.table = table_of(*data)
         self.dev = None if dev is None else table_of(*dev, name="your dev data")
-        self.bar = TrainingBar(instance(progress, bool, "progress", "Give True or False."))
+        self.bar = TrainingBar(progress)
         self._device, self._runs, self._done = device, runs, 0
         self._baselines: dict[tuple[int, str], float] = {}  # by what decides the split
         self._said: set[str] = set()

@@ -48,3 +48,9 @@ def test_the_default_pair_differs_in_the_penalty_alone(sentiment, sentiment_off)
     comparison = ssa_core.compare(SENTENCE, sentiment, sentiment_off)
     assert list(comparison.differences) == ["Penalty λ"]
     assert sentiment.vocabulary.words == sentiment_off.vocabulary.words
+
+
+def test_a_verdict_leaves_the_evidence_uncomputed(sentiment, sentiment_off):
+    comparison = ssa_core.compare(SENTENCE, sentiment, sentiment_off)
+    assert comparison.verdict.startswith("With the penalty")
+    assert "evidence" not in vars(comparison.left) | vars(comparison.right)

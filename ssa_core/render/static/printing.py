@@ -48,7 +48,8 @@ def png(figure: Figure, dpi: float) -> bytes:
 
 def note_on_fonts(figure: Figure) -> str | None:
     """Which character no font on this machine has, if there is one."""
-    unusual = (each for each in dict.fromkeys(graphemes(figure.markup)) if not each.isascii())
+    lines = "\n".join(line for line in figure.markup.split("\n") if not line.isascii())
+    unusual = (each for each in dict.fromkeys(graphemes(lines)) if not each.isascii())
     characters = [each for each in unusual if unicodedata.category(each[0]) not in _UNSEEN]
     if _have_fonts(characters):
         return None
