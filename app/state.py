@@ -15,10 +15,10 @@ import streamlit as st
 
 from ssa_core.analysis.exports import Exportable
 from ssa_core.analysis.view import View
-from ssa_core.store import shelf
 
 T = TypeVar("T")
 
+OPENING = "everyday"  # the checkpoint that a visitor meets first
 LONGEST_TEXT = 7_000  # bytes once encoded; servers and chat programs refuse about 8 KB
 _IN_FLIGHT = 3  # seconds for which an outdated address is an echo, and not the Back button
 
@@ -42,6 +42,7 @@ class Visitor:
     examples_for: str | None = None  # the checkpoint whose examples were last offered
     left: Side = field(default_factory=Side)
     right: Side = field(default_factory=Side)
+    target: str | None = None  # the answer that is shown, of a checkpoint that has it
     files: dict[str, dict[str, View]] = field(default_factory=dict)  # by file, then by list entry
     switches: dict[str, bool] = field(default_factory=dict)  # by their names in the address
     shown: Exportable | None = None  # what the page has drawn, for Share
@@ -49,7 +50,7 @@ class Visitor:
 
     @property
     def checkpoint(self) -> str:
-        return self.left.checkpoint or shelf.DEFAULT
+        return self.left.checkpoint or OPENING
 
     @property
     def presenting(self) -> bool:
@@ -115,6 +116,10 @@ def withdrawn(parameter: str) -> bool:
     ours = [written for _, written in own(_Written).recent()]
     absent = bool(st.query_params) and parameter not in st.query_params  # a page's link is bare
     return absent and bool(ours) and all(parameter in written for written in ours)
+
+
+def addressed(*parameters: str) -> bool:
+    return any(parameter in st.query_params for parameter in parameters)
 
 
 def fits_address(text: str) -> bool:

@@ -28,7 +28,7 @@ def synthetic(count: int) -> Examples:
     rng = np.random.default_rng(0)
     lengths = rng.lognormal(5.2, 0.6, count).clip(1, 400).astype(int)
     texts = [rng.integers(2, WORDS, (n,), dtype=np.int32) for n in lengths]
-    return Examples(texts, rng.integers(0, 2, count))
+    return Examples(texts, rng.integers(0, 2, (count, 1)))
 
 
 def disagreement(network: Network, device: torch.device, data: Examples) -> tuple[float, float]:
@@ -62,7 +62,7 @@ def rates(network: Network, device: torch.device, data: Examples) -> list[float]
     """Tokens a second: reading and then training, ours and then the textbook's."""
     ours, theirs = copy.deepcopy(network).to(device), Textbook(copy.deepcopy(network).to(device))
     run, few = Run(ours, Settings(epochs=100)), Examples(data.texts[:1], data.labels[:1])
-    labels = torch.from_numpy(data.labels)
+    labels = torch.from_numpy(data.labels[:, 0])
     works: list[Callable[[], object]] = [
         lambda: [output.logits.cpu() for _, output in batches.run(ours.eval(), data.texts)],
         lambda: theirs.eval().read(data.texts),

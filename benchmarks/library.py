@@ -13,7 +13,6 @@ from checkpoints.corpora import Corpus
 from ssa_core.network import batches
 from ssa_core.network.config import Config, Settings
 from ssa_core.network.network import Network
-from ssa_core.text.tokens import tokenise
 from ssa_core.training.loop import Examples, Run
 
 TRAINING_TEXTS = 1_024
@@ -34,7 +33,7 @@ def rows() -> Iterator[Row]:
     ours = timed(lambda: model.analyze_many(texts))
     yield faster("`analyze_many` on 2,000 raw reviews", ours, timed(from_raw_text), 2)
 
-    ids = [model.vocabulary.encode(tokenise(text, "en").words) for text in texts]
+    ids = model.ids_of(texts)
     ours = timed(lambda: [output.logits for _, output in batches.run(model.network, ids)], 3)
     yield faster("The network alone", ours, timed(lambda: textbook.read(ids)), 3)
     rate, peak = _operations(model.card.config) * sum(map(len, ids)) / ours, _peak_rate()
@@ -47,8 +46,8 @@ def rows() -> Iterator[Row]:
     )
 
     truth = np.array([model.labels.index(label) for label in labels[:TRAINING_TEXTS]])
-    data = Examples([text[:FIRST_TOKENS] for text in ids[:TRAINING_TEXTS]], truth)
-    settings, few = Settings(epochs=10), Examples(data.texts[:1], truth[:1])
+    data = Examples([text[:FIRST_TOKENS] for text in ids[:TRAINING_TEXTS]], truth[:, None])
+    settings, few = Settings(epochs=10), Examples(data.texts[:1], data.labels[:1])
     first, second = (
         Network(Config(), model.network.vectors, 2, settings.dropout) for _ in range(2)
     )

@@ -101,9 +101,9 @@ def rows() -> Iterator[Row]:
 
 
 def _in_use(browser: Browser, server: driver.Server, echoed: float) -> Iterator[Row]:
-    with visit(browser, server.url) as page:
+    with visit(browser, f"{server.url}/?model=sentiment") as page:
         sentence, long = (statistics.median(typing_in(page, text)) for text in (SENTENCE, LONG))
-    with visit(browser, f"{server.url}/compare") as page:
+    with visit(browser, f"{server.url}/compare?left=sentiment") as page:
         compared = statistics.median(typing_in(page))
     yield at_most("Keystroke to heatmap, against an echo", sentence, echoed, 2)
     yield at_most("The same on Compare, against Explore", compared, sentence, 1.5)

@@ -3,10 +3,13 @@
 import gzip
 import json
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ssa_core.errors import SSAError, quoted
+from ssa_core.store.card import Target
 
 CREDITS = {
     "sst2": "Stanford Sentiment Treebank (Socher et al. 2013), labelled by crowd workers",
@@ -14,10 +17,22 @@ CREDITS = {
     "cebab": "CEBaB 1.1 (Abraham et al. 2022), labelled by crowd workers; CC BY 4.0",
     "trec": "TREC question classification, labelled by Li and Roth (2002)",
     "shopping-zh": "online_shopping_10_cats, collected in ChineseNlpCorpus",
+    "sst3": "Stanford Sentiment Treebank (Socher et al. 2013), labelled by crowd workers",
+    "cebab-aspects": "CEBaB 1.1 (Abraham et al. 2022), labelled by crowd workers; CC BY 4.0",
+    "dynasent": "DynaSent 1.1 (Potts et al. 2021), labelled by crowd workers; CC BY 4.0",
+    "tweets": "SemEval 2017 task 4 (Rosenthal et al.), as split in TweetEval (Barbieri et al. "
+    "2020), labelled by crowd workers; Twitter's terms",
+    "reddit": "GoEmotions (Demszky et al. 2020), labelled by its raters; Apache 2.0",
+    "yelp-sentences": "Yelp sentences (Shen et al. 2017), from the reviewers' own ratings; "
+    "Yelp's terms",
+    "written": "Sentences from frames, and joined contrasts: model-labelled",
     "movie-rationales": "Rationales, for measuring only: the annotators of Zaidan et al. (2007)",
 }
 VECTORS_CREDIT = "Word vectors from spaCy's en_core_web_lg; CC0"
 POLARITY = {"1": "negative", "2": "negative", "4": "positive", "5": "positive"}
+ASPECT_NAMES = ("food", "service", "ambience", "noise")
+
+Row = dict[str, Any]  # the text, and a label or None for each target
 
 
 @dataclass(frozen=True)
@@ -26,27 +41,33 @@ class Corpus:
     train: str = "train"
     first_tokens: int | None = None  # of each training text
     polarity: bool = False  # stars become negative and positive, and three stars are left out
+    profiled: bool = True  # whether favourite words may come from it: some hold rude ones
 
     def path(self, split: str) -> Path:
         path = Path(os.environ.get("SSA_DATA", ""), self.name, f"{split}.jsonl.gz")
         if not path.is_file():
             raise SSAError(
                 f"There is no {quoted(path, 200)}. Set SSA_DATA to the folder of corpora that "
-                "docs/model.md describes."
+                "docs/checkpoints.md describes."
             )
         return path
 
-    def read(self, split: str) -> tuple[list[str], list[str]]:
-        """The texts and labels of `train`, `dev` or `test`."""
+    def rows(self, split: str) -> list[Row]:
+        """Those of `train`, `dev` or `test`."""
         path = self.path(self.train if split == "train" else split)
         with gzip.open(path, "rt", encoding="utf-8") as file:
-            rows = [(row["text"], row["label"]) for row in map(json.loads, file)]
+            rows = list(map(json.loads, file))
         if self.polarity:
-            rows = [(text, POLARITY[label]) for text, label in rows if label in POLARITY]
-        return [text for text, _ in rows], [label for _, label in rows]
+            return [r | {"label": POLARITY[r["label"]]} for r in rows if r["label"] in POLARITY]
+        return rows
+
+    def read(self, split: str) -> tuple[list[str], list[str]]:
+        """The texts and labels of a corpus with one target."""
+        rows = self.rows(split)
+        return [row["text"] for row in rows], [row["label"] for row in rows]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Task:
     name: str
     data: str
@@ -55,6 +76,14 @@ class Task:
     language: str = "en"
     pretrained: bool = True
     least: int = 5  # times that a word with no pretrained vector must be seen
+    texts: str = "reviews"  # what those of its profile are called
+    targets: tuple[Target, ...] = ()  # or one, with the labels that the corpora have
+    side_targets: tuple[Target, ...] = ()
+    also_profiled: tuple[Corpus, ...] = ()
+    mix: Callable[[], dict[str, list[Row]]] | None = None  # to train on, in the corpora's place
+    start: str | None = None  # a checkpoint whose word vectors to start from
+    warm: bool = False  # and whose BiLSTM
+    tokeniser: int = 1
 
 
 RATIONALES = Corpus("movie-rationales")
@@ -63,13 +92,19 @@ SENTIMENT = Task(
     "Phrases from film reviews, whole film reviews and restaurant reviews",
     (
         Corpus("sst2", train="train-phrases"),
-        Corpus("imdb", first_tokens=400),
+        Corpus("imdb", first_tokens=400, profiled=False),
         Corpus("cebab", polarity=True),
     ),
     words=28_000,
 )
 STARS = Task("Stars of restaurant reviews", "Short restaurant reviews", (Corpus("cebab"),), 12_000)
-QUESTIONS = Task("Type of answer that a question asks for", "Questions", (Corpus("trec"),), 12_000)
+QUESTIONS = Task(
+    "Type of answer that a question asks for",
+    "Questions",
+    (Corpus("trec"),),
+    12_000,
+    texts="questions",
+)
 CHINESE = Task(
     "Sentiment of Chinese reviews",
     "Product and hotel reviews, read by character",
@@ -78,4 +113,16 @@ CHINESE = Task(
     language="zh",
     pretrained=False,
     least=2,
+)
+ASPECTS = Task(
+    "Stars, food, service, ambience and noise of restaurant reviews",
+    "Short restaurant reviews; word vectors from sentiment",
+    (Corpus("cebab-aspects"),),
+    words=9_400,
+    targets=(
+        Target("stars", list("12345")),
+        *(Target(name, ["negative", "not mentioned", "positive"]) for name in ASPECT_NAMES),
+    ),
+    start="sentiment",
+    tokeniser=2,
 )

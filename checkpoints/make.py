@@ -14,20 +14,31 @@ import typer
 from checkpoints.corpora import CREDITS, RATIONALES, VECTORS_CREDIT
 from checkpoints.prepare import prepare
 from checkpoints.recipes import RECIPES, Recipe
-from checkpoints.score import AGAINST_RATIONALES, faithfulness, scores
+from checkpoints.score import AGAINST_RATIONALES, faithfulness, profile, scores
 from ssa_core import Model, SSAError
 from ssa_core.errors import quoted
-from ssa_core.store import checkpoint
-from ssa_core.store.card import Card
+from ssa_core.store import checkpoint, shelf
 from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.store.shelf import SUFFIX
 from ssa_core.training.bar import TrainingBar
 from ssa_core.training.fit import fit
 
 
-def trained(name: str, recipe: Recipe, device: str) -> Checkpoint:
-    prepared = prepare(recipe.task)
-    card = Card(prepared.labels, recipe.task.language, recipe.config, recipe.settings)
+def trained(name: str, recipe: Recipe, seed: int, device: str) -> Checkpoint:
+    task, prepared = recipe.task, prepare(recipe.task)
+    credits = [CREDITS[source] for source in prepared.sources]
+    if task.pretrained:
+        credits.append(VECTORS_CREDIT)
+    if task.start:
+        theirs = checkpoint.read_card(shelf.named(task.start)).credits
+        through = (
+            credit for credit in theirs if credit not in [*credits, CREDITS[RATIONALES.name]]
+        )
+        credits += [f"Through {task.start}: {credit}" for credit in through]
+    if name in AGAINST_RATIONALES:
+        credits.append(CREDITS[RATIONALES.name])
+    settings = replace(recipe.settings, seed=seed)
+    card = replace(prepared.card, config=recipe.config, settings=settings, credits=credits)
     with TrainingBar() as bar:
         (stored,) = fit([card], prepared.data, device, lambda p: bar.show(name, p.point, p.done))
     return stored
@@ -35,27 +46,25 @@ def trained(name: str, recipe: Recipe, device: str) -> Checkpoint:
 
 def make(
     names: Annotated[list[str] | None, typer.Argument(help="Default: all.")] = None,
-    out: Path = Path(__file__).parent,
+    out: Annotated[Path | None, typer.Option(help="Default: build/checkpoints.")] = None,
     split: Annotated[str, typer.Option(help="Score on dev while choosing.")] = "test",
-    train: Annotated[bool, typer.Option(help="Or only score the files in --out again.")] = True,
+    train: Annotated[bool, typer.Option(help="Or only print the stored files' scores.")] = True,
+    seed: int = 0,
     device: str = "cpu",
 ) -> None:
     torch.set_num_threads(1)  # the last digits of the weights depend on the number of threads
+    here = Path(__file__).parent  # whose files are never written again: programs rely on them
+    out = out or (here.parent / "build" / "checkpoints" if train else here)
     for name in names or RECIPES:
         if name not in RECIPES:
             raise SSAError(f"There is no recipe {quoted(name)}. Choose from {', '.join(RECIPES)}.")
         task, path = RECIPES[name].task, out / f"{name}{SUFFIX}"
-        stored = trained(name, RECIPES[name], device) if train else checkpoint.read(path)
-        credits = [CREDITS[corpus.name] for corpus in task.corpora]
-        if task.pretrained:
-            credits.append(VECTORS_CREDIT)
-        if name in AGAINST_RATIONALES:
-            credits.append(CREDITS[RATIONALES.name])
+        stored = trained(name, RECIPES[name], seed, device) if train else checkpoint.read(path)
         model = Model(name, stored, "cpu")
         found, tests = scores(model, task, split), faithfulness(model, task, split)
-        card = replace(stored.card, task=task.name, data=task.data, credits=credits)
-        card = replace(card, scores=found, faithfulness=tests)
-        checkpoint.write(replace(stored, card=card), path)
+        card = replace(stored.card, scores=found, faithfulness=tests, profile=profile(model, task))
+        if train:
+            checkpoint.write(replace(stored, card=card), path)
         print(name, *found, *tests, sep="\n  ")
 
 

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from checkpoints.corpora import CHINESE, QUESTIONS, SENTIMENT, STARS, Task
+from checkpoints.corpora import ASPECTS, CHINESE, QUESTIONS, SENTIMENT, STARS, Task
+from checkpoints.everyday import EVERYDAY
 from ssa_core.network.config import Config, Settings
 from ssa_core.store.twins import off_name
 
@@ -21,6 +22,18 @@ def _pair(name: str, task: Task, config: Config, settings: Settings) -> dict[str
 
 
 RECIPES = {
+    **_pair(
+        "everyday",
+        EVERYDAY,
+        Config(r=4),
+        Settings(0.005, batch_size=128, learning_rate=0.0022, word_dropout=0.04, empty_cost=0.1),
+    ),
+    **_pair(
+        "aspects",
+        ASPECTS,
+        Config(r=5),
+        Settings(0.012, epochs=6, batch_size=32, vector_rate=0.0, empty_cost=0.02),
+    ),
     **_pair("sentiment", SENTIMENT, Config(), Settings(0.006)),
     "sentiment-strong": Recipe(SENTIMENT, Config(), Settings(1.0)),
     "sentiment-single": Recipe(SENTIMENT, Config(r=1), Settings(0.0)),

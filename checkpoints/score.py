@@ -4,12 +4,12 @@ from functools import cache
 
 import numpy as np
 
-from checkpoints.corpora import RATIONALES, Task
-from checkpoints.prepare import words_of
+from checkpoints.corpora import RATIONALES, Corpus, Task
+from checkpoints.prepare import cut, truth
 from ssa_core import Model
-from ssa_core.analysis.evaluation import evaluation_of
+from ssa_core.analysis.evaluation import Evaluation, evaluation_of
 from ssa_core.analysis.faithfulness import faithfulness_of, rationales_in
-from ssa_core.store.card import Faithfulness, Score
+from ssa_core.store.card import Faithfulness, Profile, Score
 from ssa_core.store.twins import off_name
 from ssa_core.tables.table import read_table
 from ssa_core.training.baseline import Baseline
@@ -17,22 +17,23 @@ from ssa_core.training.baseline import Baseline
 AGAINST_RATIONALES = ("sentiment", off_name("sentiment"), "sentiment-strong")
 
 
+def evaluation(model: Model, task: Task, corpus: Corpus, split: str) -> Evaluation:
+    texts, rows = cut(task, corpus, split)
+    return evaluation_of(model, list(map(model.encode, texts)), truth(rows, model.card.answers))
+
+
 def scores(model: Model, task: Task, split: str) -> list[Score]:
     found = []
-    for index, (words, labels) in enumerate(words_of(task, split)):
-        ids = [model.vocabulary.encode(text) for text in words]
-        result = evaluation_of(
-            model, ids, np.array([model.labels.index(label) for label in labels])
-        )
-        name = f"{task.corpora[index].name} {split}"
-        found.append(result.score(name, _baseline(task, index, split)))
+    for corpus in task.corpora:
+        baselines = {name: _baseline(task, corpus, split, name) for name in model.targets}
+        found += evaluation(model, task, corpus, split).scores(f"{corpus.name} {split}", baselines)
     return found
 
 
 def faithfulness(model: Model, task: Task, split: str) -> list[Faithfulness]:
     """On the task's first corpus, and for a few also against people's rationales."""
     corpus = task.corpora[0]
-    texts = [(text, None) for text in corpus.read(split)[0]]
+    texts = [(row["text"], None) for row in corpus.rows(split)]
     tests = faithfulness_of(model, texts, f"{corpus.name} {split}")
     if model.name in AGAINST_RATIONALES:
         table = read_table(RATIONALES.path("dev"))
@@ -41,8 +42,20 @@ def faithfulness(model: Model, task: Task, split: str) -> list[Faithfulness]:
     return tests
 
 
+def profile(model: Model, task: Task) -> Profile:
+    """On the dev splits."""
+    corpora = [corpus for corpus in [*task.corpora, *task.also_profiled] if corpus.profiled]
+    texts = [model.encode(tokens) for corpus in corpora for tokens in cut(task, corpus, "dev")[0]]
+    return model.profile_on(texts, task.texts)
+
+
 @cache
-def _baseline(task: Task, index: int, split: str) -> float:
+def _baseline(task: Task, corpus: Corpus, split: str, target: str) -> float:
     """Fitted on the training texts of this one corpus."""
-    (train, known), (texts, labels) = (words_of(task, s)[index] for s in ("train", split))
-    return Baseline(train, np.array(known)).accuracy(texts, np.array(labels))
+
+    def labelled(split: str) -> tuple[list[list[str]], np.ndarray]:
+        pairs = [(t.words, r[target]) for t, r in zip(*cut(task, corpus, split), strict=True)]
+        words, labels = zip(*(pair for pair in pairs if pair[1] is not None), strict=True)
+        return list(words), np.array(labels)
+
+    return Baseline(*labelled("train")).accuracy(*labelled(split))

@@ -5,7 +5,7 @@ chosen on dev, and the figures are from test.
 """
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import torch
@@ -17,7 +17,6 @@ from ssa_core import Model, evaluate
 from ssa_core.files import write_whole
 from ssa_core.network.config import Config, Settings
 from ssa_core.render.charts.study import Trial
-from ssa_core.store.card import Card
 from ssa_core.training.fit import fit
 
 TASK = Task("Sentiment", "Sentences from film reviews", (Corpus("sst2"),), words=12_000)
@@ -40,7 +39,7 @@ def trial(kind: str, r: int, penalty: float, seed: int) -> Trial:
     prepared, pooled = prepare(TASK), kind == "max-pooling"
     config = Config(r=r, pooling="max" if pooled else "attention")
     chosen = Settings(penalty, "frobenius" if pooled else kind, EPOCHS, seed=seed)
-    (stored,) = fit([Card(prepared.labels, TASK.language, config, chosen)], prepared.data, "cpu")
+    (stored,) = fit([replace(prepared.card, config=config, settings=chosen)], prepared.data, "cpu")
     found = evaluate(Model(kind, stored, "cpu"), *TASK.corpora[0].read("test"), progress=False)
     overlap, edge = (None, None) if pooled else (round(found.overlap, 4), round(found.edge, 4))
     return Trial(kind, r, penalty, seed, round(found.accuracy, 4), overlap, edge)

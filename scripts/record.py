@@ -10,7 +10,7 @@ from playwright.sync_api import Page, expect
 from scripts import driver
 
 DOCS = driver.ROOT / "docs"
-SENTENCE = "The room was lovely, but the breakfast was cold and awful."
+SENTENCE = "The waiter was lovely, but the pasta was awful."
 WIDTH = 1000
 MOST_BYTES = 2_000_000
 
@@ -40,13 +40,13 @@ def perform(page: Page, recording: Recording) -> None:
         page.locator("textarea").fill(typed := " ".join(words[:count]))
         expect(page.locator(".text")).to_have_text(typed)
         recording.hold(1500 if count == len(words) else 380)
-    for hop in ("hop 3", "hop 4", "hop 7"):
-        page.get_by_role("button", name=hop).hover()
-        recording.hold(900)
-    page.get_by_role("button", name="What counts").click()
-    recording.hold(2000)
+    for hop in page.locator(".names button").all():
+        hop.hover()
+        recording.hold(1400)
     page.get_by_role("link", name="Compare").click()
     expect(page.locator(".pane")).to_have_count(2)
+    page.get_by_text("Hops find roles").click()
+    expect(page.locator(".answers")).to_have_count(2)
     page.mouse.move(0, 0)
     page.wait_for_timeout(1000)
     recording.hold(4000)

@@ -3,6 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+Flags = NDArray[np.bool_]
 Floats = NDArray[np.float32]
 Ids = NDArray[np.int32]  # of the words of one text
 Rows = NDArray[np.intp]  # indices, or counts
+
+UNLABELLED = -1  # in place of a label's index

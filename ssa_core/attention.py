@@ -1,12 +1,14 @@
 """Tokens and A as frozen data: all that a picture needs. It knows nothing of networks."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.arrays import Floats
+from ssa_core.store.card import Profile
 
 SUM_TOLERANCE = 0.01  # weights in bfloat16, or rounded for a file, are off by less
 
@@ -44,9 +46,17 @@ class Attention:
     prediction: Prediction | None = None
     evidence: Evidence | None = None  # only ever with a prediction
     notes: tuple[str, ...] = ()
+    read_as: Mapping[int, str] = field(default_factory=dict)  # tokens read as another word
+    answers: Mapping[str, Prediction] = field(default_factory=dict)  # where there are several
+    target: str = ""  # the one of them that `prediction` is
+    additions: tuple[str, ...] = ()  # what its training added to the paper's loss, in words
+    profile: Profile | None = None
+    falls: tuple[float, ...] = ()  # in the prediction's log-odds, with each hop switched off
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "A", _read_only(self.A))
+        object.__setattr__(self, "read_as", dict(self.read_as))
+        object.__setattr__(self, "answers", dict(self.answers))
 
 
 def focus(A: Floats) -> float:
@@ -57,6 +67,11 @@ def focus(A: Floats) -> float:
 def shared(A: Floats) -> float:
     """The rest of P, Σ(aᵢ·aⱼ)² over i ≠ j."""
     return float(np.square(_off_diagonal(_products(A))).sum())
+
+
+def least_penalty(r: int, n: int) -> float:
+    """The floor under P: above zero when there are fewer tokens than hops."""
+    return (r - n) + (r / n - 1) ** 2 if n < r else 0.0
 
 
 def cosines(A: Floats) -> NDArray[np.float64]:

@@ -6,6 +6,7 @@ LINES = 200
 TABLE_BYTES = 100_000_000
 TABLE_ROWS = 200_000
 TABLE_COLUMNS = 1_000
+TARGETS = 32  # of one checkpoint
 CHECKPOINT_BYTES = 256_000_000
 HOPS = 256  # rows of a matrix that a user brings; a network has at most 64
 WEIGHT = 1_000_000  # far above any attention, and far below where AAᵀ overflows

@@ -72,8 +72,9 @@ def count(n: int, noun: str) -> str:
 
 
 def answer(label: str, probabilities: dict[str, float]) -> str:
-    """A label, and how likely it is."""
-    return f"{short(label, 24)} {percent(probabilities[label])}"
+    """A label, and how likely it is. Two numbers are never run together."""
+    name, likelihood = short(label, 24), percent(probabilities[label])
+    return f"{name} ({likelihood})" if name[-1:].isdigit() else f"{name} {likelihood}"
 
 
 def change_of(before: dict[str, float], after: dict[str, float]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Tiny models, and what tests need from the machine."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ import torch
 
 from ssa_core.network.config import Config, Settings
 from ssa_core.network.network import Network
-from ssa_core.store.card import Card
+from ssa_core.store.card import Card, Target
 from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.text.vocabulary import Vocabulary
 
@@ -26,6 +27,14 @@ def tiny_checkpoint(labels=("no", "yes"), language="en", seed=0, penalty=0.0, **
         network.attention.W_s2.weight.data *= 20  # so that the hops are far from even
     card = Card(list(labels), language, config, Settings(penalty=penalty))
     return Checkpoint(card, vocabulary, network)
+
+
+def two_targets():
+    """A tiny checkpoint that answers `stars` and `food`."""
+    tiny = tiny_checkpoint(labels="abcde")
+    tiny.network.labels = [2, 3]
+    targets = [Target("stars", ["1", "5"]), Target("food", ["bad", "none", "good"])]
+    return replace(tiny, card=replace(tiny.card, labels=["1", "5"], targets=targets, tokeniser=2))
 
 
 def missing(reason):

@@ -27,7 +27,7 @@ CALLS = {  # with arguments that would do
     "evaluate": (ssa_core.evaluate, {"model": MODEL, "mapping": {}, "progress": False} | DATA),
     "faithfulness": (
         ssa_core.faithfulness,
-        {"model": MODEL, "texts": TEXTS, "rationales": None, "progress": False},
+        {"model": MODEL, "texts": TEXTS, "rationales": None, "target": None, "progress": False},
     ),
     "view": (ssa_core.view, {"tokens": ["a"], "A": [1], "name": "a"}),
     "stack": (ssa_core.stack, {"results": [RESULT]}),

@@ -9,6 +9,7 @@ import state
 
 _FILE = Path(__file__).parent.parent / "examples.toml"
 EXAMPLES: dict[str, dict[str, str]] = tomllib.loads(_FILE.read_text(encoding="utf-8"))
+EXAMPLES["everyday"]["A long review"] = EXAMPLES["sentiment"]["A long review"]
 
 
 def for_checkpoint(name: str) -> dict[str, str]:

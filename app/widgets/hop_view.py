@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import state
 from ssa_core.render.scene import Scene
 from ssa_core.render.web.browser import plain
 from widgets.component import component
@@ -12,8 +13,19 @@ def hop_view(
     key: str = "hop_view",
     classes: str = "",
     large: bool = False,
+    answerable: bool = False,
     **options: object,
 ) -> None:
-    """`large` is for presenting. `classes` and `options` are those of `showScene` in view.js."""
+    """`large` is for presenting. `classes` and `options` are those of `showScene` in view.js.
+
+    With `answerable`, a click on one of several answers makes it the visitor's `target`.
+    """
+
+    def choose() -> None:
+        if asked := state.widget(key).get("answer"):
+            state.visitor().target = str(asked["target"])
+            state.visitor().paused = True
+
     usual = {"pageKeys": True, "classes": f"{classes} large" if large else classes}
-    component("hop-view")(key=key, data={"scene": plain(scene), "options": usual | options})
+    data = {"scene": plain(scene), "options": usual | options, "answerable": answerable}
+    component("hop-view")(key=key, data=data, on_answer_change=choose)

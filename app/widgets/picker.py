@@ -1,21 +1,41 @@
 """Choosing what a side shows: a checkpoint, or a file that the visitor has opened."""
 
+import contextlib
+
 import streamlit as st
 
 import state
-from ssa_core.errors import quoted
+from ssa_core.errors import SSAError, quoted
 from ssa_core.store import shelf
 from ssa_core.store.twins import off_name, twin_of
+from widgets import loaded
+from widgets.catalogue import checkpoint_list
 from widgets.messages import literal
 
 
 def follow_address(left: str, right: str | None = None) -> None:
     """Take the checkpoints that the address names under these parameters."""
     names = shelf.available()
-    _follow(left, state.visitor().left, names, shelf.DEFAULT, shelf.DEFAULT)
+    # A link that pins a hop, or names only the right side, was made when the app opened on this.
+    older = state.addressed("hop", "hop2", *filter(None, [right]))
+    first = shelf.DEFAULT if older else state.OPENING
+    _follow(left, state.visitor().left, names, first, shelf.DEFAULT)
     if right:
         twin, usual = twin_of(state.visitor().checkpoint), off_name(shelf.DEFAULT)
         _follow(right, state.visitor().right, names, twin if twin in names else usual, usual)
+
+
+def follow_target(*checkpoints: str) -> str | bool:
+    """Take the answer that the address names. Gives it, or False if none of them has it."""
+    if (asked := state.incoming("target")) is not None:
+        state.visitor().target = asked
+    elif state.withdrawn("target"):
+        state.visitor().target = None
+    target = state.visitor().target
+    with contextlib.suppress(SSAError):  # the page says so where it loads them
+        if target and any(target in loaded.model(name).targets for name in checkpoints):
+            return target
+    return False
 
 
 def _follow(parameter: str, side: state.Side, names: list[str], first: str, instead: str) -> None:
@@ -45,5 +65,4 @@ def picker(label: str, which: str, alone: bool = False, files: bool = True) -> N
         else:
             setattr(visitor, which, state.Side(chosen))
 
-    options = [*opened, *shelf.available()]
-    st.selectbox(label, options, key=key, on_change=choose, label_visibility="collapsed", width=200)
+    checkpoint_list(label, opened, key=key, on_change=choose, width=270 if alone else 195)

@@ -1,5 +1,6 @@
 """Uploading a table, and checking what was read from it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from ssa_core import limits
 from ssa_core.tables import pairs
 from ssa_core.tables.formats import read_grid
 from ssa_core.tables.grid import Skipped
+from ssa_core.tables.labels import same_labels
 from ssa_core.tables.table import Sheet, Table
 from ssa_core.wording import count, printable
 from widgets.messages import literal
@@ -25,14 +27,14 @@ NO_LABEL = "(none)"
 class _Upload:
     file_name: str = ""
     sheet: Sheet | None = None
-    choice: tuple[Sheet, str, str | None] | None = None  # with the text's column and the label's
+    choice: tuple[Sheet, str, list[str]] | None = None  # with the text's column and the labels'
     table: Table | None = None  # as that choice gives it
 
 
 @cache
-def sample(label_column: str) -> Table:
+def sample(*label_columns: str) -> Table:
     return Sheet(replace(read_grid(SAMPLE.name, SAMPLE.read_bytes()), name=_SAMPLE_NAME)).table(
-        "text", label_column
+        "text", *label_columns
     )
 
 
@@ -58,15 +60,18 @@ def file_name(key: str) -> str:
     return state.own(_Upload, key).file_name
 
 
-def choose_columns(sheet: Sheet, key: str) -> Table | None:
-    """The table, once its columns are settled. Where they are ambiguous, the visitor is asked."""
+def choose_columns(sheet: Sheet, key: str, targets: Sequence[str] | None = None) -> Table | None:
+    """The table, once its columns are settled. Where they are ambiguous, the visitor is asked.
+
+    With `targets`, even none, there can be several label columns. Those so named come chosen.
+    """
 
     def pick(role: str, options: list[str], candidates: list[str]) -> str | None:
         chosen: str | None = st.selectbox(
             f"{role.title()} column",
             options,
             options.index(candidates[0]) if len(candidates) == 1 else None,
-            key=f"{key}_{role}_{id(sheet)}_{hash(tuple(options))}",
+            key=f"{key}_{role}_{id(sheet)}_{hash((*options, *candidates))}",
             persist_state="session",
             width=260,
         )
@@ -81,11 +86,23 @@ def choose_columns(sheet: Sheet, key: str) -> Table | None:
         if (text := pick("text", sheet.names, sheet.text_candidates())) is None:
             return None
         others = [NO_LABEL, *(name for name in sheet.names if name != text)]
-        if (label := pick("label", others, sheet.label_candidates(text) or [NO_LABEL])) is None:
+        named = list(same_labels(targets or [], others[1:]).values())
+        found = named[:1] or sheet.label_candidates(text) or [NO_LABEL]
+        if (label := pick("label", others, found)) is None:
             return None
-    choice = (sheet, text, None if label == NO_LABEL else label)
+        labels = [] if label == NO_LABEL else [label]
+        if labels and targets is not None and (more := [n for n in others[1:] if n != label]):
+            labels += st.multiselect(
+                "More label columns",
+                more,
+                [name for name in named if name in more],
+                key=f"{key}_more_{id(sheet)}_{hash((*more, *named))}",
+                placeholder="to answer several at once",
+                persist_state="session",
+            )
+    choice = (sheet, text, labels)
     if state.own(_Upload, key).choice != choice:
-        table = sheet.table(*choice[1:])
+        table = sheet.table(text, *labels)
         held = state.own(_Upload, key)
         held.choice, held.table = choice, table
     return state.own(_Upload, key).table

@@ -66,8 +66,15 @@ class Comparison(Exportable, Generic[Left, Right]):
 def _sentence(first: Attention, second: Attention, here: str, there: str) -> str:
     hops = _hops(first, second, there)
     if first.prediction and second.prediction:
-        return f"{here}, {hops}; {_predictions(first.prediction, second.prediction)}."
+        predictions = _predictions(first.prediction, second.prediction)
+        return f"{here}, {hops}; {_about(first, second)}{predictions}."
     return f"{here}, {hops}."
+
+
+def _about(first: Attention, second: Attention) -> str:
+    """Which of several targets the predictions are for."""
+    targets = dict.fromkeys(filter(None, [first.target, second.target]))
+    return f"for {' and '.join(targets)}, " if targets else ""
 
 
 def _hops(first: Attention, second: Attention, there: str) -> str:

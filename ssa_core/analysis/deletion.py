@@ -42,7 +42,9 @@ class Deletion:
         return deletion_curves(self.removed, self.curves, self.label)
 
 
-def deletion_of(weights: Frozen, ids: Ids, orders: list[Rows], answer: Prediction) -> Deletion:
+def deletion_of(
+    weights: Frozen, ids: Ids, orders: list[Rows], answer: Prediction, span: slice
+) -> Deletion:
     """`orders` are by evidence and by attention. The random curve is a mean over seeded orders."""
     if (n := len(ids)) < 2:
         raise SSAError("With one word there is nothing to delete. Type a longer text.")
@@ -52,7 +54,7 @@ def deletion_of(weights: Frozen, ids: Ids, orders: list[Rows], answer: Predictio
     orders = [*orders, *(rng.permutation(n) for _ in range(min(30, max(3, 2000 // n))))]
     texts = [np.delete(ids, order[:k]) for order in orders for k in removed]
     label = list(answer.probabilities).index(answer.label)
-    found = probabilities(weights, texts, [label] * len(texts))
+    found = probabilities(weights, texts, [label] * len(texts), span)
     by_evidence, by_attention, *random = found.reshape(len(orders), -1)
     curves = np.stack([by_evidence, by_attention, np.mean(random, axis=0)])
     verdict = _verdict(answer, fifth, *curves[:, removed.index(fifth)].tolist())
@@ -79,9 +81,12 @@ def top(share: float, n: int) -> int:
     return min(n - 1, max(1, round(share * n)))
 
 
-def probabilities(weights: Frozen, texts: Sequence[Ids], labels: list[int]) -> NDArray[np.float64]:
-    """Of one label for each text."""
+def probabilities(
+    weights: Frozen, texts: Sequence[Ids], labels: list[int], span: slice
+) -> NDArray[np.float64]:
+    """Of one label for each text, among the logits in `span`."""
     found, wanted = np.zeros(len(texts)), np.array(labels)
     for rows, output in weights.run(texts):
-        found[rows] = output.logits.softmax(dim=-1).cpu().numpy()[range(len(rows)), wanted[rows]]
+        by_label = output.logits[:, span].softmax(dim=-1).cpu().numpy()
+        found[rows] = by_label[range(len(rows)), wanted[rows]]
     return found

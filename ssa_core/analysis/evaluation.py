@@ -1,7 +1,7 @@
 """How well a model does on labelled texts."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -9,17 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.analysis.model import Model, require_model
+from ssa_core.analysis.truth import by_name, truth_of
 from ssa_core.arguments import described
-from ssa_core.arrays import Ids, Rows
-from ssa_core.errors import SSAError, quoted
+from ssa_core.arrays import UNLABELLED, Ids, Rows
+from ssa_core.errors import SSAError
 from ssa_core.network.measures import Report
 from ssa_core.progress import Bar
 from ssa_core.store.card import Score
 from ssa_core.tables.grid import Skipped
-from ssa_core.tables.labels import label_key, same_labels
 from ssa_core.tables.lists import labels_in, table_of
 from ssa_core.tables.table import Table
-from ssa_core.text.tokens import Tokens, tokenise
+from ssa_core.text.tokens import Tokens
 from ssa_core.wording import count
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ class Evaluation:
     overlap: float
     edge: float
     skipped: dict[int, str] = field(default_factory=dict)  # the reason, by row
+    answers: dict[str, "Evaluation"] = field(default_factory=dict)  # of each target that was scored
 
     @property
     def rows(self) -> int:
@@ -51,12 +52,30 @@ class Evaluation:
         return float((2 * self.counts.diagonal()[either > 0] / either[either > 0]).mean())
 
     @property
+    def macro_recall(self) -> float:
+        """Over the labels that are true of some text."""
+        true = self.counts.sum(axis=1)
+        return float((self.counts.diagonal()[true > 0] / true[true > 0]).mean())
+
+    @property
     def confusion(self) -> "pd.DataFrame":
         return confusion_table(self.counts, self.labels)
 
-    def score(self, split: str, baseline: float | None) -> Score:
-        figures = self.accuracy, self.macro_f1, self.overlap, self.edge
-        return Score(split, self.rows, *figures, baseline)
+    def scores(self, split: str, baselines: Mapping[str, float]) -> list[Score]:
+        """As a card holds them. `baselines` are by target."""
+        return [
+            Score(
+                split,
+                own.rows,
+                own.accuracy,
+                own.macro_f1,
+                own.overlap,
+                own.edge,
+                baselines.get(name),
+                name if len(self.answers) > 1 else "",
+            )
+            for name, own in self.answers.items()
+        ]
 
     def __repr__(self) -> str:
         return (
@@ -68,20 +87,24 @@ class Evaluation:
 def evaluate(
     model: Model,
     texts: Iterable[str],
-    labels: Iterable[object],
+    labels: Iterable[object] | Mapping[str, Iterable[object]],
     *,
     mapping: Mapping[Any, Any] | None = None,
     progress: bool = True,
 ) -> Evaluation:
-    """Score a model. `mapping` says which of the model's labels each of yours means."""
-    model, table = require_model(model), table_of(texts, labels)
-    example = f"mapping={{{next(iter(table.label_counts))!r}: {model.labels[0]!r}}}"
+    """Score a model. `mapping` says which of the model's labels each of yours means.
+
+    With labels for several targets, `answers` has the figures of each, and the rest is the first's.
+    """
+    model = require_model(model)
+    table = table_of(texts, by_name(labels, model))
+    example = f"mapping={{{next(iter(table.label_counts), '')!r}: {model.labels[0]!r}}}"
     if not isinstance(mapping, Mapping | None):
         raise SSAError(f"mapping cannot be {described(mapping)}. Give a dict, as in {example}.")
     pairs = dict(mapping or {})
     theirs, ours = (labels_in(side, len(pairs)) for side in (pairs.keys(), pairs.values()))
     remedy = f"Map each to one of those, as in {example}."
-    truth = truth_of(table, model.labels, dict(zip(theirs, ours, strict=True)), remedy)
+    truth = truth_of(table, model.card.answers, dict(zip(theirs, ours, strict=True)), remedy)
     with Bar(progress) as bar:
         result = evaluate_table(model, table, truth, bar)
     warn_of_skipped(sorted(result.skipped.items()))
@@ -90,8 +113,8 @@ def evaluate(
 
 def evaluate_table(model: Model, table: Table, truth: Rows, bar: Bar) -> Evaluation:
     skipped, ids = list(table.skipped), {}
-    for index, tokens in readable(table, model.card.language, skipped):
-        ids[index] = model.vocabulary.encode(tokens.words)
+    for index, tokens in readable(table, model.tokenise, skipped):
+        ids[index] = model.encode(tokens)
         if index % 100 == 0:
             bar.update(index / len(table.texts) / 2, "Cutting the texts")
 
@@ -105,9 +128,17 @@ def evaluate_table(model: Model, table: Table, truth: Rows, bar: Bar) -> Evaluat
 def evaluation_of(
     model: Model, texts: Sequence[Ids], truth: Rows, report: Report | None = None
 ) -> Evaluation:
-    found = model.weights.measure(texts, report)
-    counts = confusion(truth, found.predictions, len(model.labels))
-    return Evaluation(model.labels, counts, found.overlap, found.edge)
+    """`truth` has a column for each of the model's targets."""
+    found, answers = model.weights.measure(texts, report), {}
+    for (name, labels), own, predicted in zip(
+        model.targets.items(), truth.T, found.predictions.T, strict=True
+    ):
+        if (scored := own != UNLABELLED).any():
+            counts = confusion(own[scored], predicted[scored], len(labels))
+            answers[name] = Evaluation(labels, counts, found.overlap, found.edge)
+    if not answers:
+        raise SSAError("No text that can be read has a label. Add some labelled texts.")
+    return replace(next(iter(answers.values())), answers=answers)
 
 
 def warn_of_skipped(skipped: Sequence[tuple[int, str]]) -> None:
@@ -128,32 +159,16 @@ def confusion(truth: Rows, predictions: Rows, labels: int) -> NDArray[np.intp]:
     return np.bincount(truth * labels + predictions, minlength=labels**2).reshape(labels, labels)
 
 
-def readable(table: Table, language: str, skipped: list[Skipped]) -> Iterator[tuple[int, Tokens]]:
+def readable(
+    table: Table, tokenise: Callable[[str], Tokens], skipped: list[Skipped]
+) -> Iterator[tuple[int, Tokens]]:
     """The index and tokens of each text. One that is too long goes into `skipped`."""
     any_read = False
     for index, text in enumerate(table.texts):
         try:
-            yield index, tokenise(text, language)
+            yield index, tokenise(text)
             any_read = True
         except SSAError as error:
             skipped.append(Skipped(table.rows[index].line, str(error)))
     if not any_read:
         raise SSAError(f"No text in {table.name} can be read. {skipped[-1].reason}")
-
-
-def truth_of(table: Table, labels: list[str], given: dict[str, str], remedy: str) -> Rows:
-    """Each row's label as an index into `labels`. `given` maps those that are spelled otherwise."""
-    if table.labels is None:
-        raise SSAError(f"No label column was found in {table.name}. Say which column holds them.")
-    theirs = list(table.label_counts)
-    targets = same_labels(list(given.values()), labels)
-    renamed = {label_key(old): targets.get(new) for old, new in given.items()}
-    same = same_labels(theirs, labels)
-    mapping = {label: renamed.get(label_key(label), same.get(label)) for label in theirs}
-    if foreign := [quoted(label) for label in theirs if mapping[label] is None]:
-        raise SSAError(
-            f"Some labels of {table.name} are not the model's: {', '.join(foreign[:8])}. "
-            f"The model's are {', '.join(map(quoted, labels[:12]))}. {remedy}"
-        )
-    index = {label: labels.index(str(mapping[label])) for label in theirs}
-    return np.array([index[label] for label in table.labels], dtype=np.intp)

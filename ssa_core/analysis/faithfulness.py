@@ -10,7 +10,7 @@ import numpy as np
 
 from ssa_core.analysis.deletion import FIFTH, RANKINGS, probabilities, ranked, top
 from ssa_core.analysis.evaluation import warn_of_skipped
-from ssa_core.analysis.model import Model, require_model
+from ssa_core.analysis.model import Model, require_model, target_of
 from ssa_core.analysis.result import Analysis
 from ssa_core.arguments import list_of
 from ssa_core.errors import SSAError
@@ -18,7 +18,6 @@ from ssa_core.progress import Bar
 from ssa_core.store.card import Faithfulness
 from ssa_core.tables.lists import is_missing, texts_in
 from ssa_core.tables.table import Table
-from ssa_core.text.tokens import tokenise
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,11 +34,13 @@ def faithfulness(
     texts: Iterable[str],
     rationales: Iterable[Spans | None] | None = None,
     *,
+    target: str | None = None,
     progress: bool = True,
 ) -> "pd.DataFrame":
     """The deletion tests: a row each for evidence, attention and random words.
 
     `rationales` has, for each text, the [start, end) character spans that justify its label.
+    `target` chooses among a model's several.
     """
     import pandas as pd
 
@@ -52,24 +53,25 @@ def faithfulness(
     for index, (text, spans) in enumerate(zip(given, marked, strict=True)):
         checked = _spans([] if is_missing(spans) else spans, f"rationales[{index}]")
         try:
-            rows.append((tokenise(text, model.card.language).text, checked))
+            rows.append((model.tokenise(text).text, checked))
         except SSAError as error:
             skipped.append((index, str(error)))
     warn_of_skipped(skipped)
     with Bar(progress) as bar:
-        tests = faithfulness_of(model, bar.track(rows, "Deleting words"), "")
+        tests = faithfulness_of(model, bar.track(rows, "Deleting words"), "", target)
     table = pd.DataFrame(map(asdict, tests)).set_index("ranking").drop(columns="split")
     return table.dropna(axis="columns")
 
 
 def faithfulness_of(
-    model: Model, texts: Iterable[tuple[str, Spans | None]], split: str
+    model: Model, texts: Iterable[tuple[str, Spans | None]], split: str, target: str | None = None
 ) -> list[Faithfulness]:
     """Means over the texts of five or more tokens. Each comes with its rationales, or None."""
     rng, remaining = np.random.default_rng(0), iter(texts)
-    falls, agreements = [], []
+    falls, agreements, target = [], [], target_of(model, target)
+    span = model.card.span(list(model.targets).index(target))
     while chunk := list(islice(remaining, 64)):
-        results = model.analyze_many(text for text, _ in chunk)
+        results = [each.answers[target] for each in model.analyze_many(text for text, _ in chunk)]
         variants, labels, before = [], [], []
         for result, (_, spans) in zip(results, chunk, strict=True):
             if (n := len(result.ids)) < FEWEST_TOKENS:
@@ -77,11 +79,11 @@ def faithfulness_of(
             orders = [*ranked(result.evidence, result.A), rng.permutation(n)]
             for words in (order[: top(share, n)] for order in orders for share in SHARES):
                 variants += [np.delete(result.ids, words), result.ids[np.sort(words)]]
-                labels += [model.labels.index(result.label)] * 2
+                labels += [model.targets[target].index(result.label)] * 2
                 before += [result.probabilities[result.label]] * 2
             if spans:
                 agreements.append(_agreement(result, spans))
-        falls.append(np.array(before) - probabilities(model.weights, variants, labels))
+        falls.append(np.array(before) - probabilities(model.weights, variants, labels, span))
     if not sum(map(len, falls)):
         raise SSAError(
             f"No text has the {FEWEST_TOKENS} tokens that deleting needs. Add longer ones."

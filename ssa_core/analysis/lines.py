@@ -4,7 +4,7 @@ from ssa_core.analysis.model import Model
 from ssa_core.analysis.result import Analysis
 from ssa_core.errors import SSAError
 from ssa_core.text.lines import lines_in
-from ssa_core.text.tokens import Tokens, tokenise
+from ssa_core.text.tokens import Tokens
 
 
 def analyze_lines(model: Model, text: str) -> list[Analysis | SSAError]:
@@ -13,7 +13,7 @@ def analyze_lines(model: Model, text: str) -> list[Analysis | SSAError]:
     readable: dict[int, Tokens] = {}
     for index, line in enumerate(lines_in(text)):
         try:
-            readable[index] = tokenise(line, model.card.language)
+            readable[index] = model.tokenise(line)
         except SSAError as error:
             results[index] = error
     indices = list(readable)

@@ -2,20 +2,24 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 
 from ssa_core.analysis.comparison import Comparison
+from ssa_core.analysis.profiles import HopTally, typed_texts
 from ssa_core.analysis.result import Analysis
-from ssa_core.arguments import instance, list_of
-from ssa_core.arrays import Floats
+from ssa_core.arguments import instance, list_of, one_of
+from ssa_core.arrays import Floats, Ids
 from ssa_core.errors import SSAError
 from ssa_core.files import as_path
 from ssa_core.network import devices
 from ssa_core.network.frozen import Frozen
 from ssa_core.network.network import Network
-from ssa_core.store import checkpoint, shelf
+from ssa_core.store import checkpoint, released, shelf
+from ssa_core.store.card import Profile
 from ssa_core.store.checkpoint import Checkpoint
+from ssa_core.text.reading import Reader
 from ssa_core.text.tokens import Tokens, tokenise
 
 
@@ -27,10 +31,25 @@ class Model:
         self.card = stored.card
         self.vocabulary = stored.vocabulary
         self.weights = Frozen(stored.network, devices.choose(device))
+        self.encode = Reader(self.vocabulary).encode  # from tokens to ids
+        self._fingerprint = released.fingerprint(stored.network)
 
     @property
     def labels(self) -> list[str]:
         return list(self.card.labels)
+
+    @property
+    def targets(self) -> dict[str, list[str]]:
+        """The labels of each target, by its name."""
+        return {target.name: list(target.labels) for target in self.card.answers}
+
+    @cached_property
+    def profile(self) -> Profile | None:
+        """What each hop does over a corpus. A file of format 1 does not hold one."""
+        known = self.card.profile or released.profiles().get(self._fingerprint)
+        if known or self.card.language != "en":
+            return known
+        return self.profile_on(self.ids_of(typed_texts()), "model-written sentences")
 
     @property
     def device(self) -> str:
@@ -44,7 +63,7 @@ class Model:
 
     def analyze(self, text: str) -> Analysis:
         """Read one text."""
-        _, result = next(self.read([tokenise(text, self.card.language)]))
+        _, result = next(self.read([self.tokenise(text)]))
         return result
 
     def analyze_many(self, texts: Iterable[str]) -> list[Analysis]:
@@ -54,7 +73,7 @@ class Model:
 
     def embed(self, texts: Iterable[str]) -> Floats:
         """M for each text, in the order given: an array of shape (N, r, 2u)."""
-        ids = [self.vocabulary.encode(tokens.words) for tokens in self._tokenised(texts)]
+        ids = self.ids_of(texts)
         M = np.empty((len(ids), self.card.config.r, 2 * self.card.config.u), dtype=np.float32)
         for rows, output in self.weights.run(ids):
             M[rows] = output.M.cpu().numpy()
@@ -64,9 +83,21 @@ class Model:
         """Write a checkpoint that `load`, the command and the app can open."""
         checkpoint.write(Checkpoint(self.card, self.vocabulary, self.network), as_path(path))
 
+    def tokenise(self, text: str) -> Tokens:
+        return tokenise(text, self.card.language, self.card.tokeniser)
+
+    def ids_of(self, texts: Iterable[str]) -> list[Ids]:
+        return [self.encode(tokens) for tokens in self._tokenised(texts)]
+
+    def profile_on(self, texts: Sequence[Ids], corpus: str) -> Profile:
+        tally = HopTally(self.vocabulary, self.card.config.r, len(texts))
+        for rows, output in self.weights.run(texts):
+            tally.add(rows.tolist(), [texts[i] for i in rows], output.A.cpu().numpy())
+        return Profile(corpus, len(texts), tally.profiles(self.card.language))
+
     def read(self, texts: Sequence[Tokens]) -> Iterator[tuple[int, Analysis]]:
         """Each text's index and result, a batch at a time, longest first."""
-        ids = [self.vocabulary.encode(tokens.words) for tokens in texts]
+        ids = [self.encode(tokens) for tokens in texts]
         for rows, output in self.weights.run(ids):
             H, A, M, logits = (tensor.cpu().numpy() for tensor in output)
             for i, row in enumerate(rows.tolist()):
@@ -74,21 +105,22 @@ class Model:
                 result = Analysis(
                     checkpoint=self.name,
                     card=self.card,
-                    words_known=len(self.vocabulary.words),
+                    vocabulary=self.vocabulary,
+                    profile=partial(getattr, self, "profile"),
                     weights=self.weights,
                     tokenised=texts[row],
                     ids=ids[row],
                     H=H[i, :n],
                     A=A[i, :, :n].copy(),
                     M=M[i],
-                    logits=logits[i],
+                    all_logits=logits[i],
                 )
                 yield row, result
 
     def _tokenised(self, texts: Iterable[str]) -> Iterator[Tokens]:
         for index, text in enumerate(list_of(texts, "texts", ordered=False)):
             try:
-                yield tokenise(text, self.card.language)
+                yield self.tokenise(text)
             except SSAError as error:
                 raise SSAError(f"texts[{index}]: {error}") from None
 
@@ -106,6 +138,11 @@ def compare(text: str, left: Model, right: Model) -> Comparison[Analysis, Analys
     """Read one text with two models."""
     left, right = require_model(left, "left"), require_model(right, "right")
     return left.analyze(text).against(right.analyze(text))
+
+
+def target_of(model: Model, name: str | None) -> str:
+    """The target of that name, or the first."""
+    return next(iter(model.targets)) if name is None else one_of(name, model.targets, "target")
 
 
 def require_model(value: object, name: str = "model") -> Model:

@@ -11,15 +11,17 @@ import numpy as np
 
 from ssa_core import limits
 from ssa_core.analysis.view import View, numbers_in, view
-from ssa_core.attention import Evidence, Prediction
+from ssa_core.attention import Attention, Evidence, Prediction
 from ssa_core.decoding import from_json
 from ssa_core.errors import SSAError, quoted
+from ssa_core.store.card import Profile
 from ssa_core.text import pieces
 from ssa_core.text.normalise import mend
 
 _FIELDS = (
     *("tokens", "A", "text", "checkpoint", "unknown", "notes", "M", "labels"),
     *("probabilities", "evidence", "evidence_towards", "evidence_against"),
+    *("target", "answers", "read_as", "profile", "falls"),
 )
 _REMEDY = 'Give a JSON or NPZ file with "tokens" and "A", or one that Share made.'
 _LEFT_OUT = "Only the tokens and A of this file are shown: the rest is not as an export has it."
@@ -133,10 +135,38 @@ def _completed(bare: View, record: Record) -> View:
             evidence=_evidence(record, prediction, seen.A.shape) if "evidence" in record else None,
             notes=tuple(notes),
         )
+        whole = _with_answers(_with_roles(whole, record), record)
         M = _matrix(record, "M", len(seen.A), 8_192) if "M" in record else None
-    except (SSAError, LookupError, OverflowError, TypeError, ValueError):
+    except (SSAError, LookupError, OverflowError, RecursionError, TypeError, ValueError):
         return replace(bare, attention=replace(seen, notes=(*seen.notes, _LEFT_OUT)))
     return replace(bare, attention=whole, M=M)
+
+
+def _with_roles(seen: Attention, record: Record) -> Attention:
+    """What each hop is for, how much it matters, and how the tokens were read."""
+    r, n = seen.A.shape
+    profile = from_json(Profile | None, _nested(record.get("profile")))
+    falls = from_json(list[float], record.get("falls", [])) if seen.prediction else []
+    if (profile and len(profile.hops) != r) or len(falls) not in (0, r):
+        raise ValueError("not of these hops")
+    words = from_json(list[str], record.get("read_as", []))[:n]
+    read_as = {i: word for i, word in enumerate(words) if word}
+    return replace(seen, profile=profile, falls=tuple(falls), read_as=read_as)
+
+
+def _with_answers(seen: Attention, record: Record) -> Attention:
+    if "answers" not in record:
+        return seen
+    given = dict(_nested(record["answers"]))
+    if len(given) > limits.TARGETS or _prediction(given[record["target"]]) != seen.prediction:
+        raise ValueError("not answers")
+    answers = {from_json(str, name): _prediction(given[name]) for name in given}
+    return replace(seen, answers=answers, target=record["target"])
+
+
+def _nested(value: Any) -> Any:
+    """An NPZ file holds what is nested as JSON."""
+    return json.loads(value) if isinstance(value, str) else value
 
 
 def _prediction(record: Record) -> Prediction:

@@ -2,33 +2,51 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from ssa_core.analysis.model import Model
 from ssa_core.analysis.survey import Survey, Surveyor
 from ssa_core.progress import Bar
 from ssa_core.tables import results
 from ssa_core.tables.table import Sheet, Table
 
+_OF_A_TARGET = ["prediction", "confidence", "correct"]
+
 
 def prediction_rows(model: Model, sheet: Sheet, table: Table, bar: Bar) -> results.Rows:
     """A header, then every row of the sheet with its prediction and confidence, or its problem."""
-    surveyor, labels = Surveyor(model, table.texts), model.labels
+    surveyor, lines = Surveyor(model, table.texts), [row.line for row in table.rows]
     while not surveyor.finished:
         surveyor.step()
         bar.update(surveyor.read / len(table.texts), "Reading the texts")
-    lines = [row.line for row in table.rows]
-    found = zip(lines, surveyor.predictions.tolist(), surveyor.figures[:, 0].tolist(), strict=True)
-    answers = {line: (labels[i], round(confidence, 6)) for line, i, confidence in found if i >= 0}
+    added: list[str] = []
+    answers: dict[int, list[object]] = {
+        line: [] for row, line in enumerate(lines) if row not in surveyor.problems
+    }
+    for i, (target, labels) in enumerate(model.targets.items()):
+        added += [f"{target} {column}" if i else column for column in _OF_A_TARGET[:2]]
+        found = surveyor.predictions[:, i].tolist(), surveyor.confidences[:, i].tolist()
+        for line, label, confidence in zip(lines, *found, strict=True):
+            if line in answers:
+                answers[line] += labels[label], round(confidence, 6)
     problems = dict(table.skipped) | {lines[row]: why for row, why in surveyor.problems.items()}
-    return results.beside(sheet, ("prediction", "confidence"), answers, problems)
+    return results.beside(sheet, added, answers, problems)
 
 
 def survey_rows(table: Table, surveys: dict[str, Survey]) -> Iterator[list[object]]:
     """A header, then the table's own cells with each checkpoint's results after them."""
     header, columns = list[object](table.columns), []
     for name, survey in surveys.items():
-        found = survey.texts.drop(columns=["text", "label"], errors="ignore")
+        found = _every_answer(survey)
         header += [f"{column} ({name})" for column in found]
         columns += [found[c].astype(object).where(found[c].notna(), None).tolist() for c in found]
     yield header
     for row, *figures in zip(table.rows, *columns, strict=True):
         yield [*row.cells, *figures]
+
+
+def _every_answer(survey: Survey) -> pd.DataFrame:
+    """The columns of the first target, then those of the others with their names in front."""
+    first, *others = survey.answers.values()
+    more = [each.texts.filter(_OF_A_TARGET).add_prefix(f"{each.target} ") for each in others]
+    return pd.concat([first.texts.drop(columns=["text", "label"], errors="ignore"), *more], axis=1)

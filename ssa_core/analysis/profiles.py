@@ -1,12 +1,19 @@
 """What each hop does over many texts, added up a batch at a time."""
 
-import numpy as np
-import pandas as pd
+import csv
+from typing import TYPE_CHECKING
 
-from ssa_core.analysis.model import Model
-from ssa_core.arrays import Floats, Ids
+import numpy as np
+
+from ssa_core.arrays import Floats, Ids, Rows
 from ssa_core.network.measures import LONG_ENOUGH, long_enough
-from ssa_core.text.vocabulary import RESERVED
+from ssa_core.places import bundled
+from ssa_core.store.card import HopProfile
+from ssa_core.text.empty import is_empty
+from ssa_core.text.vocabulary import RESERVED, Vocabulary
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 PARTS = 8  # of a text, for where a hop looks
 FAVOURITES = 6
@@ -16,12 +23,19 @@ PARKED = 0.7  # the share of texts in which a hop peaks at one position
 COPY = 0.9  # the mean cosine with another hop
 
 
+def typed_texts() -> list[str]:
+    """The only English corpus that ships with the product."""
+    with (bundled("checkpoints") / "typed.csv").open(encoding="utf-8", newline="") as file:
+        return [row["text"] for row in csv.DictReader(file)]
+
+
 class HopTally:
-    def __init__(self, model: Model, texts: int) -> None:
-        self._words = model.vocabulary.words
-        r, ids = model.card.config.r, len(model.vocabulary)
+    def __init__(self, vocabulary: Vocabulary, r: int, texts: int) -> None:
+        self._words = vocabulary.words
+        ids = len(vocabulary)
         # The last column of each is what an even spread over each text would give.
         self._by_word, self._by_part = np.zeros((ids, r + 1)), np.zeros((PARTS, r + 1))
+        self._in_long = np.zeros((ids, r))  # by word too, in the texts that are long enough
         self._occurrences = np.zeros(ids, dtype=np.int64)
         self._products, self._cosines = np.zeros((r, r)), np.zeros((r, r))
         self._lengths = np.zeros(texts, dtype=np.intp)
@@ -35,6 +49,7 @@ class HopTally:
         weights = np.column_stack([A[text, :, position], 1 / lengths[text]])  # (tokens, r + 1)
         ids, part = np.concatenate(texts), (PARTS * (position + 0.5) / lengths[text]).astype(int)
         np.add.at(self._by_word, ids, weights)
+        np.add.at(self._in_long, ids, weights[:, :-1] * (lengths[text] >= LONG_ENOUGH)[:, None])
         np.add.at(self._by_part, part, weights)
         np.add.at(self._occurrences, ids, 1)
         products = A @ A.mT
@@ -52,23 +67,50 @@ class HopTally:
         """The mean AAᵀ."""
         return np.asarray(self._products / np.count_nonzero(self._lengths), dtype=np.float32)
 
-    def table(self) -> pd.DataFrame:
+    def profiles(self, language: str) -> list[HopProfile]:
+        """In brief, as a card holds them."""
+        by_word = self._in_long if self._in_long.any() else self._by_word[:, :-1]
+        seen = np.flatnonzero(self._occurrences[RESERVED:])
+        empty = [RESERVED + i for i in seen if is_empty(self._words[i], language)]
+        shares = by_word[empty].sum(axis=0) / by_word.sum(axis=0)
+        sharpness = (self._heights * self._lengths[:, None])[self._counted].mean(axis=0)
+        return [
+            HopProfile(
+                self._favourites(hop), round(float(s), 2), round(float(e), 3), self._flag(hop)
+            )
+            for hop, (s, e) in enumerate(zip(sharpness, shares, strict=True))
+        ]
+
+    def table(self) -> "pd.DataFrame":
+        import pandas as pd
+
         hops = range(len(self._products))
         return pd.DataFrame(map(self._profile, hops), pd.Index([h + 1 for h in hops], name="hop"))
 
+    @property
+    def _counted(self) -> Rows:
+        return np.flatnonzero(long_enough(self._lengths) & (self._lengths > 0))
+
+    def _favourites(self, hop: int) -> list[str]:
+        """The words that get much of the hop's weight, and more than an even spread would give."""
+        weight = self._by_word[:, hop]
+        lift = (weight + PRIOR) / (self._by_word[:, -1] + PRIOR)
+        score = np.where(self._occurrences >= 2, weight * np.log(lift), 0)[RESERVED:]
+        best = np.argsort(-score, kind="stable")[:FAVOURITES]
+        return [self._words[i] for i in best if score[i] > 1e-3]
+
+    def _flag(self, hop: int) -> str:
+        return " ".join(filter(None, [self._parked(hop), self._copy(hop)]))
+
     def _profile(self, hop: int) -> dict[str, object]:
-        counted = np.flatnonzero(long_enough(self._lengths) & (self._lengths > 0))
-        lift = (self._by_word[:, hop] + PRIOR) / (self._by_word[:, -1] + PRIOR)
-        lift = np.where(self._occurrences >= 2, lift, 0)[RESERVED:]
-        favourites = [i for i in np.argsort(-lift, kind="stable")[:FAVOURITES] if lift[i] > 1]
-        even = self._by_part[:, -1]
+        counted, even = self._counted, self._by_part[:, -1]
         best = counted[np.argsort(-self._heights[counted, hop], kind="stable")[:EXAMPLES]]
         return {
-            "words": [self._words[i] for i in favourites],
+            "words": self._favourites(hop),
             "where": (self._by_part[:, hop] / np.where(even, even, np.inf)).tolist(),
             "top_weight": float(self._heights[counted, hop].mean()),
             "examples": best.tolist(),
-            "flag": " ".join(filter(None, [self._parked(hop), self._copy(hop)])),
+            "flag": self._flag(hop),
         }
 
     def _parked(self, hop: int) -> str:

@@ -3,12 +3,15 @@
 import io
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from ssa_core.arrays import Floats
 from ssa_core.attention import Attention, focus, overlap, shared
+
+NESTED = ("answers", "profile")  # which an NPZ file holds as JSON
 
 
 class Side(Protocol):
@@ -36,6 +39,15 @@ def record_of(side: Side) -> dict[str, Any]:
     record |= {"tokens": list(seen.tokens), "unknown": list(seen.unknown)}
     if seen.prediction:
         record |= seen.prediction._asdict()
+    if seen.answers:
+        answers = {name: answer._asdict() for name, answer in seen.answers.items()}
+        record |= {"target": seen.target, "answers": answers}
+    if seen.read_as:
+        record["read_as"] = [seen.read_as.get(i, "") for i in range(len(seen.tokens))]
+    if seen.profile:
+        record["profile"] = asdict(seen.profile)
+    if seen.falls:
+        record["falls"] = list(seen.falls)
     record |= {"overlap": overlap(A), "penalty": focus(A) + shared(A)}
     record |= {"focus": focus(A), "shared": shared(A), "notes": list(seen.notes), "A": A}
     if side.M is not None:
@@ -62,6 +74,7 @@ def as_npz(panel: Panel) -> bytes:
         record = record_of(side)
         if by_label := record.get("probabilities"):
             record |= {"labels": list(by_label), "probabilities": list(by_label.values())}
+        record |= {key: json.dumps(record[key]) for key in NESTED if key in record}
         arrays |= {prefix + key: value for key, value in record.items()}
     np.savez_compressed(stream := io.BytesIO(), allow_pickle=False, **arrays)
     return stream.getvalue()
@@ -77,11 +90,13 @@ def token_rows(panels: Panel | list[Panel]) -> Iterator[list[object]]:
             for number, panel in enumerate(panels)
             for side in panel.sides
         ]
-    r = max(sum(name.startswith("hop ") for name in table) for table in tables)
+    sides = panels.sides if isinstance(panels, Panel) else [s for p in panels for s in p.sides]
+    r = max(len(side.attention.A) for side in sides)
     order = ["position", "token", "known", *(f"hop {hop + 1}" for hop in range(r)), "mean"]
     order += ["evidence", "checkpoint", "prediction", "probability"]
     order += ["evidence_towards", "evidence_against", "text"]
-    header = [name for name in order if any(name in table for table in tables)]
+    found = dict.fromkeys(name for table in tables for name in table)
+    header = [name for name in dict.fromkeys([*order, *found]) if name in found]
     yield [*header]
     for table in tables:
         missing = [None] * len(table["token"])
@@ -101,4 +116,9 @@ def _columns(seen: Attention) -> dict[str, Sequence[object]]:
         columns["evidence"] = evidence.values.sum(axis=0).tolist()
         columns["evidence_towards"] = [evidence.towards] * n
         columns["evidence_against"] = [evidence.against] * n
+    if seen.read_as:
+        columns["read_as"] = [seen.read_as.get(i) for i in range(n)]
+    for target, (label, probabilities) in seen.answers.items():
+        columns |= {"target": [seen.target] * n, f"{target} prediction": [label] * n}
+        columns[f"{target} probability"] = [probabilities[label]] * n
     return columns

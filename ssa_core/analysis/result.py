@@ -1,24 +1,24 @@
 """What a model makes of one text."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ssa_core.analysis.deletion import Deletion, deletion_of, ranked
+from ssa_core.analysis.notes import notes_on, suggestion_for
 from ssa_core.analysis.seen import Seen
 from ssa_core.arguments import one_or_more, position
 from ssa_core.arrays import Floats, Ids
 from ssa_core.attention import Attention, Evidence, Prediction
 from ssa_core.errors import SSAError
-from ssa_core.network import penalties
 from ssa_core.network.frozen import Frozen
 from ssa_core.network.network import UNKNOWN
-from ssa_core.render.cards import settings_of
-from ssa_core.store.card import Card
-from ssa_core.text.language import is_chinese
+from ssa_core.render.cards import additions_of, settings_of
+from ssa_core.store.card import Card, Profile
 from ssa_core.text.tokens import Tokens
+from ssa_core.text.vocabulary import RESERVED, Vocabulary
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,14 +27,29 @@ class Analysis(Seen):
 
     checkpoint: str  # the name of the one that read the text
     card: Card
-    words_known: int
+    vocabulary: Vocabulary
+    profile: Callable[[], Profile | None]  # asked only for a picture
     weights: Frozen
     tokenised: Tokens
     ids: Ids
     H: Floats  # (n, 2u)
     A: Floats  # (r, n)
     M: Floats  # (r, 2u)
-    logits: Floats
+    all_logits: Floats  # of every target
+    target: int = 0  # the one that the label, the evidence and `what_if` are about
+
+    @cached_property
+    def answers(self) -> dict[str, "Analysis"]:
+        """This result for each target, by its name."""
+        return {t.name: replace(self, target=i) for i, t in enumerate(self.card.answers)}
+
+    def about(self, target: str | None) -> "Analysis":
+        """Its answer for that target. If it has no such target, itself."""
+        return self if target is None else self.answers.get(target, self)
+
+    @property
+    def logits(self) -> Floats:
+        return self.all_logits[self._span]
 
     @property
     def text(self) -> str:
@@ -50,18 +65,25 @@ class Analysis(Seen):
         """The positions of the tokens that the checkpoint does not know."""
         return [int(i) for i in np.flatnonzero(self.ids == UNKNOWN)]
 
+    @property
+    def read_as(self) -> dict[int, str]:
+        """By position, the known word that a misspelling or an emoji was read as."""
+        known, typed = self.vocabulary.words, self.tokenised.words
+        read = {i: known[n - RESERVED] for i, n in enumerate(self.ids.tolist()) if n != UNKNOWN}
+        return {i: word for i, word in read.items() if word != typed[i]}
+
     @cached_property
     def probabilities(self) -> dict[str, float]:
         return self._prediction().probabilities
 
     @property
     def label(self) -> str:
-        return self.card.labels[self._ranking[0]]
+        return self._labels[self._ranking[0]]
 
     @property
     def runner_up(self) -> str:
         """The second most likely label."""
-        return self.card.labels[self._ranking[1]]
+        return self._labels[self._ranking[1]]
 
     @cached_property
     def evidence(self) -> Floats:
@@ -69,7 +91,7 @@ class Analysis(Seen):
 
         The margin is the logit of `label` less that of `runner_up`.
         """
-        slope = self.weights.slope(self.M, *self._ranking[:2])
+        slope = self.weights.slope(self.M, *(self._span.start + i for i in self._ranking[:2]))
         if self.card.config.pooling == "max":  # a unit's push goes to the token that supplied it
             pushes = np.bincount(self.H.argmax(axis=0), (slope * self.M)[0], len(self.ids))
             return pushes[None].astype(np.float32)
@@ -90,16 +112,17 @@ class Analysis(Seen):
         ((_, output),) = self.weights.run([kept])
         M = output.M[0].cpu().numpy()
         M[hops] = 0
-        return Prediction.of(self.weights.logits(M), self.card.labels)
+        return Prediction.of(self.weights.logits(M[None])[0, self._span], self._labels)
 
     def deletion(self) -> Deletion:
         """How the prediction falls as the top words go: by evidence, by attention and at random."""
         orders = ranked(self.evidence, self.A)
-        return deletion_of(self.weights, self.ids, orders, self._prediction())
+        return deletion_of(self.weights, self.ids, orders, self._prediction(), self._span)
 
     @cached_property
     def outline(self) -> Attention:
         """The attention without its evidence, which costs a backward pass."""
+        several = self.answers if len(self.card.answers) > 1 else {}
         return Attention(
             self.checkpoint,
             tuple(self.tokenised.typed),
@@ -108,50 +131,49 @@ class Analysis(Seen):
             unknown=tuple(self.unknown),
             prediction=self._prediction(),
             notes=tuple(self.notes),
+            read_as=self.read_as,
+            additions=additions_of(self.card),
+            answers={name: answer._prediction() for name, answer in several.items()},
+            target=self.card.answers[self.target].name if several else "",
         )
 
     @cached_property
     def attention(self) -> Attention:
-        return replace(self.outline, evidence=Evidence(self.evidence, self.label, self.runner_up))
+        evidence = Evidence(self.evidence, self.label, self.runner_up)
+        return replace(self.outline, evidence=evidence, profile=self.profile(), falls=self._falls())
 
     @property
     def settings(self) -> dict[str, str]:
-        return settings_of(self.card, self.words_known)
+        return settings_of(self.card, len(self.vocabulary.words))
 
     @property
     def suggestion(self) -> str | None:
         """A built-in checkpoint that suits the text's language, if this one does not."""
-        foreign = self.card.language != "zh" and 2 * len(self.unknown) > len(self.ids)
-        return "chinese" if foreign and is_chinese(self.text) else None
+        return suggestion_for(self.card, self.text, self.ids)
 
     @property
     def notes(self) -> list[str]:
         """What a reader should know before trusting this result."""
-        (r, n), unknown = self.A.shape, len(self.unknown)
-        notes = []
-        if 2 * unknown > n:
-            share = (
-                "none" if unknown == n else "almost none" if unknown > 0.75 * n else "under half"
-            )
-            advice = f" Try the checkpoint {self.suggestion}." if self.suggestion else ""
-            notes.append(
-                f"This checkpoint knows {share} of this text ({n - unknown:,} of {n:,} tokens), "
-                f"and reads all unknown words alike, so its result means little.{advice}"
-            )
-        if self.card.config.pooling == "max":
-            notes.append(
-                "This checkpoint has no attention: it keeps the largest value of each unit of H. "
-                "Its one row shows the share of the units that each token supplied."
-            )
-        if n < r:
-            notes.append(
-                f"With fewer tokens ({n}) than hops ({r}), hops have to share, so P cannot reach "
-                f"0: the least possible is {penalties.least_penalty(r, n):.2f}."
-            )
-        return notes
+        return notes_on(self.card, self.vocabulary, self.tokenised, self.ids)
+
+    def _falls(self) -> tuple[float, ...]:
+        """In the label's log-odds, as each hop is switched off in the way of `what_if`."""
+        r, best = len(self.M), self._ranking[0]
+        kept = 1 - np.eye(r + 1, r, dtype=np.float32)  # the last row keeps them all
+        logits = self.weights.logits(self.M * kept[..., None])[:, self._span].astype(np.float64)
+        odds = logits[:, best] - np.logaddexp.reduce(np.delete(logits, best, axis=1), axis=1)
+        return tuple((odds[-1] - odds[:-1]).tolist())
+
+    @property
+    def _span(self) -> slice:
+        return self.card.span(self.target)
+
+    @property
+    def _labels(self) -> list[str]:
+        return self.card.answers[self.target].labels
 
     def _prediction(self) -> Prediction:
-        return Prediction.of(self.logits, self.card.labels)
+        return Prediction.of(self.logits, self._labels)
 
     @property
     def _ranking(self) -> list[int]:

@@ -1,21 +1,21 @@
 """One model over many texts. Batches are reduced as they come, so memory stays small."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from ssa_core.analysis.evaluation import confusion, confusion_table
-from ssa_core.analysis.model import Model, require_model
+from ssa_core.analysis.model import Model, require_model, target_of
 from ssa_core.analysis.profiles import HopTally
+from ssa_core.analysis.truth import by_name, require_columns
 from ssa_core.arguments import instance, list_of, position, whole_number
-from ssa_core.arrays import Floats, Rows
+from ssa_core.arrays import UNLABELLED, Floats, Rows
 from ssa_core.errors import SSAError, quoted
 from ssa_core.network import penalties
 from ssa_core.tables.labels import same_labels
-from ssa_core.tables.lists import labels_in
-from ssa_core.text.tokens import tokenise
+from ssa_core.tables.lists import targets_in
 
 SAMPLE = 5_000  # rows whose M is kept, for the map and the neighbours
 CHARACTERS_A_STEP = 150_000
@@ -27,9 +27,10 @@ class Surveyor:
     def __init__(self, model: Model, texts: list[str]) -> None:
         self.model, self.texts, self.read = model, texts, 0
         config, count = model.card.config, len(texts)
-        self.tally = HopTally(model, count)
-        self.predictions = np.full(count, -1)
-        self.figures = np.full((count, 3), np.nan, dtype=np.float32)  # confidence, overlap, P
+        self.tally = HopTally(model.vocabulary, config.r, count)
+        self.predictions = np.full((count, len(model.targets)), -1)  # for each target
+        self.confidences = np.full(self.predictions.shape, np.nan, dtype=np.float32)
+        self.figures = np.full((count, 2), np.nan, dtype=np.float32)  # overlap and P
         self.problems: dict[int, str] = {}
         self.sample = np.sort(np.random.default_rng(0).permutation(count)[:SAMPLE])
         self.M = np.zeros((len(self.sample), config.r, 2 * config.u), dtype=np.float16)
@@ -42,8 +43,7 @@ class Surveyor:
         model, ids, characters, end = self.model, {}, 0, self.read
         while end < len(self.texts) and characters < CHARACTERS_A_STEP:
             try:
-                words = tokenise(self.texts[end], model.card.language).words
-                ids[end] = model.vocabulary.encode(words)
+                ids[end] = model.encode(model.tokenise(self.texts[end]))
                 characters += len(self.texts[end])
             except SSAError as error:
                 self.problems[end] = str(error)
@@ -51,10 +51,10 @@ class Surveyor:
         numbers, texts = np.array(list(ids)), list(ids.values())
         for batch, output in model.weights.run(texts):
             rows, A = numbers[batch], output.A.cpu()
-            confidence, self.predictions[rows] = output.logits.softmax(dim=-1).cpu().max(dim=-1)
-            self.figures[rows] = np.column_stack(
-                [confidence, penalties.overlap(A), penalties.frobenius(A)]
-            )
+            for i in range(len(model.targets)):
+                best = output.logits[:, model.card.span(i)].softmax(dim=-1).cpu().max(dim=-1)
+                self.confidences[rows, i], self.predictions[rows, i] = best
+            self.figures[rows] = np.column_stack([penalties.overlap(A), penalties.frobenius(A)])
             self.tally.add(rows.tolist(), [texts[i] for i in batch], A.numpy())
             sampled = np.isin(rows, self.sample)
             self.M[np.searchsorted(self.sample, rows[sampled])] = output.M.cpu().numpy()[sampled]
@@ -65,32 +65,44 @@ class Survey:
     """Statistics as pandas tables, with rows counted from 0. Get one from `ssa_core.survey`."""
 
     def __init__(
-        self, done: Surveyor, labels: list[str] | None, mapping: Mapping[str, str | None]
+        self, done: Surveyor, labels: Mapping[str, Sequence[str | None]], target: str | None = None
     ) -> None:
-        """`mapping` turns the labels into the model's; a row whose label it lacks is not scored."""
+        """`labels` are by target, in the model's terms. A row with None is not scored."""
         if len(done.problems) == len(done.texts):
             reason = next(iter(done.problems.values()), "Give at least one text.")
             raise SSAError(f"None of the texts can be read. {reason}")
-        self._done, self._labels, self._mapping = done, labels, mapping
+        self._done, self._given, self.target = done, labels, target_of(done.model, target)
+        column = list(done.model.targets).index(self.target)
+        self._labels = done.model.targets[self.target]
+        self._predictions, self._confidences = (
+            done.predictions[:, column],
+            done.confidences[:, column],
+        )
+
+    @cached_property
+    def answers(self) -> dict[str, "Survey"]:
+        """This survey for each target, by its name."""
+        return {name: Survey(self._done, self._given, name) for name in self._done.model.targets}
 
     @cached_property
     def texts(self) -> pd.DataFrame:
         """A row for each text. One that could not be read has only its `problem`."""
         done = self._done
-        table = pd.DataFrame(done.figures, columns=["confidence", "overlap", "penalty"])
+        table = pd.DataFrame(done.figures, columns=["overlap", "penalty"])
         table.insert(0, "text", pd.Series(done.texts, dtype=object))
-        table.insert(1, "prediction", self._named(done.predictions))
-        if self._labels is not None:
-            scored = (self._truth >= 0) & (done.predictions >= 0)
+        table.insert(1, "prediction", self._named(self._predictions))
+        table.insert(2, "confidence", self._confidences)
+        if self.target in self._given:
+            scored = (self._truth >= 0) & (self._predictions >= 0)
             table.insert(1, "label", self._named(self._truth))
-            table["correct"] = pd.arrays.BooleanArray(self._truth == done.predictions, ~scored)
+            table["correct"] = pd.arrays.BooleanArray(self._truth == self._predictions, ~scored)
         table["problem"] = pd.Series(done.problems, dtype=object)
         return table
 
     @cached_property
     def confusion(self) -> pd.DataFrame | None:
         """Counts, with a row for each label and a column for each prediction."""
-        predictions, labels = self._done.predictions, self._done.model.labels
+        predictions, labels = self._predictions, self._labels
         scored = (self._truth >= 0) & (predictions >= 0)
         if not scored.any():
             return None
@@ -137,48 +149,58 @@ class Survey:
         """The texts for which another model's survey has a different prediction."""
         remedy = "Give a survey of the same texts, as ssa_core.survey(other_model, texts) returns."
         ours, theirs = self._done, instance(other, Survey, "other", remedy)._done
-        same = same_labels(theirs.model.labels, ours.model.labels)
-        same_task = len(same) == len(ours.model.labels) == len(theirs.model.labels)
+        same = same_labels(other._labels, self._labels)
+        same_task = len(same) == len(self._labels) == len(other._labels)
         if ours.texts != theirs.texts or not same_task:
             raise SSAError(
                 f"{quoted(ours.model.name)} and {quoted(theirs.model.name)} have different labels "
                 "or texts, so their predictions cannot be matched. Choose two for one task."
             )
-        index = np.array([ours.model.labels.index(same[label]) for label in theirs.model.labels])
-        read = (ours.predictions >= 0) & (theirs.predictions >= 0)
-        differ = read & (ours.predictions != index[theirs.predictions])
+        index = np.array([self._labels.index(same[label]) for label in other._labels])
+        read = (self._predictions >= 0) & (other._predictions >= 0)
+        differ = read & (self._predictions != index[other._predictions])
         return self.texts.iloc[np.flatnonzero(differ)].join(
             other.texts[["prediction", "confidence"]].add_prefix("other_")
         )
 
     @cached_property
     def _truth(self) -> Rows:
-        known = self._done.model.labels
-        index = {label: known.index(target) for label, target in self._mapping.items() if target}
-        labels = self._labels or [""] * len(self._done.texts)
-        return np.array([index.get(label, -1) for label in labels])
+        index = {label: i for i, label in enumerate(self._labels)}
+        labels = self._given.get(self.target, [None] * len(self._done.texts))
+        return np.array([UNLABELLED if label is None else index[label] for label in labels])
 
     def _named(self, indices: Rows) -> pd.Series:
-        return pd.Series(pd.Categorical.from_codes(indices, pd.Index(self._done.model.labels)))
+        return pd.Series(pd.Categorical.from_codes(indices, pd.Index(self._labels)))
 
     def _embeddings(self, hop: int | None) -> tuple[Rows, Floats]:
         done = self._done
-        read = done.predictions[done.sample] >= 0
+        read = self._predictions[done.sample] >= 0
         M = done.M[read] if hop is None else done.M[read, hop]
         return done.sample[read], M.reshape(len(M), -1).astype(np.float32)
 
 
-def survey(model: Model, texts: Iterable[str], labels: Iterable[object] | None = None) -> Survey:
+def survey(
+    model: Model,
+    texts: Iterable[str],
+    labels: Iterable[object] | Mapping[str, Iterable[object]] | None = None,
+) -> Survey:
     """Read many texts. `labels` are the true ones, in the model's terms."""
     surveyor = Surveyor(require_model(model), list_of(texts, "texts", ordered=labels is not None))
-    given = None if labels is None else labels_in(labels, len(surveyor.texts))
-    theirs = sorted(set(given or []) - {""})
-    mapping = same_labels(theirs, model.labels)
+    given = {} if labels is None else targets_in(by_name(labels, model), len(surveyor.texts))
+    columns = require_columns(list(model.targets), list(given))
+    truth = {name: _spelled(given[own], model.targets[name]) for name, own in columns.items()}
+    while not surveyor.finished:
+        surveyor.step()
+    return Survey(surveyor, truth)
+
+
+def _spelled(labels: list[str], known: list[str]) -> list[str | None]:
+    """As the model spells them."""
+    theirs = sorted(set(labels) - {""})
+    mapping = same_labels(theirs, known)
     if foreign := [label for label in theirs if label not in mapping]:
         raise SSAError(
             f"The model has no label {quoted(foreign[0])}. "
-            f"Map each label to one of: {', '.join(map(quoted, model.labels))}."
+            f"Map each label to one of: {', '.join(map(quoted, known))}."
         )
-    while not surveyor.finished:
-        surveyor.step()
-    return Survey(surveyor, given, mapping)
+    return [mapping.get(label) for label in labels]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ssa_core import limits
-from ssa_core.cli.output import AsJson, Device, say
+from ssa_core.cli.output import AsJson, Device, TargetName, say
 from ssa_core.errors import SSAError, quoted
 from ssa_core.files import as_path, require_another, write_whole
 from ssa_core.progress import console
@@ -25,6 +25,7 @@ def analyze(
     lines: Annotated[bool, typer.Option("--lines", help="Read each line as a text.")] = False,
     model: Annotated[str, typer.Option(help="A checkpoint's name or path.")] = shelf.DEFAULT,
     against: Annotated[str | None, typer.Option(help="A second checkpoint, to compare.")] = None,
+    target: TargetName = None,
     out: Annotated[
         Path | None,
         typer.Option(help="Write a .pdf, .png, .svg, .html, .tex, .json, .npz or .csv file."),
@@ -52,11 +53,13 @@ def analyze(
     text = _text(text, file, limits.LINES if lines else 1)
 
     from ssa_core.analysis.exports import export, look_at, scenes
-    from ssa_core.analysis.model import load
+    from ssa_core.analysis.model import load, target_of
     from ssa_core.render.static.terminal import terminal
 
     models = [load(name, device) for name in ([model, against] if against else [model])]
-    result = _by_line(text, models) if lines else _read(text, models)
+    if not any(target in each.targets for each in models):
+        target_of(models[0], target)  # which refuses it
+    result = (_by_line if lines else _read)(text, models, target)
     pinned = [_hops(hops, models[0])]
     if against:
         pinned.append(_hops(right_hops or hops, models[1]))
@@ -70,19 +73,19 @@ def analyze(
         console().print(terminal(scenes(result), look))
 
 
-def _read(text: str, models: "list[Model]") -> "Exportable":
-    first, *second = (model.analyze(text) for model in models)
+def _read(text: str, models: "list[Model]", target: str | None) -> "Exportable":
+    first, *second = (model.analyze(text).about(target) for model in models)
     return first.against(*second) if second else first
 
 
-def _by_line(text: str, models: "list[Model]") -> "Exportable":
+def _by_line(text: str, models: "list[Model]", target: str | None) -> "Exportable":
     from ssa_core.analysis.stack import stack
     from ssa_core.text.lines import lines_in
 
     results = []
     for number, line in enumerate(lines_in(text) or [""], start=1):
         try:
-            results.append(_read(line, models))
+            results.append(_read(line, models, target))
         except SSAError as error:
             raise SSAError(f"Text {number}: {error}") from None
     return stack(results)

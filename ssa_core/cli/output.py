@@ -20,7 +20,12 @@ TablePath = Annotated[
     Path, typer.Argument(help="CSV, TSV, text, JSON, JSON Lines or xlsx, gzipped or not.")
 ]
 TextColumn = Annotated[str | None, typer.Option(help="The texts' column, by name or number.")]
-LabelColumn = Annotated[str | None, typer.Option(help="The labels' column, by name or number.")]
+LabelColumn = Annotated[
+    list[str] | None, typer.Option(help="The labels' column, by name or number. Repeatable.")
+]
+TargetName = Annotated[
+    str | None, typer.Option(help="Which of several answers. Default: the first.")
+]
 Device = Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")]
 
 

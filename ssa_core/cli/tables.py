@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from itertools import repeat
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -22,7 +22,10 @@ from ssa_core.cli.output import (
 from ssa_core.errors import SSAError, quoted
 from ssa_core.progress import Bar, console
 from ssa_core.render.cards import faithfulness_table
-from ssa_core.wording import count, short
+from ssa_core.wording import count, printable, short
+
+if TYPE_CHECKING:
+    from ssa_core.analysis.evaluation import Evaluation
 
 
 def data(
@@ -38,16 +41,18 @@ def data(
     if as_json:
         found = {"text_column": read.text_column, "label_column": read.label_column}
         left_out = {"skipped": skipped_as_json(read.skipped), "notes": read.notes}
-        summary = {"rows": len(read.texts), "labels": read.label_counts}
+        summary: dict[str, object] = {"rows": len(read.texts), "labels": read.label_counts}
+        summary["targets"] = {column: read.only(column).label_counts for column in read.targets}
         print_json(summary | found | {"format": read.format} | left_out)
         return
-    label = quoted(read.label_column) if read.label_column else "none"
+    label = ", ".join(map(quoted, read.targets)) or "none"
     console().print(f"{count(len(read.texts), 'row')} ({read.format})")
     console().print(f"Text: {quoted(read.text_column)}. Label: {label}.")
-    if counts := read.label_counts:
-        print_table(("Label", "Rows"), list(counts.items())[:MOST_LISTED])
-    if len(counts) > MOST_LISTED:
-        console().print(f"and {len(counts) - MOST_LISTED:,} more labels")
+    for column in read.targets:
+        counts = list(read.only(column).label_counts.items())
+        print_table((column if len(read.targets) > 1 else "Label", "Rows"), counts[:MOST_LISTED])
+        if len(counts) > MOST_LISTED:
+            console().print(f"and {len(counts) - MOST_LISTED:,} more labels")
     first = [(short(" ".join(text.split()), 70),) for text in read.texts[:3]]
     print_table(("First texts",), first)
     print_skipped(read.skipped, read.unit, stderr=False)
@@ -75,13 +80,16 @@ def evaluate(
     """Score a checkpoint on a labelled table."""
     from ssa_core.analysis import evaluation
     from ssa_core.analysis.model import load
+    from ssa_core.analysis.truth import truth_of
     from ssa_core.tables.table import read_table
 
-    read, loaded = read_table(table, text_column, label_column), load(model, device)
+    loaded = load(model, device)
+    several = list(loaded.targets) if len(loaded.targets) > 1 else []
+    read = read_table(table, text_column, label_column, several)
     if read.labels is None:
         raise SSAError(f"No label column was found in {read.name}. Name it with --label-column.")
     remedy = f"Map each to one of those, as in --map {quoted(f'LABEL={loaded.labels[-1]}')}."
-    truth = evaluation.truth_of(read, loaded.labels, _pairs(mapping or []), remedy)
+    truth = truth_of(read, loaded.card.answers, _pairs(mapping or []), remedy)
     with Bar() as bar:
         result = evaluation.evaluate_table(loaded, read, truth, bar)
     skipped = list(result.skipped.items())
@@ -93,30 +101,38 @@ def evaluate(
         marked = zip(read.rows, read.texts, rationales_in(read) or repeat(None), strict=False)
         rows = [(text, spans) for row, text, spans in marked if row.line not in result.skipped]
         with Bar() as bar:
-            tests = faithfulness_of(loaded, bar.track(rows, "Deleting words"), table.name)
-    figures = {
-        "rows": result.rows,
-        "accuracy": result.accuracy,
-        "macro_f1": result.macro_f1,
-        "overlap": result.overlap,
-        "edge": result.edge,
-    }
+            tracked, first = bar.track(rows, "Deleting words"), next(iter(result.answers))
+            tests = faithfulness_of(loaded, tracked, table.name, first)
     if as_json:
-        matrix = {"labels": loaded.labels, "confusion": result.counts.tolist()}
-        more = {"faithfulness": [asdict(test) for test in tests]} if tests else {}
-        print_json(figures | matrix | more | {"skipped": skipped_as_json(skipped)})
+        more: dict[str, object] = {"faithfulness": list(map(asdict, tests))} if tests else {}
+        if several:
+            more["answers"] = {name: _as_json(own) for name, own in result.answers.items()}
+        print_json(_as_json(result) | more | {"skipped": skipped_as_json(skipped)})
         return
-    print_table(
-        ("Rows", "Accuracy", "Macro F1", "Overlap", "Worst hop on an edge"),
-        [map(format, figures.values(), (",", ".1%", ".1%", ".2f", ".0%"))],
-    )
-    console().print()
-    counts = [(label, *row) for label, row in zip(loaded.labels, result.counts, strict=True)]
-    print_table(("Label \\ predicted", *loaded.labels), counts)
+    for index, (name, own) in enumerate(result.answers.items()):
+        if several:
+            console().print(printable(f"\n{name}" if index else name), style="bold")
+        _print_figures(own)
     if tests:
         console().print()
         header, *body = faithfulness_table(tests)
         print_table(header, body)
+
+
+def _as_json(result: "Evaluation") -> dict[str, object]:
+    names = ("rows", "accuracy", "macro_f1", "macro_recall", "overlap", "edge", "labels")
+    return {name: getattr(result, name) for name in names} | {"confusion": result.counts.tolist()}
+
+
+def _print_figures(result: "Evaluation") -> None:
+    figures = result.rows, result.accuracy, result.macro_f1, result.overlap, result.edge
+    print_table(
+        ("Rows", "Accuracy", "Macro F1", "Overlap", "Worst hop on an edge"),
+        [map(format, figures, (",", ".1%", ".1%", ".2f", ".0%"))],
+    )
+    console().print()
+    counts = [(label, *row) for label, row in zip(result.labels, result.counts, strict=True)]
+    print_table(("Label \\ predicted", *result.labels), counts)
 
 
 def _pairs(mapping: list[str]) -> dict[str, str]:

@@ -32,6 +32,9 @@ def train(
     pair: Annotated[bool, typer.Option("--pair", help="Also train NAME-off, with λ = 0.")] = False,
     penalty: Annotated[float | None, typer.Option(help="λ. Default: by the table's size.")] = None,
     term: Annotated[str, typer.Option(help="frobenius or kl.")] = "frobenius",
+    empty_cost: Annotated[
+        float, typer.Option(help="Of weight on marks and on words like the.")
+    ] = 0,
     preset: Annotated[str, typer.Option(help="default, or paper for its sizes.")] = "default",
     hops: Annotated[int | None, typer.Option(help="r. Default: 8.")] = None,
     d_a: Annotated[int | None, typer.Option(help="The attention's units. Default: 100.")] = None,
@@ -56,17 +59,18 @@ def train(
 ) -> None:
     """Train a checkpoint on a table of texts and labels."""
     sizes = {"preset": preset, "hops": hops, "d_a": d_a, "units": units, "head": head}
-    loss = {"pooling": pooling, "penalty": penalty, "term": term}
+    loss = {"pooling": pooling, "penalty": penalty, "term": term, "empty_cost": empty_cost}
     run = {"epochs": epochs, "learning_rate": learning_rate, "seed": seed}
     words = {"language": language, "init": init, "vectors": vectors}
     options = options_of(sizes | loss | run | words, pair)
 
     from ssa_core.tables.table import read_table
+    from ssa_core.text.tokens import NEWEST
     from ssa_core.training import job
     from ssa_core.training.bar import TrainingBar
     from ssa_core.training.fit import Progress
     from ssa_core.training.plan import plan
-    from ssa_core.training.resume import CannotResume, state_path
+    from ssa_core.training.resume import CannotResume, state_path, tokeniser_of
 
     paths = job.outputs(as_path(out), pair)
     state = state_path(paths[0])
@@ -74,7 +78,8 @@ def train(
     tables = [read_table(path, text_column, label_column) for path in (table, dev) if path]
     for read in tables:
         print_skipped(read.skipped, read.unit)
-    planned = plan(tables[0], options, *tables[1:])
+    version = tokeniser_of(state) if resume else NEWEST
+    planned = plan(tables[0], options, tables[1] if dev else None, version)
     for note in planned.notes:
         say(note)
     if resume and not state.exists():
@@ -99,8 +104,14 @@ def train(
         print_json({"checkpoints": written, "notes": planned.notes, "skipped": skipped})
         return
     rows = [
-        (path, f"{score.accuracy:.1%}", f"{score.baseline:.1%}", f"{score.overlap:.2f}")
-        for path, score in zip(paths, (card.scores[0] for card in cards), strict=True)
+        (
+            f"{path}: {score.target}" if score.target else path,
+            f"{score.accuracy:.1%}",
+            f"{score.baseline:.1%}",
+            f"{score.overlap:.2f}",
+        )
+        for path, card in zip(paths, cards, strict=True)
+        for score in card.scores
     ]
     print_table(("Checkpoint", "Dev accuracy", "TF-IDF", "Overlap"), rows)
 
@@ -108,7 +119,8 @@ def train(
 def _as_json(path: Path, card: Card) -> dict[str, object]:
     about = {"path": str(path), "labels": card.labels, "language": card.language}
     how = {"config": asdict(card.config), "settings": asdict(card.settings)}
-    return about | asdict(card.scores[0]) | how | {"history": list(map(asdict, card.history))}
+    lists = {"scores": list(map(asdict, card.scores)), "history": list(map(asdict, card.history))}
+    return about | asdict(card.scores[0]) | how | lists
 
 
 def _protect(

@@ -47,9 +47,11 @@ class Settings:
     word_dropout: float = 0.02  # the share of words read as unknown
     seed: int = 0
     shortest_penalised: int = 1  # tokens: a shorter text adds nothing to the penalty
+    empty_cost: float = 0.0  # times the weight that the hops give to empty words; not the paper's
 
     def __post_init__(self) -> None:
         between(self.penalty, 0, 1000, "The penalty λ")
+        between(self.empty_cost, 0, 1000, "The cost of empty words")
         between(self.epochs, 1, 1000, "The number of epochs")
         between(self.batch_size, 1, 4096, "The batch size")
         between(self.learning_rate, 1e-8, 1000, "The learning rate")

@@ -36,10 +36,8 @@ class Frozen:
         return self._network.vectors[ids.tolist()].cpu().numpy()
 
     def logits(self, M: Floats) -> Floats:
-        """What the head makes of one text's M."""
-        logits: Floats = (
-            self._network.head(torch.tensor(M[None], device=self.device))[0].cpu().numpy()
-        )
+        """What the head makes of each M in a batch."""
+        logits: Floats = self._network.head(torch.tensor(M, device=self.device)).cpu().numpy()
         return logits
 
     def slope(self, M: Floats, towards: int, against: int) -> Floats:

@@ -18,7 +18,7 @@ Report = Callable[[float], None]
 
 @dataclass(frozen=True)
 class Measures:
-    predictions: Rows  # a label's index for each text
+    predictions: Rows  # (texts, targets): a label's index
     overlap: float  # the mean over texts that are long enough
     edge: float  # the share of those in which the worst hop peaks on the first or last token
 
@@ -26,7 +26,7 @@ class Measures:
 def measure(network: Network, texts: Sequence[Ids], report: Report | None = None) -> Measures:
     """`report` is told the share of the tokens that has been read."""
     lengths = np.array([len(ids) for ids in texts])
-    predictions = np.zeros(len(texts), dtype=np.intp)
+    predictions = np.zeros((len(texts), len(network.labels)), dtype=np.intp)
     overlaps = np.zeros(len(texts))
     peaks = np.zeros((len(texts), network.config.r), dtype=np.intp)
     read = 0
@@ -34,7 +34,8 @@ def measure(network: Network, texts: Sequence[Ids], report: Report | None = None
         read += lengths[rows].sum()
         if report:
             report(float(read / lengths.sum()))
-        predictions[rows] = output.logits.argmax(dim=-1).cpu().numpy()
+        for target, logits in enumerate(network.by_target(output.logits.cpu())):
+            predictions[rows, target] = logits.argmax(dim=-1).numpy()
         overlaps[rows] = penalties.overlap(output.A).cpu().numpy()
         peaks[rows] = output.A.argmax(dim=-1).cpu().numpy()
     counted = long_enough(lengths)

@@ -1,5 +1,6 @@
 """The whole network: word ids in; H, A, M and logits out."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -17,27 +18,43 @@ class Output(NamedTuple):
     H: Tensor  # (batch, n, 2u)
     A: Tensor  # (batch, r, n)
     M: Tensor  # (batch, r, 2u)
-    logits: Tensor  # (batch, labels)
+    logits: Tensor  # (batch, labels): those of each target, one after another
 
 
 class Network(nn.Module):
     """Lin et al. (2017), A Structured Self-attentive Sentence Embedding."""
 
-    def __init__(self, config: Config, vectors: Tensor, labels: int, dropout: float = 0.0) -> None:
-        """`vectors` has a row of d numbers for each id, and is copied."""
+    def __init__(
+        self, config: Config, vectors: Tensor, labels: int | Sequence[int], dropout: float = 0.0
+    ) -> None:
+        """`vectors` has a row of d numbers for each id, and is copied.
+
+        `labels` is their number, or with several targets a number for each.
+        """
         super().__init__()
         self.config = config
+        self.labels = [labels] if isinstance(labels, int) else list(labels)
         self.vectors = nn.Parameter(vectors.clone())
         self.dropout = nn.Dropout(dropout)
         self.encoder = BiLSTM(config.d, config.u)
         # Made in any case, so that a seed starts the head alike with either pooling.
         attention = StructuredAttention(config.u, config.d_a, config.r)
         self.attention = attention if config.pooling == "attention" else None
-        self.head = (PrunedHead if config.head == "pruned" else FullHead)(config, labels, dropout)
+        head = PrunedHead if config.head == "pruned" else FullHead
+        self.head = head(config, sum(self.labels), dropout)
 
     @property
     def device(self) -> torch.device:
         return self.vectors.device
+
+    def by_target(self, logits: Tensor) -> Sequence[Tensor]:
+        return torch.split(logits, self.labels, dim=-1)
+
+    def keep_targets(self, count: int) -> None:
+        """Forget the later ones, which served training only."""
+        self.labels, out = self.labels[:count], self.head.out
+        out.out_features = sum(self.labels)
+        out.weight, out.bias = (nn.Parameter(p[: out.out_features]) for p in (out.weight, out.bias))
 
     def read(self, ids: Tensor) -> Tensor:
         """H for ids of shape (batch, n), padded at the end."""

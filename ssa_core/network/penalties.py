@@ -31,11 +31,6 @@ def overlap(A: Tensor) -> Tensor:
     return _mean_over_pairs(unit @ unit.mT).clamp(max=1)
 
 
-def least_penalty(r: int, n: int) -> float:
-    """The floor under P: above zero when there are fewer tokens than hops."""
-    return (r - n) + (r / n - 1) ** 2 if n < r else 0.0
-
-
 def _off_diagonal(square: Tensor) -> Tensor:
     return square * (1 - torch.eye(square.shape[-1], device=square.device))
 

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from ssa_core.store.card import Card, Faithfulness
+from ssa_core.store.card import Card, Faithfulness, Profile
 
 SETTING_NAMES = {
     "task": "Task",
     "data": "Data",
     "labels": "Labels",
+    "side_targets": "Targets for training only",
     "language": "Language",
+    "tokeniser": "Tokeniser's version",
     "words": "Words known",
     "penalty": "Penalty λ",
     "term": "Penalty term",
     "shortest_penalised": "Shortest text penalised",
+    "empty_cost": "Cost of empty words",
     "pooling": "Pooling",
     "r": "Hops r",
     "d": "Word vector size d",
@@ -46,11 +49,36 @@ def faithfulness_table(tests: Sequence[Faithfulness]) -> list[list[str]]:
     return rows
 
 
+def profile_table(profile: Profile) -> list[list[str]]:
+    """A header, and a row for each hop."""
+    rows = [
+        [str(number), " · ".join(hop.words), f"{hop.sharpness:.1f}", f"{hop.empty:.0%}"]
+        for number, hop in enumerate(profile.hops, start=1)
+    ]
+    return [["Hop", "Favourite words", "Sharpness", "On empty words"], *rows]
+
+
+def labels_of(card: Card) -> str:
+    if len(card.answers) == 1:
+        return ", ".join(card.labels)
+    return "; ".join(f"{target.name}: {', '.join(target.labels)}" for target in card.answers)
+
+
+def additions_of(card: Card) -> tuple[str, ...]:
+    """What its training added to the paper's loss."""
+    added = {
+        "a cost on looking at words like “the”": card.settings.empty_cost,
+        "extra questions about each text": card.side_targets,
+    }
+    return tuple(words for words in added if added[words])
+
+
 def settings_of(card: Card, words: int) -> dict[str, str]:
     """A checkpoint's settings by their names on screen. `words` is how many it knows."""
     values = asdict(card.settings) | asdict(card.config)
-    values |= {"task": card.task, "data": card.data, "labels": ", ".join(card.labels)}
-    values |= {"language": card.language, "words": f"{words:,}"}
+    values |= {"task": card.task, "data": card.data, "labels": labels_of(card)}
+    values["side_targets"] = ", ".join(target.name for target in card.side_targets) or "none"
+    values |= {"language": card.language, "tokeniser": card.tokeniser, "words": f"{words:,}"}
     return {
         name: f"{values[key]:g}" if isinstance(values[key], float) else str(values[key])
         for key, name in SETTING_NAMES.items()

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ssa_core.arrays import Floats
-from ssa_core.attention import Attention, Prediction, cosines, focus, overlap, shared, sums_to_one
+from ssa_core.attention import Attention, cosines, sums_to_one
 from ssa_core.render.alignment import align
+from ssa_core.render.roles import Role, roles_of
 from ssa_core.render.shading import Shading, shade
-from ssa_core.wording import answer, printable, short, signed, visible
+from ssa_core.render.stats import Answer, Stat, answers_of, remarks_on, stats_of
+from ssa_core.wording import printable, short, signed, visible
 
 LONG_TEXT = 48  # past this many tokens, weights are so thin that a linear scale hides most
 TOP_WORDS = 3
@@ -29,15 +31,6 @@ class Map:
 
 
 @dataclass(frozen=True)
-class Stat:
-    name: str
-    value: str
-    detail: str
-    meaning: str
-    parts: list[float]  # of a bar whose whole is 1
-
-
-@dataclass(frozen=True)
 class Pane:
     name: str
     tokens: list[str]
@@ -49,6 +42,9 @@ class Pane:
     squares: dict[str, Shading]
     stats: list[Stat]
     notes: list[str]
+    answers: list[Answer]  # where there are several
+    roles: list[Role]  # of each hop, where anything is known
+    read_as: dict[str, str]  # by a token's index, the word that it was read as
 
     @property
     def brief(self) -> str:
@@ -61,6 +57,13 @@ class Pane:
     def summary(self) -> str:
         """The same, with the two parts of P."""
         return f"{self.brief} {self.stats[-1].detail}"
+
+    @property
+    def lines(self) -> list[str]:
+        """What a picture that cannot be pointed at says in words: the answers and the readings."""
+        answers = [f"{a.name}: {a.label} ({a.likelihood})" for a in self.answers]
+        read = (f"{self.labels[int(i)]} read as {word}" for i, word in self.read_as.items())
+        return [" · ".join(parts) for parts in (answers, list(dict.fromkeys(read))) if parts]
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,7 @@ class Scene:
     panes: list[Pane]
     headline: str = ""
     difference: Difference | None = None
+    remarks: list[str] = field(default_factory=list)
 
 
 def scene_of(sides: Sequence[Attention], headline: str = "") -> Scene:
@@ -97,13 +101,17 @@ def scene_of(sides: Sequence[Attention], headline: str = "") -> Scene:
             groups=groups[i],
             maps={name: each[i] for name, each in maps.items() if each},
             squares={mode: shadings[i] for mode, shadings in squares.items()},
-            stats=_stats(side),
+            stats=stats_of(side),
             notes=[printable(note) for note in side.notes],
+            answers=answers_of(side),
+            roles=roles_of(side),
+            read_as={str(i): short(visible(word)) for i, word in side.read_as.items()},
         )
         panes.append(pane)
-    if alignment and alignment.related:
-        return Scene(panes, printable(headline), _difference(panes, alignment.labels, root))
-    return Scene(panes, printable(headline))
+    if alignment is None:
+        return Scene(panes, printable(headline))
+    difference = _difference(panes, alignment.labels, root) if alignment.related else None
+    return Scene(panes, printable(headline), difference, remarks_on(sides))
 
 
 def _attention(sides: Sequence[Attention], root: bool) -> list[Map]:
@@ -166,35 +174,6 @@ def _squares(attentions: list[Floats]) -> dict[str, list[Shading]]:
         "identity": shade(less_identity, "AAᵀ − I", ("orange", "violet"), top),
         "cosine": shade(angles, "cosine", ("violet",), top=1),
     }
-
-
-def _stats(side: Attention) -> list[Stat]:
-    A, cosine = side.A, overlap(side.A)
-    own, common = round(focus(A), 2), round(shared(A), 2)  # so that the sum adds up
-    stats = [
-        Stat(
-            "Overlap",
-            f"{cosine:.2f}",
-            "" if len(A) > 1 else "only one hop",
-            "0 if the hops read different words, 1 if they are copies.",
-            [cosine],
-        ),
-        Stat(
-            "Penalty P",
-            f"{own + common:.2f}",
-            f"= focus {own:.2f} + shared {common:.2f}",
-            "Focus grows as hops spread out, shared as they repeat.",
-            [part / (own + common or 1) for part in (own, common)],
-        ),
-    ]
-    return [_answer(side.prediction), *stats] if side.prediction else stats
-
-
-def _answer(prediction: Prediction) -> Stat:
-    ranked = sorted(prediction.probabilities.items(), key=lambda item: -item[1])
-    best, *others = [answer(label, prediction.probabilities) for label, _ in ranked]
-    meaning = "The model's answer, and how sure it is."
-    return Stat("Prediction", best, " · ".join(others), meaning, [ranked[0][1]])
 
 
 def _difference(panes: list[Pane], labels: list[str], root: bool) -> Difference:

@@ -6,6 +6,14 @@ from ssa_core.network.config import Config, Settings
 
 
 @dataclass(frozen=True)
+class Target:
+    """One question that a network answers."""
+
+    name: str
+    labels: list[str]
+
+
+@dataclass(frozen=True)
 class Point:
     """A moment of training. Only the end of an epoch has the figures on `dev`."""
 
@@ -27,6 +35,7 @@ class Score:
     overlap: float
     edge: float
     baseline: float | None = None  # the accuracy of TF-IDF with logistic regression
+    target: str = ""  # where there are several
 
 
 @dataclass(frozen=True)
@@ -42,8 +51,33 @@ class Faithfulness:
 
 
 @dataclass(frozen=True)
+class HopProfile:
+    """What one hop does over a corpus."""
+
+    words: list[str]  # its favourites, best first
+    sharpness: float  # its top weight times n: 1 is flat
+    empty: float  # the weight that it gives to empty words
+    flag: str = ""  # if it sits on a position, or copies another hop
+
+
+@dataclass(frozen=True)
+class Profile:
+    corpus: str
+    texts: int
+    hops: list[HopProfile]
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """A pretrained encoder in the BiLSTM's place. Its weights are not in the file."""
+
+    name: str
+    fingerprint: str
+
+
+@dataclass(frozen=True)
 class Card:
-    labels: list[str]
+    labels: list[str]  # of the first target
     language: str
     config: Config = field(default_factory=Config)
     settings: Settings = field(default_factory=Settings)
@@ -53,3 +87,18 @@ class Card:
     history: list[Point] = field(default_factory=list)
     scores: list[Score] = field(default_factory=list)
     faithfulness: list[Faithfulness] = field(default_factory=list)
+    targets: list[Target] = field(default_factory=list)  # all of them, where there are several
+    side_targets: list[Target] = field(default_factory=list)  # learned, and left out of the file
+    tokeniser: int = 1
+    profile: Profile | None = None
+    encoder: Encoder | None = None
+
+    @property
+    def answers(self) -> list[Target]:
+        """The targets, in the order of their logits. A lone one is called `label`."""
+        return self.targets or [Target("label", self.labels)]
+
+    def span(self, target: int) -> slice:
+        """Where a target's logits stand among those of all."""
+        start = sum(len(earlier.labels) for earlier in self.answers[:target])
+        return slice(start, start + len(self.answers[target].labels))

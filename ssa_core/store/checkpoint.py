@@ -1,5 +1,6 @@
 """The checkpoint file: one safetensors file with everything in it. Nothing is ever unpickled."""
 
+import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,10 +36,9 @@ class Checkpoint:
 def write(checkpoint: Checkpoint, path: Path) -> None:
     words = "\n".join(checkpoint.vocabulary.words).encode()
     tensors = _packed(checkpoint.network) | {"words": torch.tensor(list(words), dtype=torch.uint8)}
-    # Format 1 where it can hold the network, so that earlier releases still open the file.
-    version = 1 if checkpoint.card.config.pooling == "attention" else VERSION
-    header = json.dumps({"version": version, "card": asdict(checkpoint.card)}, allow_nan=False)
-    write_whole(path, safetensors.torch.save(tensors, {_KEY: header}))
+    card = asdict(checkpoint.card)
+    header = {"version": VERSION, "card": card, "sha256": _checksum(card, tensors)}
+    write_whole(path, safetensors.torch.save(tensors, {_KEY: json.dumps(header, allow_nan=False)}))
 
 
 def round_as_stored(network: Network) -> None:
@@ -49,14 +49,20 @@ def round_as_stored(network: Network) -> None:
 def read_card(path: Path) -> Card:
     """What a checkpoint says about itself, without reading its weights."""
     with _opened(path) as file:
-        return _card(file, path)
+        return _card(_header(file, path))
 
 
 def read(path: Path) -> Checkpoint:
     """A checkpoint on the CPU, in float32 and ready to evaluate."""
     with _opened(path) as file:
-        card = _card(file, path)
+        card = _card(header := _header(file, path))
+        if card.encoder:
+            raise SSAError(
+                f"{quoted(path.name)} needs the pretrained encoder {quoted(card.encoder.name)}, "
+                "which this SSA Explorer cannot run. Upgrade SSA Explorer to open it."
+            )
         tensors: dict[str, Tensor] = {name: file.get_tensor(name) for name in file.offset_keys()}
+        found = _checksum(header["card"], tensors) if header["version"] > 1 else None
         vocabulary = Vocabulary(tensors.pop("words").numpy().tobytes().decode().split("\n"))
         scales, vectors = tensors["scales"], tensors["vectors"]
         if scales.shape != (len(vocabulary), 1) or vectors.shape != (len(scales), card.config.d):
@@ -66,9 +72,12 @@ def read(path: Path) -> Checkpoint:
             raise ValueError("some weights are not finite")
         # On the meta device nothing is allocated, whatever sizes the card claims.
         with torch.device("meta"):
-            network = Network(card.config, torch.empty(vectors.shape), len(card.labels))
+            labels = [len(target.labels) for target in card.answers]
+            network = Network(card.config, torch.empty(vectors.shape), labels)
         if _shapes(network.state_dict()) != _shapes(weights):
             raise ValueError("its weights do not fit its configuration")
+        if found != header.get("sha256"):
+            raise ValueError("its content does not match its checksum")
         network.load_state_dict(weights, assign=True)
     return Checkpoint(card, vocabulary, network.eval().requires_grad_(False))
 
@@ -92,26 +101,46 @@ def _shapes(tensors: dict[str, Tensor]) -> dict[str, torch.Size]:
     return {name: tensor.shape for name, tensor in tensors.items()}
 
 
-def _card(file: Any, path: Path) -> Card:
+def _checksum(card: object, tensors: dict[str, Tensor]) -> str:
+    digest = hashlib.sha256(json.dumps(card, sort_keys=True).encode())
+    for name in sorted(tensors):
+        digest.update(tensors[name].contiguous().numpy().data)
+    return digest.hexdigest()
+
+
+def _header(file: Any, path: Path) -> dict[str, Any]:
     text = (file.metadata() or {}).get(_KEY)
     if text is None:
         raise SSAError(
             f"{quoted(path.name)} holds another program's weights, not an SSA Explorer checkpoint. "
             "Choose a file made by ssa train."
         )
-    header = json.loads(text)
+    header: dict[str, Any] = json.loads(text)
     if (version := from_json(int, header["version"])) > VERSION:
         raise SSAError(
             f"{quoted(path.name)} is in format {version}, and this SSA Explorer reads up to "
             f"format {VERSION}. Upgrade SSA Explorer to open it."
         )
+    return header
+
+
+def _card(header: dict[str, Any]) -> Card:
     try:
         card: Card = from_json(Card, header["card"])
     except SSAError as error:
         raise ValueError("its settings are out of range") from error
-    if len(set(card.labels)) != len(card.labels) or len(card.labels) < 2:
+    targets = card.answers
+    if targets[0].labels != card.labels or not all(_differ(t.labels, 2) for t in targets):
         raise ValueError("it does not list two or more different labels")
+    if not _differ([target.name for target in targets], 1) or len(targets) > limits.TARGETS:
+        raise ValueError("its targets are too many, or share a name")
+    if card.tokeniser not in (1, 2) or (card.profile and len(card.profile.hops) != card.config.r):
+        raise ValueError("its tokeniser or its profile is not one that it could have")
     return card
+
+
+def _differ(names: list[str], fewest: int) -> bool:
+    return len(set(names)) == len(names) >= fewest
 
 
 @contextmanager

@@ -17,13 +17,19 @@ def label_key(label: str) -> str:
 
 
 def unified(labels: list[str]) -> list[str]:
-    """Each label under its commonest spelling."""
+    """Each label under its commonest spelling. A blank one becomes empty."""
     keys = {label: label_key(label) for label, _ in Counter(labels).most_common()}
     commonest = {key: label for label, key in reversed(keys.items())}
-    return [commonest[keys[label]] for label in labels]
+    return [commonest[keys[label]] if keys[label] else "" for label in labels]
 
 
 def same_labels(theirs: Sequence[str], ours: Sequence[str]) -> dict[str, str]:
     """Those of a table's labels that are a model's, perhaps spelled another way."""
     by_key = {label_key(label): label for label in ours}
     return {label: by_key[label_key(label)] for label in theirs if label_key(label) in by_key}
+
+
+def columns_for(targets: Sequence[str], columns: Sequence[str]) -> dict[str, str]:
+    """By a model's target, the column of its name. A lone column of no such name is the first's."""
+    named = same_labels(targets, columns)
+    return named if named or len(columns) != 1 else {targets[0]: columns[0]}

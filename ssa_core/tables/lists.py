@@ -1,12 +1,15 @@
 """Tables that come from no file: pasted lines, and a program's lists."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
-from ssa_core.arguments import described, is_several, list_of
-from ssa_core.errors import SSAError
+from ssa_core.arguments import described, instance, is_several, list_of
+from ssa_core.errors import SSAError, quoted
 from ssa_core.tables import pairs
 from ssa_core.tables.grid import Grid
+from ssa_core.tables.labels import label_key, same_labels
 from ssa_core.tables.table import Sheet, Table
 from ssa_core.text.lines import lines_in
 from ssa_core.text.normalise import mend
@@ -21,17 +24,38 @@ def table_of_lines(text: str) -> Table | None:
 
 
 def table_of(texts: object, labels: object, name: str = "your data") -> Table:
-    """What a file with these two columns would give. Its rows are numbered from 0."""
+    """What a file with these columns would give. Its rows are numbered from 0."""
     given = texts_in(texts)
-    grid = Grid(name, "lists", unit="row", header=["text", "label"])
-    for row, cells in enumerate(zip(given, labels_in(labels, len(given)), strict=True)):
+    targets = targets_in(labels, len(given))
+    names = [f"label {i}" for i in range(len(targets))]  # a target may itself be called text
+    grid = Grid(name, "lists", unit="row", header=["text", *names])
+    for row, cells in enumerate(zip(given, *targets.values(), strict=True)):
         if any(cell.strip() for cell in cells):
             grid.add(row, cells)
         else:
             grid.skip(row, "no text")
     if not grid.rows:
         raise SSAError(f"There is no text in {name}. Give at least one.")
-    return Sheet(grid).table("text", "label")
+    table = Sheet(grid).table("text", *names)
+    return replace(table, targets=dict(zip(targets, table.targets.values(), strict=True)))
+
+
+def targets_in(labels: object, texts: int) -> dict[str, list[str]]:
+    """By name, from a dict of lists. A plain list is called `label`."""
+    if not isinstance(labels, Mapping):
+        return {"label": labels_in(labels, texts)}
+    targets: dict[str, list[str]] = {}
+    for key, values in labels.items():
+        name = mend(instance(key, str, "A target's name", 'Give lists, as in {"food": […]}.'))
+        if not label_key(name) or same_labels([name], list(targets)):
+            raise SSAError(f"The target {quoted(name)} has no name of its own. Rename it.")
+        try:
+            targets[name] = labels_in(values, texts)
+        except SSAError as error:
+            raise SSAError(f"For {quoted(name)}: {error}") from None
+    if not targets:
+        raise SSAError("labels names no target. Give a list of labels, or a dict of such lists.")
+    return targets
 
 
 def texts_in(texts: object) -> list[str]:

@@ -1,8 +1,8 @@
 """A table's texts and labels, and an account of every row that was left out."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ssa_core import limits
@@ -10,7 +10,7 @@ from ssa_core.errors import SSAError, quoted
 from ssa_core.tables import columns, pairs
 from ssa_core.tables.formats import read_grid
 from ssa_core.tables.grid import Grid, Row, Skipped
-from ssa_core.tables.labels import unified
+from ssa_core.tables.labels import same_labels, unified
 from ssa_core.text.tokens import is_blank
 
 
@@ -21,16 +21,27 @@ class Table:
     unit: str  # what a row's number counts: line, row or record
     columns: list[str]
     text_column: str
-    label_column: str | None
     rows: list[Row]
     texts: list[str]
-    labels: list[str] | None
+    targets: dict[str, list[str]]  # by column, each row's label; empty where it has none
     skipped: list[Skipped]
     notes: list[str]  # what to know before training on it
 
     @property
+    def label_column(self) -> str | None:
+        """The first, as `labels` and `label_counts` are the first column's."""
+        return next(iter(self.targets), None)
+
+    @property
+    def labels(self) -> list[str] | None:
+        return next(iter(self.targets.values()), None)
+
+    @property
     def label_counts(self) -> dict[str, int]:
-        return dict(sorted(Counter(self.labels or []).items()))
+        return dict(sorted(Counter(filter(None, self.labels or [])).items()))
+
+    def only(self, column: str) -> "Table":
+        return replace(self, targets={column: self.targets[column]})
 
 
 class Sheet:
@@ -52,12 +63,13 @@ class Sheet:
         found = columns.label_candidates(self._columns, self.names.index(text))
         return [self.names[i] for i in found]
 
-    def table(self, text_column: str, label_column: str | None) -> Table:
+    def table(self, text_column: str, *label_columns: str | None) -> Table:
+        """A row needs a label in only one of the label columns."""
         grid, width = self.grid, len(self.names)
-        if text_column == label_column:
+        if text_column in label_columns:
             raise SSAError(f"{quoted(text_column)} cannot be both text and label. Choose another.")
         text = self.names.index(text_column)
-        label = None if label_column is None else self.names.index(label_column)
+        labels = {name: self.names.index(name) for name in label_columns if name is not None}
         rows, skipped = [], list(grid.skipped)
         for line, cells in grid.rows:
             padded = cells + [""] * (width - len(cells))
@@ -67,7 +79,7 @@ class Sheet:
                 reason = "the header again"
             elif is_blank(padded[text]):
                 reason = "no text"
-            elif label is not None and is_blank(padded[label]):
+            elif labels and all(is_blank(padded[i]) for i in labels.values()):
                 reason = "no label"
             else:
                 rows.append(Row(line, padded))
@@ -79,7 +91,7 @@ class Sheet:
                 f"No row of {grid.name} can be used ({grid.unit} {line:,}: {reason}). "
                 "Check which columns hold the text and the label."
             )
-        others = [c for i, c in self._columns.items() if i not in (text, label)]
+        others = [c for i, c in self._columns.items() if i not in (text, *labels.values())]
         unread = [column.name for column in others if pairs.holds_text(column)]
         return Table(
             name=grid.name,
@@ -87,10 +99,9 @@ class Sheet:
             unit=grid.unit,
             columns=self.names,
             text_column=text_column,
-            label_column=label_column,
             rows=rows,
             texts=[cells[text] for _, cells in rows],
-            labels=None if label is None else unified([cells[label] for _, cells in rows]),
+            targets={name: unified([cells[i] for _, cells in rows]) for name, i in labels.items()},
             skipped=sorted(skipped),
             notes=[pairs.note_on(text_column, unread)] if unread else [],
         )
@@ -109,18 +120,28 @@ def read_sheet(path: Path, hints: Iterable[str | None] = ()) -> Sheet:
 
 
 def read_table(
-    path: Path, text_column: str | None = None, label_column: str | None = None
+    path: Path,
+    text_column: str | None = None,
+    label_columns: Sequence[str] | None = None,
+    targets: Sequence[str] = (),
 ) -> Table:
-    """Read a file. A column is given by name or number, or else found."""
-    sheet = read_sheet(path, (text_column, label_column))
-    label = _chosen(sheet, "label", label_column, [])
-    text = text_column_of(sheet, text_column, label)
-    return sheet.table(text, label or _chosen(sheet, "label", None, sheet.label_candidates(text)))
+    """Read a file. A column is given by name or number, or else found.
+
+    `targets` are those of a model with several: columns of their names are found first.
+    """
+    given = list(label_columns or [])
+    sheet = read_sheet(path, (text_column, *given, *targets))
+    labels = [_chosen(sheet, "label", each, []) for each in given]
+    labels = labels or list(same_labels(sheet.names, targets))
+    text = text_column_of(sheet, text_column, *labels)
+    return sheet.table(
+        text, *(labels or [_chosen(sheet, "label", None, sheet.label_candidates(text))])
+    )
 
 
-def text_column_of(sheet: Sheet, given: str | None, label: str | None = None) -> str:
+def text_column_of(sheet: Sheet, given: str | None, *labels: str | None) -> str:
     found = sheet.text_candidates()
-    return _chosen(sheet, "text", given, [name for name in found if name != label]) or found[0]
+    return _chosen(sheet, "text", given, [name for name in found if name not in labels]) or found[0]
 
 
 def _chosen(sheet: Sheet, role: str, given: str | None, candidates: list[str]) -> str | None:

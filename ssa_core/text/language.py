@@ -1,14 +1,28 @@
 """Telling which language texts are in, well enough to choose a tokeniser and a checkpoint."""
 
 from collections.abc import Sequence
-from importlib import import_module
+from functools import cache
+from importlib import resources
+from importlib.machinery import SourceFileLoader
+from types import ModuleType
 
 import regex
+
+from ssa_core.text.vocabulary import Vocabulary
 
 _HAN = regex.compile(r"\p{Han}")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _WORD = regex.compile(r"[\p{L}--\p{Han}]+", regex.V1)
-_BY_STOP_WORDS = ("en", "de", "fr", "es", "it", "pt", "nl", "ru")
+NAMES = {  # of the languages that are told by their stop words
+    "en": "English",
+    "de": "German",
+    "fr": "French",
+    "es": "Spanish",
+    "it": "Italian",
+    "pt": "Portuguese",
+    "nl": "Dutch",
+    "ru": "Russian",
+}
 
 
 def is_chinese(text: str) -> bool:
@@ -24,10 +38,37 @@ def detect_language(texts: Sequence[str]) -> str:
     words = _WORD.findall(sample)
 
     def share(language: str) -> float:
-        stop_words = import_module(f"spacy.lang.{language}.stop_words").STOP_WORDS
-        return sum(word in stop_words for word in words) / max(len(words), 1)
+        return sum(word in _stop_words(language) for word in words) / max(len(words), 1)
 
-    best = "en" if share("en") > 0.35 else max(_BY_STOP_WORDS, key=share)
+    best = "en" if share("en") > 0.35 else max(NAMES, key=share)
     if share(best) > 0.2:
         return best
     return "en" if "".join(words).isascii() else "xx"  # keywords and titles have few stop words
+
+
+def is_foreign(tokens: Sequence[str], language: str, vocabulary: Vocabulary) -> bool:
+    """Whether one text is plainly in another language than the vocabulary's."""
+    words = list({w for token in tokens[:300] for w in _WORD.findall(token) if len(w) > 1})
+    own = _stop_words(language).intersection(words)
+    if language not in NAMES or 2 * len(own) >= len(words):
+        return False
+    unknown = {word for word in words if word not in vocabulary}
+    rare = set(filter(vocabulary.is_rare, words))
+
+    def is_in(other: str) -> bool:
+        theirs, ours = _stop_words(other).intersection(words) - own, own - _stop_words(other)
+        most = len(theirs | unknown) >= max(2, len(words) / 2)
+        # "war" and "die" are German stop words too, so one that is rare here has to be among them.
+        return most and len(theirs) > 2 * len(ours) and not theirs.isdisjoint(rare)
+
+    return bool(rare) and any(map(is_in, NAMES.keys() - {language}))
+
+
+@cache
+def _stop_words(language: str) -> frozenset[str]:
+    if language not in NAMES:
+        return frozenset()
+    # Importing it would import the language's tokeniser too, and French's takes seconds.
+    file = resources.files("spacy") / "lang" / language / "stop_words.py"
+    SourceFileLoader("stop_words", str(file)).exec_module(module := ModuleType("stop_words"))
+    return frozenset(module.STOP_WORDS)

@@ -28,6 +28,10 @@ class Rules:
         self._tokenizer = _tokenizer(language)
         self._special = frozenset(self._tokenizer.rules or ())
 
+    def is_special(self, token: str) -> bool:
+        """Whether the language lists it, as it does abbreviations."""
+        return token in self._special
+
     def ends(self, run: str) -> list[int]:
         """Where each token of `run` ends."""
         if run.isalpha() and run not in self._special:

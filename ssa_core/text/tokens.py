@@ -5,13 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import regex
 
 from ssa_core import limits
 from ssa_core.errors import SSAError
+from ssa_core.text.emoji import EMOTICON
+from ssa_core.text.glue import ends_of_parts
 from ssa_core.text.normalise import mend, normalise
 from ssa_core.text.rules import rules_for
+
+NEWEST = 2  # of the tokeniser's versions, which docs/format.md lists
 
 _CHUNK = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u2800]+")  # U+2800 is the blank Braille cell
 _GRAPHEME = regex.compile(r"\X")
@@ -21,17 +26,23 @@ _SOLITARY = regex.compile(
     r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u3001-\u303f\ufffd]|.\u20e3"
 )
 _ADDRESS = re.compile(r"""(?:https?://|www\.)[^"<>]*[\w/]""")
+_ADDRESS_OR_EMOTICON = re.compile(f"{_ADDRESS.pattern}|{EMOTICON.pattern}")
 _WORD_OR_MARK = regex.compile(r"\w+|.")
 _LONGEST_RUN = 48  # spaCy takes quadratic time on longer ones
 
 _Piece = tuple[str, int, int]  # a normalised word, and its start and end as typed
 
 
+class Tokeniser(NamedTuple):
+    language: str
+    version: int = NEWEST
+
+
 @dataclass(frozen=True)
 class Tokens:
     text: str
-    language: str
-    words: list[str]  # what the network reads
+    tokeniser: Tokeniser
+    words: list[str]  # normalised
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
@@ -39,7 +50,7 @@ class Tokens:
         return [
             (match.start() + start, match.start() + end)
             for match in _CHUNK.finditer(self.text)
-            for _, start, end in _pieces(match[0], self.language)
+            for _, start, end in _pieces(match[0], self.tokeniser)
         ]
 
     @property
@@ -54,17 +65,17 @@ class Tokens:
         return [self.text[end:start] for end, start in zip(ends, starts, strict=True)]
 
 
-def tokenise(text: str, language: str) -> Tokens:
+def tokenise(text: str, language: str, version: int = NEWEST) -> Tokens:
     """The tokens of a text. Refuses one that is empty or past the limits."""
     if not isinstance(text, str):
         raise SSAError(f"A text must be a string, not {type(text).__name__}. Pass it as a str.")
     _require_at_most(len(text), limits.TEXT_CHARACTERS, "characters")
-    text = mend(text)
-    words = [word for chunk in _CHUNK.findall(text) for word, _, _ in _pieces(chunk, language)]
+    text, tokeniser = mend(text), Tokeniser(language, version)
+    words = [word for chunk in _CHUNK.findall(text) for word, _, _ in _pieces(chunk, tokeniser)]
     if not words:
         raise SSAError("The text is empty. Type or paste at least one word.")
     _require_at_most(len(words), limits.TEXT_TOKENS, "tokens")
-    return Tokens(text, language, words)
+    return Tokens(text, tokeniser, words)
 
 
 def is_blank(text: str) -> bool:
@@ -80,25 +91,25 @@ def _require_at_most(count: int, limit: int, unit: str) -> None:
         )
 
 
-def _pieces(chunk: str, language: str) -> tuple[_Piece, ...]:
+def _pieces(chunk: str, tokeniser: Tokeniser) -> tuple[_Piece, ...]:
     """The tokens of a chunk with no space in it. Short ones recur, and are remembered."""
-    return (_remembered if len(chunk) <= _LONGEST_RUN else _split)(chunk, language)
+    return (_remembered if len(chunk) <= _LONGEST_RUN else _split)(chunk, tokeniser)
 
 
-def _split(chunk: str, language: str) -> tuple[_Piece, ...]:
+def _split(chunk: str, tokeniser: Tokeniser) -> tuple[_Piece, ...]:
     if chunk.isascii():  # each character is its own, and stays one
         plain = chunk.lower().replace("`", "'")
-        cuts = pairwise(dict.fromkeys([0, *_ends(plain, language)]))
+        cuts = pairwise(dict.fromkeys([0, *_ends(plain, tokeniser)]))
         return tuple((_word(plain[start:end]), start, end) for start, end in cuts)
     pieces: list[_Piece] = []
     run: list[_Piece] = []
     for character in _characters(chunk):
         if _SOLITARY.match(character[0]):
-            pieces += [*_join(run, language), character]
+            pieces += [*_join(run, tokeniser), character]
             run = []
         else:
             run.append(character)
-    return (*pieces, *_join(run, language))
+    return (*pieces, *_join(run, tokeniser))
 
 
 _remembered = lru_cache(maxsize=100_000)(_split)
@@ -114,10 +125,10 @@ def _characters(chunk: str) -> Iterator[_Piece]:
 _normalise_character = lru_cache(maxsize=20_000)(normalise)
 
 
-def _join(run: list[_Piece], language: str) -> Iterator[_Piece]:
+def _join(run: list[_Piece], tokeniser: Tokeniser) -> Iterator[_Piece]:
     """Join characters into tokens, ending one only where a typed character ends."""
     plain = "".join(character for character, _, _ in run)
-    ends = set(_ends(plain, language))
+    ends = set(_ends(plain, tokeniser))
     first = begin = position = 0
     for index, (character, _, end) in enumerate(run):
         position += len(character)
@@ -130,16 +141,23 @@ def _word(plain: str) -> str:
     return '"' if plain == "''" else plain
 
 
-def _ends(plain: str, language: str) -> Iterator[int]:
-    """Where tokens end. A web address is one token, however long."""
+def _ends(plain: str, tokeniser: Tokeniser) -> Iterator[int]:
+    """Where tokens end. A web address is one token, however long, and so is an emoticon."""
     start = 0
-    for address in _ADDRESS.finditer(plain):
-        yield from (start + end for end in _ends_by_rule(plain[start : address.start()], language))
-        yield (start := address.end())
-    yield from (start + end for end in _ends_by_rule(plain[start:], language))
+    for whole in (_ADDRESS if tokeniser.version == 1 else _ADDRESS_OR_EMOTICON).finditer(plain):
+        yield from (start + end for end in _ends_by_rule(plain[start : whole.start()], tokeniser))
+        yield (start := whole.end())
+    yield from (start + end for end in _ends_by_rule(plain[start:], tokeniser))
 
 
-def _ends_by_rule(plain: str, language: str) -> list[int]:
-    if len(plain) > _LONGEST_RUN:
+def _ends_by_rule(plain: str, tokeniser: Tokeniser) -> list[int]:
+    if not plain or len(plain) > _LONGEST_RUN:
         return [match.end() for match in _WORD_OR_MARK.finditer(plain)]
-    return rules_for(language).ends(plain) if plain else []
+    rules = rules_for(tokeniser.language)
+    if tokeniser.version == 1:
+        return rules.ends(plain)
+    ends = []
+    for start, end in pairwise([0, *rules.ends(plain)]):
+        token = plain[start:end]
+        ends += [end] if rules.is_special(token) else [start + i for i in ends_of_parts(token)]
+    return ends

@@ -8,6 +8,7 @@ from ssa_core.arrays import Ids
 from ssa_core.network.network import UNKNOWN
 
 RESERVED = UNKNOWN + 1
+COMMON = 2_000  # ids: a vocabulary has its commonest words first
 
 
 class Vocabulary:
@@ -21,8 +22,12 @@ class Vocabulary:
         """The number of ids, the reserved ones included."""
         return RESERVED + len(self.words)
 
-    def __contains__(self, word: str) -> bool:
+    def __contains__(self, word: object) -> bool:
         return word in self._ids
+
+    def is_rare(self, word: str) -> bool:
+        """Or unknown."""
+        return self._ids.get(word, COMMON) >= COMMON
 
     def encode(self, words: Iterable[str]) -> Ids:
         find = self._ids.get

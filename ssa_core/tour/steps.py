@@ -182,6 +182,21 @@ def _too_much(read: Read) -> Step:
     )
 
 
+def _roles(read: Read) -> Step:
+    on, off = read("aspects"), read(off_name("aspects"))
+    targets = list(on.answers)
+    a, b = (side.card.scores[0].overlap for side in (on, off))
+    return Step(
+        f"A hop takes on a role when the task has a use for it. These two answer {len(targets)} "
+        f"questions at once ({', '.join(targets)}), and no hop is tied to one. With the penalty, "
+        f"the hops favour {_first_favourites(on)}. Over many reviews they overlap by "
+        f"{a:.2f}, against {b:.2f} without it.",
+        _loss(on),
+        _scene(on, off),
+        "text rows",
+    )
+
+
 STEPS: dict[str, Callable[[Read], Step]] = {
     "Words become vectors": _words,
     "A BiLSTM reads them into H": _states,
@@ -195,6 +210,7 @@ STEPS: dict[str, Callable[[Read], Step]] = {
     "Why not KL?": _why_not_kl,
     "Penalty on and off": _on_and_off,
     "Too much penalty": _too_much,
+    "Hops find roles": _roles,
 }
 
 
@@ -217,6 +233,11 @@ def _loss(result: Analysis) -> str:
 
 def _top(result: Analysis, weights: Floats) -> str:
     return f"“{short(result.tokens[int(weights.argmax())])}” ({number(float(weights.max()))})"
+
+
+def _first_favourites(result: Analysis) -> str:
+    profile = result.profile()
+    return ", ".join(f"“{hop.words[0]}”" for hop in profile.hops) if profile else ""
 
 
 def _accuracies(first: Analysis, second: Analysis) -> str:

@@ -3,13 +3,14 @@
 import copy
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol
 
 import torch
 from torch import Tensor, nn
 
+from ssa_core.arrays import Flags
 from ssa_core.errors import SSAError
 from ssa_core.network import devices
 from ssa_core.network.network import UNKNOWN, Network
@@ -26,6 +27,8 @@ class Data:
     start: WordVectors
     train: Examples
     dev: Examples  # on which the best epoch is chosen
+    empty: Flags  # for each id, whether it is an empty word
+    encoder: dict[str, Tensor] = field(default_factory=dict)  # weights to start the BiLSTM from
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,13 @@ def fit(
     epochs = first.settings.epochs
     with _own_torch(chosen):
         start, spare = _start(first, data)
-        runs = [Run(copy.deepcopy(start).to(chosen).eval(), card.settings) for card in cards]
+        empty = torch.tensor(data.empty, device=chosen)
+        runs = [
+            Run(
+                copy.deepcopy(start).to(chosen).eval(), card.settings, empty, len(card.side_targets)
+            )
+            for card in cards
+        ]
         if keeper:
             keeper.restore(runs)
 
@@ -81,7 +90,7 @@ def fit(
                 Checkpoint(
                     card=replace(card, history=list(run.history)),
                     vocabulary=data.vocabulary,
-                    network=_whole(run, spare, best),
+                    network=_whole(run, spare, len(card.answers), best),
                 )
                 for card, run in zip(cards, runs, strict=True)
             ]
@@ -122,16 +131,21 @@ def _start(card: Card, data: Data) -> tuple[Network, Tensor]:
     torch.manual_seed(card.settings.seed)
     vectors = starting_vectors(data.vocabulary, data.start, card.config.d)
     used = 1 + max(UNKNOWN, *(int(ids.max()) for ids in [*data.train.texts, *data.dev.texts]))
-    network = Network(card.config, vectors[:used], len(card.labels), card.settings.dropout)
+    labels = [len(target.labels) for target in [*card.answers, *card.side_targets]]
+    network = Network(card.config, vectors[:used], labels, card.settings.dropout)
+    if data.encoder:
+        network.encoder.load_state_dict(data.encoder)
     return network, vectors[used:]
 
 
-def _whole(run: Run, spare: Tensor, best: bool) -> Network:
+def _whole(run: Run, spare: Tensor, targets: int, best: bool) -> Network:
     """A copy on the CPU with every word's vector: of the best epoch as stored, or as it is now."""
-    network = copy.deepcopy(run.network).cpu().eval().requires_grad_(False)
+    network = copy.deepcopy(run.network).cpu().eval()
     if best:
         network.load_state_dict(run.best)
-    network.vectors = nn.Parameter(torch.cat([network.vectors, spare]), requires_grad=False)
+    network.vectors = nn.Parameter(torch.cat([network.vectors, spare]))
+    network.keep_targets(targets)
+    network.requires_grad_(False)
     if best:
         round_as_stored(network)
     return network

@@ -17,6 +17,8 @@ from ssa_core.training.fit import Progress, Unfinished, fit
 from ssa_core.training.plan import Plan
 from ssa_core.training.resume import StateFile
 
+PROFILED = 2_000  # texts: those of dev first
+
 
 def outputs(out: Path, pair: bool) -> list[Path]:
     if not out.name or out.is_dir():
@@ -24,15 +26,22 @@ def outputs(out: Path, pair: bool) -> list[Path]:
     return [out, off_path(out)] if pair else [out]
 
 
-def baseline_of(plan: Plan) -> float:
-    """The accuracy of TF-IDF on the same split."""
-    return Baseline(plan.train.words, plan.train.labels).accuracy(plan.dev.words, plan.dev.labels)
+def baseline_of(plan: Plan) -> dict[str, float]:
+    """The accuracy of TF-IDF on the same split, for each target that dev has labels for."""
+    return {
+        target.name: Baseline(*plan.train.labelled(i)).accuracy(*dev)
+        for i, target in enumerate(plan.cards[0].answers)
+        if (dev := plan.dev.labelled(i))[0]
+    }
 
 
-def scored(stored: Checkpoint, plan: Plan, baseline: float) -> Checkpoint:
-    """The checkpoint with its score on dev in its card."""
-    score = evaluation_of(Model("", stored, "cpu"), *plan.data.dev).score("dev", baseline)
-    return replace(stored, card=replace(stored.card, scores=[score]))
+def scored(stored: Checkpoint, plan: Plan, baseline: dict[str, float]) -> Checkpoint:
+    """The checkpoint with its scores on dev, and its hops' profile, in its card."""
+    model = Model("", stored, "cpu")
+    scores = evaluation_of(model, *plan.data.dev).scores("dev", baseline)
+    texts = [*plan.data.dev.texts, *plan.data.train.texts][:PROFILED]
+    profile = model.profile_on(texts, "texts of its own table")
+    return replace(stored, card=replace(stored.card, scores=scores, profile=profile))
 
 
 def train_to_files(
@@ -59,7 +68,7 @@ def train_to_files(
 def _finish(
     plan: Plan, trained: list[Checkpoint], paths: Sequence[Path], state: Path | None
 ) -> list[Card]:
-    cards, baseline = [], baseline_of(plan) if trained else 0
+    cards, baseline = [], baseline_of(plan) if trained else {}
     for stored, path in zip(trained, paths, strict=False):
         stored = scored(stored, plan, baseline)
         checkpoint.write(stored, path)

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ssa_core.arrays import Ids, Rows
+from ssa_core.arrays import UNLABELLED, Ids, Rows
 from ssa_core.network import penalties
 from ssa_core.network.batches import TRAINING_TOKENS, by_length, pad
 from ssa_core.network.config import Settings
@@ -26,7 +26,7 @@ POINTS_AN_EPOCH = 8
 
 class Examples(NamedTuple):
     texts: Sequence[Ids]
-    labels: Rows
+    labels: Rows  # (texts, targets), with UNLABELLED where there is none
 
 
 class Diverged(Exception):
@@ -39,6 +39,8 @@ class Run:
 
     network: Network
     settings: Settings
+    empty: Tensor | None = None  # for each id, whether it is an empty word
+    side_targets: int = 0  # how many of the last targets serve training only
     history: list[Point] = field(default_factory=list)
     best: dict[str, Tensor] = field(default_factory=dict)  # the weights of the best epoch
 
@@ -88,14 +90,28 @@ class Run:
         settings, share = self.settings, len(ids) / batch_size
         with torch.autocast("cuda", torch.float16) if self._mixed else nullcontext():
             output = self.network(ids)
-        loss = cross_entropy = nn.functional.cross_entropy(output.logits.float(), labels)
+        loss = cross_entropy = self._cross_entropy(output.logits.float(), labels)
         P = penalties.frobenius(output.A)
         if settings.penalty:
             term = penalties.negative_kl(output.A) if settings.term == "kl" else P
             counted = (ids != PADDING).sum(dim=1) >= settings.shortest_penalised
             loss = cross_entropy + settings.penalty * (term * counted).mean()
+        if settings.empty_cost and self.empty is not None:
+            loss = loss + settings.empty_cost * (output.A * self.empty[ids][:, None]).sum(-1).mean()
         torch.autograd.backward(self._scaler.scale(loss * share))
         return torch.stack([cross_entropy, P.mean()]).detach() * share
+
+    def _cross_entropy(self, logits: Tensor, labels: Tensor) -> Tensor:
+        """The mean over texts and targets. A side target counts half, and a missing label not."""
+        losses = torch.stack(
+            [
+                nn.functional.cross_entropy(own, truth, ignore_index=UNLABELLED, reduction="none")
+                for own, truth in zip(self.network.by_target(logits), labels.T, strict=True)
+            ]
+        )
+        if side := self.side_targets:
+            return torch.cat([losses[:-side], losses]).mean()
+        return losses.mean()
 
     def epoch(self, train: Examples, dev: Examples, report: Callable[[Point], None]) -> None:
         """Train one more epoch, and keep its weights if they are the best on `dev`."""
@@ -112,12 +128,12 @@ class Run:
             for index in stretch:
                 rows = batches[index]
                 ids = _drop_words(pad([train.texts[i] for i in rows]), settings.word_dropout)
-                batch = torch.cat([ids, torch.from_numpy(train.labels[rows])[:, None]], dim=1)
+                batch = torch.cat([ids, torch.from_numpy(train.labels[rows])], dim=1)
                 batch = batch.pin_memory() if self._mixed else batch
                 batch = batch.to(network.device, non_blocking=self._mixed)  # the one transfer
                 progress = (done + (index + 0.5) / len(batches)) / settings.epochs
                 rate = settings.learning_rate * _one_cycle(float(progress))
-                totals += self.step(batch[:, :-1], batch[:, -1], rate)
+                totals += self.step(batch[:, : ids.shape[1]], batch[:, ids.shape[1] :], rate)
             loss, P = (totals / len(stretch)).tolist()
             if not (math.isfinite(loss + P) and _is_finite(network)):
                 raise Diverged
@@ -131,7 +147,9 @@ class Run:
 
     def _judge(self, point: Point, dev: Examples) -> Point:
         measures = measure(self.network, dev.texts)
-        accuracy = float((measures.predictions == dev.labels).mean())
+        right, labelled = measures.predictions == dev.labels, dev.labels != UNLABELLED
+        scored = labelled.any(axis=0)
+        accuracy = float((right.sum(axis=0)[scored] / labelled.sum(axis=0)[scored]).mean())
         if accuracy >= max((earlier.accuracy or 0 for earlier in self.history), default=0):
             weights = self.network.state_dict()
             self.best = {name: weights[name].to("cpu", copy=True) for name in weights}

@@ -14,6 +14,7 @@ from ssa_core.network.config import PRESETS, Config, Settings
 KINDS: dict[str, type] = {
     "penalty": float,
     "term": str,
+    "empty_cost": float,
     "preset": str,
     "hops": int,
     "d_a": int,
@@ -44,6 +45,7 @@ class Options:
     language: str | None = None
     init: str | None = None
     vectors: str | None = None
+    empty_cost: float = 0.0
 
     def settings(self, rows: int, tokens: int = 1) -> Settings:
         """3 to 20 epochs, within 1,200 steps and 1.2 million tokens. A short run needs more λ."""
@@ -59,8 +61,9 @@ class Options:
             batch_size,
             self.learning_rate,
             seed=self.seed,
+            empty_cost=self.empty_cost,
         )
-        if self.config.pooling == "max" and (self.pair or settings.penalty):
+        if self.config.pooling == "max" and (self.pair or settings.penalty or self.empty_cost):
             raise SSAError("Max pooling has no hops to part. Train it alone, with no penalty.")
         if self.pair and not settings.penalty:
             raise SSAError("With λ = 0 the two of a pair would be the same. Choose a λ above 0.")

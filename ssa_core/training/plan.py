@@ -3,18 +3,24 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from ssa_core import limits
 from ssa_core.errors import SSAError
 from ssa_core.network.config import Config
 from ssa_core.store import checkpoint, shelf
 from ssa_core.store.card import Card
 from ssa_core.tables.table import Table
+from ssa_core.text.empty import empty_ids
 from ssa_core.text.language import detect_language
-from ssa_core.text.vocabulary import Vocabulary
+from ssa_core.text.reading import Reader
+from ssa_core.text.tokens import NEWEST, Tokeniser
+from ssa_core.text.vocabulary import RESERVED, Vocabulary
 from ssa_core.training import vectors
 from ssa_core.training.fit import Data
+from ssa_core.training.loop import Examples
 from ssa_core.training.options import Options
-from ssa_core.training.splits import Split, split
+from ssa_core.training.splits import Split, require_trainable, split
 from ssa_core.wording import count
 
 STARTS = {"en": "sentiment", "zh": "chinese"}  # the checkpoints whose word vectors are borrowed
@@ -35,18 +41,25 @@ class Plan:
         return [*self.skipped, self.summary]
 
 
-def plan(table: Table, options: Options, dev_table: Table | None = None) -> Plan:
+def plan(
+    table: Table, options: Options, dev_table: Table | None = None, version: int = NEWEST
+) -> Plan:
+    """`version` is the tokeniser's: an older one only for a run that was started with it."""
     options.settings(len(table.texts))  # refuses a wrong option before the slow work
     language = options.language or detect_language(table.texts)
-    train, dev, notes = split(table, dev_table, language, options.seed)
+    tokeniser, targets = Tokeniser(language, version), require_trainable(table)
+    train, dev, notes = split(table, dev_table, tokeniser, options.seed)
     counts = Counter(word for words in train.words for word in words)
     settings = options.settings(len(table.texts), counts.total())
     start, source, credits = _start(options, language, counts)
     chosen = vectors.choose_words([counts], start, MOST_WORDS).words
     if not chosen:
         raise SSAError(f"No word occurs twice in {table.name}. Add rows, or starting vectors.")
-    seen = counts.keys() | {word for words in dev.words for word in words}
-    vocabulary = Vocabulary(sorted(chosen, key=lambda word: word not in seen))
+    vocabulary = Vocabulary(chosen)
+    examples = [part.examples(Reader(vocabulary), tokeniser) for part in (train, dev)]
+    vocabulary, examples = _seen_first(vocabulary, examples)
+    if version > 1:
+        start = vectors.with_stand_ins(start, vocabulary, language)
     _require_storable(options.config, len(vocabulary))
     summary = (
         f"Training on {count(len(train.texts), 'text')} and checking on {len(dev.texts):,}, for "
@@ -54,12 +67,23 @@ def plan(table: Table, options: Options, dev_table: Table | None = None) -> Plan
         f"Word vectors: {source}."
     )
     origin = f"{table.name}, {count(len(train.texts), 'text')}; word vectors: {source}"
-    task = f"{table.label_column} of {table.name}"
-    card = Card(list(table.label_counts), language, options.config, settings, task, origin, credits)
+    task = f"{', '.join(table.targets)} of {table.name}"
+    card = Card(targets[0].labels, language, options.config, settings, task, origin, credits)
+    card = replace(card, targets=targets, tokeniser=version)
     off = replace(card, settings=replace(settings, penalty=0.0))
-    data = Data(vocabulary, start, train.examples(vocabulary), dev.examples(vocabulary))
+    data = Data(vocabulary, start, examples[0], examples[1], empty_ids(vocabulary, language))
     cards = [card, off] if options.pair else [card]
     return Plan(cards, train, dev, data, [*table.notes, *notes], summary)
+
+
+def _seen_first(vocabulary: Vocabulary, parts: list[Examples]) -> tuple[Vocabulary, list[Examples]]:
+    """The same, renumbered so that training can leave out the words that no text has."""
+    unseen = np.arange(len(vocabulary)) >= RESERVED
+    unseen[np.concatenate([ids for part in parts for ids in part.texts])] = False
+    order = np.argsort(unseen, kind="stable")
+    new = np.argsort(order).astype(np.int32)
+    words = Vocabulary(vocabulary.words[i - RESERVED] for i in order[RESERVED:])
+    return words, [Examples([new[ids] for ids in part.texts], part.labels) for part in parts]
 
 
 def _start(

@@ -15,10 +15,12 @@ from ssa_core.errors import SSAError, quoted
 from ssa_core.files import write_whole
 from ssa_core.network.config import Config, Settings
 from ssa_core.store.card import Point
+from ssa_core.text.tokens import NEWEST
 from ssa_core.training.loop import Run
 from ssa_core.training.plan import Plan
 
 _KEY = "ssa-explorer-resume"
+_DAMAGE = (safetensors.SafetensorError, LookupError, OSError, RuntimeError, TypeError, ValueError)
 
 
 class CannotResume(SSAError):
@@ -27,6 +29,15 @@ class CannotResume(SSAError):
 
 def state_path(out: Path) -> Path:
     return out.with_name(f"{out.name}.resume")
+
+
+def tokeniser_of(path: Path) -> int:
+    """The version that a stopped run was started with. `restore` reports any damage."""
+    try:
+        with safetensors.safe_open(path, framework="pt") as file:
+            return NEWEST if "tokeniser" in json.loads(file.metadata()[_KEY])["identity"] else 1
+    except _DAMAGE:
+        return NEWEST
 
 
 class StateFile:
@@ -58,14 +69,7 @@ class StateFile:
             for index, run in enumerate(runs):
                 run.history = from_json(list[Point], header["histories"][index])
                 _load(run, str(index), tensors)
-        except (
-            safetensors.SafetensorError,
-            LookupError,
-            OSError,
-            RuntimeError,
-            TypeError,
-            ValueError,
-        ):
+        except _DAMAGE:
             message = f"{quoted(self.path.name)} is damaged, so the run cannot go on."
             raise CannotResume(message) from None
 
@@ -83,9 +87,15 @@ class StateFile:
 def _identity(plan: Plan) -> dict[str, object]:
     """All that must be the same for the runs to go on."""
     card, words = plan.cards[0], plan.data.vocabulary.words
-    data = [(split.words, split.labels.tolist()) for split in (plan.train, plan.dev)]
-    digest = hashlib.sha256(json.dumps([data, card.labels, words]).encode())
-    own = {"pair": len(plan.cards) == 2, "the data's checksum": digest.hexdigest()[:12]}
+    data = [(split.words, split.labels.ravel().tolist()) for split in (plan.train, plan.dev)]
+    labels = [label for target in card.answers for label in target.labels]
+    digest = hashlib.sha256(json.dumps([data, labels, words]).encode())
+    own: dict[str, object] = {
+        "pair": len(plan.cards) == 2,
+        "the data's checksum": digest.hexdigest()[:12],
+    }
+    if card.tokeniser > 1:
+        own["tokeniser"] = card.tokeniser
     return asdict(card.settings) | asdict(card.config) | own
 
 

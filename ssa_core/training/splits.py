@@ -3,15 +3,20 @@
 import sys
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from ssa_core.analysis.evaluation import readable, truth_of
-from ssa_core.arrays import Rows
+from ssa_core import limits
+from ssa_core.analysis.evaluation import readable
+from ssa_core.analysis.truth import truth_of
+from ssa_core.arrays import UNLABELLED, Rows
 from ssa_core.errors import SSAError, quoted
+from ssa_core.store.card import Target
 from ssa_core.tables.grid import Skipped
 from ssa_core.tables.table import Table
-from ssa_core.text.vocabulary import Vocabulary
+from ssa_core.text.reading import Reader
+from ssa_core.text.tokens import Tokeniser, Tokens, tokenise
 from ssa_core.training.loop import Examples
 
 FEWEST_TEXTS = 20
@@ -23,26 +28,44 @@ MOST_DEV = 5_000
 class Split:
     texts: list[str]
     words: list[list[str]]
-    labels: Rows
+    labels: Rows  # (texts, targets)
 
     def take(self, rows: list[int]) -> "Split":
         return Split(
             [self.texts[i] for i in rows], [self.words[i] for i in rows], self.labels[rows]
         )
 
-    def examples(self, vocabulary: Vocabulary) -> Examples:
-        return Examples([vocabulary.encode(words) for words in self.words], self.labels)
+    def examples(self, reader: Reader, tokeniser: Tokeniser) -> Examples:
+        texts = zip(self.texts, self.words, strict=True)
+        return Examples([reader.encode(Tokens(t, tokeniser, w)) for t, w in texts], self.labels)
+
+    def labelled(self, target: int) -> tuple[list[list[str]], Rows]:
+        """The words and labels of the texts that have a label for a target."""
+        rows = np.flatnonzero(self.labels[:, target] != UNLABELLED)
+        return [self.words[i] for i in rows], self.labels[rows, target]
 
 
-def require_trainable(table: Table) -> list[str]:
-    """The labels of a table that can be trained on."""
+def require_trainable(table: Table) -> list[Target]:
+    """The targets of a table that can be trained on."""
     if table.labels is None:
         raise SSAError(
             f"No label column was found in {table.name}, and training needs one. "
             "Add a column of labels, or say which column holds them."
         )
+    if len(table.targets) > limits.TARGETS:
+        raise SSAError(
+            f"There are {len(table.targets):,} targets, and the limit is {limits.TARGETS}. "
+            "Choose fewer label columns."
+        )
+    return [Target(column, _labels(table.only(column))) for column in table.targets]
+
+
+def _labels(table: Table) -> list[str]:
     labels, texts = list(table.label_counts), len(set(table.texts))
+    rows = sum(table.label_counts.values())
     column = f"The column {quoted(table.label_column)} of {table.name}"
+    if not labels:
+        raise SSAError(f"{column} has no label at all. Fill some in, or leave it out.")
     if len(labels) == 1:
         raise SSAError(
             f"{column} has a single label, {quoted(labels[0])}, so there is nothing to learn. "
@@ -53,24 +76,25 @@ def require_trainable(table: Table) -> list[str]:
             f"There are too few rows: {texts} different texts in {table.name}, where training "
             f"needs at least {FEWEST_TEXTS}. Add more; a few hundred for each label work well."
         )
-    if len(labels) > min(MOST_LABELS, len(table.texts) / 2):
+    if len(labels) > min(MOST_LABELS, rows / 2):
         raise SSAError(
-            f"{column} has {len(labels):,} different values in {len(table.texts):,} rows, so it "
+            f"{column} has {len(labels):,} different values in {rows:,} rows, so it "
             "looks like free text and not labels. Choose a column with a few repeated values."
         )
     return labels
 
 
 def split(
-    table: Table, dev_table: Table | None, language: str, seed: int
+    table: Table, dev_table: Table | None, tokeniser: Tokeniser, seed: int
 ) -> tuple[Split, Split, list[str]]:
     """Train, dev and notes on what was left out. No text is on both sides."""
-    labels, notes = require_trainable(table), list[str]()
+    targets, notes = require_trainable(table), list[str]()
+    cut = partial(tokenise, language=tokeniser.language, version=tokeniser.version)
 
     def read(source: Table) -> Split:
-        truth = truth_of(source, labels, {}, "Give a dev table with the same labels.")
+        truth = truth_of(source, targets, {}, "Give a dev table with the same labels.")
         skipped: list[Skipped] = []
-        found = {i: list(map(sys.intern, t.words)) for i, t in readable(source, language, skipped)}
+        found = {i: list(map(sys.intern, t.words)) for i, t in readable(source, cut, skipped)}
         notes.extend(f"Skipped {source.unit} {n:,} of {source.name}. {why}" for n, why in skipped)
         return Split([source.texts[i] for i in found], list(found.values()), truth[list(found)])
 
@@ -80,11 +104,13 @@ def split(
     train = whole.take([i for i, words in enumerate(whole.words) if tuple(words) not in in_dev])
     if dev_table and (both := len(whole.texts) - len(train.texts)):
         notes.append(f"Left out {both:,} training rows whose text is also in {dev_table.name}.")
-    if not dev.texts or len(set(train.labels.tolist())) < 2:
-        raise SSAError(
-            f"There are too few different texts in {table.name} to train on some and check on "
-            "others. Add more, with at least two for each label."
-        )
+    for i, target in enumerate(targets):
+        if not dev.texts or len(set(train.labelled(i)[1].tolist())) < 2:
+            which = f" of {quoted(target.name)}" if targets[1:] else ""
+            raise SSAError(
+                f"There are too few different texts in {table.name} to train on some and check on "
+                f"others. Add more, with at least two for each label{which}."
+            )
     return train, dev, notes
 
 
@@ -93,9 +119,13 @@ def _stratified(whole: Split, seed: int) -> list[int]:
     copies = defaultdict(list)
     for row, words in enumerate(whole.words):
         copies[tuple(words)].append(row)
+    # A text counts for the sparsest target that it has a label for, so that dev has some of each.
+    sparsest = np.argsort((whole.labels != UNLABELLED).sum(axis=0), kind="stable").tolist()
     by_label = defaultdict(list)
     for rows in copies.values():
-        by_label[int(whole.labels[rows[0]])].append(rows)
+        labels = whole.labels[rows[0]].tolist()
+        first = next(i for i in sparsest if labels[i] != UNLABELLED)
+        by_label[first, labels[first]].append(rows)
     share = min(0.2 if len(copies) < 1000 else 0.1, MOST_DEV / len(copies))
     rng, chosen = np.random.default_rng(seed), []
     for groups in by_label.values():

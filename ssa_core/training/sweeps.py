@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from itertools import product
+from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -14,7 +15,7 @@ from ssa_core.errors import SSAError
 from ssa_core.store.card import Card
 from ssa_core.training.fit import Unfinished
 from ssa_core.training.options import KINDS, SIZES, options_of
-from ssa_core.training.trainer import Labelled, Trainer
+from ssa_core.training.trainer import Labelled, Labels, Trainer
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -54,7 +55,7 @@ class Sweep(pd.DataFrame):
 
 def sweep(
     texts: Iterable[str],
-    labels: Iterable[object],
+    labels: Labels,
     *,
     dev: Labelled | None = None,
     device: str = "auto",
@@ -64,6 +65,7 @@ def sweep(
     """Train a model for each combination of the options that are given as lists.
 
     Each run is what `train` gives. Its row has its settings, its figures on dev, and its `model`.
+    With several targets, the figures are means over them.
     """
     swept = [name for name, value in options.items() if is_several(value)]
     runs = [(run, options_of(run)) for run in _combinations(options)]
@@ -81,10 +83,10 @@ def sweep(
                 warnings.warn(f"{name} has no model. {stop}", stacklevel=2)
                 rows.append(row | {"model": None})
                 continue
-            figures = asdict(model.card.scores[0])
+            figures = {key: fmean(getattr(s, key) for s in model.card.scores) for key in FIGURES}
             if chosen.config.pooling == "max":  # it has no hops to measure
                 figures |= {"overlap": float("nan"), "edge": float("nan")}
-            rows.append(row | {key: figures[key] for key in FIGURES} | {"model": model})
+            rows.append(row | figures | {"model": model})
     table = Sweep(rows, columns=list(dict.fromkeys([*SETTINGS, *options, *FIGURES, "model"])))
     table.attrs["swept"] = swept
     return table
@@ -100,7 +102,7 @@ def _combinations(options: Mapping[str, Any]) -> list[dict[str, Any]]:
         run = dict(zip(choices, values, strict=True))
         options_of(run | {"pooling": None})  # so that only plain values are compared below
         if len(choices.get("pooling", [])) > 1 and run["pooling"] == "max":
-            run |= dict.fromkeys({"hops", "penalty", "term"} & run.keys())
+            run |= dict.fromkeys({"hops", "penalty", "term", "empty_cost"} & run.keys())
         if run not in runs:
             runs.append(run)
     return runs

@@ -1,7 +1,7 @@
 """Training from Python: a program's lists in, and a model out."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ssa_core.analysis.evaluation import warn_of_skipped
@@ -17,7 +17,8 @@ from ssa_core.training.fit import Progress, Unfinished, fit
 from ssa_core.training.options import Options, options_of
 from ssa_core.training.plan import Plan, plan
 
-Labelled = tuple[Iterable[str], Iterable[object]]
+Labels = Iterable[object] | Mapping[str, Iterable[object]]
+Labelled = tuple[Iterable[str], Labels]
 
 
 class Trainer:
@@ -33,7 +34,7 @@ class Trainer:
         self.dev = None if dev is None else table_of(*dev, name="your dev data")
         self.bar = TrainingBar(progress)
         self._device, self._runs, self._done = device, runs, 0
-        self._baselines: dict[tuple[int, str], float] = {}  # by what decides the split
+        self._baselines: dict[tuple[int, str], dict[str, float]] = {}  # by what decides the split
         self._said: set[str] = set()
 
     @property
@@ -75,7 +76,7 @@ class Trainer:
 
 def train(
     texts: Iterable[str],
-    labels: Iterable[object],
+    labels: Labels,
     *,
     dev: Labelled | None = None,
     name: str = "mine",
@@ -83,11 +84,12 @@ def train(
     progress: bool = True,
     **options: Any,
 ) -> Model:
-    """Train a model, as `ssa train` does on a table with these two columns.
+    """Train a model, as `ssa train` does on a table with these columns.
 
-    The options are the command's: penalty, term, preset, hops, d_a, units, head, pooling, epochs,
-    learning_rate, seed, language, init and vectors. `dev` is (texts, labels) to choose the best
-    epoch on, in place of a split.
+    For several targets, `labels` is a dict of lists, with None where a text has no label. The
+    options are the command's: penalty, term, empty_cost, preset, hops, d_a, units, head, pooling,
+    epochs, learning_rate, seed, language, init and vectors. `dev` is (texts, labels) to choose the
+    best epoch on, in place of a split.
     """
     name, chosen = instance(name, str, "name", "Give a string."), options_of(options)
     trainer = Trainer((texts, labels), dev, device, progress)
@@ -96,9 +98,7 @@ def train(
     with trainer.bar as bar:
         bar.say(planned.summary)
         model = trainer.trained(planned, name)
-        (score,) = model.card.scores
-        bar.say(
-            f"Dev accuracy {score.accuracy:.1%} (TF-IDF {score.baseline:.1%}), "
-            f"overlap {score.overlap:.2f}."
-        )
+        scores = model.card.scores
+        each = (f"{s.target} {s.accuracy:.1%} (TF-IDF {s.baseline:.1%})".lstrip() for s in scores)
+        bar.say(f"Dev accuracy {', '.join(each)}, overlap {scores[0].overlap:.2f}.")
     return model

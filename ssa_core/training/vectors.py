@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -75,6 +75,16 @@ def choose_words(
         for rank, word in enumerate(ranking):
             best[word] = min(rank, best.get(word, rank))
     return Vocabulary(sorted(best, key=best.__getitem__)[:size])
+
+
+def with_stand_ins(start: WordVectors, vocabulary: Vocabulary, language: str) -> WordVectors:
+    """An emoji or a stretched word with no vector starts from that of the word it stands for."""
+    from ssa_core.text.reading import plainly  # which `fit` has to do without
+
+    new = (word for word in vocabulary.words if word not in start.rows)
+    theirs = Vocabulary(start.rows)
+    read = {word: plainly(word, language, theirs) for word in new}
+    return replace(start, rows=start.rows | {w: start.rows[r] for w, r in read.items() if r})
 
 
 def starting_vectors(vocabulary: Vocabulary, start: WordVectors, d: int) -> Tensor:

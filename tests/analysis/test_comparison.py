@@ -12,7 +12,7 @@ APART, ALIKE, ONE = [[1, 0], [0, 1]], [[1, 0], [1, 0]], [[1, 0]]
 
 def side(name, A, logits=(0, 2), **settings):
     result = Model(name, tiny_checkpoint(r=len(A), **settings)).analyze("good food")
-    return replace(result, A=np.array(A, np.float32), logits=np.array(logits, np.float32))
+    return replace(result, A=np.array(A, np.float32), all_logits=np.array(logits, np.float32))
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 
 import ssa_core
 from ssa_core import SSAError
+from ssa_core.analysis.exports import scene
 from ssa_core.analysis.lines import analyze_lines
 from tests.awkward import AWKWARD
 from tests.helpers import SENTENCE
@@ -50,10 +51,11 @@ def test_typography_changes_what_is_shown_and_not_what_is_read(sentiment):
     np.testing.assert_array_equal(typed.A, plain.A)
 
 
-def test_one_token_takes_all_the_weight_and_gets_a_note(sentiment):
+def test_one_token_takes_all_the_weight_and_the_floor_under_P_is_told_beside_P(sentiment):
     result = sentiment.analyze("Superb")
     assert result.A.tolist() == [[1.0]] * 8
-    assert "P cannot reach 0: the least possible is 56.00" in result.notes[0]
+    assert result.notes == []
+    assert "cannot be under 56.00" in scene(result).panes[0].stats[-1].meaning
 
 
 def test_a_text_in_another_language_gets_a_note(sentiment):

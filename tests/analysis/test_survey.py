@@ -14,7 +14,7 @@ from ssa_core.tables import spreadsheet
 from ssa_core.tables.table import read_table
 from tests.helpers import ROOT, tiny_checkpoint
 
-SAMPLE = read_table(ROOT / "app/sample-reviews.csv", label_column="sentiment")
+SAMPLE = read_table(ROOT / "app/sample-reviews.csv", label_columns=["sentiment"])
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +99,7 @@ def test_disagreements_are_the_texts_with_different_predictions(surveyed, sentim
 
 def test_a_profile_tells_a_hop_that_follows_a_word_from_one_that_parks_or_copies():
     model = Model("tiny", tiny_checkpoint(r=4))
-    tally = HopTally(model, 8)
+    tally = HopTally(model.vocabulary, 4, 8)
     for i in range(8):
         n = 10 + i % 2
         A = np.zeros((1, 4, n), dtype=np.float32)
@@ -127,5 +127,5 @@ def test_downloads_keep_the_users_columns_and_hold_no_formula(sentiment, tmp_pat
     sheet = openpyxl.load_workbook(io.BytesIO(spreadsheet.as_xlsx(rows))).active
     assert {cell.data_type for row in sheet for cell in row} == {"s", "n"}
     (tmp_path / "back.xlsx").write_bytes(spreadsheet.as_xlsx(rows))
-    assert read_table(tmp_path / "back.xlsx", "text", "delta").texts == table.texts
+    assert read_table(tmp_path / "back.xlsx", "text", ["delta"]).texts == table.texts
     assert not spreadsheet.fits_xlsx([["a" * 40_000]])

@@ -1,3 +1,4 @@
+import re
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
@@ -32,7 +33,7 @@ def select(page, label, option):
     page.get_by_role("combobox", name=label).click()
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.type(option)
-    page.get_by_role("option", name=option, exact=True).click()
+    page.get_by_role("option").filter(has_text=re.compile(f"^{re.escape(option)}( · |$)")).click()
 
 
 def go_to(page, name):

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 import ssa_core
@@ -6,19 +7,18 @@ from tests.browser.helpers import tokens
 from tests.helpers import SENTENCE, tiny_checkpoint
 
 
-def test_the_default_pair_leads_with_the_verdict_and_fits_the_screen(
-    visit, sentiment, sentiment_off
-):
-    page = visit("compare", text=SENTENCE)
-    verdict = ssa_core.compare(SENTENCE, sentiment, sentiment_off).verdict
+@pytest.mark.parametrize(("name", "r"), [("everyday", 4), ("sentiment", 8), ("aspects", 5)])
+def test_a_pair_leads_with_the_verdict_and_fits_the_screen(visit, name, r):
+    page = visit("compare", text=SENTENCE, left=name)
+    verdict = ssa_core.compare(SENTENCE, *map(ssa_core.load, [name, f"{name}-off"])).verdict
     expect(page.locator(".headline")).to_have_text(verdict)
     for part in page.locator(".pane, .difference").all():
         expect(part).to_be_in_viewport(ratio=1)
     tokens(page, 1).nth(3).hover()
     expect(page.locator("[data-token].marked")).to_have_text(["wonderful"] * 2)
-    expect(page.get_by_role("row")).to_contain_text(["sentiment-off", "Penalty λ"])
+    expect(page.get_by_role("row")).to_contain_text([f"{name}-off", "Penalty λ"])
     page.get_by_text("Exact numbers").click()
-    expect(page.locator(".js-plotly-plot .heatmap-label")).to_have_count(2 * 64)
+    expect(page.locator(".js-plotly-plot .heatmap-label")).to_have_count(2 * r * r)
 
 
 def test_it_copes_with_other_hops_labels_and_tokenisers(visit, server):

@@ -21,7 +21,7 @@ def upload(page, rows):
 
 
 def test_from_an_upload_through_the_confusion_matrix_to_a_wrong_texts_hops(visit):
-    page = visit("dataset")
+    page = visit("dataset", model="sentiment")
     expect(page.get_by_text("right, of 120 texts")).to_be_visible()
     upload(page, [*ROWS, "!" * 6000 + ",0,f"])
     expect(page.get_by_text("2 rows skipped")).to_be_visible()
@@ -42,7 +42,7 @@ def test_from_an_upload_through_the_confusion_matrix_to_a_wrong_texts_hops(visit
 
 
 def test_pasted_lines_can_be_searched_and_chosen(visit):
-    page = visit("dataset")
+    page = visit("dataset", model="sentiment")
     page.get_by_role("radio", name="Paste").click()
     box(page).fill("Cold soup\nWarm bread\nSour (wine)")
     page.get_by_role("button", name="Read them").click()
@@ -55,7 +55,7 @@ def test_pasted_lines_can_be_searched_and_chosen(visit):
 
 
 def test_two_checkpoints_side_by_side_and_a_disagreement_in_compare(visit):
-    page = visit("dataset")
+    page = visit("dataset", model="sentiment")
     select(page, "Second checkpoint", "sentiment-strong")
     expect(page.get_by_text("right, of 120 texts")).to_have_count(2)
     page.get_by_role("tab", name="Hops").click()
@@ -74,7 +74,7 @@ def test_two_checkpoints_side_by_side_and_a_disagreement_in_compare(visit):
 
 
 def test_long_work_can_be_cancelled(visit):
-    page = visit("dataset")
+    page = visit("dataset", model="sentiment")
     upload(page, ["The soup was cold but the staff were kind " * 20 + ",1,a"] * 20_000)
     page.get_by_role("button", name="Cancel", exact=True).click()
     expect(alert(page)).to_contain_text("of 20,000 texts")

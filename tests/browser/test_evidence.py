@@ -6,7 +6,7 @@ from tests.helpers import SENTENCE
 
 
 def test_the_switch_shades_by_evidence_with_named_ends_and_each_hops_push(visit, sentiment):
-    page, result = visit(text=SENTENCE), sentiment.analyze(SENTENCE)
+    page, result = visit(model="sentiment", text=SENTENCE), sentiment.analyze(SENTENCE)
     page.get_by_role("button", name="What counts").click()
     total = np.abs(result.evidence.sum(axis=0))
     np.testing.assert_allclose(opacities(page), total / total.max(), atol=0.02)
@@ -23,7 +23,7 @@ def test_compare_has_one_switch_for_both_sides(visit):
 
 
 def test_striking_a_word_changes_the_prediction_and_one_click_resets(visit):
-    page = visit(text="not good")
+    page = visit(model="sentiment", text="not good")
     page.get_by_text("What if:").click()
     part = page.locator(".st-key-what_if")
     figures = part.locator(".value")
@@ -42,7 +42,7 @@ def test_striking_a_word_changes_the_prediction_and_one_click_resets(visit):
 
 
 def test_deletion_curves_come_with_their_verdict(visit, sentiment):
-    page = visit(text=SENTENCE)
+    page = visit(model="sentiment", text=SENTENCE)
     page.get_by_text("Do the top words matter?").click()
     expect(page.locator(".legendtext")).to_have_text(["by evidence", "by attention", "at random"])
     shown = page.get_by_text("without the top").inner_text().replace("\u2060", "")

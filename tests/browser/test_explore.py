@@ -1,15 +1,16 @@
 import pytest
 from playwright.sync_api import expect
 
+import ssa_core
 from ssa_core.wording import percent
 from tests.awkward import AWKWARD, MARKUP
 from tests.browser.helpers import address, alert, box, go_to, select, tokens, wait_for_address
 from tests.helpers import SENTENCE
 
 
-def test_it_opens_on_an_example_with_the_librarys_numbers(visit, sentiment):
+def test_it_opens_on_an_example_with_the_librarys_numbers(visit):
     page = visit()
-    result = sentiment.analyze(box(page).input_value())
+    result = ssa_core.load("everyday").analyze(box(page).input_value())
     assert tokens(page).all_text_contents() == result.tokens
     label, overlap, penalty = page.locator(".stat .value").all_inner_texts()
     assert label == f"{result.label} {percent(result.probabilities[result.label])}"

@@ -1,6 +1,7 @@
 """Opening one's own attention in Explore and Compare."""
 
 import json
+import re
 
 import numpy as np
 from playwright.sync_api import expect
@@ -57,7 +58,7 @@ def test_a_file_stays_with_its_visitor_and_a_reload_says_where_it_went(visit, co
         expect(alert(other)).to_contain_text("Open it again")
         expect(tokens(other)).to_have_count(12)
         other.get_by_role("combobox", name="Checkpoint").click()
-        expect(other.get_by_role("option").first).to_have_text(ssa_core.available()[0])
+        expect(other.get_by_role("option").first).to_contain_text("everyday")
 
 
 def test_back_closes_a_file_and_forward_shows_it_again(visit):
@@ -85,7 +86,7 @@ def test_a_bad_file_gets_its_cause_and_costs_nothing(visit):
 def test_compare_sets_a_file_beside_a_checkpoint_or_another_file(visit):
     page = visit("compare", text=SENTENCE)
     open_file(page)
-    expect(page.locator(".pane h2")).to_have_text(["heads", "sentiment-off"])
+    expect(page.locator(".pane h2")).to_have_text(["heads", "everyday-off"])
     expect(tokens(page, 1)).to_have_text(["not", "wonderful"])
     tokens(page, 1).nth(1).hover()
     expect(page.locator("[data-token].marked")).to_have_text(["wonder", "##ful", "wonderful"])
@@ -110,4 +111,6 @@ def test_an_exported_comparison_opens_whole_on_both_pages(visit, sentiment, sent
     expect(page.locator(".pane h2")).to_have_text(["sentiment", "sentiment-off"])
     expect(page.locator(".text")).to_have_text([SENTENCE] * 2)
     go_to(page, "Dataset")
-    expect(page.get_by_role("combobox", name="Checkpoint", exact=True)).to_have_value("sentiment")
+    expect(page.get_by_role("combobox", name="Checkpoint", exact=True)).to_have_value(
+        re.compile("^everyday")
+    )

@@ -12,7 +12,7 @@ from tests.helpers import SENTENCE
 
 def test_pointing_links_every_part_with_no_rerun(page, visit, sentiment):
     sent = messages_sent(page)
-    visit(text=SENTENCE)
+    visit(model="sentiment", text=SENTENCE)
     result, reading = sentiment.analyze(SENTENCE), page.locator(".reading")
     page.wait_for_timeout(500)
     before = len(sent)
@@ -42,7 +42,7 @@ def test_pointing_links_every_part_with_no_rerun(page, visit, sentiment):
 
 
 def test_a_click_pins_keys_step_and_escape_releases(visit):
-    page = visit(text=SENTENCE)
+    page = visit(model="sentiment", text=SENTENCE)
     reading = page.locator(".reading")
     page.keyboard.press("ArrowRight")
     expect(reading).to_contain_text("Hop 1")
@@ -64,7 +64,7 @@ def test_a_click_pins_keys_step_and_escape_releases(visit):
 
 
 def test_a_click_on_a_strip_scrolls_a_long_text_there_and_shades_all_of_it(visit, sentiment):
-    page = visit()
+    page = visit(model="sentiment")
     box(page).fill("The soup was cold but the staff were kind. " * 200)
     expect(tokens(page)).to_have_count(2000)
     expect(tokens(page).nth(1900)).not_to_be_in_viewport()
@@ -80,7 +80,7 @@ def test_a_click_on_a_strip_scrolls_a_long_text_there_and_shades_all_of_it(visit
 @pytest.mark.parametrize("width", [1440, 390])
 def test_awkward_texts_are_shown_as_typed_inside_the_page(page, visit, sentiment, width):
     page.set_viewport_size({"width": width, "height": 900})
-    visit()
+    visit(model="sentiment")
     paste = "(box, units) => { box.value = String.fromCharCode(...units); box.oninput() }"
     for name, text in AWKWARD.items():
         box(page).evaluate(

@@ -21,7 +21,7 @@ CLIPPED = """() => {
 
 
 def test_exports_and_the_link_show_what_is_on_screen(visit, sentiment):
-    page = visit(text=SENTENCE)
+    page = visit(model="sentiment", text=SENTENCE)
     for name in ("What counts", "hop 3", "cosine", "Share"):
         page.get_by_role("button", name=name, exact=True).click()
     view = Look("evidence", "cosine", [[2]])
@@ -43,7 +43,7 @@ def test_exports_and_the_link_show_what_is_on_screen(visit, sentiment):
 def test_compare_exports_both_sides(visit):
     page = visit("compare")
     page.get_by_role("button", name="Share").click()
-    assert json.loads(download(page, "JSON"))["right"]["checkpoint"] == "sentiment-off"
+    assert json.loads(download(page, "JSON"))["right"]["checkpoint"] == "everyday-off"
 
 
 @pytest.mark.parametrize("path", ["", "compare"])

@@ -4,6 +4,7 @@ import torch
 
 from benchmarks.textbook import Textbook
 from ssa_core import SSAError
+from ssa_core.attention import least_penalty
 from ssa_core.network import batches, devices, penalties
 from ssa_core.network.config import Config, Settings
 from ssa_core.network.measures import measure
@@ -76,10 +77,10 @@ def test_the_kl_term_is_minus_the_mean_over_pairs_and_ignores_padding():
 
 
 def test_the_floor_under_P_is_met_by_one_token_and_never_broken():
-    assert penalties.frobenius(torch.ones(8, 1)) == penalties.least_penalty(8, 1) == 56
+    assert penalties.frobenius(torch.ones(8, 1)) == least_penalty(8, 1) == 56
     for n in (2, 3, 7):
         A = torch.tensor(RNG.dirichlet(np.ones(n) / 5, size=(500, 8)))
-        assert penalties.frobenius(A).min() >= penalties.least_penalty(8, n) > 0
+        assert penalties.frobenius(A).min() >= least_penalty(8, n) > 0
 
 
 def test_overlap_and_edges_count_only_texts_of_eight_tokens_or_more():

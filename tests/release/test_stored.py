@@ -15,7 +15,7 @@ GOLDEN = [json.loads(line) for line in (FIXTURES / "tokens.jsonl").read_text().s
 
 @pytest.mark.parametrize("case", GOLDEN, ids=range(len(GOLDEN)))
 def test_the_tokeniser_cuts_as_it_did(case):
-    tokens = tokenise(case["text"], case["language"])
+    tokens = tokenise(case["text"], case["language"], version=1)
     assert (tokens.words, tokens.typed) == (case["words"], case["typed"])
 
 

@@ -49,8 +49,10 @@ def test_a_file_of_format_1_still_gives_the_numbers_that_it_gave():
 
 def test_so_does_a_file_of_format_2():
     stored = checkpoint.read(ROOT / "tests/fixtures/format-2.safetensors")
-    assert stored.card.config.pooling == "max"
-    assert stored.network(IDS).logits[0].tolist() == pytest.approx([0.136715, 0.371699], abs=1e-5)
+    assert [target.name for target in stored.card.answers] == ["stars", "food"]
+    assert (stored.card.tokeniser, len(stored.card.profile.hops)) == (2, 3)
+    logits = [0.004722, -0.260479, 0.107463, 0.083891, -0.10944]
+    assert stored.network(IDS).logits[0].tolist() == pytest.approx(logits, abs=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -66,6 +68,16 @@ def test_so_does_a_file_of_format_2():
         (lambda h, t: t.pop("head.out.bias"), "do not fit"),
         (lambda h, t: t.update(words=t["words"][:9]), "vocabulary"),
         (lambda h, t: t["head.out.bias"].fill_(torch.nan), "not finite"),
+        (lambda h, t: t["vectors"][3:9].zero_(), "checksum"),
+        (lambda h, t: h["card"].update(labels=["yes", "no"]), "checksum"),
+        (lambda h, t: h.pop("sha256"), "checksum"),
+        (
+            lambda h, t: h["card"].update(targets=[{"name": "a", "labels": ["no", "yes"]}] * 2),
+            "share",
+        ),
+        (lambda h, t: h["card"].update(profile={"corpus": "", "texts": 1, "hops": []}), "profile"),
+        (lambda h, t: h["card"].update(tokeniser=3), "tokeniser"),
+        (lambda h, t: h["card"].update(encoder={"name": "e", "fingerprint": ""}), 'encoder "e"'),
     ],
 )
 def test_a_file_that_contradicts_itself_is_refused_with_the_reason(tiny_file, change, message):

@@ -173,8 +173,8 @@ def test_ambiguous_columns_are_named_and_an_option_settles_them(read):
     with pytest.raises(SSAError, match=r'"stars" and "sentiment".*--label-column'):
         read(content, text_column="Review")
     with pytest.raises(SSAError, match=r'no column "mood".*"sentiment"'):
-        read(content, label_column="mood")
-    assert pairs(read(content, text_column="2", label_column="stars")) == [
+        read(content, label_columns=["mood"])
+    assert pairs(read(content, text_column="2", label_columns=["stars"])) == [
         ("Nice", "5"),
         ("Poor", "1"),
     ]

@@ -20,7 +20,7 @@ def wait_until(condition):
 
 
 def start(path, **options):
-    return BackgroundRun(read_table(SAMPLE, label_column="topic"), Options(**options), [path])
+    return BackgroundRun(read_table(SAMPLE, label_columns=["topic"]), Options(**options), [path])
 
 
 def test_a_killed_worker_is_reported_and_leaves_no_file(tmp_path):

@@ -13,7 +13,7 @@ def toy(count, seed):
     """The label is whether word 2 is there. Words 15 and 16 never are."""
     rng = np.random.default_rng(seed)
     texts = [rng.integers(2, 15, rng.integers(8, 12), dtype=np.int32) for _ in range(count)]
-    return Examples(texts, np.array([int(2 in text) for text in texts]))
+    return Examples(texts, np.array([[int(2 in text)] for text in texts]))
 
 
 TRAIN, DEV = toy(256, 0), toy(100, 1)

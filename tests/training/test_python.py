@@ -5,7 +5,6 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-import safetensors
 import torch
 
 import ssa_core
@@ -64,9 +63,6 @@ def test_a_saved_model_gives_what_it_gave(swept, tmp_path):
         loaded = ssa_core.load(tmp_path / "m.safetensors")
         np.testing.assert_array_equal(loaded.embed(DATA[0]), model.embed(DATA[0]))
         assert loaded.card == model.card
-        with safetensors.safe_open(tmp_path / "m.safetensors", "pt") as file:
-            version = json.loads(file.metadata()["ssa-explorer"])["version"]
-        assert version == {"attention": 1, "max": 2}[model.card.config.pooling]
     assert model.embed([]).shape == (0, 1, 16)
 
 

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-import ssa_core
 import state
 from ssa_core import Analysis, Comparison, View
 from ssa_core.analysis.exports import scene
 from ssa_core.render.charts import heatmaps
-from ssa_core.store.twins import off_name
+from ssa_core.store import shelf
+from ssa_core.store.twins import off_name, on_name
 from ssa_core.text import pieces
 from ssa_core.text.tokens import is_blank
 from widgets import device, examples, files, loaded, picker, share
@@ -16,8 +16,10 @@ from widgets.hop_view import hop_view
 from widgets.messages import plain_errors, small_table
 from widgets.text_box import text_box
 
+ON_AND_OFF = "Penalty on and off"
 PAIRINGS = {
-    "Penalty on and off": ("sentiment", off_name("sentiment")),
+    ON_AND_OFF: (state.OPENING, off_name(state.OPENING)),
+    "Hops find roles": ("aspects", off_name("aspects")),
     "Too much penalty": ("sentiment", "sentiment-strong"),
     "One hop or many": ("sentiment-single", "sentiment"),
     "KL or Frobenius": ("sentiment-kl", "sentiment"),
@@ -44,7 +46,9 @@ def compare() -> None:
         if not any(opened):
             examples.example_menu(left)
         files.opener(beside=True)
-    state.write_address(left=left, right=right, file=any(opened))
+    state.write_address(
+        left=left, right=right, target=picker.follow_target(left, right), file=any(opened)
+    )
     if any(opened):
         _with_files(opened[0] or left, opened[1] or right)
     else:
@@ -58,11 +62,17 @@ def compare() -> None:
 
 
 def _pairings(now: tuple[str, str] | None) -> None:
+    """The penalty goes on and off for the left checkpoint, if it has a twin and no pairing yet."""
+    on = on_name(state.visitor().checkpoint)
+    own = on, off_name(on)
+    fits = set(own) <= set(shelf.available()) and own not in PAIRINGS.values()
+    pairings = PAIRINGS | {ON_AND_OFF: own} if fits else PAIRINGS
+
     def choose() -> None:
         if chosen := state.widget("pairing"):
-            state.visitor().choose(*PAIRINGS[chosen])
+            state.visitor().choose(*pairings[chosen])
 
-    state.set_widget("pairing", next((name for name in PAIRINGS if PAIRINGS[name] == now), None))
+    state.set_widget("pairing", next((name for name in pairings if pairings[name] == now), None))
     st.pills(
         "Pairings",
         list(PAIRINGS),
@@ -83,7 +93,8 @@ def _live(left: str, right: str) -> None:
         if is_blank(text):
             st.info("Type or paste a text above, or try an example, to compare the two on it.")
             return
-        _show(ssa_core.compare(text, *models), "hop_view")
+        first, second = (model.analyze(text).about(state.visitor().target) for model in models)
+        _show(first.against(second), "hop_view", answerable=True)
 
 
 def _with_files(*sides: View | str) -> None:
@@ -105,9 +116,11 @@ def _with_files(*sides: View | str) -> None:
         _show(left.against(right), "file_view")
 
 
-def _show(comparison: Pair, key: str) -> None:
+def _show(comparison: Pair, key: str, answerable: bool = False) -> None:
     state.visitor().shown = comparison
-    hop_view(scene(comparison), key, large=state.visitor().presenting, fit=True)
+    hop_view(
+        scene(comparison), key, large=state.visitor().presenting, answerable=answerable, fit=True
+    )
 
 
 def _differences(comparison: Pair) -> None:

@@ -14,7 +14,7 @@ class Job:
 
     table: Table
     surveyor: Surveyor
-    mapping: dict[str, str | None] | None = None
+    mappings: dict[str, dict[str, str | None]] | None = None  # by target
     survey: Survey | None = None
 
 

@@ -7,13 +7,14 @@ import streamlit as st
 import state
 from ssa_core import Survey
 from ssa_core.analysis.predictions import survey_rows
-from ssa_core.store import shelf
 from ssa_core.tables import spreadsheet
 from ssa_core.tables.lists import table_of_lines
 from ssa_core.tables.table import Table
 from views.dataset import hops, neighbours, reading, texts
 from views.dataset.choices import choices
-from widgets import picker, table_input
+from widgets import loaded, picker, table_input
+from widgets.catalogue import checkpoint_list
+from widgets.messages import literal
 from widgets.tabs import lazy_tabs
 
 
@@ -33,34 +34,49 @@ def dataset() -> None:
             persist_state="session",
         )
         downloads = st.container(horizontal=True, horizontal_alignment="right")
-    if (table := _table(source)) is None:
-        return
     names = list(dict.fromkeys(filter(None, [state.visitor().checkpoint, second])))
+    several = [model.targets for model in map(loaded.model, names) if len(model.targets) > 1]
+    targets = list(dict.fromkeys(target for each in several for target in each))
+    if (table := _table(source, targets)) is None:
+        return
     if surveys := reading.surveys_of(table, names):
         with downloads:
             _downloads(table, surveys)
-        _tabs(surveys)
+        _tabs(_about_one(surveys, targets) if targets else surveys)
 
 
 def _second_checkpoint() -> str | None:
-    return st.selectbox(
+    return checkpoint_list(
         "Second checkpoint",
-        shelf.available(),
-        None,
+        [],
+        index=None,
         key="second",
         placeholder="Compare with…",
-        label_visibility="collapsed",
         width=200,
         persist_state="session",
     )
 
 
-def _table(source: str) -> Table | None:
+def _about_one(surveys: dict[str, Survey], targets: list[str]) -> dict[str, Survey]:
+    """The surveys of the answer that the visitor chooses, as far as their checkpoints have it."""
+
+    def choose() -> None:
+        state.visitor().target = state.widget("answer")
+
+    chosen = state.visitor().target if state.visitor().target in targets else targets[0]
+    state.set_widget("answer", chosen)
+    st.segmented_control(
+        "Answer", targets, format_func=literal, required=True, key="answer", on_change=choose
+    )
+    return {name: each.answers.get(str(chosen), each) for name, each in surveys.items()}
+
+
+def _table(source: str, targets: list[str]) -> Table | None:
     if source == "Sample":
         return table_input.sample("sentiment")
     if source == "Upload":
         sheet = table_input.upload("dataset")
-        return table_input.choose_columns(sheet, "dataset") if sheet else None
+        return table_input.choose_columns(sheet, "dataset", targets or None) if sheet else None
     pasted = st.text_area("One text a line", key="pasted", persist_state="session")
     if choices().pasted != pasted:
         choices().pasted_table, choices().pasted = table_of_lines(pasted), pasted

@@ -42,7 +42,7 @@ def texts(surveys: dict[str, Survey]) -> None:
             st.info("No text matches. Clear the search or a filter.")
             return
         row = choices().row = rows.show(table, "texts")  # the Map starts from it
-    _hops_of(str(table.loc[row, "text"]), list(surveys))
+    _hops_of(str(table.loc[row, "text"]), surveys)
 
 
 def disagreements(surveys: dict[str, Survey]) -> None:
@@ -51,13 +51,13 @@ def disagreements(surveys: dict[str, Survey]) -> None:
     share = f"{len(table):,} of {count(len(ours.texts), 'text')}"
     st.markdown(literal(f"{first} and the second checkpoint, {second}, disagree on {share}."))
     if not table.empty:
-        _hops_of(str(table.loc[rows.show(table, "disagreements"), "text"]), [first, second])
+        _hops_of(str(table.loc[rows.show(table, "disagreements"), "text"]), surveys)
 
 
-def _hops_of(text: str, names: list[str]) -> None:
-    hop_view(
-        scene_of([loaded.model(name).analyze(text).attention for name in names]), classes="bare"
-    )
+def _hops_of(text: str, surveys: dict[str, Survey]) -> None:
+    names = list(surveys)
+    results = [loaded.model(name).analyze(text).about(surveys[name].target) for name in names]
+    hop_view(scene_of([result.attention for result in results]), classes="bare")
     open_button("Open in Compare" if names[1:] else "Open in Explore", text, *names)
 
 

@@ -41,7 +41,9 @@ def _section(title: str, part: Callable[[Any], None], result: Analysis | View) -
 
 @st.fragment
 def _what_if(result: Analysis) -> None:
-    subject = str(hash((result.checkpoint, result.text, result.A.shape)))
+    if target := result.outline.target:
+        st.caption(literal(f"The answer for {target}. Click another above to test that one."))
+    subject = str(hash((result.checkpoint, result.text, result.A.shape, result.target)))
     asked = (state.widget("what_if") or {}).get("asked") or {}
     if asked.get("subject") != subject:  # what was struck belongs to an earlier text
         asked = {"words": [], "hops": []}

@@ -30,7 +30,9 @@ def explore() -> None:
             examples.example_buttons(name)
         by_line = file is None and switch("One text a line", "lines")
         files.opener()
-    state.write_address(model=name, lines=by_line, file=file is not None)
+    state.write_address(
+        model=name, target=picker.follow_target(name), lines=by_line, file=file is not None
+    )
     if file:
         _opened(file)
     else:
@@ -58,6 +60,8 @@ def _live(name: str, by_line: bool) -> None:
             st.info("Type or paste a text above, or try an example, to see what each hop reads.")
             return
         results = analyze_lines(model, text) if by_line else [model.analyze(text)]
+        target = state.visitor().target
+        results = [r if isinstance(r, SSAError) else r.about(target) for r in results]
         result = results[line_list(results) if by_line else 0]
         if isinstance(result, SSAError):
             raise result
@@ -65,4 +69,4 @@ def _live(name: str, by_line: bool) -> None:
         if (better := result.suggestion) and st.button(f"Switch to {better}", type="primary"):
             state.visitor().choose(better)
             st.rerun()
-        hop_view(scene(result), large=state.visitor().presenting, fit=not by_line)
+        hop_view(scene(result), large=state.visitor().presenting, answerable=True, fit=not by_line)

@@ -3,10 +3,16 @@
 import streamlit as st
 
 from ssa_core import SSAError
-from ssa_core.render.cards import faithfulness_table, settings_of
+from ssa_core.render.cards import (
+    additions_of,
+    faithfulness_table,
+    labels_of,
+    profile_table,
+    settings_of,
+)
 from ssa_core.render.charts.curves import training_curve
 from ssa_core.store import checkpoint, shelf
-from ssa_core.store.card import Card
+from ssa_core.store.card import Card, Score
 from ssa_core.wording import count
 from widgets import access, loaded
 from widgets.charts import chart
@@ -35,7 +41,7 @@ def _brief(name: str) -> None:
         lines = [("Max pooling" if card.config.pooling == "max" else hops) + head]
         for score in card.scores[:1]:
             baseline = "" if score.baseline is None else f" (TF-IDF {score.baseline:.1%})"
-            lines.append(f"**{score.accuracy:.1%}** on {literal(score.split)}{baseline}")
+            lines.append(f"**{score.accuracy:.1%}** on {literal(_scored(score))}{baseline}")
             overlap = f"Overlap {score.overlap:.2f}" if card.config.r > 1 else "No overlap"
             lines.append(f"{overlap}; worst hop on an edge {score.edge:.0%}")
         st.markdown("  \n".join(f":small[{line}]" for line in lines))
@@ -52,6 +58,9 @@ def _in_full(name: str) -> None:
             label = f"Download ({path.stat().st_size / 1e6:.1f} MB)"
             st.download_button(label, path.read_bytes, path.name, on_click="ignore")
         _describe(model.card, name)
+        if profile := model.profile:
+            with st.expander(literal(f"The hops, in {profile.texts:,} {profile.corpus}")):
+                small_table(profile_table(profile))
         with st.expander("Settings"):
             small_table(
                 [
@@ -67,11 +76,13 @@ def _in_full(name: str) -> None:
 
 
 def _describe(card: Card, name: str) -> None:
-    st.markdown(literal(f"{card.task}: {', '.join(card.labels)}. Data: {card.data}."))
+    st.markdown(literal(f"{card.task}: {labels_of(card)}. Data: {card.data}."))
+    if added := additions_of(card):
+        st.markdown(literal(f"Beyond the paper, it was trained with {' and '.join(added)}."))
     header = ("Split", "Rows", "Accuracy", "TF-IDF", "Macro F1", "Overlap", "Worst hop on an edge")
     rows = [
         (
-            score.split,
+            _scored(score),
             f"{score.rows:,}",
             *("" if x is None else f"{x:.1%}" for x in (score.accuracy, score.baseline)),
             f"{score.macro_f1:.1%}",
@@ -91,6 +102,10 @@ def _describe(card: Card, name: str) -> None:
                 figure = training_curve({name: card.history}, measure, card.settings.epochs)
                 chart(figure.update_layout(height=220), measure, f"{measure} by epoch")
     st.caption("  \n".join(map(literal, card.credits)))
+
+
+def _scored(score: Score) -> str:
+    return f"{score.split}: {score.target}" if score.target else score.split
 
 
 def _remove(name: str) -> None:

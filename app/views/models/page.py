@@ -11,6 +11,7 @@ from ssa_core.store import checkpoint, shelf
 from views.models import cards
 from views.models.study import faithfulness, study
 from widgets import access
+from widgets.catalogue import GROUPS
 from widgets.messages import literal, plain_errors
 from widgets.tabs import lazy_tabs
 
@@ -33,9 +34,10 @@ def models() -> None:
 def _checkpoints() -> None:
     built_in = shelf.built_in()
     tasks = defaultdict(list)
-    for name, path in built_in.items():
+    listed = [name for group in GROUPS.values() for name in group if name in built_in]
+    for name in dict.fromkeys([*listed, *built_in]):
         try:
-            tasks[checkpoint.read_card(path).task].append(name)
+            tasks[checkpoint.read_card(built_in[name]).task].append(name)
         except SSAError:
             tasks["Damaged"].append(name)
     for task, names in tasks.items():

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -59,7 +60,10 @@ def _picture(step: Step, number: int) -> None:
     large = state.visitor().presenting
     if isinstance(step.picture, Scene):
         parts = step.parts.split()
-        options = {"map": "evidence" if "evidence" in parts else "attention", "parts": parts}
+        options: dict[str, Any] = {
+            "map": "evidence" if "evidence" in parts else "attention",
+            "parts": parts,
+        }
         hop_view(step.picture, f"step_{number}", "bare", large, pageKeys=False, fit=True, **options)
         return
     name = "matrix" if isinstance(step.picture, Matrix) else "toy"

@@ -47,7 +47,7 @@ def train() -> None:
 def _table() -> tuple[Table | None, str]:
     """The table, and the name of its file."""
     if sheet := table_input.upload("train"):
-        return table_input.choose_columns(sheet, "train"), table_input.file_name("train")
+        return table_input.choose_columns(sheet, "train", []), table_input.file_name("train")
     if state.own(_Source).sample:
         return table_input.sample("topic"), "topics"
     st.button("Try the sample table", on_click=_use_sample)
@@ -61,11 +61,18 @@ def _use_sample() -> None:
 def _preview(table: Table) -> None:
     table_input.summary(table)
     texts, labels = st.columns([3, 1])
-    first = {"Text": table.texts, "Label": table.labels or []}
-    preview = pd.DataFrame({name: cells[:PREVIEW_ROWS] for name, cells in first.items() if cells})
+    several = len(table.targets) > 1
+    named = {f"Label: {name}" if several else "Label": own for name, own in table.targets.items()}
+    columns = {"Text": table.texts} | named
+    preview = pd.DataFrame({name: cells[:PREVIEW_ROWS] for name, cells in columns.items()})
     texts.dataframe(preview, hide_index=True, height=215)
     if table.labels:
-        counts = pd.DataFrame(table.label_counts.items(), columns=["Label", "Rows"])
+        rows = [
+            (f"{name}: {label}" if several else label, number)
+            for name in table.targets
+            for label, number in table.only(name).label_counts.items()
+        ]
+        counts = pd.DataFrame(rows, columns=["Label", "Rows"])
         labels.dataframe(counts, hide_index=True, height=215 if len(counts) > 5 else "auto")
     table_input.skipped_rows(table.skipped, table.unit)
     for note in table.notes:
@@ -93,6 +100,15 @@ def _options() -> Options:
         starts = ["none", *shelf.available()]
         init = second.selectbox("Word vectors of", starts, None, placeholder="one that fits")
         seed = third.number_input("Seed", 0, 2**32 - 1, 0)
+        empty_cost = fourth.number_input(
+            "Cost of empty words",
+            0.0,
+            1000.0,
+            0.0,
+            0.01,
+            "%g",
+            help="Keeps hops off marks and words like “the”. It is not the paper's. Try 0.05.",
+        )
     return Options(
         config,
         penalty,
@@ -102,4 +118,5 @@ def _options() -> Options:
         pair=penalty != 0 and (config.r > 1 or penalty is not None),
         language=language.strip().lower() or None,
         init=init,
+        empty_cost=empty_cost,
     )

@@ -1,12 +1,14 @@
 """The server's one training run: starting it, and watching it from any session."""
 
 import threading
+from collections.abc import Sequence
 
 import streamlit as st
 
 from ssa_core import SSAError
 from ssa_core.render.charts.curves import training_curve
 from ssa_core.store import shelf
+from ssa_core.store.card import Score
 from ssa_core.store.twins import off_name
 from ssa_core.tables.table import Table
 from ssa_core.training.background import BackgroundRun
@@ -75,10 +77,9 @@ def _progress(run: BackgroundRun) -> None:
 def _outcome(run: BackgroundRun) -> None:
     message, buttons = st.container(), st.container(horizontal=True)
     if run.state == "finished" and set(run.names) <= set(shelf.available()):
-        scores = [loaded.model(name).card.scores[0] for name in run.names]
-        each = [f"{name} {s.accuracy:.1%}" for name, s in zip(run.names, scores, strict=True)]
-        accuracy = f"Accuracy on {scores[0].rows:,} dev texts: {', '.join(each)}"
-        message.success(literal(f"Done. {accuracy}; TF-IDF {scores[0].baseline:.1%}."))
+        by_target = zip(*(loaded.model(name).card.scores for name in run.names), strict=False)
+        lines = (literal(_accuracy(run.names, scores)) for scores in by_target)
+        message.success("Done. " + "  \n".join(lines))
         with buttons:
             if len(run.names) == 2:
                 open_button("Compare the pair", run.text, *run.names, type="primary")
@@ -91,3 +92,10 @@ def _outcome(run: BackgroundRun) -> None:
     if buttons.button("Train another"):
         _runs.clear()
         st.rerun()
+
+
+def _accuracy(names: list[str], scores: Sequence[Score]) -> str:
+    first = scores[0]
+    each = ", ".join(f"{name} {s.accuracy:.1%}" for name, s in zip(names, scores, strict=True))
+    of = f" for {first.target}" if first.target else ""
+    return f"Accuracy{of} on {first.rows:,} dev texts: {each}; TF-IDF {first.baseline:.1%}."

@@ -1,8 +1,10 @@
 // The library's hop view, as a component of the app.
 import { showScene } from "../../../ssa_core/render/web/view.js";
 
-export default function ({ parentElement, data }) {
-  const view = showScene(parentElement, data.scene, { ...data.options, state: linkedState() });
+export default function ({ parentElement, data, setTriggerValue }) {
+  const onAnswer = (target) => setTriggerValue("answer", { target });
+  const options = { ...data.options, state: linkedState(), onAnswer: data.answerable && onAnswer };
+  const view = showScene(parentElement, data.scene, options);
   window.ssaView = view; // for the Share menu
   return () => {
     view.close();

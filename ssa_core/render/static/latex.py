@@ -49,7 +49,7 @@ def snippet(scenes: Sequence[Scene], look: Look) -> str:
         if scene.headline:
             blocks.append(_escape(scene.headline))
         for side, pane in enumerate(scene.panes):
-            blocks.append(rf"{{\small {_escape(pane.summary)}}}")
+            blocks += [rf"{{\small {_escape(line)}}}" for line in [pane.summary, *pane.lines]]
             for name, shading, row in look.rows(pane, side):
                 blocks += [_text(pane, shading, row), _legend(name, shading.legend)]
     body = "\n\n".join(blocks)

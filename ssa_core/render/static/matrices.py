@@ -24,6 +24,7 @@ class Rows:
     labels: list[str]  # of the columns
     height: float  # of a row
     names: Sequence[str] = ()
+    favourites: Sequence[list[str]] = ()  # words after each name, as many as fit
     asides: Sequence[str] = ()  # a figure after each row
     top: Sequence[list[int]] = ()  # each row's strongest columns
     outlined: Sequence[int] = ()
@@ -32,7 +33,9 @@ class Rows:
 def draw_rows(drawing: Drawing, rows: Rows, right: float) -> None:
     """A column a word if they fit before `right`, and otherwise strips beside the top words."""
     size = max(SMALLEST, min(LABEL, rows.height - 1))
-    left = max((width_of(name, size) + 6 for name in rows.names), default=0)
+    named = max((width_of(name, size) + 6 for name in rows.names), default=0)
+    listed = [_fitting(words, min(90, right / 5)) if words else [] for words in rows.favourites]
+    left = named + max((width_of(" ".join(words), CAPTION) + 6 for words in listed), default=0)
     asides = max((width_of(aside, SMALLEST) + 5 for aside in rows.asides), default=0)
     width = right - left - asides
     if NARROWEST_COLUMN * len(rows.labels) <= width:
@@ -43,6 +46,8 @@ def draw_rows(drawing: Drawing, rows: Rows, right: float) -> None:
         drawing.box(left, drawing.y + row * rows.height, end - left, rows.height, None)
     for row, name in enumerate(rows.names):
         drawing.text(name, 0, drawing.y + (row + 0.5) * rows.height, size, MUTED)
+    for row, words in enumerate(listed):
+        drawing.line(words, named, drawing.y + (row + 0.5) * rows.height, CAPTION)
     for row, aside in enumerate(rows.asides):
         drawing.text(aside, end + 5, drawing.y + (row + 0.5) * rows.height, SMALLEST)
     drawing.y += len(rows.shading.values) * rows.height

@@ -54,7 +54,7 @@ def _scene(drawing: Drawing, scene: Scene, look: Look, narrow: bool) -> None:
         drawing.paragraph(pane.brief if narrow else pane.summary, heading)
         drawing.y += 4
         _running_text(drawing, pane, look.rows(pane, side), narrow)
-        for note in pane.notes:
+        for note in [*pane.lines, *pane.notes]:
             drawing.paragraph(note, CAPTION, MUTED)
             drawing.y += 4
         _matrices(drawing, pane, look, side, narrow)
@@ -62,6 +62,8 @@ def _scene(drawing: Drawing, scene: Scene, look: Look, narrow: bool) -> None:
     if scene.difference:
         drawing.paragraph("Where the overall attention differs", heading)
         _difference(drawing, scene.difference)
+    for remark in scene.remarks:
+        drawing.paragraph(remark, CAPTION, MUTED)
 
 
 def _running_text(
@@ -101,10 +103,13 @@ def _matrices(drawing: Drawing, pane: Pane, look: Look, side: int, narrow: bool)
         labels=pane.labels,
         height=max(10, min(13 if narrow else 20, SQUARE / r)),
         names=[f"hop {hop + 1}" for hop in range(r)],
+        favourites=[role.words for role in pane.roles],
         asides=chosen.asides,
         top=chosen.top,
         outlined=look.pinned(pane, side),
     )
+    if any(rows.favourites):
+        drawing.paragraph("Beside each hop: its favourite words over a corpus.", CAPTION, MUTED)
     legends = _titled(chosen.hops.legend), _titled(square.legend)
     if narrow:
         draw_rows(drawing, rows, drawing.room)

@@ -25,6 +25,7 @@ def terminal(scenes: Sequence[Scene], look: Look) -> RenderableType:
             if len(scene.panes) > 1:
                 parts.append(Text(f"\n{pane.name}", "bold underline"))
             parts.append(_pane(pane, look, side))
+        parts += [Text(remark, "dim") for remark in scene.remarks]
     return Group(*parts)
 
 
@@ -38,14 +39,19 @@ def _pane(pane: Pane, look: Look, side: int) -> RenderableType:
     table.add_column(style="dim", overflow="fold", ratio=1)
     for hop in look.pinned(pane, side) or range(len(chosen.top)):
         top = (f"{pane.labels[i]} {number(hops.values[hop, i])}" for i in chosen.top[hop])
-        table.add_row(f"hop {hop + 1}", _shaded(pane, hops, hop), Text(", ".join(top)))
+        table.add_row(_name(pane, hop), _shaded(pane, hops, hop), Text(", ".join(top)))
     table.add_row("", _legend(hops.legend))
     stats = [
         Text.assemble(f"{stat.name:<12}", (stat.value, "bold"), (f"  {stat.detail}", "dim"))
         for stat in pane.stats
     ]
     notes = [Text(note, style="yellow") for note in pane.notes]
-    return Group(*stats, *notes, Text(), table)
+    return Group(*stats, *map(Text, pane.lines), *notes, Text(), table)
+
+
+def _name(pane: Pane, hop: int) -> Text:
+    favourites = pane.roles[hop].words[:2] if pane.roles else []
+    return Text.assemble(f"hop {hop + 1}", *((f" {word}", "not bold dim") for word in favourites))
 
 
 def _legend(legend: Legend) -> Text:

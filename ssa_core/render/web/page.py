@@ -68,7 +68,7 @@ html {{ color-scheme: light dark; background: {_PAPER["light"]}; color: {_INK["l
 def _still(scene: Scene, look: Look) -> str:
     parts = [f"<p><b>{escape(scene.headline)}</b></p>"] if scene.headline else []
     for side, pane in enumerate(scene.panes):
-        parts.append(f"<p>{escape(pane.summary)}</p>")
+        parts += [f"<p>{escape(line)}</p>" for line in [pane.summary, *pane.lines]]
         for name, shading, row in look.rows(pane, side):
             colours = [css(shading.legend.colour(level)) for level in shading.levels[row].tolist()]
             words = "".join(

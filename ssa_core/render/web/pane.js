@@ -1,5 +1,5 @@
 // One attention: its figures, the running text, the hops and AAᵀ.
-import { clamp, el, emOf, meaning, range, same } from "./dom.js";
+import { button, clamp, el, emOf, meaning, range, same } from "./dom.js";
 import { Rows } from "./rows.js";
 import { number } from "./rules.js";
 import { legendOf } from "./shades.js";
@@ -7,6 +7,8 @@ import { Square } from "./square.js";
 import { RunningText, sizeFor } from "./text.js";
 
 const NARROW = 480; // pixels: below this, AAᵀ goes under the rows
+const MOST_READINGS = 3;
+const IDLE = " A faded one barely matters here.";
 
 export class Pane {
   constructor(root, data, layout, on) {
@@ -19,7 +21,7 @@ export class Pane {
 
     const card = this.card(root, on);
     const matrices = this.matrices(root, on);
-    const stats = this.shows("stats") && el("div", { class: "stats" }, ...data.stats.map(statOf));
+    const stats = this.shows("stats") && this.stats(on);
     const notes = data.notes.map((note) => el("p", { class: "note" }, note));
     const title = el("h2", {}, el("bdi", {}, data.name));
     const look = { class: layout.width < NARROW ? "pane" : "pane wide", "aria-label": data.name };
@@ -29,6 +31,15 @@ export class Pane {
 
   shows(part) {
     return this.layout.parts?.includes(part) ?? true;
+  }
+
+  /** Where there are several answers, they take the prediction's place. */
+  stats(on) {
+    const stats = this.data.stats.map(statOf);
+    const answers = this.data.answers.map((answer) => answerOf(answer, on.answer));
+    const group = { class: "answers", role: "group", "aria-label": "Answers" };
+    if (answers.length > 0) stats[0] = el("div", group, ...answers);
+    return el("div", { class: "stats" }, ...stats);
   }
 
   /** The running text, and under it what its shades mean. */
@@ -60,6 +71,7 @@ export class Pane {
       names: range(this.r).map((hop) => `hop ${hop + 1}`),
       top: this.map.top,
       asides: this.map.asides,
+      roles: this.data.roles,
       width: stacked ? width : width - sideWidth - this.em,
       rowHeight,
     };
@@ -68,7 +80,7 @@ export class Pane {
 
     const look = {
       class: stacked ? "matrices stacked" : "matrices",
-      style: `--side:${sideWidth}px`,
+      style: `--side:${sideWidth}px;--names:${this.rows.nameWidth}px`,
     };
     const node = el("div", look, this.rows.node, this.rowsFoot());
     if (this.shows("square")) {
@@ -84,19 +96,29 @@ export class Pane {
     const allRows = Math.max((paired ? 13.8 : 17.2) * em, 12 * r);
     const givenUp = this.isLong ? 0.4 * squeeze : squeeze; // a long text gives up the rest
     const lowest = clamp(136 / r, 10, 17);
-    const highest = (r > 1 ? 2.4 : 4) * em;
+    const roomy = paired ? 2.5 : 3.1;
+    const highest = (r > 1 ? roomy : 4) * em;
     return Math.floor(clamp((allRows - givenUp) / r, lowest, highest));
   }
 
   rowsFoot() {
     const foot = el("div", { class: "rows-foot" }, legendOf(this.map.hops.legend));
     if (!this.layout.paired || this.layout.map !== "attention") {
-      foot.append(meaning(this.map.meaning));
+      foot.append(meaning(this.map.meaning, this.data.roles.some((role) => role.idle) && IDLE));
     }
     if (this.data.unknown.length > 0) {
       const sample = el("span", { class: "unknown" }, "dotted");
       foot.append(meaning(sample, ": unknown to this checkpoint"));
     }
+    const readings = Object.entries(this.data.read_as).map(
+      ([token, word]) => `${this.data.labels[token]} read as ${word}`,
+    );
+    const distinct = [...new Set(readings)];
+    for (const reading of distinct.slice(0, MOST_READINGS))
+      foot.append(meaning(el("bdi", {}, reading)));
+    if (distinct.length > MOST_READINGS) foot.append(meaning("and more: point at a dashed word"));
+    this.profile = el("p", { class: "hop-profile", hidden: "" });
+    foot.append(this.profile);
     return foot;
   }
 
@@ -105,9 +127,17 @@ export class Pane {
     this.text.mark(tokens);
     this.rows.show(hops, tokens, pinned);
     this.square.show(square, hops);
+    this.showProfile(hops.length === 1 ? hops[0] : null);
     const words = hops.length === 2 ? this.describePair(hops, square) : this.describe(hops, tokens);
     this.reading.replaceChildren(...words);
     if (pinned.length > 0 && same(pinned, hops)) this.reading.append(el("small", {}, " · pinned"));
+  }
+
+  showProfile(hop) {
+    const sentences = this.data.roles[hop]?.profile ?? [];
+    this.profile.hidden = sentences.length === 0;
+    if (this.profile.hidden) return;
+    this.profile.replaceChildren(el("b", {}, `Hop ${hop + 1}. `), sentences.join(" "));
   }
 
   shadeText(hops) {
@@ -141,10 +171,15 @@ export class Pane {
     for (const token of tokens.length > 0 ? tokens : top) {
       const separator = parts.length === 1 ? ": " : "\u2002";
       const word = el("bdi", { class: "word" }, this.data.labels[token]);
-      const unknown = this.data.unknown.includes(token) ? " (unknown)" : "";
-      parts.push(separator, word, ` ${number(weights[token])}${unknown}`);
+      parts.push(separator, word, ` ${number(weights[token])}${this.howRead(token)}`);
     }
     return parts;
+  }
+
+  howRead(token) {
+    const { unknown, read_as: readAs } = this.data;
+    if (unknown.includes(token)) return " (unknown)";
+    return readAs[token] ? ` (read as ${readAs[token]})` : "";
   }
 }
 
@@ -158,4 +193,20 @@ function statOf(stat) {
   const explanation = el("span", { class: "meaning" }, stat.meaning);
   const title = `${stat.detail} ${stat.meaning}`.trim();
   return el("div", { class: "stat", title }, name, figure, meter, explanation);
+}
+
+/** A button, where there is a server to show that answer's evidence. */
+function answerOf({ target, name, label, likelihood, probability, chosen }, choose) {
+  const value = el("bdi", { class: "value" }, label);
+  const figure = el("span", { class: "figure" }, value, " ", el("small", {}, `(${likelihood})`));
+  const meter = el(
+    "span",
+    { class: "meter" },
+    el("span", { style: `width:${100 * probability}%` }),
+  );
+  const parts = [el("bdi", { class: "name" }, name), figure, meter];
+  if (!choose) return el("div", { class: "answer", "aria-current": chosen }, ...parts);
+  const title = "Show the evidence for this answer";
+  const onclick = () => choose(target);
+  return button({ class: "answer", "aria-pressed": chosen, title, onclick }, ...parts);
 }

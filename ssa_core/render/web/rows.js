@@ -1,38 +1,57 @@
 // A row for each hop, with its name before it and its figures after.
 import { Columns, NARROWEST_COLUMN, Strip } from "./columns.js";
 import { button, clamp, el, emOf, place, sharp, sum } from "./dom.js";
+import { Names, shareBars } from "./roles.js";
 import { number } from "./rules.js";
 
 export class Rows {
   /** `names` label the rows. Without `top`, the rows are not hops and cannot be chosen. */
-  constructor(root, { shading, labels, names, top, asides = [], width, rowHeight }, on) {
-    Object.assign(this, { shading, labels, top, asides, rowHeight, on });
+  constructor(
+    root,
+    { shading, labels, names, top, asides = [], roles = [], width, rowHeight },
+    on,
+  ) {
+    Object.assign(this, { shading, labels, top, asides, roles, rowHeight, on });
     this.em = emOf(root);
     this.family = getComputedStyle(root).fontFamily;
     const description = `${shading.legend.title} of each token, by row`;
     this.canvas = el("canvas", { role: "img", "aria-label": description });
 
-    const nameWidth = names.length < 100 ? 3.7 : 4.3; // ems
-    const room = width - (nameWidth + 3.5) * this.em;
-    this.isStrip = labels.length * NARROWEST_COLUMN * (this.em / 14) > room;
+    const columns = labels.length * NARROWEST_COLUMN * (this.em / 14);
+    const spare = width - 3.5 * this.em - columns;
+    const before = new Names({ names, roles, width, spare, rowHeight }, this.em, (em) =>
+      this.ruler(em),
+    );
+    const room = width - before.width - 3.5 * this.em;
+    this.nameWidth = before.width;
+    this.isStrip = columns > room;
     const topWidth = this.isStrip && top ? Math.min(20 * this.em, room * 0.4) : 0;
     this.layout = this.isStrip
       ? new Strip(labels.length, room - topWidth)
       : new Columns(labels, labels.map(this.ruler(this.em)), room, this.em);
     this.draw(root);
 
-    this.buttons = names.map((name, row) =>
-      top ? button(this.pointing(row), name) : el("span", {}, name),
+    this.buttons = names.map((name) => (top ? button({}, name) : el("span", {}, name)));
+    this.names = this.buttons.map((name, row) =>
+      el("div", top ? this.pointing(row) : {}, name, before.words(row)),
     );
+    this.veils = roles.map((_, row) => el("div", { class: "veil", style: `--at:${row}` }));
+    const bars = asides.length === 0 && shareBars(roles);
+    const valuesHeading = bars && el("div", { class: "heading after" }, "matters");
+    if (bars) this.asides = roles.map(({ share }) => `${Math.round(100 * share)}%`);
     this.values = names.map(() => el("span"));
     this.rowOutlines = [0, 1].map(() => el("div", { class: "outline", hidden: "" }));
     this.columnOutline = el("div", { class: "outline column", hidden: "" });
+    const outlines = [...this.rowOutlines, this.columnOutline];
     this.node = el(
       "div",
-      { class: "rows", style: `--row:${rowHeight}px;--names:${nameWidth}em` },
+      { class: "rows", style: `--row:${rowHeight}px;--names:${before.width}px` },
+      before.header,
       this.layout.header,
-      el("div", { class: "names" }, ...this.buttons),
-      el("div", { class: "cells" }, this.canvas, ...this.rowOutlines, this.columnOutline),
+      valuesHeading,
+      el("div", { class: before.twoLines ? "names two-lines" : "names" }, ...this.names),
+      el("div", { class: "cells" }, this.canvas, ...this.veils, ...outlines),
+      rowHeight >= 1.3 * this.em && bars,
       el("div", { class: "values" }, ...this.values),
       topWidth > 0 && this.topWords(topWidth),
     );
@@ -106,9 +125,13 @@ export class Rows {
     for (const [token, word] of this.layout.words.entries()) {
       word.classList.toggle("marked", tokens.includes(token));
     }
+    this.node.classList.toggle("weighing", tokens.length > 0);
     const marks = hops.length === 2 ? ["upper", "lower"] : ["one"];
     for (const [row, name] of this.buttons.entries()) {
       name.dataset.chosen = marks[hops.indexOf(row)] ?? "";
+      const recedes = Boolean(this.roles[row]?.idle) && !hops.includes(row);
+      for (const part of [this.names, this.veils, this.values])
+        part[row]?.classList.toggle("idle", recedes);
       if (this.top) name.setAttribute("aria-pressed", pinned.includes(row));
       const weight = sum(tokens.map((token) => this.shading.values[row][token]));
       const text = tokens.length > 0 ? exact(weight) : (this.asides[row] ?? "");

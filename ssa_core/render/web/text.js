@@ -14,7 +14,7 @@ export function sizeFor(n) {
 }
 
 export class RunningText {
-  constructor(root, { tokens, labels, gaps, unknown }, on) {
+  constructor(root, { tokens, labels, gaps, unknown, read_as: readAs }, on) {
     this.root = root;
     this.shown = []; // each token's style
     this.marked = [];
@@ -34,6 +34,7 @@ export class RunningText {
       return this.node.appendChild(span);
     });
     for (const index of unknown) this.spans[index].classList.add("unknown");
+    for (const index of Object.keys(readAs)) this.spans[index].classList.add("read-as");
     this.listen(on);
   }
 

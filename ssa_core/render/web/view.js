@@ -16,7 +16,8 @@ const HINT =
  *
  * Options: `state`, what is chosen at first; `pageKeys`, the keys work without focus; `fit`, rows
  * shrink to end within the window; `parts`, the only ones to show; `map`, the only one to show;
- * `classes`, of which the style sheet knows `bare`, `large` and `named`.
+ * `classes`, of which the style sheet knows `bare`, `large` and `named`; `onAnswer`, which is
+ * told the target that was chosen among several.
  */
 export function showScene(parent, scene, options = {}) {
   const root = rootIn(parent);
@@ -62,6 +63,8 @@ class HopView {
       return (state.hops[side] ?? []).filter((hop) => hop < r);
     });
     this.build();
+    if (this.refocus) this.root.querySelector(".answer[aria-pressed=true]")?.focus();
+    this.refocus = false;
   }
 
   build() {
@@ -70,7 +73,8 @@ class HopView {
     // The squeeze is kept, so that the next keystroke usually needs only one drawing.
     for (let tries = 0; tries < 3; tries++) {
       const panes = this.root.querySelector(".panes");
-      const over = panes.offsetHeight - roomBelow(panes);
+      const remarks = this.root.querySelector(".remarks")?.offsetHeight ?? 0;
+      const over = panes.offsetHeight + remarks - roomBelow(panes);
       const squeeze = clamp(this.squeeze + Math.ceil(over) + 4, 0, MOST_SQUEEZE);
       const mustShrink = over > 0 && squeeze !== this.squeeze;
       const mayGrow = over <= 0 && tries === 0 && this.squeeze - squeeze >= 60;
@@ -103,7 +107,9 @@ class HopView {
     const header = el("header", {}, headline);
     const nodes = this.panes.map((pane) => pane.node);
     const panes = el("div", { class: beside ? "panes beside" : "panes" }, ...nodes);
-    root.replaceChildren(header, panes, this.differenceStrip(whole));
+    const remarks =
+      scene.remarks.length > 0 && el("p", { class: "meaning remarks" }, scene.remarks.join(" "));
+    root.replaceChildren(header, panes, remarks || "", this.differenceStrip(whole));
     const hintPlace = paired ? root : root.querySelector(".rows-foot");
     hintPlace.append(el("p", { class: "meaning hint" }, HINT));
     const switchPlace = paired ? header : root.querySelector(".under-text");
@@ -149,6 +155,7 @@ class HopView {
     };
     return {
       choose,
+      answer: this.options.onAnswer && ((target) => this.chooseAnswer(target)),
       point: ({ hops, token }) => {
         const pointed = { side, hops, group: groups[token] };
         if (same(pointed, this.pointed)) return;
@@ -170,6 +177,13 @@ class HopView {
         this.show();
       },
     };
+  }
+
+  /** Its evidence is what there is to see of one answer: the attention is the same for all. */
+  chooseAnswer(target) {
+    this.state.map = "evidence";
+    this.refocus = true;
+    this.options.onAnswer(target);
   }
 
   /** After a choice: it shows in place of what was pointed at, and its pane takes the keys. */

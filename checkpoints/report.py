@@ -1,0 +1,104 @@
+"""What `aspects` and `everyday` were made to reach: `python -m checkpoints.report [FILE...]`."""
+
+import sys
+import tomllib
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+import typer
+
+import ssa_core
+from checkpoints.corpora import ASPECT_NAMES, ASPECTS, Corpus
+from checkpoints.everyday import EVERYDAY, REVIEWS, TYPED
+from checkpoints.score import evaluation
+from ssa_core import Model, SSAError
+from ssa_core.store.twins import off_name
+
+_WORDS = tomllib.loads(Path(__file__).with_name("aspect-words.toml").read_text(encoding="utf-8"))
+BUILT_IN = [name for on in ("aspects", "everyday") for name in (on, off_name(on))]
+
+
+def peak_shares(model: Model, aspect: str, split: str) -> np.ndarray:
+    """For each hop, the share of the reviews about an aspect in which it peaks on a word for it."""
+    words = {word + ending for word in _WORDS[aspect].split() for ending in ("", "s", "es")}
+    texts = [row["text"] for row in REVIEWS.rows(split) if row[aspect] in ("negative", "positive")]
+    results = model.analyze_many(texts)
+    hits = [[each.tokenised.words[i] in words for i in each.A.argmax(axis=1)] for each in results]
+    return np.asarray(np.mean(hits, axis=0))
+
+
+def aspects(model: Model, split: str) -> dict[str, str]:
+    """An aspect's hop is chosen on dev."""
+    found = evaluation(model, ASPECTS, REVIEWS, split)
+    mean = np.mean([found.answers[aspect].accuracy for aspect in ASPECT_NAMES])
+    figures = {
+        "mean accuracy of the aspects": f"{mean:.1%}",
+        "stars": f"{found.accuracy:.1%}",
+        "overlap": f"{found.overlap:.2f}",
+    }
+    for aspect in ASPECT_NAMES:
+        hop = int(peak_shares(model, aspect, "dev").argmax())
+        figures[f"peaks on {aspect}"] = (
+            f"hop {hop + 1}: {peak_shares(model, aspect, split)[hop]:.0%}"
+        )
+    return figures
+
+
+def everyday(model: Model, split: str) -> dict[str, str]:
+    """The hops are always measured on dev."""
+    figures: dict[str, str] = {}
+    for name in ("sst3", "dynasent", REVIEWS.name):
+        texts = [row["text"] for row in Corpus(name).rows("dev")]
+        ids = model.ids_of(texts)
+        hops = model.profile_on(ids, name).hops
+        lost = ssa_core.faithfulness(model, texts, progress=False)["top_fifth"]["attention"]
+        figures |= {
+            f"{name} dev: most on empty words": f"{max(hop.empty for hop in hops):.2f}",
+            f"{name} dev: flattest hop": f"{min(hop.sharpness for hop in hops):.1f}",
+            f"{name} dev: overlap": f"{model.weights.measure(ids).overlap:.2f}",
+            f"{name} dev: lost with the top fifth": f"{lost:.2f}",
+        }
+    tweets, hard = (evaluation(model, EVERYDAY, Corpus(c), split) for c in ("tweets", "dynasent"))
+    texts, labels = Corpus("sst2").read(split)
+    odds = [each.probabilities for each in model.analyze_many(texts)]
+    sides = ["positive" if p["positive"] > p["negative"] else "negative" for p in odds]
+    return figures | {
+        f"tweets {split}: macro recall": f"{tweets.macro_recall:.1%}",
+        f"dynasent {split}": f"{hard.accuracy:.1%}",
+        f"sst2 {split}, neutral ignored": f"{np.mean(np.array(sides) == labels):.1%}",
+    }
+
+
+def typed(model: Model, split: str) -> dict[str, str]:
+    """Right answers by kind, on the model-labelled sentences. "Neutral" for a feeling is wrong."""
+    rows = pd.read_csv(TYPED).query("split == @split")
+    right = rows["label"] == [result.label for result in model.analyze_many(rows["text"])]
+    parts = dict(list(right.groupby(rows["kind"], sort=False)))
+    parts["all but neutral"] = right[rows["label"] != "neutral"]
+    return {str(kind): f"{part.sum()} of {len(part)}" for kind, part in parts.items()}
+
+
+def report(
+    files: Annotated[list[str] | None, typer.Argument(help="Default: the built-in ones.")] = None,
+    split: Annotated[str, typer.Option(help="Look at dev while choosing.")] = "test",
+) -> None:
+    models = {name: ssa_core.load(name, "cpu") for name in files or BUILT_IN}
+    several = {name: model for name, model in models.items() if len(model.targets) > 1}
+    lone = {name: model for name, model in models.items() if name not in several}
+    beside = lone | {"sentiment": ssa_core.load("sentiment", "cpu")} if lone else {}
+    for measure, chosen in ((aspects, several), (everyday, lone), (typed, beside)):
+        if chosen:
+            table = pd.DataFrame({name: measure(model, split) for name, model in chosen.items()})
+            print(table.to_string(), end="\n\n")
+    for name, model in models.items():
+        for number, hop in enumerate(model.profile.hops if model.profile else [], start=1):
+            print(f"{name}, hop {number}: {' '.join(hop.words)}")
+
+
+if __name__ == "__main__":
+    try:
+        typer.run(report)
+    except SSAError as error:
+        sys.exit(str(error))

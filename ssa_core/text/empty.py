@@ -1,0 +1,84 @@
+"""Empty words: marks, and the English words that say nothing by themselves."""
+
+import numpy as np
+
+from ssa_core.arrays import Flags
+from ssa_core.text.emoji import is_emoji
+from ssa_core.text.vocabulary import RESERVED, Vocabulary
+
+_ENGLISH = frozenset(
+    [
+        "a",
+        "an",
+        "the",
+        "this",
+        "that",
+        "these",
+        "those",
+        "there",
+        "it",
+        "its",
+        "what",
+        "which",
+        "who",
+        "am",
+        "are",
+        "be",
+        "been",
+        "being",
+        "is",
+        "was",
+        "were",
+        "did",
+        "do",
+        "does",
+        "had",
+        "has",
+        "have",
+        "'s",
+        "'re",
+        "'m",
+        "'ve",
+        "'d",
+        "'ll",
+        "and",
+        "as",
+        "at",
+        "by",
+        "for",
+        "from",
+        "in",
+        "into",
+        "of",
+        "on",
+        "or",
+        "to",
+        "with",
+        "i",
+        "me",
+        "my",
+        "we",
+        "us",
+        "our",
+        "you",
+        "your",
+        "he",
+        "him",
+        "his",
+        "she",
+        "her",
+        "they",
+        "them",
+        "their",
+    ]
+)
+
+
+def is_empty(word: str, language: str) -> bool:
+    if not any(character.isalnum() for character in word):
+        return not is_emoji(word)
+    return language == "en" and word in _ENGLISH
+
+
+def empty_ids(vocabulary: Vocabulary, language: str) -> Flags:
+    return np.pad([is_empty(word, language) for word in vocabulary.words], (RESERVED, 0))

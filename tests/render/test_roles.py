@@ -1,0 +1,93 @@
+"""What is said of each hop: its favourite words, and how much it matters."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+import ssa_core
+from ssa_core import Model
+from ssa_core.analysis.exports import scene
+from ssa_core.store import shelf
+from ssa_core.wording import answer, percent
+from tests.helpers import ROOT, SENTENCE, tiny_checkpoint
+
+
+def roles(result):
+    return scene(result).panes[0].roles
+
+
+def test_how_much_a_hop_matters_is_what_switching_it_off_does(sentiment):
+    result = sentiment.analyze(SENTENCE)
+    after = [result.what_if(without_hops=[hop]).probabilities[result.label] for hop in range(8)]
+    odds = np.log([p / (1 - p) for p in [result.probabilities[result.label], *after]])
+    moves = np.abs(odds[0] - odds[1:])
+    assert [role.share for role in roles(result)] == pytest.approx(moves / moves.sum(), abs=1e-4)
+    for role, probability in zip(roles(result), after, strict=True):
+        assert role.profile[-1].endswith(f"{percent(probability)}.")
+    assert roles(result)[moves.argmin()].idle
+    assert not roles(result)[moves.argmax()].idle
+
+
+def test_a_hop_that_the_head_ignores_does_not_matter():
+    stored = tiny_checkpoint()
+    stored.network.head.hidden.weight.data[:, 10:20] = 0
+    assert [role.share > 0 for role in roles(Model("", stored).analyze(SENTENCE))] == [1, 0, 1]
+
+
+def test_a_profile_is_the_arithmetic_of_its_texts():
+    model = Model("", tiny_checkpoint())
+    long = model.analyze_many([SENTENCE, "good food , bad service , not the wonderful food"])
+    texts = [*(result.text for result in long), "too short"]
+    hops = model.profile_on(model.ids_of(texts), "").hops
+    empty = [each.A[:, np.isin(each.tokenised.words, ["the", "was", ",", "."])] for each in long]
+    sharpness = np.mean([each.A.max(axis=1) * len(each.tokens) for each in long], axis=0)
+    assert [hop.sharpness for hop in hops] == pytest.approx(sharpness, abs=0.01)
+    assert [hop.empty for hop in hops] == pytest.approx(
+        np.mean([e.sum(1) for e in empty], 0), abs=1e-3
+    )
+
+
+@pytest.mark.parametrize("name", shelf.built_in())
+def test_every_built_in_hop_has_words_that_the_checkpoint_knows(name):
+    model = ssa_core.load(name)
+    assert model.profile.texts >= 500
+    assert len(model.profile.hops) == model.card.config.r
+    assert all(
+        hop.words and set(hop.words) <= set(model.vocabulary.words) for hop in model.profile.hops
+    )
+
+
+def test_a_copy_of_a_released_file_keeps_its_profile_and_another_old_file_gets_one(
+    sentiment, tmp_path
+):
+    shutil.copy(shelf.named("sentiment"), tmp_path / "copy")
+    assert ssa_core.load(tmp_path / "copy").profile == sentiment.profile
+    old = ssa_core.load(ROOT / "tests/fixtures/format-1.safetensors")
+    assert "model-written sentences" in roles(old.analyze(SENTENCE))[0].profile[0]
+
+
+def test_a_matrix_of_ones_own_has_no_roles():
+    assert roles(ssa_core.view(["a", "b"], [[1, 0], [0, 1]])) == []
+
+
+def test_the_lack_of_neutral_is_said_once_and_only_where_it_is_so(sentiment, sentiment_off):
+    def said(result):
+        drawn = scene(result)
+        beside = [stat.meaning for stat in drawn.panes[0].stats] if len(drawn.panes) == 1 else []
+        return " ".join([*beside, *drawn.remarks, *drawn.panes[0].notes]).count("answer neutral")
+
+    assert said(sentiment.analyze(SENTENCE)) == 1
+    assert said(ssa_core.compare(SENTENCE, sentiment, sentiment_off)) == 1
+    assert said(ssa_core.load("everyday").analyze(SENTENCE)) == 0
+
+
+def test_a_pair_differs_in_the_penalty_alone_and_what_both_had_besides_is_named():
+    for name in ("everyday", "aspects"):
+        pair = ssa_core.compare(SENTENCE, ssa_core.load(name), ssa_core.load(f"{name}-off"))
+        assert list(pair.differences) == ["Penalty λ"]
+        assert "Beyond the paper, both were trained with a cost" in scene(pair).remarks[0]
+
+
+def test_a_digit_is_not_run_into_its_percentage():
+    assert [answer(label, {label: 0.94}) for label in ("3", "good")] == ["3 (94%)", "good 94%"]
