@@ -59,7 +59,7 @@ def main() -> None:
         driver.serve(Path(folder)) as server,
         driver.chromium() as browser,
     ):
-        page = browser.new_page(viewport={"width": 1440, "height": 820})
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
         page.goto(server.url)
         page.locator("[data-token]").first.wait_for(timeout=120_000)
         perform(page, recording := Recording(page))

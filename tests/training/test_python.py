@@ -1,6 +1,7 @@
 """train, evaluate and sweep, held to the command and to one another."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -195,3 +196,22 @@ def test_max_pooling_is_the_largest_of_each_unit_and_says_that_it_has_no_attenti
     best, second = model.network.head(H.amax(dim=0)[None, None])[0].topk(2).values
     (best - second).backward()
     np.testing.assert_allclose(result.evidence[0], (H * H.grad).sum(dim=1).detach(), atol=1e-6)
+
+
+def test_a_cost_on_empty_words_takes_the_hops_off_them():
+    runs = ssa_core.sweep(*DATA, hops=2, empty_cost=[0, 5], **SMALL | {"epochs": 12})
+    free, costly = (max(hop.empty for hop in model.profile.hops) for model in runs["model"])
+    assert costly < free / 2
+
+
+def test_a_side_target_changes_what_is_learned_and_is_left_out_of_the_model():
+    both = table_of(DATA[0], {"topic": DATA[1], "sentiment": REVIEWS["sentiment"]})
+    planned = plan(both, options_of(SMALL))
+    (card,) = planned.cards
+    card = replace(card, targets=card.targets[:1], side_targets=card.targets[1:])
+    texts, labels = planned.data.train
+    unlabelled = loop.Examples(texts, np.where([True, False], labels, -1))
+    (taught,) = fit([card], planned.data)
+    (untaught,) = fit([card], replace(planned.data, train=unlabelled))
+    assert not same_weights(taught, untaught)
+    assert len(Model("", taught).analyze(SENTENCE).all_logits) == len(card.labels)
