@@ -81,7 +81,9 @@ def test_plotly_shows_one_matrix_at_a_time_and_catches_up_after_typing(visit):
     box(page).fill("$5 & $6")
     expect(ticks).to_have_text(["$", "5", "&", "$", "6"])
     page.get_by_role("radio", name="M", exact=True).click()
-    expect(page.locator(".st-key-matrix")).to_contain_text("unit of the BiLSTM")
+    # Streamlit keeps the old chart for a moment beside the new one.
+    expect(page.locator(".js-plotly-plot")).to_contain_text(["unit of the BiLSTM"])
+    expect(page.locator(".js-plotly-plot")).to_have_count(1)
 
 
 @pytest.mark.parametrize(
