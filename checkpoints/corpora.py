@@ -17,8 +17,6 @@ CREDITS = {
     "cebab": "CEBaB 1.1 (Abraham et al. 2022), labelled by crowd workers; CC BY 4.0",
     "trec": "TREC question classification, labelled by Li and Roth (2002)",
     "shopping-zh": "online_shopping_10_cats, collected in ChineseNlpCorpus",
-    "sst3": "Stanford Sentiment Treebank (Socher et al. 2013), labelled by crowd workers",
-    "cebab-aspects": "CEBaB 1.1 (Abraham et al. 2022), labelled by crowd workers; CC BY 4.0",
     "dynasent": "DynaSent 1.1 (Potts et al. 2021), labelled by crowd workers; CC BY 4.0",
     "tweets": "SemEval 2017 task 4 (Rosenthal et al.), as split in TweetEval (Barbieri et al. "
     "2020), labelled by crowd workers; Twitter's terms",
@@ -28,6 +26,7 @@ CREDITS = {
     "written": "Sentences from frames, and joined contrasts: model-labelled",
     "movie-rationales": "Rationales, for measuring only: the annotators of Zaidan et al. (2007)",
 }
+CREDITS |= {"sst3": CREDITS["sst2"], "cebab-aspects": CREDITS["cebab"]}
 VECTORS_CREDIT = "Word vectors from spaCy's en_core_web_lg; CC0"
 POLARITY = {"1": "negative", "2": "negative", "4": "positive", "5": "positive"}
 ASPECT_NAMES = ("food", "service", "ambience", "noise")

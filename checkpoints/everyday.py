@@ -3,18 +3,15 @@
 import re
 from collections.abc import Iterator
 from itertools import compress
-from pathlib import Path
 from random import Random
-
-import pandas as pd
 
 import ssa_core
 from checkpoints import written
 from checkpoints.corpora import ASPECT_NAMES, POLARITY, Corpus, Row, Task
+from ssa_core.analysis.profiles import typed_texts
 from ssa_core.store.card import Target
 from ssa_core.text.tokens import tokenise
 
-TYPED = Path(__file__).with_name("typed.csv")
 SCORED = (
     Corpus("sst3"),
     Corpus("dynasent"),
@@ -58,7 +55,7 @@ def mix() -> dict[str, list[Row]]:
         "imdb": list(_imdb(rng)),
     }
     scored = [r["text"] for c in (*SCORED, REVIEWS) for s in ("dev", "test") for r in c.rows(s)]
-    held_out = set(map(_words, [*scored, *pd.read_csv(TYPED)["text"]]))
+    held_out = set(map(_words, [*scored, *typed_texts()]))
     return {
         name: [row for row in rows if _words(row["text"]) not in held_out]
         for name, rows in sources.items()
@@ -71,7 +68,8 @@ def _words(text: str) -> tuple[str, ...]:
 
 def _row(text: str, label: str | None, source: str | None, unmixed: bool = False) -> Row:
     """`unmixed` says that no part of the text pulls the other way."""
-    turn = next((kind for kind in TURNS if TURNS[kind].intersection(_words(text))), "none")
+    words = _words(text)
+    turn = next((kind for kind in TURNS if TURNS[kind].intersection(words)), "none")
     row = {"text": text, "label": label, "turn": turn, "source": source}
     row["polarity"] = None if label == "neutral" else label
     for target, own in (("any praise", "positive"), ("any complaint", "negative")):

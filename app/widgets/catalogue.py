@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -44,7 +45,7 @@ def checkpoint_list(label: str, files: list[str], **options: Any) -> str | None:
     groups = {"Your files": dict.fromkeys(files, "")}
     groups |= {title: {n: own[n] for n in own if n in there} for title, own in GROUPS.items()}
     listed = {name for group in groups.values() for name in group}
-    groups["Your own"] = {name: _task(name) for name in there if name not in listed}
+    groups["Your own"] = {name: _task(name, there[name]) for name in there if name not in listed}
     purposes = {name: words for group in groups.values() for name, words in group.items()}
     st.html(_headings(label, groups))
     chosen: str | None = st.selectbox(
@@ -57,9 +58,9 @@ def checkpoint_list(label: str, files: list[str], **options: Any) -> str | None:
     return chosen
 
 
-def _task(name: str) -> str:
+def _task(name: str, path: Path) -> str:
     with suppress(SSAError):  # choosing it says what is wrong
-        card = checkpoint.read_card(shelf.named(name))
+        card = checkpoint.read_card(path)
         is_twin = on_name(name) != name and not card.settings.penalty
         return "no penalty" if is_twin else short(card.task, 40)
     return ""

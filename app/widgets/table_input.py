@@ -32,9 +32,9 @@ class _Upload:
 
 
 @cache
-def sample(*label_columns: str) -> Table:
+def sample(label_column: str) -> Table:
     return Sheet(replace(read_grid(SAMPLE.name, SAMPLE.read_bytes()), name=_SAMPLE_NAME)).table(
-        "text", *label_columns
+        "text", label_column
     )
 
 

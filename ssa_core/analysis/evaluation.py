@@ -17,7 +17,7 @@ from ssa_core.network.measures import Report
 from ssa_core.progress import Bar
 from ssa_core.store.card import Score
 from ssa_core.tables.grid import Skipped
-from ssa_core.tables.lists import labels_in, table_of
+from ssa_core.tables.lists import Labels, labels_in, table_of
 from ssa_core.tables.table import Table
 from ssa_core.text.tokens import Tokens
 from ssa_core.wording import count
@@ -87,7 +87,7 @@ class Evaluation:
 def evaluate(
     model: Model,
     texts: Iterable[str],
-    labels: Iterable[object] | Mapping[str, Iterable[object]],
+    labels: Labels,
     *,
     mapping: Mapping[Any, Any] | None = None,
     progress: bool = True,

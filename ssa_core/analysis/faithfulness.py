@@ -69,7 +69,7 @@ def faithfulness_of(
     """Means over the texts of five or more tokens. Each comes with its rationales, or None."""
     rng, remaining = np.random.default_rng(0), iter(texts)
     falls, agreements, target = [], [], target_of(model, target)
-    span = model.card.span(list(model.targets).index(target))
+    span, known = model.card.span(list(model.targets).index(target)), model.targets[target]
     while chunk := list(islice(remaining, 64)):
         results = [each.answers[target] for each in model.analyze_many(text for text, _ in chunk)]
         variants, labels, before = [], [], []
@@ -79,7 +79,7 @@ def faithfulness_of(
             orders = [*ranked(result.evidence, result.A), rng.permutation(n)]
             for words in (order[: top(share, n)] for order in orders for share in SHARES):
                 variants += [np.delete(result.ids, words), result.ids[np.sort(words)]]
-                labels += [model.targets[target].index(result.label)] * 2
+                labels += [known.index(result.label)] * 2
                 before += [result.probabilities[result.label]] * 2
             if spans:
                 agreements.append(_agreement(result, spans))

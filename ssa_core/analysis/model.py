@@ -14,11 +14,13 @@ from ssa_core.arrays import Floats, Ids
 from ssa_core.errors import SSAError
 from ssa_core.files import as_path
 from ssa_core.network import devices
+from ssa_core.network.batches import pad
 from ssa_core.network.frozen import Frozen
 from ssa_core.network.network import Network
 from ssa_core.store import checkpoint, released, shelf
 from ssa_core.store.card import Profile
 from ssa_core.store.checkpoint import Checkpoint
+from ssa_core.text.empty import empty_ids
 from ssa_core.text.reading import Reader
 from ssa_core.text.tokens import Tokens, tokenise
 
@@ -90,10 +92,14 @@ class Model:
         return [self.encode(tokens) for tokens in self._tokenised(texts)]
 
     def profile_on(self, texts: Sequence[Ids], corpus: str) -> Profile:
-        tally = HopTally(self.vocabulary, self.card.config.r, len(texts))
+        r, empty = self.card.config.r, empty_ids(self.vocabulary, self.card.language)
+        tally = HopTally(self.vocabulary, r, len(texts))
+        on_empty = np.zeros((len(texts), r), dtype=np.float32)
         for rows, output in self.weights.run(texts):
-            tally.add(rows.tolist(), [texts[i] for i in rows], output.A.cpu().numpy())
-        return Profile(corpus, len(texts), tally.profiles(self.card.language))
+            batch, A = [texts[i] for i in rows], output.A.cpu().numpy()
+            tally.add(rows.tolist(), batch, A)
+            on_empty[rows] = (A * empty[pad(batch).numpy()][:, None]).sum(axis=-1)
+        return Profile(corpus, len(texts), tally.profiles(on_empty))
 
     def read(self, texts: Sequence[Tokens]) -> Iterator[tuple[int, Analysis]]:
         """Each text's index and result, a batch at a time, longest first."""

@@ -9,12 +9,12 @@ from ssa_core.arrays import Floats, Ids, Rows
 from ssa_core.network.measures import LONG_ENOUGH, long_enough
 from ssa_core.places import bundled
 from ssa_core.store.card import HopProfile
-from ssa_core.text.empty import is_empty
 from ssa_core.text.vocabulary import RESERVED, Vocabulary
 
 if TYPE_CHECKING:
     import pandas as pd
 
+TYPED = bundled("checkpoints") / "typed.csv"
 PARTS = 8  # of a text, for where a hop looks
 FAVOURITES = 6
 EXAMPLES = 3
@@ -25,7 +25,7 @@ COPY = 0.9  # the mean cosine with another hop
 
 def typed_texts() -> list[str]:
     """The only English corpus that ships with the product."""
-    with (bundled("checkpoints") / "typed.csv").open(encoding="utf-8", newline="") as file:
+    with TYPED.open(encoding="utf-8", newline="") as file:
         return [row["text"] for row in csv.DictReader(file)]
 
 
@@ -35,7 +35,6 @@ class HopTally:
         ids = len(vocabulary)
         # The last column of each is what an even spread over each text would give.
         self._by_word, self._by_part = np.zeros((ids, r + 1)), np.zeros((PARTS, r + 1))
-        self._in_long = np.zeros((ids, r))  # by word too, in the texts that are long enough
         self._occurrences = np.zeros(ids, dtype=np.int64)
         self._products, self._cosines = np.zeros((r, r)), np.zeros((r, r))
         self._lengths = np.zeros(texts, dtype=np.intp)
@@ -49,7 +48,6 @@ class HopTally:
         weights = np.column_stack([A[text, :, position], 1 / lengths[text]])  # (tokens, r + 1)
         ids, part = np.concatenate(texts), (PARTS * (position + 0.5) / lengths[text]).astype(int)
         np.add.at(self._by_word, ids, weights)
-        np.add.at(self._in_long, ids, weights[:, :-1] * (lengths[text] >= LONG_ENOUGH)[:, None])
         np.add.at(self._by_part, part, weights)
         np.add.at(self._occurrences, ids, 1)
         products = A @ A.mT
@@ -67,12 +65,9 @@ class HopTally:
         """The mean AAᵀ."""
         return np.asarray(self._products / np.count_nonzero(self._lengths), dtype=np.float32)
 
-    def profiles(self, language: str) -> list[HopProfile]:
-        """In brief, as a card holds them."""
-        by_word = self._in_long if self._in_long.any() else self._by_word[:, :-1]
-        seen = np.flatnonzero(self._occurrences[RESERVED:])
-        empty = [RESERVED + i for i in seen if is_empty(self._words[i], language)]
-        shares = by_word[empty].sum(axis=0) / by_word.sum(axis=0)
+    def profiles(self, on_empty: Floats) -> list[HopProfile]:
+        """In brief, as a card holds them. `on_empty` is each text's weight on empty words."""
+        shares = on_empty[self._counted].mean(axis=0, dtype=np.float64)
         sharpness = (self._heights * self._lengths[:, None])[self._counted].mean(axis=0)
         return [
             HopProfile(

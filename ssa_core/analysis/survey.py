@@ -15,7 +15,7 @@ from ssa_core.arrays import UNLABELLED, Floats, Rows
 from ssa_core.errors import SSAError, quoted
 from ssa_core.network import penalties
 from ssa_core.tables.labels import same_labels
-from ssa_core.tables.lists import targets_in
+from ssa_core.tables.lists import Labels, targets_in
 
 SAMPLE = 5_000  # rows whose M is kept, for the map and the neighbours
 CHARACTERS_A_STEP = 150_000
@@ -182,7 +182,7 @@ class Survey:
 def survey(
     model: Model,
     texts: Iterable[str],
-    labels: Iterable[object] | Mapping[str, Iterable[object]] | None = None,
+    labels: Labels | None = None,
 ) -> Survey:
     """Read many texts. `labels` are the true ones, in the model's terms."""
     surveyor = Surveyor(require_model(model), list_of(texts, "texts", ordered=labels is not None))

@@ -45,6 +45,7 @@ class Pane:
     answers: list[Answer]  # where there are several
     roles: list[Role]  # of each hop, where anything is known
     read_as: dict[str, str]  # by a token's index, the word that it was read as
+    readings: list[str]  # the same in words, each once
 
     @property
     def brief(self) -> str:
@@ -62,8 +63,7 @@ class Pane:
     def lines(self) -> list[str]:
         """What a picture that cannot be pointed at says in words: the answers and the readings."""
         answers = [f"{a.name}: {a.label} ({a.likelihood})" for a in self.answers]
-        read = (f"{self.labels[int(i)]} read as {word}" for i, word in self.read_as.items())
-        return [" · ".join(parts) for parts in (answers, list(dict.fromkeys(read))) if parts]
+        return [" · ".join(parts) for parts in (answers, self.readings) if parts]
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,8 @@ def scene_of(sides: Sequence[Attention], headline: str = "") -> Scene:
     panes = []
     for i, side in enumerate(sides):
         tokens = [visible(token) for token in side.tokens]
+        read_as = {i: short(visible(word)) for i, word in side.read_as.items()}
+        readings = (f"{short(tokens[i])} read as {word}" for i, word in read_as.items())
         pane = Pane(
             name=printable(side.name),
             tokens=tokens,
@@ -105,7 +107,8 @@ def scene_of(sides: Sequence[Attention], headline: str = "") -> Scene:
             notes=[printable(note) for note in side.notes],
             answers=answers_of(side),
             roles=roles_of(side),
-            read_as={str(i): short(visible(word)) for i, word in side.read_as.items()},
+            read_as={str(i): word for i, word in read_as.items()},
+            readings=list(dict.fromkeys(readings)),
         )
         panes.append(pane)
     if alignment is None:

@@ -87,7 +87,7 @@ class Card:
     history: list[Point] = field(default_factory=list)
     scores: list[Score] = field(default_factory=list)
     faithfulness: list[Faithfulness] = field(default_factory=list)
-    targets: list[Target] = field(default_factory=list)  # all of them, where there are several
+    targets: list[Target] = field(default_factory=list)  # none in format 1: see `answers`
     side_targets: list[Target] = field(default_factory=list)  # learned, and left out of the file
     tokeniser: int = 1
     profile: Profile | None = None
@@ -95,7 +95,7 @@ class Card:
 
     @property
     def answers(self) -> list[Target]:
-        """The targets, in the order of their logits. A lone one is called `label`."""
+        """The targets, in the order of their logits. That of format 1 is called `label`."""
         return self.targets or [Target("label", self.labels)]
 
     def span(self, target: int) -> slice:

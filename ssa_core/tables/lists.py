@@ -1,6 +1,6 @@
 """Tables that come from no file: pasted lines, and a program's lists."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from numbers import Real
 from typing import Any
@@ -13,6 +13,8 @@ from ssa_core.tables.labels import label_key, same_labels
 from ssa_core.tables.table import Sheet, Table
 from ssa_core.text.lines import lines_in
 from ssa_core.text.normalise import mend
+
+Labels = Iterable[object] | Mapping[str, Iterable[object]]  # one list, or a list for each target
 
 
 def table_of_lines(text: str) -> Table | None:

@@ -6,72 +6,13 @@ from ssa_core.arrays import Flags
 from ssa_core.text.emoji import is_emoji
 from ssa_core.text.vocabulary import RESERVED, Vocabulary
 
-_ENGLISH = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "this",
-        "that",
-        "these",
-        "those",
-        "there",
-        "it",
-        "its",
-        "what",
-        "which",
-        "who",
-        "am",
-        "are",
-        "be",
-        "been",
-        "being",
-        "is",
-        "was",
-        "were",
-        "did",
-        "do",
-        "does",
-        "had",
-        "has",
-        "have",
-        "'s",
-        "'re",
-        "'m",
-        "'ve",
-        "'d",
-        "'ll",
-        "and",
-        "as",
-        "at",
-        "by",
-        "for",
-        "from",
-        "in",
-        "into",
-        "of",
-        "on",
-        "or",
-        "to",
-        "with",
-        "i",
-        "me",
-        "my",
-        "we",
-        "us",
-        "our",
-        "you",
-        "your",
-        "he",
-        "him",
-        "his",
-        "she",
-        "her",
-        "they",
-        "them",
-        "their",
-    ]
-)
+_WORDS = """
+a an the this that these those there it its what which who
+am are be been being is was were did do does had has have 's 're 'm 've 'd 'll
+and as at by for from in into of on or to with
+i me my we us our you your he him his she her they them their
+"""
+_ENGLISH = frozenset(_WORDS.split())
 
 
 def is_empty(word: str, language: str) -> bool:

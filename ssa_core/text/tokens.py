@@ -16,7 +16,7 @@ from ssa_core.text.glue import ends_of_parts
 from ssa_core.text.normalise import mend, normalise
 from ssa_core.text.rules import rules_for
 
-NEWEST = 2  # of the tokeniser's versions, which docs/format.md lists
+NEWEST = 2  # of the tokeniser's versions, which docs/model.md describes
 
 _CHUNK = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u2800]+")  # U+2800 is the blank Braille cell
 _GRAPHEME = regex.compile(r"\X")

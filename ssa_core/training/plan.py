@@ -48,7 +48,7 @@ def plan(
     options.settings(len(table.texts))  # refuses a wrong option before the slow work
     language = options.language or detect_language(table.texts)
     tokeniser, targets = Tokeniser(language, version), require_trainable(table)
-    train, dev, notes = split(table, dev_table, tokeniser, options.seed)
+    train, dev, notes = split(table, dev_table, targets, tokeniser, options.seed)
     counts = Counter(word for words in train.words for word in words)
     settings = options.settings(len(table.texts), counts.total())
     start, source, credits = _start(options, language, counts)
@@ -56,7 +56,8 @@ def plan(
     if not chosen:
         raise SSAError(f"No word occurs twice in {table.name}. Add rows, or starting vectors.")
     vocabulary = Vocabulary(chosen)
-    examples = [part.examples(Reader(vocabulary), tokeniser) for part in (train, dev)]
+    reader = Reader(vocabulary)
+    examples = [part.examples(reader, tokeniser) for part in (train, dev)]
     vocabulary, examples = _seen_first(vocabulary, examples)
     if version > 1:
         start = vectors.with_stand_ins(start, vocabulary, language)

@@ -85,10 +85,10 @@ def _labels(table: Table) -> list[str]:
 
 
 def split(
-    table: Table, dev_table: Table | None, tokeniser: Tokeniser, seed: int
+    table: Table, dev_table: Table | None, targets: list[Target], tokeniser: Tokeniser, seed: int
 ) -> tuple[Split, Split, list[str]]:
     """Train, dev and notes on what was left out. No text is on both sides."""
-    targets, notes = require_trainable(table), list[str]()
+    notes: list[str] = []
     cut = partial(tokenise, language=tokeniser.language, version=tokeniser.version)
 
     def read(source: Table) -> Split:

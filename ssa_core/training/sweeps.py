@@ -13,9 +13,10 @@ from ssa_core.analysis.evaluation import warn_of_skipped
 from ssa_core.arguments import is_several, one_of, one_or_more
 from ssa_core.errors import SSAError
 from ssa_core.store.card import Card
+from ssa_core.tables.lists import Labels
 from ssa_core.training.fit import Unfinished
 from ssa_core.training.options import KINDS, SIZES, options_of
-from ssa_core.training.trainer import Labelled, Labels, Trainer
+from ssa_core.training.trainer import Labelled, Trainer
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go

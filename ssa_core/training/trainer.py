@@ -1,7 +1,7 @@
 """Training from Python: a program's lists in, and a model out."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from ssa_core.analysis.evaluation import warn_of_skipped
@@ -10,14 +10,13 @@ from ssa_core.arguments import described, instance
 from ssa_core.errors import SSAError
 from ssa_core.network import devices
 from ssa_core.store.checkpoint import Checkpoint
-from ssa_core.tables.lists import table_of
+from ssa_core.tables.lists import Labels, table_of
 from ssa_core.training import job
 from ssa_core.training.bar import TrainingBar
 from ssa_core.training.fit import Progress, Unfinished, fit
 from ssa_core.training.options import Options, options_of
 from ssa_core.training.plan import Plan, plan
 
-Labels = Iterable[object] | Mapping[str, Iterable[object]]
 Labelled = tuple[Iterable[str], Labels]
 
 

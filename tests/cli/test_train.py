@@ -15,7 +15,7 @@ from ssa_core.text.tokens import Tokeniser
 from ssa_core.training import loop
 from ssa_core.training.bar import TrainingBar
 from ssa_core.training.options import Options
-from ssa_core.training.splits import split
+from ssa_core.training.splits import require_trainable, split
 
 THINGS = ["room", "soup", "staff", "view", "bed", "wine", "garden", "bread", "pool", "lobby"]
 MOODS = {"up": ["lovely", "superb", "great"], "down": ["awful", "dirty", "poor"]}
@@ -122,7 +122,7 @@ def test_the_table_is_never_overwritten(ssa, table):
 def test_the_dev_split_is_stratified_and_shares_no_text_with_train(table):
     table.write_text("\n".join(["text,label", *ROWS, *(row.upper() for row in ROWS), "Rare,odd"]))
     read = read_table(table)
-    train, dev, _ = split(read, None, Tokeniser("en"), seed=0)
+    train, dev, _ = split(read, None, require_trainable(read), Tokeniser("en"), seed=0)
     assert np.bincount(dev.labels[:, 0]).tolist() == [12, 0, 12]
     assert len(train.texts) == 97
     assert not {text.lower() for text in train.texts} & {text.lower() for text in dev.texts}
@@ -130,9 +130,8 @@ def test_the_dev_split_is_stratified_and_shares_no_text_with_train(table):
 
 def test_a_given_dev_table_takes_its_texts_out_of_train(table, tmp_path):
     (tmp_path / "dev.csv").write_text("\n".join(["text,label", *ROWS[:6]]))
-    train, dev, notes = split(
-        read_table(table), read_table(tmp_path / "dev.csv"), Tokeniser("en"), seed=0
-    )
+    read, given = read_table(table), read_table(tmp_path / "dev.csv")
+    train, dev, notes = split(read, given, require_trainable(read), Tokeniser("en"), seed=0)
     assert (len(train.texts), len(dev.texts)) == (54, 6)
     assert "Left out 6" in notes[0]
 

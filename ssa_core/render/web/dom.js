@@ -86,6 +86,19 @@ export function roomBelow(node) {
   return innerHeight - top - 16;
 }
 
+/** The first item, and as many more as fit in `room`; and the width that they use. */
+export function fitting(all, room, widthOf) {
+  const items = [];
+  let used = 0;
+  for (const item of all) {
+    const width = widthOf(item);
+    if (items.length > 0 && used + width > room) break;
+    items.push(item);
+    used += width;
+  }
+  return { items, used };
+}
+
 export function clamp(value, low, high) {
   return Math.max(low, Math.min(high, value));
 }

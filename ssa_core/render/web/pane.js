@@ -110,13 +110,10 @@ export class Pane {
       const sample = el("span", { class: "unknown" }, "dotted");
       foot.append(meaning(sample, ": unknown to this checkpoint"));
     }
-    const readings = Object.entries(this.data.read_as).map(
-      ([token, word]) => `${this.data.labels[token]} read as ${word}`,
-    );
-    const distinct = [...new Set(readings)];
-    for (const reading of distinct.slice(0, MOST_READINGS))
-      foot.append(meaning(el("bdi", {}, reading)));
-    if (distinct.length > MOST_READINGS) foot.append(meaning("and more: point at a dashed word"));
+    const { readings } = this.data;
+    const listed = readings.slice(0, MOST_READINGS).map((reading) => el("bdi", {}, reading));
+    if (readings.length > MOST_READINGS) listed.push("and more: point at a dashed word");
+    foot.append(...listed.map((words) => meaning(words)));
     this.profile = el("p", { class: "hop-profile", hidden: "" });
     foot.append(this.profile);
     return foot;

@@ -1,5 +1,5 @@
 // What stands on either side of the hops' rows: what each is for, and how much it matters here.
-import { clamp, el } from "./dom.js";
+import { clamp, el, fitting } from "./dom.js";
 
 const GAP = 0.55; // ems between two favourites
 const FEWEST = 3; // ems for the favourites
@@ -21,7 +21,7 @@ export class Names {
     const most = left >= FEWEST * em ? Math.min(wanted, left) : wanted;
     const widthOf = ruler(1.03 * size); // the first is bold
     const fitted = roles.map(({ words }) => fitting(words, most, (w) => widthOf(w) + GAP * size));
-    this.favourites = fitted.map(({ words }) => words);
+    this.favourites = fitted.map(({ items }) => items);
     const widest = Math.max(0, ...fitted.map(({ used }) => used));
     this.width = Math.ceil(Math.max(bare, before + Math.min(most, widest) + GAP * size));
     this.header = hasWords && el("div", { class: "heading before" }, "favourite words");
@@ -34,18 +34,6 @@ export class Names {
     const nodes = words.map((word) => el("bdi", {}, word));
     return words.length > 0 && el("span", { class: "favourite-words" }, ...nodes);
   }
-}
-
-/** The first word, and as many more as fit. */
-function fitting(all, room, widthOf) {
-  const words = [];
-  let used = 0;
-  for (const word of all) {
-    if (words.length > 0 && used + widthOf(word) > room) break;
-    words.push(word);
-    used += widthOf(word);
-  }
-  return { words, used };
 }
 
 /** A bar for each hop's share of the prediction, on the scale of the largest. */

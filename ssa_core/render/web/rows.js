@@ -1,6 +1,6 @@
 // A row for each hop, with its name before it and its figures after.
 import { Columns, NARROWEST_COLUMN, Strip } from "./columns.js";
-import { button, clamp, el, emOf, place, sharp, sum } from "./dom.js";
+import { button, clamp, el, emOf, fitting, place, sharp, sum } from "./dom.js";
 import { Names, shareBars } from "./roles.js";
 import { number } from "./rules.js";
 
@@ -76,16 +76,16 @@ export class Rows {
   topWords(width) {
     const widthOf = this.ruler(Math.min(this.em, 0.9 * this.rowHeight));
     const lists = this.top.map((tokens, row) => {
-      const list = el("span", this.pointing(row));
-      let used = 0;
-      for (const token of tokens) {
-        const word = this.labels[token];
-        const weight = number(this.shading.values[row][token]);
-        used += widthOf(`${word}  ${weight}`);
-        if (used > width && list.firstChild) break;
-        list.append(el("bdi", {}, word), el("small", {}, weight));
-      }
-      return list;
+      const all = tokens.map((token) => [
+        this.labels[token],
+        number(this.shading.values[row][token]),
+      ]);
+      const { items } = fitting(all, width, ([word, weight]) => widthOf(`${word}  ${weight}`));
+      const nodes = items.flatMap(([word, weight]) => [
+        el("bdi", {}, word),
+        el("small", {}, weight),
+      ]);
+      return el("span", this.pointing(row), ...nodes);
     });
     return el("div", { class: "top-words", style: `width:${width}px` }, ...lists);
   }
