@@ -34,9 +34,9 @@ export default function ({ parentElement, data, setStateValue }) {
     send(false);
     keep(box.value);
     clearTimeout(box.timer);
-    box.timer = setTimeout(() => send(true), PAUSE);
+    // No clean-up stops it: Streamlit also runs that when one drawing overtakes another.
+    box.timer = setTimeout(() => box.isConnected && send(true), PAUSE);
   };
-  return () => clearTimeout(box.timer);
 }
 
 /** Grow with the text, where the style sheet cannot see to that. */
