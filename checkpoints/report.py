@@ -94,7 +94,7 @@ def report(
             table = pd.DataFrame({name: measure(model, split) for name, model in chosen.items()})
             print(table.to_string(), end="\n\n")
     for name, model in models.items():
-        for number, hop in enumerate(model.profile.hops if model.profile else [], start=1):
+        for number, hop in enumerate(model.profile.hops, start=1):
             print(f"{name}, hop {number}: {' '.join(hop.words)}")
 
 

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from ssa_core.analysis.comparison import Comparison
-from ssa_core.analysis.profiles import HopTally, typed_texts
+from ssa_core.analysis.profiles import HopTally, shuffled_texts, typed_texts
 from ssa_core.analysis.result import Analysis
 from ssa_core.arguments import instance, list_of, one_of
 from ssa_core.arrays import Floats, Ids
@@ -46,12 +46,13 @@ class Model:
         return {target.name: list(target.labels) for target in self.card.answers}
 
     @cached_property
-    def profile(self) -> Profile | None:
+    def profile(self) -> Profile:
         """What each hop does over a corpus. A file of format 1 does not hold one."""
-        known = self.card.profile or released.profiles().get(self._fingerprint)
-        if known or self.card.language != "en":
+        if known := self.card.profile or released.profiles().get(self._fingerprint):
             return known
-        return self.profile_on(self.ids_of(typed_texts()), "model-written sentences")
+        if self.card.language == "en":
+            return self.profile_on(self.ids_of(typed_texts()), "model-written sentences")
+        return self.profile_on(shuffled_texts(self.vocabulary), "random strings of its own words")
 
     @property
     def device(self) -> str:

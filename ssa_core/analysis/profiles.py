@@ -29,6 +29,13 @@ def typed_texts() -> list[str]:
         return [row["text"] for row in csv.DictReader(file)]
 
 
+def shuffled_texts(vocabulary: Vocabulary) -> list[Ids]:
+    """For want of any corpus: a vocabulary's own words at random, the commoner ones more often."""
+    odds = 1 / (np.arange(len(vocabulary.words)) + 10)  # Zipf's law, less its steep start
+    drawn = np.random.default_rng(0).choice(len(odds), (1_000, 16), p=odds / odds.sum())
+    return list((drawn + RESERVED).astype(np.int32))
+
+
 class HopTally:
     def __init__(self, vocabulary: Vocabulary, r: int, texts: int) -> None:
         self._words = vocabulary.words

@@ -28,7 +28,7 @@ class Analysis(Seen):
     checkpoint: str  # the name of the one that read the text
     card: Card
     vocabulary: Vocabulary
-    profile: Callable[[], Profile | None]  # asked only for a picture
+    profile: Callable[[], Profile]  # asked only for a picture
     weights: Frozen
     tokenised: Tokens
     ids: Ids

@@ -35,6 +35,9 @@ def train(
     empty_cost: Annotated[
         float, typer.Option(help="Of weight on marks and on words like the.")
     ] = 0,
+    side_targets: Annotated[
+        int, typer.Option(help="How many of the last label columns serve training only.")
+    ] = 0,
     preset: Annotated[str, typer.Option(help="default, or paper for its sizes.")] = "default",
     hops: Annotated[int | None, typer.Option(help="r. Default: 8.")] = None,
     d_a: Annotated[int | None, typer.Option(help="The attention's units. Default: 100.")] = None,
@@ -60,6 +63,7 @@ def train(
     """Train a checkpoint on a table of texts and labels."""
     sizes = {"preset": preset, "hops": hops, "d_a": d_a, "units": units, "head": head}
     loss = {"pooling": pooling, "penalty": penalty, "term": term, "empty_cost": empty_cost}
+    loss["side_targets"] = side_targets
     run = {"epochs": epochs, "learning_rate": learning_rate, "seed": seed}
     words = {"language": language, "init": init, "vectors": vectors}
     options = options_of(sizes | loss | run | words, pair)

@@ -236,8 +236,7 @@ def _top(result: Analysis, weights: Floats) -> str:
 
 
 def _first_favourites(result: Analysis) -> str:
-    profile = result.profile()
-    return ", ".join(f"“{hop.words[0]}”" for hop in profile.hops) if profile else ""
+    return ", ".join(f"“{hop.words[0]}”" for hop in result.profile().hops)
 
 
 def _accuracies(first: Analysis, second: Analysis) -> str:

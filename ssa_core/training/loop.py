@@ -147,7 +147,8 @@ class Run:
 
     def _judge(self, point: Point, dev: Examples) -> Point:
         measures = measure(self.network, dev.texts)
-        right, labelled = measures.predictions == dev.labels, dev.labels != UNLABELLED
+        predictions = measures.predictions[:, : dev.labels.shape[1]]  # dev may lack side targets
+        right, labelled = predictions == dev.labels, dev.labels != UNLABELLED
         scored = labelled.any(axis=0)
         accuracy = float((right.sum(axis=0)[scored] / labelled.sum(axis=0)[scored]).mean())
         if accuracy >= max((earlier.accuracy or 0 for earlier in self.history), default=0):

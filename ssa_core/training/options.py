@@ -15,6 +15,7 @@ KINDS: dict[str, type] = {
     "penalty": float,
     "term": str,
     "empty_cost": float,
+    "side_targets": int,
     "preset": str,
     "hops": int,
     "d_a": int,
@@ -46,6 +47,7 @@ class Options:
     init: str | None = None
     vectors: str | None = None
     empty_cost: float = 0.0
+    side_targets: int = 0  # how many of the last label columns serve training only
 
     def settings(self, rows: int, tokens: int = 1) -> Settings:
         """3 to 20 epochs, within 1,200 steps and 1.2 million tokens. A short run needs more λ."""

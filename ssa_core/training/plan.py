@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ssa_core import limits
-from ssa_core.errors import SSAError
+from ssa_core.arrays import UNLABELLED
+from ssa_core.errors import SSAError, quoted
 from ssa_core.network.config import Config
 from ssa_core.store import checkpoint, shelf
 from ssa_core.store.card import Card
@@ -48,6 +49,7 @@ def plan(
     options.settings(len(table.texts))  # refuses a wrong option before the slow work
     language = options.language or detect_language(table.texts)
     tokeniser, targets = Tokeniser(language, version), require_trainable(table)
+    answered = targets[: _answered(len(targets), options.side_targets)]
     train, dev, notes = split(table, dev_table, targets, tokeniser, options.seed)
     counts = Counter(word for words in train.words for word in words)
     settings = options.settings(len(table.texts), counts.total())
@@ -58,7 +60,10 @@ def plan(
     vocabulary = Vocabulary(chosen)
     reader = Reader(vocabulary)
     examples = [part.examples(reader, tokeniser) for part in (train, dev)]
-    vocabulary, examples = _seen_first(vocabulary, examples)
+    vocabulary, (learned, judged) = _seen_first(vocabulary, examples)
+    judged = Examples(judged.texts, judged.labels[:, : len(answered)])
+    if (judged.labels == UNLABELLED).all():
+        raise SSAError(f"No dev text has a label for {quoted(answered[0].name)}. Add some.")
     if version > 1:
         start = vectors.with_stand_ins(start, vocabulary, language)
     _require_storable(options.config, len(vocabulary))
@@ -68,13 +73,22 @@ def plan(
         f"Word vectors: {source}."
     )
     origin = f"{table.name}, {count(len(train.texts), 'text')}; word vectors: {source}"
-    task = f"{', '.join(table.targets)} of {table.name}"
+    task = f"{', '.join(target.name for target in answered)} of {table.name}"
     card = Card(targets[0].labels, language, options.config, settings, task, origin, credits)
-    card = replace(card, targets=targets, tokeniser=version)
+    card = replace(card, targets=answered, side_targets=targets[len(answered) :], tokeniser=version)
     off = replace(card, settings=replace(settings, penalty=0.0))
-    data = Data(vocabulary, start, examples[0], examples[1], empty_ids(vocabulary, language))
+    data = Data(vocabulary, start, learned, judged, empty_ids(vocabulary, language))
     cards = [card, off] if options.pair else [card]
     return Plan(cards, train, dev, data, [*table.notes, *notes], summary)
+
+
+def _answered(targets: int, side: int) -> int:
+    if not 0 <= side < targets:
+        raise SSAError(
+            f"{side} of {count(targets, 'label column')} cannot be side targets, since one has to "
+            f"be answered. Add label columns, or choose from 0 to {targets - 1}."
+        )
+    return targets - side
 
 
 def _seen_first(vocabulary: Vocabulary, parts: list[Examples]) -> tuple[Vocabulary, list[Examples]]:

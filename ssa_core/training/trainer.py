@@ -33,7 +33,7 @@ class Trainer:
         self.dev = None if dev is None else table_of(*dev, name="your dev data")
         self.bar = TrainingBar(progress)
         self._device, self._runs, self._done = device, runs, 0
-        self._baselines: dict[tuple[int, str], dict[str, float]] = {}  # by what decides the split
+        self._baselines: dict[tuple[int, str, int], dict[str, float]] = {}  # by split and targets
         self._said: set[str] = set()
 
     @property
@@ -67,7 +67,7 @@ class Trainer:
         return Model(name, self._scored(stored, planned), self._device)
 
     def _scored(self, stored: Checkpoint, planned: Plan) -> Checkpoint:
-        key = stored.card.settings.seed, stored.card.language
+        key = stored.card.settings.seed, stored.card.language, len(stored.card.answers)
         if key not in self._baselines:
             self._baselines[key] = job.baseline_of(planned)
         return job.scored(stored, planned, self._baselines[key])
@@ -86,9 +86,9 @@ def train(
     """Train a model, as `ssa train` does on a table with these columns.
 
     For several targets, `labels` is a dict of lists, with None where a text has no label. The
-    options are the command's: penalty, term, empty_cost, preset, hops, d_a, units, head, pooling,
-    epochs, learning_rate, seed, language, init and vectors. `dev` is (texts, labels) to choose the
-    best epoch on, in place of a split.
+    options are the command's: penalty, term, empty_cost, side_targets, preset, hops, d_a, units,
+    head, pooling, epochs, learning_rate, seed, language, init and vectors. `dev` is (texts, labels)
+    to choose the best epoch on, in place of a split.
     """
     name, chosen = instance(name, str, "name", "Give a string."), options_of(options)
     trainer = Trainer((texts, labels), dev, device, progress)

@@ -173,3 +173,15 @@ def test_a_model_and_its_results_can_be_sent_to_another_process():
     model, result = pickle.loads(pickle.dumps((MODEL, MODEL.analyze("goooood"))))
     assert model.analyze("goooood").probabilities == result.probabilities
     assert result.attention.profile == MODEL.profile
+
+
+def test_a_side_target_is_learned_from_named_in_the_card_and_not_answered():
+    options = SMALL | {"epochs": 2, "side_targets": [1, 0], "progress": False}
+    helped, both = ssa_core.sweep(TABLE["text"], LABELS, **options)["model"]
+    assert (list(helped.targets), list(both.targets)) == (["food"], ["food", "service"])
+    assert [target.name for target in helped.card.side_targets] == ["service"]
+    assert [score.rows for score in helped.card.scores] == [both.card.scores[0].rows]
+    assert helped.card.history[-1].loss != both.card.history[-1].loss
+    for wrong in (2, -1):
+        with pytest.raises(SSAError, match="choose from 0 to 1"):
+            ssa_core.train(TABLE["text"], LABELS, side_targets=wrong)

@@ -91,3 +91,11 @@ def test_a_pair_differs_in_the_penalty_alone_and_what_both_had_besides_is_named(
 
 def test_a_digit_is_not_run_into_its_percentage():
     assert [answer(label, {label: 0.94}) for label in ("3", "good")] == ["3 (94%)", "good 94%"]
+
+
+def test_an_old_file_in_another_language_is_profiled_on_its_own_words():
+    stored = tiny_checkpoint(language="de")
+    profile = Model("", stored).profile
+    assert profile == Model("", stored).profile
+    assert all(hop.words for hop in profile.hops)
+    assert "random strings" in roles(Model("", stored).analyze("good food"))[0].profile[0]

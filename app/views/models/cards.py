@@ -58,9 +58,9 @@ def _in_full(name: str) -> None:
             label = f"Download ({path.stat().st_size / 1e6:.1f} MB)"
             st.download_button(label, path.read_bytes, path.name, on_click="ignore")
         _describe(model.card, name)
-        if profile := model.profile:
-            with st.expander(literal(f"The hops, in {profile.texts:,} {profile.corpus}")):
-                small_table(profile_table(profile))
+        profile = model.profile
+        with st.expander(literal(f"The hops, in {profile.texts:,} {profile.corpus}")):
+            small_table(profile_table(profile))
         with st.expander("Settings"):
             small_table(
                 [

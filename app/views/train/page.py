@@ -35,7 +35,7 @@ def train() -> None:
         return
     _preview(table)
     require_trainable(table)
-    options = _options()
+    options = _options(len(table.targets))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name", shelf.free_name(name), width=260)
         pressed = st.button("Train", type="primary")
@@ -79,7 +79,7 @@ def _preview(table: Table) -> None:
         st.warning(literal(note))
 
 
-def _options() -> Options:
+def _options(targets: int) -> Options:
     with st.expander("Advanced settings"):
         first, second, third, fourth = st.columns(4)
         config = PRESETS[first.selectbox("Sizes", list(PRESETS), help="`paper` is far slower.")]
@@ -109,6 +109,14 @@ def _options() -> Options:
             "%g",
             help="Keeps hops off marks and words like “the”. It is not the paper's. Try 0.05.",
         )
+        side_targets = 0
+        if targets > 1:
+            side_targets = first.number_input(
+                "Side targets",
+                0,
+                targets - 1,
+                help="How many of the last label columns serve training only, and get no answer.",
+            )
     return Options(
         config,
         penalty,
@@ -119,4 +127,5 @@ def _options() -> Options:
         language=language.strip().lower() or None,
         init=init,
         empty_cost=empty_cost,
+        side_targets=side_targets,
     )
