@@ -7,7 +7,7 @@ run: .venv/ready
 	$(BIN)/streamlit run app/main.py
 
 test: .venv/ready-dev
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n logical --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/ready-dev node_modules/ready
 	$(BIN)/ruff check .

@@ -99,7 +99,9 @@ def test_batches_hold_each_text_once_within_both_bounds():
     assert all(len(g) <= 16 and batches.pad([texts[i] for i in g]).numel() <= 200 for g in groups)
 
 
-@pytest.mark.parametrize("name", ["tpu", "cuda:99", *{"cuda", "mps"} - set(devices.present())])
+@pytest.mark.parametrize(
+    "name", ["tpu", "cuda:99", *sorted({"cuda", "mps"} - set(devices.present()))]
+)
 def test_a_device_that_is_absent_is_refused_with_the_choices(name):
     with pytest.raises(SSAError, match=f'"{name}".*auto.*cpu'):
         devices.choose(name)
