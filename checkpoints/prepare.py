@@ -16,7 +16,7 @@ from ssa_core.text.emoji import FEELINGS
 from ssa_core.text.empty import empty_ids
 from ssa_core.text.reading import Reader
 from ssa_core.text.spelling import STRETCHED
-from ssa_core.text.tokens import Tokens, tokenise
+from ssa_core.text.tokens import Tokeniser, Tokens, tokenise_with
 from ssa_core.text.vocabulary import Vocabulary
 from ssa_core.training import vectors
 from ssa_core.training.fit import Data
@@ -77,7 +77,8 @@ def truth(rows: list[Row], targets: Sequence[Target]) -> Rows:
 
 
 def _cut(task: Task, rows: list[Row], first: int | None = None) -> Cut:
-    texts = (tokenise(row["text"], task.language, task.tokeniser) for row in rows)
+    tokeniser = Tokeniser(task.language, task.tokeniser)
+    texts = (tokenise_with(row["text"], tokeniser) for row in rows)
     return [replace(tokens, words=tokens.words[:first]) for tokens in texts], rows
 
 

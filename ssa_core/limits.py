@@ -2,11 +2,16 @@
 
 TEXT_CHARACTERS = 50_000
 TEXT_TOKENS = 5_000
+MARKS = 500  # combining accents in a row
 LINES = 200
+LINES_CHARACTERS = 500_000  # of all the lines together
 TABLE_BYTES = 100_000_000
 TABLE_ROWS = 200_000
 TABLE_COLUMNS = 1_000
+TABLE_SWELLING = 10  # how many times its limit in bytes a table may take in memory
 TARGETS = 32  # of one checkpoint
+LABELS = 2_000  # of one target
+LABEL_CHARACTERS = 2_000_000  # of all a checkpoint's labels together
 CHECKPOINT_BYTES = 256_000_000
 HOPS = 256  # rows of a matrix that a user brings; a network has at most 64
 WEIGHT = 1_000_000  # far above any attention, and far below where AAᵀ overflows

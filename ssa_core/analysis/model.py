@@ -22,7 +22,7 @@ from ssa_core.store.card import Profile
 from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.text.empty import empty_ids
 from ssa_core.text.reading import Reader
-from ssa_core.text.tokens import Tokens, tokenise
+from ssa_core.text.tokens import Tokens, tokenise_with, tokeniser_for
 
 
 class Model:
@@ -30,10 +30,11 @@ class Model:
 
     def __init__(self, name: str, stored: Checkpoint, device: str = "auto") -> None:
         self.name = name
-        self.card = stored.card
+        self.card = card = stored.card
         self.vocabulary = stored.vocabulary
         self.weights = Frozen(stored.network, devices.choose(device))
         self.encode = Reader(self.vocabulary).encode  # from tokens to ids
+        self._tokeniser = tokeniser_for(card.language, card.tokeniser, self.vocabulary.words)
         self._fingerprint = released.fingerprint(stored.network)
 
     @property
@@ -87,7 +88,7 @@ class Model:
         checkpoint.write(Checkpoint(self.card, self.vocabulary, self.network), as_path(path))
 
     def tokenise(self, text: str) -> Tokens:
-        return tokenise(text, self.card.language, self.card.tokeniser)
+        return tokenise_with(text, self._tokeniser)
 
     def ids_of(self, texts: Iterable[str]) -> list[Ids]:
         return [self.encode(tokens) for tokens in self._tokenised(texts)]

@@ -5,11 +5,21 @@ from itertools import pairwise
 import regex
 
 _LETTERS = r"[\p{L}\p{M}]"
-# Inside a word, an apostrophe, a hyphen or a middle dot is spelling, and an asterisk hides letters.
-_PARTS = regex.compile(rf"{_LETTERS}+(?:(?:['·-]|\*+){_LETTERS}+)*|\d+(?:[.,:/-]\d+)*|(.)\1*")
+# Inside a word, an apostrophe, a hyphen or a middle dot is spelling, and an asterisk hides letters
+# unless it stands between two whole words.
+_SPELLING = rf"['·-]|(?!(?<={_LETTERS}{{3}})\*{_LETTERS}{{3}})\*+"
+_PARTS = regex.compile(rf"{_LETTERS}+(?:(?:{_SPELLING}){_LETTERS}+)*|\d+(?:[.,:/-]\d+)*|(.)\1*")
 _WORD = regex.compile(rf"{_LETTERS}{{2}}")
 # A handle; a clitic; and initials, as in "at&t" and "ph.d."
 _WHOLE = regex.compile(rf"@\w+|'{_LETTERS}{{1,2}}|{_LETTERS}{{1,2}}(?:[&./]{_LETTERS})+\.?")
+_NOTATION = regex.compile(r"-[lr][rsc]b-|\\\w+|.+@.+")  # a treebank's bracket, TeX, an address
+_CLITIC = regex.compile(rf"{_LETTERS}+'|(?:-{_LETTERS}+)+")  # as in "dell'" and "-elle"
+
+
+def is_meant(token: str, language: str, version: int) -> bool:
+    """Whether a token's marks belong to it, in that version of the tokeniser."""
+    is_clitic = language != "en" and _CLITIC.fullmatch(token)
+    return bool(is_clitic or (version == 1 and _NOTATION.fullmatch(token)))
 
 
 def ends_of_parts(token: str) -> list[int]:

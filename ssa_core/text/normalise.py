@@ -16,11 +16,14 @@ _PLAIN = str.maketrans(
     | dict.fromkeys(DASHES, "—")
 )
 _UNSEEN = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\s]")
+_AT_ONCE = 1_000  # characters
 _SURROGATE = regex.compile(r"\p{Cs}")
 
 
 def normalise(typed: str) -> str:
     """NFKC in lower case, with plain quotes and dashes, and nothing invisible."""
+    if len(typed) > _AT_ONCE:  # NFKC takes quadratic time on a run of accents
+        return "".join(normalise(typed[i : i + _AT_ONCE]) for i in range(0, len(typed), _AT_ONCE))
     # Quotes go first too: NFKC would turn ´ into a space and a loose accent.
     composed = unicodedata.normalize("NFKC", _UNSEEN.sub("", typed).translate(_PLAIN))
     return _UNSEEN.sub("", composed.casefold().translate(_PLAIN))

@@ -19,9 +19,9 @@ class Reader:
         self._slips: dict[str, str | None] = {}
 
     def encode(self, tokens: Tokens) -> Ids:
-        vocabulary, words, (language, version) = self._vocabulary, tokens.words, tokens.tokeniser
+        vocabulary, words, language = self._vocabulary, tokens.words, tokens.tokeniser.language
         ids = vocabulary.encode(words)
-        if version == 1 or not (unknown := (ids == UNKNOWN).nonzero()[0].tolist()):
+        if tokens.tokeniser.version == 1 or not (unknown := (ids == UNKNOWN).nonzero()[0].tolist()):
             return ids
         read = {i: word for i in unknown if (word := plainly(words[i], language, vocabulary))}
         rest = [i for i in unknown if i not in read]

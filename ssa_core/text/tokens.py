@@ -1,7 +1,7 @@
 """Cutting a text into tokens: normalised for the network, and as typed for the reader."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -12,7 +12,7 @@ import regex
 from ssa_core import limits
 from ssa_core.errors import SSAError
 from ssa_core.text.emoji import EMOTICON
-from ssa_core.text.glue import ends_of_parts
+from ssa_core.text.glue import ends_of_parts, is_meant
 from ssa_core.text.normalise import mend, normalise
 from ssa_core.text.rules import rules_for
 
@@ -28,6 +28,7 @@ _SOLITARY = regex.compile(
 _ADDRESS = re.compile(r"""(?:https?://|www\.)[^"<>]*[\w/]""")
 _ADDRESS_OR_EMOTICON = re.compile(f"{_ADDRESS.pattern}|{EMOTICON.pattern}")
 _WORD_OR_MARK = regex.compile(r"\w+|.")
+_MARKS = regex.compile(r"[\p{M}\uff9e\uff9f][\p{M}\p{Cf}\uff9e\uff9f]*")
 _LONGEST_RUN = 48  # spaCy takes quadratic time on longer ones
 
 _Piece = tuple[str, int, int]  # a normalised word, and its start and end as typed
@@ -36,6 +37,8 @@ _Piece = tuple[str, int, int]  # a normalised word, and its start and end as typ
 class Tokeniser(NamedTuple):
     language: str
     version: int = NEWEST
+    # In version 1, the glued words that stay whole. None is all of them, as when it is trained.
+    whole: frozenset[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -66,11 +69,25 @@ class Tokens:
 
 
 def tokenise(text: str, language: str, version: int = NEWEST) -> Tokens:
+    """The tokens of a text, with all glued words parted."""
+    return tokenise_with(text, Tokeniser(language, version, frozenset()))
+
+
+def tokeniser_for(language: str, version: int, known: Iterable[str]) -> Tokeniser:
+    """That of a checkpoint. One of version 1 has learned some glued words, and keeps those."""
+    glued = (word for word in known if version == 1 and len(ends_of_parts(word)) > 1)
+    return Tokeniser(language, version, frozenset(glued))
+
+
+def tokenise_with(text: str, tokeniser: Tokeniser) -> Tokens:
     """The tokens of a text. Refuses one that is empty or past the limits."""
     if not isinstance(text, str):
         raise SSAError(f"A text must be a string, not {type(text).__name__}. Pass it as a str.")
     _require_at_most(len(text), limits.TEXT_CHARACTERS, "characters")
-    text, tokeniser = mend(text), Tokeniser(language, version)
+    text = mend(text)
+    if not text.isascii():  # normalising a run of accents takes quadratic time
+        longest = max((len(run) for run in _MARKS.findall(text)), default=0)
+        _require_at_most(longest, limits.MARKS, "combining accents in a row")
     words = [word for chunk in _CHUNK.findall(text) for word, _, _ in _pieces(chunk, tokeniser)]
     if not words:
         raise SSAError("The text is empty. Type or paste at least one word.")
@@ -153,11 +170,15 @@ def _ends(plain: str, tokeniser: Tokeniser) -> Iterator[int]:
 def _ends_by_rule(plain: str, tokeniser: Tokeniser) -> list[int]:
     if not plain or len(plain) > _LONGEST_RUN:
         return [match.end() for match in _WORD_OR_MARK.finditer(plain)]
-    rules = rules_for(tokeniser.language)
-    if tokeniser.version == 1:
+    language, version, whole = tokeniser
+    rules = rules_for(language)
+    if version == 1 and whole is None:
         return rules.ends(plain)
     ends = []
     for start, end in pairwise([0, *rules.ends(plain)]):
         token = plain[start:end]
-        ends += [end] if rules.is_special(token) else [start + i for i in ends_of_parts(token)]
+        stays = (
+            rules.is_special(token) or token in (whole or ()) or is_meant(token, language, version)
+        )
+        ends += [end] if stays else [start + i for i in ends_of_parts(token)]
     return ends

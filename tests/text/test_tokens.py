@@ -3,9 +3,10 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
+import ssa_core
 from ssa_core import SSAError
 from ssa_core.text.normalise import mend
-from ssa_core.text.tokens import is_blank, tokenise
+from ssa_core.text.tokens import Tokeniser, is_blank, tokenise, tokenise_with
 from tests.awkward import AWKWARD
 
 PIECES = [
@@ -119,3 +120,34 @@ def test_any_text_is_cut_into_slices_with_nothing_lost(text, language):
             tokenise(text, language)
     else:
         check_slices(text, language)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("ok .Terrible", "ok . terrible"),
+        ("rude&slow", "rude & slow"),
+        ("bad.5", "bad . 5"),
+        ("جيد،لكن؟نعم", "جيد ، لكن ؟ نعم"),
+    ],
+)
+def test_a_released_checkpoint_reads_glued_words_as_if_they_had_spaces(sentiment, text, expected):
+    assert sentiment.tokenise(text).words == expected.split()
+    assert sentiment.analyze(text).probabilities == sentiment.analyze(expected).probabilities
+
+
+@pytest.mark.parametrize("name", ["sentiment", "stars", "questions", "chinese"])
+def test_a_released_checkpoint_keeps_every_word_that_it_knows(name):
+    model = ssa_core.load(name)
+    as_trained = Tokeniser(model.card.language, 1)
+    marked = [word for word in model.vocabulary.words if not word.isalnum()]
+    whole = [word for word in marked if tokenise_with(word, as_trained).words == [word]]
+    assert len(whole) > 20
+    assert [word for word in whole if model.tokenise(word).words != [word]] == []
+
+
+def test_a_run_of_accents_is_bounded_far_above_decorated_text():
+    assert len(words("Z" + "\u0301\u0316" * 100 + "algo")) == 1
+    for filler in ("\u0301\u0316", "\u0301\u200b\u0316", "\uff9e\u0316"):
+        with pytest.raises(SSAError, match="accents in a row, and the limit is 500"):
+            tokenise("a" + filler * 10_000, "en")
