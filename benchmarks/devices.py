@@ -4,6 +4,7 @@ It needs only torch, numpy and safetensors, and exits with 1 if a device disagre
 """
 
 import copy
+import statistics
 import sys
 import time
 from collections.abc import Callable
@@ -37,7 +38,7 @@ def disagreement(network: Network, device: torch.device, data: Examples) -> tupl
 
     def outcome(on: torch.device) -> tuple[Tensor, Tensor]:
         twin = copy.deepcopy(network).to(on).eval()
-        with torch.no_grad():
+        with devices.using(on), torch.no_grad():
             results = torch.cat([part.flatten() for part in twin(ids.to(on))])
         Run(twin.train(), Settings()).step(ids.to(on), labels.to(on), rate=1e-3)
         gradient = torch.cat([p.grad.flatten() for p in twin.parameters() if p.grad is not None])
@@ -49,24 +50,30 @@ def disagreement(network: Network, device: torch.device, data: Examples) -> tupl
 
 
 def seconds(work: Callable[[], object], device: torch.device) -> float:
-    """The time of a second run: the first one warms the kernels up."""
-    for _ in range(2):
+    """The median of three runs, after one that warms the kernels up."""
+    times = []
+    for _ in range(4):
         start = time.perf_counter()
         work()
         if device.type != "cpu":
             torch.accelerator.synchronize()
-    return time.perf_counter() - start
+        times.append(time.perf_counter() - start)
+    return statistics.median(times[1:])
 
 
 def rates(network: Network, device: torch.device, data: Examples) -> list[float]:
-    """Tokens a second: reading and then training, ours and then the textbook's."""
+    """Tokens a second: reading, then training. Ours, the textbook's with our batches, and alone."""
     ours, theirs = copy.deepcopy(network).to(device), Textbook(copy.deepcopy(network).to(device))
     run, few = Run(ours, Settings(epochs=100)), Examples(data.texts[:1], data.labels[:1])
     labels = torch.from_numpy(data.labels[:, 0])
+    to_read = batches.for_reading(data.texts, device)
+    to_learn = batches.by_length(data.texts, run.settings.batch_size, batches.TRAINING_TOKENS)
     works: list[Callable[[], object]] = [
         lambda: [output.logits.cpu() for _, output in batches.run(ours.eval(), data.texts)],
+        lambda: theirs.eval().read(data.texts, to_read),
         lambda: theirs.eval().read(data.texts),
         lambda: run.epoch(data, few, lambda point: None),
+        lambda: theirs.train().learn(data.texts, labels, run.settings.penalty, to_learn),
         lambda: theirs.train().learn(data.texts, labels, run.settings.penalty),
     ]
     return [sum(map(len, data.texts)) / seconds(work, device) for work in works]
@@ -75,7 +82,8 @@ def rates(network: Network, device: torch.device, data: Examples) -> list[float]
 def main() -> None:
     torch.manual_seed(0)
     network = Network(Config(), torch.randn(WORDS, Config().d) / 2, labels=2)
-    print("Differences from the CPU, and tokens a second (the textbook version's in brackets)")
+    print("Differences from the CPU, and tokens a second.")
+    print("In brackets, the textbook version with our batches, and with 64 texts in file order.")
     agreed = True
     for name in devices.present():
         device = devices.choose(name)
@@ -83,11 +91,11 @@ def main() -> None:
         results, gradient = disagreement(network, device, data)
         agrees = results <= RESULT_TOLERANCE and gradient <= GRADIENT_TOLERANCE
         agreed &= agrees
-        read, their_read, train, their_train = rates(network, device, data)
+        each = [f"{rate:,.0f}" for rate in rates(network, device, data)]
         print(
             f"{name}: {'agrees' if agrees else 'DISAGREES'}, results {results:.1e}, gradient "
-            f"{gradient:.1e}; reading {read:,.0f} ({their_read:,.0f}), "
-            f"training {train:,.0f} ({their_train:,.0f})"
+            f"{gradient:.1e}; reading {each[0]} ({each[1]} and {each[2]}), "
+            f"training {each[3]} ({each[4]} and {each[5]})"
         )
     sys.exit(not agreed)
 

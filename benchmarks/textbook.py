@@ -1,14 +1,17 @@
 """The network as it is usually written: the baseline for speed. Needs only torch and numpy."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from ssa_core.arrays import Ids
+from ssa_core.arrays import Ids, Rows
 from ssa_core.network import penalties
 from ssa_core.network.batches import pad
+from ssa_core.network.devices import using
 from ssa_core.network.network import PADDING, Network, Output
 
 BATCH = 64
@@ -36,21 +39,36 @@ class Textbook(nn.Module):
         A = network.attention(H, ids != PADDING)
         return Output(H, A, A @ H, network.head(A @ H))
 
-    def read(self, texts: Sequence[Ids]) -> list[Tensor]:
-        """The logits, in batches of 64 in file order."""
-        with torch.no_grad():
-            starts = range(0, len(texts), BATCH)
-            return [self(pad(texts[i : i + BATCH])).logits.cpu() for i in starts]
+    def read(self, texts: Sequence[Ids], batches: list[Rows] | None = None) -> list[Tensor]:
+        """The logits. Unless `batches` are given, they are of 64 texts in file order."""
+        with using(self.network.device), torch.no_grad():
+            batches = batches or _in_file_order(texts)
+            return [self(pad([texts[i] for i in rows])).logits.cpu() for rows in batches]
 
-    def learn(self, texts: Sequence[Ids], labels: Tensor, penalty: float) -> None:
-        """One epoch, in batches of 64 in file order."""
-        optimiser = torch.optim.AdamW(self.parameters())
-        for i in range(0, len(texts), BATCH):
-            output = self(pad(texts[i : i + BATCH]))
-            loss = nn.functional.cross_entropy(
-                output.logits, labels[i : i + BATCH].to(output.A.device)
-            )
+    def learn(
+        self,
+        texts: Sequence[Ids],
+        labels: Tensor,
+        penalty: float,
+        batches: list[Rows] | None = None,
+    ) -> None:
+        """One epoch. On CUDA it has float16 and a fused optimiser, as ours has."""
+        device = self.network.device
+        mixed = device.type == "cuda"
+        optimiser = torch.optim.AdamW(self.parameters(), fused=mixed)
+        scaler = torch.amp.GradScaler("cuda", init_scale=1024, enabled=mixed)
+        for rows in batches or _in_file_order(texts):
+            with torch.autocast("cuda", torch.float16) if mixed else nullcontext():
+                output = self(pad([texts[i] for i in rows]))
+            loss = nn.functional.cross_entropy(output.logits.float(), labels[rows].to(device))
+            loss = loss + penalty * penalties.frobenius(output.A).mean()
             optimiser.zero_grad()
-            torch.autograd.backward(loss + penalty * penalties.frobenius(output.A).mean())
+            torch.autograd.backward(scaler.scale(loss))
+            scaler.unscale_(optimiser)
             nn.utils.clip_grad_norm_(self.parameters(), 0.5)
-            optimiser.step()
+            scaler.step(optimiser)
+            scaler.update()
+
+
+def _in_file_order(texts: Sequence[Ids]) -> list[Rows]:
+    return np.array_split(np.arange(len(texts)), range(BATCH, len(texts), BATCH))

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from ssa_core.arrays import Ids, Rows
-from ssa_core.network.devices import out_of_memory
+from ssa_core.network.devices import out_of_memory, using
 from ssa_core.network.network import PADDING, Network, Output
 
 TRAINING_TOKENS = 32_768  # bounds the memory of a step
@@ -33,6 +33,11 @@ def by_length(
     return [batches[i] for i in rng.permutation(len(batches))] if rng else batches
 
 
+def for_reading(texts: Sequence[Ids], device: torch.device) -> list[Rows]:
+    tokens = CPU_TOKENS if device.type == "cpu" else GPU_TOKENS
+    return by_length(texts, tokens // 8, tokens)
+
+
 def pad(texts: Sequence[Ids]) -> Tensor:
     """One (batch, n) tensor on the CPU."""
     ids = np.full((len(texts), max(map(len, texts))), PADDING, dtype=np.int64)
@@ -46,13 +51,14 @@ def run(network: Network, texts: Sequence[Ids]) -> Iterator[tuple[Rows, Output]]
 
     A batch that does not fit in memory is halved and tried again.
     """
-    tokens = CPU_TOKENS if network.device.type == "cpu" else GPU_TOKENS
-    waiting = by_length(texts, tokens // 8, tokens)[::-1]
+    waiting = for_reading(texts, network.device)[::-1]
     while waiting:
         rows = waiting.pop()
         try:
-            with torch.no_grad():
+            with using(network.device), torch.no_grad():
                 output = network(pad([texts[i] for i in rows]).to(network.device))
+                if network.device.type == "mps":  # which the caller may not touch out of turn
+                    output = Output(*(tensor.cpu() for tensor in output))
         except RuntimeError as error:
             if len(rows) == 1 or not out_of_memory(error):
                 raise

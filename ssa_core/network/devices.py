@@ -1,10 +1,23 @@
 """CUDA, MPS and the CPU behind one name."""
 
+import itertools
 import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import torch
 
 from ssa_core.errors import SSAError, quoted
+
+MPS_USES = 200  # between two emptyings of its cache
+
+_OUT_OF_MEMORY = re.compile(
+    "out of memory|can't allocate memory|not enough memory|Invalid buffer size|ALLOC(ATION)?_FAILED"
+)
+_NAMED = re.compile(r"\b(CUDA|cuDNN|CUDNN|CUBLAS|MPS|HIP error|HIPBLAS|miopenStatus)")
+_turn, _uses = threading.RLock(), itertools.count(1)
 
 
 def present() -> list[str]:
@@ -23,21 +36,47 @@ def choose(name: str = "auto") -> torch.device:
             f"There is no device {quoted(name)} on this machine. "
             f"Choose one of: {', '.join(['auto', *kinds, *numbered])}."
         )
-    if name.startswith("cuda"):
-        # cuDNN's LSTM would otherwise round to TF32, and differ from the CPU in the third digit.
-        torch.backends.cudnn.allow_tf32 = False
     return torch.device(name)
 
 
+@contextmanager
+def using(device: torch.device) -> Iterator[None]:
+    """Around all work on a device. A GPU takes one thread at a time: two can abort MPS."""
+    if device.type == "cpu":
+        yield
+    elif device.type == "cuda":
+        with _turn, _without_tf32():
+            yield
+    else:
+        with _turn:
+            if next(_uses) % MPS_USES == 0:  # it keeps a compiled graph for each shape of LSTM
+                torch.mps.empty_cache()
+            yield
+
+
+@contextmanager
+def _without_tf32() -> Iterator[None]:
+    """TF32 differs from the CPU in the fourth digit. The program's own choice is put back."""
+    cudnn: Any = torch.backends.cudnn
+    kernels = cudnn.rnn, torch.backends.cuda.matmul
+    theirs = [kernel.fp32_precision for kernel in kernels]
+    try:
+        for kernel in kernels:
+            kernel.fp32_precision = "ieee"
+        yield
+    finally:
+        for kernel, precision in zip(kernels, theirs, strict=True):
+            kernel.fp32_precision = precision
+
+
 def out_of_memory(error: RuntimeError) -> bool:
-    """MPS and the CPU have no exception of their own for it."""
-    known = re.search("out of memory|can't allocate memory|ALLOC_FAILED", str(error))
-    return isinstance(error, torch.OutOfMemoryError) or bool(known)
+    """MPS, cuDNN and the CPU have no exception of their own for it."""
+    return isinstance(error, torch.OutOfMemoryError) or bool(_OUT_OF_MEMORY.search(str(error)))
 
 
 def failure(error: RuntimeError) -> str | None:
     """What went wrong, in one line, if the error is a device's and not the program's."""
-    named = re.search(r"\b(CUDA|cuDNN|CUBLAS|MPS)", str(error))
+    named = _NAMED.search(str(error))
     if isinstance(error, torch.AcceleratorError) or out_of_memory(error) or named:
         return quoted(str(error).partition("\n")[0], 120)
     return None

@@ -7,6 +7,7 @@ import torch
 
 from ssa_core.arrays import Floats, Ids, Rows
 from ssa_core.network import batches
+from ssa_core.network.devices import using
 from ssa_core.network.measures import Measures, Report, measure
 from ssa_core.network.network import Network, Output
 
@@ -15,7 +16,7 @@ class Frozen:
     """It keeps a copy of the weights to itself, so a result can come back to them at any time."""
 
     def __init__(self, network: Network, device: torch.device) -> None:
-        with torch.inference_mode(False):  # or no gradient could pass through the copy
+        with using(device), torch.inference_mode(False):  # or no gradient could pass through it
             self._network = copy.deepcopy(network).to(device).eval().requires_grad_(False)
 
     @property
@@ -24,7 +25,8 @@ class Frozen:
 
     def thawed(self) -> Network:
         """A copy, to change at will."""
-        return copy.deepcopy(self._network).to(self.device)
+        with using(self.device):
+            return copy.deepcopy(self._network).to(self.device)
 
     def run(self, texts: Sequence[Ids]) -> Iterator[tuple[Rows, Output]]:
         return batches.run(self._network, texts)
@@ -33,17 +35,19 @@ class Frozen:
         return measure(self._network, texts, report)
 
     def vectors(self, ids: Ids) -> Floats:
-        return self._network.vectors[ids.tolist()].cpu().numpy()
+        with using(self.device):
+            return self._network.vectors[ids.tolist()].cpu().numpy()
 
     def logits(self, M: Floats) -> Floats:
         """What the head makes of each M in a batch."""
-        logits: Floats = self._network.head(torch.tensor(M, device=self.device)).cpu().numpy()
+        with using(self.device):
+            logits: Floats = self._network.head(torch.tensor(M, device=self.device)).cpu().numpy()
         return logits
 
     def slope(self, M: Floats, towards: int, against: int) -> Floats:
         """∂margin/∂M, where the margin is one label's logit less another's."""
-        with torch.inference_mode(False), torch.enable_grad():
+        with using(self.device), torch.inference_mode(False), torch.enable_grad():
             embedding = torch.tensor(M[None], device=self.device, requires_grad=True)
             logits = self._network.head(embedding)[0]
             (slope,) = torch.autograd.grad(logits[towards] - logits[against], embedding)
-        return slope[0].cpu().numpy()
+            return slope[0].cpu().numpy()

@@ -14,7 +14,7 @@ from ssa_core.arrays import UNLABELLED, Ids, Rows
 from ssa_core.network import penalties
 from ssa_core.network.batches import TRAINING_TOKENS, by_length, pad
 from ssa_core.network.config import Settings
-from ssa_core.network.devices import out_of_memory
+from ssa_core.network.devices import out_of_memory, using
 from ssa_core.network.measures import measure
 from ssa_core.network.network import PADDING, UNKNOWN, Network
 from ssa_core.store.card import Point
@@ -133,7 +133,8 @@ class Run:
                 batch = batch.to(network.device, non_blocking=self._mixed)  # the one transfer
                 progress = (done + (index + 0.5) / len(batches)) / settings.epochs
                 rate = settings.learning_rate * _one_cycle(float(progress))
-                totals += self.step(batch[:, : ids.shape[1]], batch[:, ids.shape[1] :], rate)
+                with using(network.device):
+                    totals += self.step(batch[:, : ids.shape[1]], batch[:, ids.shape[1] :], rate)
             loss, P = (totals / len(stretch)).tolist()
             if not (math.isfinite(loss + P) and _is_finite(network)):
                 raise Diverged
