@@ -1,5 +1,6 @@
 """The entry point: `streamlit run app/main.py`."""
 
+import asyncio
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -15,7 +16,16 @@ import warm_up
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     warm_up.start()
+    freeing = asyncio.create_task(_free_closed_tabs())
     yield
+    freeing.cancel()
+
+
+async def _free_closed_tabs() -> None:
+    await asyncio.to_thread(warm_up.wait)
+    from holdings import free_closed_tabs
+
+    await free_closed_tabs()
 
 
 app = st.App(Path(__file__).with_name("navigation.py"), lifespan=lifespan)

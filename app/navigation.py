@@ -12,4 +12,7 @@ current = st.navigation([routes.page(name) for name in routes.NAMES], position="
 st.set_page_config(f"{current.title} · SSA Explorer", str(HERE / "icon.svg"), layout="wide")
 st.logo(str(HERE / "logo.svg"))
 st.html(HERE / "style.css")
+unseen = st.container(key="unseen")  # in the frame, so that it lasts from page to page
 current.run()
+with unseen:
+    routes.write_address(current)

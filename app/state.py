@@ -4,23 +4,23 @@ No other module touches Streamlit's session or the address. Ask for `visitor()` 
 not hold it across slow work: asking is where Streamlit stops a run that a newer one has overtaken.
 """
 
-import math
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from urllib.parse import quote
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from ssa_core.analysis.exports import Exportable
 from ssa_core.analysis.view import View
+from ssa_core.store.twins import twin_of
 
 T = TypeVar("T")
 
 OPENING = "everyday"  # the checkpoint that a visitor meets first
 LONGEST_TEXT = 7_000  # bytes once encoded; servers and chat programs refuse about 8 KB
-_IN_FLIGHT = 3  # seconds for which an outdated address is an echo, and not the Back button
+SWITCHES = ("present", "lines")
 
 
 @dataclass
@@ -37,7 +37,8 @@ class Visitor:
 
     text: str = ""
     revision: int = 0  # counts the texts that the server has put in the box
-    restoring: bool = False  # the text is too long for a link, and the tab is to send it back
+    heard: float = 0  # the browser's stamp on the last text that came from the box
+    line: int = 0  # the one that is open, with one text a line
     paused: bool = False  # the page around the live part is due to catch up
     examples_for: str | None = None  # the checkpoint whose examples were last offered
     left: Side = field(default_factory=Side)
@@ -94,63 +95,81 @@ def set_widget(key: str, value: object) -> None:
     st.session_state[key] = value
 
 
+def session() -> str:
+    """It changes when the server restarts, or gives up a tab that has been away."""
+    context = get_script_run_ctx()
+    return context.session_id if context else ""
+
+
 @dataclass
-class _Written:
-    """The addresses that were set, the present one last, each with when it stops being ours."""
+class _Address:
+    """The browser keeps the address. It is read when the visitor arrives at one, and only then."""
 
-    addresses: list[tuple[float, dict[str, str]]] = field(default_factory=list)
+    visit: str | None = None  # the browser's name for its last arrival
+    brought: dict[str, str] | None = None  # by that, until a page has been drawn from it
+    own: dict[str, str | bool] = field(default_factory=dict)  # what the page adds
 
-    def recent(self) -> list[tuple[float, dict[str, str]]]:
-        return [entry for entry in self.addresses if entry[0] > time.monotonic()]
+
+def begin_page() -> None:
+    """Streamlit's copy of the address is true only in a session's first run."""
+    own(_Address).own = {}
+    if own(_Address).visit is None:
+        arrive("", st.query_params.to_dict())
+
+
+def arrive(visit: str, parameters: dict[str, str]) -> None:
+    """Follow a link, a reload, Back or Forward; or a tab that has lost its session."""
+    chosen, address = visitor(), own(_Address)
+    address.visit, address.brought = visit, parameters
+    if "text" in parameters or "kept" in parameters:
+        chosen.replace_text(parameters.get("text", ""))
+    if left := parameters.get("model", parameters.get("left")):
+        chosen.choose(left)
+        chosen.examples_for = left
+    if right := parameters.get("right"):
+        chosen.right = Side(right)
+    if parameters:  # a page's own link is bare
+        line = parameters.get("line", "")
+        chosen.line = max(0, int(line) - 1) if line.isdecimal() and len(line) < 9 else 0
+        chosen.target = parameters.get("target")
+        chosen.switches = {name: parameters.get(name) == "1" for name in SWITCHES}
 
 
 def incoming(parameter: str) -> str | None:
-    """A value that the visitor brought in the address, as against one that was written there."""
-    value = st.query_params.get(parameter)
-    ours = (written.get(parameter) for _, written in own(_Written).recent())
-    return None if value in ours else value
+    """A value in the address at which the visitor has just arrived."""
+    return (own(_Address).brought or {}).get(parameter)
 
 
-def withdrawn(parameter: str) -> bool:
-    """Whether the visitor has gone back to an address from before a parameter was written."""
-    ours = [written for _, written in own(_Written).recent()]
-    absent = bool(st.query_params) and parameter not in st.query_params  # a page's link is bare
-    return absent and bool(ours) and all(parameter in written for written in ours)
+def add_to_address(**parameters: str | bool) -> None:
+    """A page's own. True is written as 1, and False is left out."""
+    own(_Address).own |= parameters
 
 
-def addressed(*parameters: str) -> bool:
-    return any(parameter in st.query_params for parameter in parameters)
+def end_page() -> dict[str, object]:
+    """For the browser: the address of what has been drawn. None removes a parameter."""
+    chosen, address = visitor(), own(_Address)
+    address.brought = None
+    has_text, linked = chosen.revision > 0, fits_address(chosen.text)
+    by_line, right = chosen.switches.get("lines", False), chosen.right.checkpoint
+    wanted: dict[str, str | bool] = {
+        "text": has_text and linked and chosen.text,
+        "kept": not linked,
+        "model": chosen.left.checkpoint or False,
+        "right": right if right and right != twin_of(chosen.checkpoint) else False,
+        "target": chosen.target or False,
+        "lines": by_line,
+        "line": by_line and chosen.line > 0 and str(chosen.line + 1),
+        "present": chosen.presenting,
+    } | address.own
+    written = {name: "1" if v is True else None if v is False else v for name, v in wanted.items()}
+    kept = None if linked else chosen.text
+    return {"session": session(), "visit": address.visit, "parameters": written, "kept": kept}
 
 
 def fits_address(text: str) -> bool:
     return len(text) <= LONGEST_TEXT and len(quote(text)) <= LONGEST_TEXT
 
 
-def follow_text(default: str) -> None:
-    if (text := incoming("text")) is not None:
-        visitor().replace_text(text)
-    elif visitor().revision == 0:
-        visitor().restoring = "kept" in st.query_params
-        visitor().replace_text("" if visitor().restoring else default)
-
-
-def write_address(**others: str | bool) -> None:
-    """The text, the Present switch, and a page's own. True is written as 1, and False removes."""
-    text = visitor().text
-    linked = fits_address(text) and not visitor().restoring
-    usual = {"text": text if linked else False, "kept": not linked}
-    now = st.query_params.to_dict()
-    merged = now | usual | others | {"present": visitor().presenting}
-    wanted = {
-        name: "1" if value is True else str(value)
-        for name, value in merged.items()
-        if value is not False
-    }
-    recent = own(_Written).recent()
-    if not recent or recent[-1][1] != wanted:
-        # The browser goes on sending the address that it had until this one reaches it.
-        outdated = recent.pop()[1] if recent else now
-        recent += [(time.monotonic() + _IN_FLIGHT, outdated), (math.inf, wanted)]
-    own(_Written).addresses = recent
-    if wanted != now:
-        st.query_params.from_dict(wanted)
+def begin_text(default: str) -> None:
+    if visitor().revision == 0:
+        visitor().replace_text(default)

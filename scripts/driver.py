@@ -16,6 +16,7 @@ from playwright.sync_api import Browser, sync_playwright
 ROOT = Path(__file__).parent.parent
 STREAMLIT = (sys.executable, "-m", "streamlit", "run")
 APP = (*STREAMLIT, str(ROOT / "app" / "main.py"))
+UVICORN = (sys.executable, "-m", "uvicorn", "app.main:app", "--host=127.0.0.1")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
@@ -27,13 +28,16 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serve(folder: Path, command: Sequence[str] = APP) -> Iterator[Server]:
-    """Run the app on a free loopback port, with its data and its log in `folder`."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+def serve(folder: Path, command: Sequence[str] = APP, port: int = 0) -> Iterator[Server]:
+    """Run the app on a loopback port, a free one by default, with its data and log in `folder`."""
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     home, log = folder / "home", folder / "server.log"
     options = [f"--server.port={port}", "--server.headless=true"]
+    if command == UVICORN:
+        options = [f"--port={port}", f"--app-dir={ROOT}"]
     environment = os.environ | {"SSA_HOME": str(home)}
     with (
         log.open("w") as output,
@@ -66,3 +70,10 @@ def chromium_path() -> str | None:
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium_path(), args=_QUIET)
+
+
+@contextmanager
+def firefox(path: str) -> Iterator[Browser]:
+    """An ordinary Firefox, driven over WebDriver BiDi."""
+    with sync_playwright() as playwright:
+        yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)

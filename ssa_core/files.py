@@ -2,9 +2,11 @@
 
 import contextlib
 import os
+import shutil
 import uuid
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from ssa_core.errors import SSAError, quoted
@@ -42,17 +44,38 @@ def require_another(out: Path, source: Path | None, what: str) -> None:
 
 def write_whole(path: Path, content: bytes) -> None:
     """Write to a temporary name beside `path`, then rename."""
-    with _beside(path) as temporary:
-        with temporary.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(path)
+    write_together({path: content})
+
+
+def write_together(contents: Mapping[Path, bytes]) -> None:
+    """All the files, or none: each is written under a temporary name before any is renamed."""
+    with contextlib.ExitStack() as temporaries:
+        staged = {path: temporaries.enter_context(_beside(path)) for path in contents}
+        for path, temporary in staged.items():
+            with _writing(path), temporary.open("wb") as file:
+                file.write(contents[path])
+                file.flush()
+                os.fsync(file.fileno())
+        with contextlib.ExitStack() as undo:
+            for number, (path, temporary) in enumerate(staged.items(), start=1):
+                with _writing(path):
+                    if number < len(staged):  # a later rename can still fail
+                        undo.callback(_way_back(path, temporary.with_stem(f"{temporary.stem}-old")))
+                    temporary.replace(path)
+            undo.pop_all()
+
+
+def _way_back(path: Path, spare: Path) -> Callable[[], object]:
+    """A function that puts `path` back as it is now."""
+    if not path.exists():
+        return partial(path.unlink, missing_ok=True)
+    shutil.copy2(path, spare)
+    return partial(spare.replace, path)
 
 
 def require_writable(path: Path) -> None:
     """Fail now, and not after the long work whose result goes to `path`."""
-    with _beside(path) as temporary:
+    with _beside(path) as temporary, _writing(path):
         temporary.write_bytes(b" ")
         with contextlib.suppress(FileNotFoundError):
             path.stat()  # refuses a name that is too long
@@ -63,14 +86,21 @@ def _beside(path: Path) -> Iterator[Path]:
     """A temporary name. It is removed afterwards, with any that a killed writer left."""
     prefix = f".{zlib.crc32(os.fsencode(path.name)):08x}"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        with _writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
         yield path.parent / f"{prefix}-{uuid.uuid4().hex}.partial"
-    except OSError as error:
-        raise SSAError(
-            f"Could not write {quoted(path, 200)}: {error.strerror}. Nothing was overwritten. "
-            "Check the folder's permissions and free space, or choose another place."
-        ) from error
     finally:
         with contextlib.suppress(OSError):
             for leftover in path.parent.glob(f"{prefix}-*.partial"):
                 leftover.unlink()
+
+
+@contextlib.contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SSAError(
+            f"Could not write {quoted(path, 200)}: {error.strerror}. Nothing was overwritten. "
+            "Check the name, the folder's permissions and its free space, or choose another place."
+        ) from error

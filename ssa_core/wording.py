@@ -47,6 +47,10 @@ def percent(probability: float) -> str:
     return "<1%" if probability <= 0.005 else f"{probability:.0%}"
 
 
+def measured(accuracy: float | None) -> str:
+    return "not measured" if accuracy is None else f"{accuracy:.1%}"
+
+
 def number(value: float) -> str:
     """Two decimals, or two significant digits for what would otherwise read as zero."""
     if value == 0:

@@ -19,9 +19,10 @@ with contextlib.suppress(ImportError):
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
+def home(tmp_path, tmp_path_factory, monkeypatch):
     """Keep every test away from the user's own checkpoints."""
     monkeypatch.setenv("SSA_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
     return tmp_path / "home"
 
 

@@ -5,9 +5,20 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
+CELL, MARGINS = 36, 150  # pixels: for a number, and for the axis and the legend
+
 
 def theme() -> str:
     return "dark" if st.context.theme.type == "dark" else "light"
+
+
+def numbers_chart(figure: go.Figure, key: str, description: str) -> None:
+    """A heatmap. If it has its numbers written in it, it scrolls sooner than shrink them."""
+    (heatmap,) = figure.data
+    width = MARGINS + CELL * len(heatmap.x) if heatmap.texttemplate else 0
+    st.html(f"<style>.st-key-scroll_{key} {{ --least: {width}px; }}</style>")
+    with st.container(key=f"scroll_{key}"):
+        chart(figure, key, description)
 
 
 def chart(figure: go.Figure, key: str, description: str, **selection: Any) -> None:

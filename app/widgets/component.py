@@ -10,9 +10,14 @@ from ssa_core.render.web import browser
 
 SHARED = Path(__file__).parent / "web"
 # Streamlit loads a component's script asynchronously, and runs it even if the page has moved on.
+# It also cleans up when one drawing overtakes another, though the component stays.
 _MOUNT = """
 const { default: render } = await import(entry);
-export default (component) => (component.parentElement.isConnected ? render(component) : undefined);
+export default (component) => {
+  const { parentElement } = component;
+  const cleanUp = parentElement.isConnected ? render(component) : undefined;
+  return () => setTimeout(() => parentElement.isConnected || cleanUp?.());
+};
 """
 
 

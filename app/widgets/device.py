@@ -1,4 +1,6 @@
-"""The device that the app runs on: the fastest one, and the CPU once that has failed."""
+"""The device that the app runs on, and the CPU once that has failed."""
+
+import os
 
 import streamlit as st
 
@@ -8,8 +10,17 @@ _NAMES = {"cpu": "the CPU", "cuda": "a CUDA GPU", "mps": "an Apple GPU"}
 _failures: list[str] = []
 
 
+def asked() -> str:
+    return os.environ.get("SSA_DEVICE") or "auto"
+
+
 def wanted() -> str:
-    return "cpu" if _failures else devices.present()[0]
+    """Unasked, it is never MPS, which compiles each length of text and can abort the server."""
+    if _failures:
+        return "cpu"
+    if asked() != "auto":
+        return asked()
+    return "cuda" if "cuda" in devices.present() else "cpu"
 
 
 def gave_way(error: RuntimeError) -> bool:
@@ -25,4 +36,5 @@ def failure() -> str | None:
 
 
 def caption() -> None:
-    st.caption(f"Running on {_NAMES[wanted()]}.")
+    if name := _NAMES.get(wanted().partition(":")[0]):
+        st.caption(f"Running on {name}.")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+import holdings
 import state
 from ssa_core import SSAError, View, limits
 from ssa_core.analysis.opening import views_in
@@ -11,6 +12,7 @@ from ssa_core.wording import short
 from widgets.messages import literal
 
 MOST_FILES = 3
+_BYTES_A_WEIGHT = 12  # with its evidence, and its share of the tokens
 _HELP = (
     'A JSON or NPZ file with "tokens" and "A", a row for each hop or head; or one that Share made. '
     f"Only you see it. Your last {MOST_FILES} stay in the list until you reload."
@@ -39,17 +41,21 @@ def opener(beside: bool = False) -> None:
 
 
 def _on_upload(key: str, beside: bool) -> None:
-    if (file := state.widget(key)) is None:
+    if (uploaded := holdings.take_upload(key)) is None:
         return
+    name, content = uploaded
     state.own(_Uploads).count += 1
     try:
-        entries = _entries(file.name, views_in(file.name, file.getvalue()))
+        with holdings.reading:
+            entries = _entries(name, views_in(name, content))
+        held = {**state.visitor().views, **entries}.values()
+        holdings.hold("attention", sum(_BYTES_A_WEIGHT * view.A.size for view in held))
     except SSAError as error:
         state.own(_Uploads).error = str(error)
         return
     visitor = state.visitor()
-    visitor.files.pop(file.name, None)
-    visitor.files[file.name] = entries
+    visitor.files.pop(name, None)
+    visitor.files[name] = entries
     first, *others = entries
     left, right = visitor.left, visitor.right
     if others:
@@ -60,7 +66,7 @@ def _on_upload(key: str, beside: bool) -> None:
         free = right if visitor.file_on(left) else left
         free.file = first
     shown = {left.file, right.file}
-    spare = [name for name, views in visitor.files.items() if shown.isdisjoint(views)]
+    spare = [other for other, views in visitor.files.items() if shown.isdisjoint(views)]
     if len(visitor.files) > MOST_FILES:
         del visitor.files[spare[0]]
 
@@ -78,9 +84,7 @@ def _entries(file_name: str, views: list[View]) -> dict[str, View]:
 def follow_address() -> None:
     """Back closes a file and Forward shows it again. Also says why one could not be opened."""
     visitor, uploads = state.visitor(), state.own(_Uploads)
-    if state.withdrawn("file"):
-        _close()
-    elif state.incoming("file") and visitor.files:
+    if state.incoming("file") and visitor.files:
         *_, latest = visitor.files.values()
         visitor.left.file = next(iter(latest))
     elif state.incoming("file"):

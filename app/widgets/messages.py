@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 import state
+from holdings import NoRoom
 from ssa_core import SSAError
 from ssa_core.wording import printable
 from widgets import device
@@ -35,6 +36,8 @@ def plain_errors() -> Iterator[None]:
         yield
     except SSAError as error:
         st.error(literal(error))
+        if isinstance(error, NoRoom):
+            st.button("Try again")
     except RuntimeError as error:
         if not device.gave_way(error):
             raise

@@ -13,24 +13,19 @@ from widgets.catalogue import checkpoint_list
 from widgets.messages import literal
 
 
-def follow_address(left: str, right: str | None = None) -> None:
-    """Take the checkpoints that the address names under these parameters."""
+def settle(both: bool = False) -> None:
+    """Give the left side, or `both`, a checkpoint that exists."""
     names = shelf.available()
     # A link that pins a hop, or names only the right side, was made when the app opened on this.
-    older = state.addressed("hop", "hop2", *filter(None, [right]))
-    first = shelf.DEFAULT if older else state.OPENING
-    _follow(left, state.visitor().left, names, first, shelf.DEFAULT)
-    if right:
+    older = any(state.incoming(parameter) for parameter in ("hop", "hop2", "right"))
+    _settle(state.visitor().left, names, shelf.DEFAULT if older else state.OPENING, shelf.DEFAULT)
+    if both:
         twin, usual = twin_of(state.visitor().checkpoint), off_name(shelf.DEFAULT)
-        _follow(right, state.visitor().right, names, twin if twin in names else usual, usual)
+        _settle(state.visitor().right, names, twin if twin in names else usual, usual)
 
 
-def follow_target(*checkpoints: str) -> str | bool:
-    """Take the answer that the address names. Gives it, or False if none of them has it."""
-    if (asked := state.incoming("target")) is not None:
-        state.visitor().target = asked
-    elif state.withdrawn("target"):
-        state.visitor().target = None
+def target_among(*checkpoints: str) -> str | bool:
+    """The answer that the visitor has chosen, or False if none of them has it."""
     target = state.visitor().target
     with contextlib.suppress(SSAError):  # the page says so where it loads them
         if target and any(target in loaded.model(name).targets for name in checkpoints):
@@ -38,12 +33,9 @@ def follow_target(*checkpoints: str) -> str | bool:
     return False
 
 
-def _follow(parameter: str, side: state.Side, names: list[str], first: str, instead: str) -> None:
+def _settle(side: state.Side, names: list[str], first: str, instead: str) -> None:
     """`first` is for a side with no choice yet, and `instead` for one that does not exist."""
-    if (asked := state.incoming(parameter)) is not None:
-        side.checkpoint, side.file = asked, None
-    elif side.checkpoint is None:
-        side.checkpoint = first
+    side.checkpoint = side.checkpoint or first
     if side.checkpoint not in names:
         missing = f"There is no checkpoint {quoted(side.checkpoint)}, so this is {instead}."
         st.warning(literal(f"{missing} Choose another from the list."))

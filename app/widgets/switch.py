@@ -6,9 +6,7 @@ import state
 
 
 def switch(label: str, parameter: str) -> bool:
-    """`parameter=1` turns it on."""
-    if (asked := state.incoming(parameter)) is not None:
-        state.visitor().switches[parameter] = asked == "1"
+    """`parameter` is one of `state.SWITCHES`."""
     state.set_widget(parameter, state.visitor().switches.get(parameter, False))
 
     def flip() -> None:

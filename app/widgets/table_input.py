@@ -1,77 +1,56 @@
-"""Uploading a table, and checking what was read from it."""
+"""Choosing a table's columns, and checking what was read from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from sys import getsizeof
+from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
 
-import state
-from ssa_core import limits
+import holdings
 from ssa_core.tables import pairs
 from ssa_core.tables.formats import read_grid
-from ssa_core.tables.grid import Skipped
+from ssa_core.tables.grid import Skipped, Source
 from ssa_core.tables.labels import same_labels
 from ssa_core.tables.table import Sheet, Table
 from ssa_core.wording import count, printable
 from widgets.messages import literal
+from widgets.uploads import Upload
 
 SAMPLE = Path(__file__).parent.parent / "sample-reviews.csv"
 _SAMPLE_NAME = "the sample"
 NO_LABEL = "(none)"
 
 
-@dataclass
-class _Upload:
-    file_name: str = ""
-    sheet: Sheet | None = None
-    choice: tuple[Sheet, str, list[str]] | None = None  # with the text's column and the labels'
-    table: Table | None = None  # as that choice gives it
+class Chosen(NamedTuple):
+    sheet: Sheet
+    table: Table
 
 
 @cache
-def sample(label_column: str) -> Table:
-    return Sheet(replace(read_grid(SAMPLE.name, SAMPLE.read_bytes()), name=_SAMPLE_NAME)).table(
-        "text", label_column
-    )
+def sample(label_column: str) -> Chosen:
+    sheet = Sheet(read_grid(SAMPLE.name, SAMPLE.read_bytes(), Source(_SAMPLE_NAME)))
+    return Chosen(sheet, sheet.table("text", label_column))
 
 
-def upload(key: str) -> Sheet | None:
-    """The visitor's file. It stays in their session, also while they are on another page."""
-
-    def on_change() -> None:
-        state.own(_Upload, key).sheet = None
-
-    file = st.file_uploader(
-        "A table: CSV, TSV, text, JSON, JSON Lines or xlsx, gzipped or not",
-        key=f"{key}_file",
-        on_change=on_change,
-        max_upload_size=limits.TABLE_BYTES // 10**6,
-    )
-    if file and state.own(_Upload, key).sheet is None:
-        state.own(_Upload, key).sheet = Sheet(read_grid(file.name, file.getvalue()))
-        state.own(_Upload, key).file_name = file.name
-    return state.own(_Upload, key).sheet
-
-
-def file_name(key: str) -> str:
-    return state.own(_Upload, key).file_name
-
-
-def choose_columns(sheet: Sheet, key: str, targets: Sequence[str] | None = None) -> Table | None:
+def choose_columns(
+    upload: Upload, targets: Sequence[str] | None = None, unlabelled: bool = False
+) -> Chosen | None:
     """The table, once its columns are settled. Where they are ambiguous, the visitor is asked.
 
     With `targets`, even none, there can be several label columns. Those so named come chosen.
+    With `unlabelled`, a row that has no label is kept.
     """
+    sheet, key = upload.sheet, f"{upload.place}_{upload.serial}"
 
     def pick(role: str, options: list[str], candidates: list[str]) -> str | None:
         chosen: str | None = st.selectbox(
             f"{role.title()} column",
             options,
             options.index(candidates[0]) if len(candidates) == 1 else None,
-            key=f"{key}_{role}_{id(sheet)}_{hash((*options, *candidates))}",
+            key=f"{key}_{role}_{hash((*options, *candidates))}",
             persist_state="session",
             width=260,
         )
@@ -96,16 +75,15 @@ def choose_columns(sheet: Sheet, key: str, targets: Sequence[str] | None = None)
                 "More label columns",
                 more,
                 [name for name in named if name in more],
-                key=f"{key}_more_{id(sheet)}_{hash((*more, *named))}",
+                key=f"{key}_more_{hash((*more, *named))}",
                 placeholder="to answer several at once",
                 persist_state="session",
             )
-    choice = (sheet, text, labels)
-    if state.own(_Upload, key).choice != choice:
-        table = sheet.table(text, *labels)
-        held = state.own(_Upload, key)
-        held.choice, held.table = choice, table
-    return state.own(_Upload, key).table
+    if (table := upload.tables.get(columns := (text, *labels))) is None:
+        table = sheet.table(text, *labels, unlabelled=unlabelled)
+        holdings.hold(f"{upload.place} texts", sum(map(getsizeof, table.texts)))
+        upload.tables = {columns: table}
+    return Chosen(sheet, table)
 
 
 def summary(table: Table) -> None:

@@ -16,7 +16,8 @@ def text_box() -> str:
     data = {
         "text": visitor.text,
         "revision": visitor.revision,
-        "restore": visitor.restoring,
+        "session": state.session(),
+        "heard": visitor.heard,
         "note": "" if fits else "Too long for a link; this tab keeps it.",
     }
     component("text-box")(key=KEY, data=data, on_typed_change=_on_typed)
@@ -31,4 +32,4 @@ def _on_typed() -> None:
     if typed and typed["revision"] == visitor.revision:  # else an example overtook it
         visitor.text = mend(str(typed["text"]))
         visitor.paused = typed["paused"]
-        visitor.restoring = False
+        visitor.heard = typed.get("at", 0)

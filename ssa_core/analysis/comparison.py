@@ -9,6 +9,7 @@ from ssa_core.analysis.records import Panel, Side
 from ssa_core.attention import Attention, Prediction, overlap
 from ssa_core.render.alignment import align
 from ssa_core.render.cards import SETTING_NAMES
+from ssa_core.text.normalise import normalise
 from ssa_core.wording import count, percent
 
 SAME_OVERLAP = 0.05  # a smaller difference is called none
@@ -78,7 +79,7 @@ def _about(first: Attention, second: Attention) -> str:
 
 
 def _hops(first: Attention, second: Attention, there: str) -> str:
-    a, b = (len(set(side.A.argmax(axis=1).tolist())) for side in (first, second))
+    a, b = _peak_words(first), _peak_words(second)
     ours, theirs = overlap(first.A), overlap(second.A)
     peaks = count(a, "word") if a == 1 else f"{a} different words"
     if len(first.A) == len(second.A) == 1:
@@ -95,6 +96,11 @@ def _hops(first: Attention, second: Attention, there: str) -> str:
         f"the hops overlap {how} {there} ({ours:.2f} against {theirs:.2f}) and "
         f"peak on {peaks} {'in both' if a == b else f'against {b}'}"
     )
+
+
+def _peak_words(side: Attention) -> int:
+    """A word that stands in several places counts once."""
+    return len({normalise(side.tokens[peak]) for peak in side.A.argmax(axis=1)})
 
 
 def _predictions(first: Prediction, second: Prediction) -> str:

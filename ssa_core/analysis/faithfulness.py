@@ -103,8 +103,9 @@ def rationales_in(table: Table) -> list[Spans] | None:
     if "rationales" not in table.columns:
         return None
     column, found = table.columns.index("rationales"), []
-    for line, cells in table.rows:
-        found.append(_spans(cells[column] or [], f"{table.unit} {line:,} of {table.name}"))
+    for row in table.rows:
+        cell = row.cells[column] if column < row.filled else ""
+        found.append(_spans(cell or [], f"{table.unit} {row.line:,} of {table.name}"))
     return found
 
 

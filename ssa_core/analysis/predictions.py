@@ -1,19 +1,17 @@
 """A table with a model's answers beside its own columns."""
 
-from collections.abc import Iterator
-
 import pandas as pd
 
 from ssa_core.analysis.model import Model
 from ssa_core.analysis.survey import Survey, Surveyor
 from ssa_core.progress import Bar
-from ssa_core.tables import results
+from ssa_core.tables.results import Beside
 from ssa_core.tables.table import Sheet, Table
 
 _OF_A_TARGET = ["prediction", "confidence", "correct"]
 
 
-def prediction_rows(model: Model, sheet: Sheet, table: Table, bar: Bar) -> results.Rows:
+def prediction_rows(model: Model, sheet: Sheet, table: Table, bar: Bar) -> Beside:
     """A header, then every row of the sheet with its prediction and confidence, or its problem."""
     surveyor, lines = Surveyor(model, table.texts), [row.line for row in table.rows]
     while not surveyor.finished:
@@ -30,19 +28,23 @@ def prediction_rows(model: Model, sheet: Sheet, table: Table, bar: Bar) -> resul
             if line in answers:
                 answers[line] += labels[label], round(confidence, 6)
     problems = dict(table.skipped) | {lines[row]: why for row, why in surveyor.problems.items()}
-    return results.beside(sheet, added, answers, problems)
+    return Beside(sheet, added, answers, problems)
 
 
-def survey_rows(table: Table, surveys: dict[str, Survey]) -> Iterator[list[object]]:
-    """A header, then the table's own cells with each checkpoint's results after them."""
-    header, columns = list[object](table.columns), []
+def survey_rows(sheet: Sheet, table: Table, surveys: dict[str, Survey]) -> Beside:
+    """A header, then every row of the sheet with each checkpoint's results, or its problem."""
+    added, columns, lines = list[str](), [], [row.line for row in table.rows]
+    problems = dict(table.skipped)
     for name, survey in surveys.items():
         found = _every_answer(survey)
-        header += [f"{column} ({name})" for column in found]
+        whys = zip(lines, found.pop("problem"), strict=True)
+        problems |= {line: why for line, why in whys if isinstance(why, str)}
+        added += [f"{column} ({name})" for column in found]
         columns += [found[c].astype(object).where(found[c].notna(), None).tolist() for c in found]
-    yield header
-    for row, *figures in zip(table.rows, *columns, strict=True):
-        yield [*row.cells, *figures]
+    figures = zip(lines, zip(*columns, strict=True), strict=True)
+    return Beside(
+        sheet, added, {line: own for line, own in figures if line not in problems}, problems
+    )
 
 
 def _every_answer(survey: Survey) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """One model over many texts. Batches are reduced as they come, so memory stays small."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -38,6 +38,13 @@ class Surveyor:
     @property
     def finished(self) -> bool:
         return self.read == len(self.texts)
+
+    @property
+    def size(self) -> int:
+        """Roughly the bytes that it and its survey take, without the texts."""
+        return 3 * self.M.nbytes + len(self.texts) * (
+            100 * self.predictions.shape[1] + 30 * self.M.shape[1]
+        )
 
     def step(self) -> None:
         model, ids, characters, end = self.model, {}, 0, self.read
@@ -148,17 +155,25 @@ class Survey:
     def disagreements(self, other: "Survey") -> pd.DataFrame:
         """The texts for which another model's survey has a different prediction."""
         remedy = "Give a survey of the same texts, as ssa_core.survey(other_model, texts) returns."
-        ours, theirs = self._done, instance(other, Survey, "other", remedy)._done
-        same = same_labels(other._labels, self._labels)
+        return self.differing(instance(other, Survey, "other", remedy), ())
+
+    def differing(self, other: "Survey", matched: Collection[tuple[str, str]]) -> pd.DataFrame:
+        """The same, where a user has `matched` some labels of this model with the other's."""
+        ours, theirs = self._done, other._done
+        same = same_labels(self._labels, other._labels)
         same_task = len(same) == len(self._labels) == len(other._labels)
-        if ours.texts != theirs.texts or not same_task:
+        if ours.texts != theirs.texts or not (same_task or matched):
             raise SSAError(
                 f"{quoted(ours.model.name)} and {quoted(theirs.model.name)} have different labels "
                 "or texts, so their predictions cannot be matched. Choose two for one task."
             )
-        index = np.array([self._labels.index(same[label]) for label in other._labels])
+        own, others = {label for label, _ in matched}, {label for _, label in matched}
+        namesakes = [(a, b) for a, b in same.items() if a not in own and b not in others]
+        agree = np.zeros((len(self._labels), len(other._labels)), dtype=bool)
+        for a, b in [*matched, *namesakes]:
+            agree[self._labels.index(a), other._labels.index(b)] = True
         read = (self._predictions >= 0) & (other._predictions >= 0)
-        differ = read & (self._predictions != index[other._predictions])
+        differ = read & ~agree[self._predictions, other._predictions]
         return self.texts.iloc[np.flatnonzero(differ)].join(
             other.texts[["prediction", "confidence"]].add_prefix("other_")
         )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ssa_core import limits
-from ssa_core.cli.output import AsJson, Device, TargetName, say
+from ssa_core.cli.output import AsJson, Device, Encoding, TargetName, say, warn_of
 from ssa_core.errors import SSAError, quoted
 from ssa_core.files import as_path, require_another, write_whole
 from ssa_core.progress import console
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 def analyze(
     text: Annotated[str | None, typer.Argument(help="Without it: --file, or stdin.")] = None,
     file: Annotated[Path | None, typer.Option(help="Read the text from this file.")] = None,
+    encoding: Encoding = None,
     lines: Annotated[bool, typer.Option("--lines", help="Read each line as a text.")] = False,
     model: Annotated[str, typer.Option(help="A checkpoint's name or path.")] = shelf.DEFAULT,
     against: Annotated[str | None, typer.Option(help="A second checkpoint, to compare.")] = None,
@@ -50,7 +51,7 @@ def analyze(
         require_another(out, file, "the text's file")
     if right_hops and not against:
         raise SSAError("--right-hops are those of a second checkpoint. Name one with --against.")
-    text = _text(text, file, limits.LINES if lines else 1)
+    text = _text(text, file, encoding, limits.LINES_CHARACTERS if lines else limits.TEXT_CHARACTERS)
 
     from ssa_core.analysis.exports import export, look_at, scenes
     from ssa_core.analysis.model import load, target_of
@@ -103,17 +104,16 @@ def _hops(given: list[str] | None, model: "Model") -> list[int]:
     return [numbers.index(word) for word in asked]
 
 
-def _text(text: str | None, file: Path | None, texts: int) -> str:
+def _text(text: str | None, file: Path | None, encoding: str | None, characters: int) -> str:
     if text is not None and file is not None:
         raise SSAError("Both a text and --file were given. Give one of them.")
     if text is not None:
         return text
-    if file is None and sys.stdin.isatty():
+    if file is None and (sys.stdin is None or sys.stdin.isatty()):  # None if it was closed
         raise SSAError('There is no text to read. Try: ssa analyze "The food was great."')
     from ssa_core.text.encoding import decode
 
     name = "Standard input" if file is None else quoted(file, 200)
-    characters = texts * limits.TEXT_CHARACTERS
     most = 4 * characters + 4  # bytes, in any encoding
     try:
         with sys.stdin.buffer if file is None else file.open("rb") as stream:
@@ -125,4 +125,6 @@ def _text(text: str | None, file: Path | None, texts: int) -> str:
             f"{name} is longer than the limit of {characters:,} characters. "
             "Shorten it, or read it in parts."
         )
-    return decode(content, name)[0]
+    text, _, doubt = decode(content, name, encoding)
+    warn_of({"encoding": doubt} if doubt else {})
+    return text

@@ -16,12 +16,20 @@ def app(
     read_only: Annotated[
         bool, typer.Option("--read-only", help="A demo: visitors cannot train or store anything.")
     ] = False,
+    device: Annotated[
+        str | None, typer.Option(help="auto, cpu, cuda or mps. Pages take mps only when told to.")
+    ] = None,
 ) -> None:
     """Serve the web app. Other options, such as --server.port, go to Streamlit."""
     from streamlit.web.cli import main as streamlit
 
     if read_only:
         os.environ["SSA_READ_ONLY"] = "1"
+    if device:
+        from ssa_core.network.devices import choose
+
+        choose(device)
+        os.environ["SSA_DEVICE"] = device
     streamlit(["run", str(bundled("app") / "main.py"), *context.args], prog_name="streamlit")
 
 

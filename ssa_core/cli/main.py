@@ -1,12 +1,15 @@
 """The `ssa` command: its subcommands, and how errors end it."""
 
+import errno
 import io
+import os
 import sys
+from typing import NoReturn
 
 import typer
 
 from ssa_core.cli import analyze, explore, predict, tables, train
-from ssa_core.errors import SSAError
+from ssa_core.errors import SSAError, quoted
 from ssa_core.wording import printable
 
 ssa = typer.Typer(
@@ -32,12 +35,36 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):  # a legacy code page must not end in a traceback
             stream.reconfigure(errors="backslashreplace")
     try:
-        ssa()
+        _run()
     except SSAError as error:
         sys.exit(printable(str(error)))
+    except OSError as error:
+        _end_after(error)
+    except MemoryError:
+        sys.exit("The machine ran out of memory. Try a smaller table, or smaller sizes.")
     except RuntimeError as error:
         from ssa_core.network.devices import failure
 
         if (cause := failure(error)) is None:
             raise
         sys.exit(f"The device failed: {cause}. Try --device cpu, or smaller sizes.")
+
+
+def _run() -> None:
+    if sys.stdout is None:  # it was closed. Files can still be written.
+        sys.stdout = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
+    try:
+        ssa(windows_expand_args=False)  # or * and $ in a text would be expanded
+    finally:
+        sys.stdout.flush()  # while a failure can still be explained
+
+
+def _end_after(error: OSError) -> NoReturn:
+    if error.filename:
+        sys.exit(f"Could not use {quoted(error.filename, 200)}: {error.strerror}. Check the path.")
+    sys.stdout = None  # or Python would try to flush it again at exit
+    if error.errno in (errno.EPIPE, errno.EINVAL):  # its reader has gone. Windows says the second.
+        sys.exit(1)
+    sys.exit(
+        f"Could not write the output: {error.strerror}. Free some space, or send it elsewhere."
+    )

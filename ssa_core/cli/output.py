@@ -1,7 +1,7 @@
 """Options and printing that the subcommands share."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -17,11 +17,23 @@ MOST_LISTED = 20
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Checkpoint = Annotated[str, typer.Argument(help="A checkpoint's name or path.")]
 TablePath = Annotated[
-    Path, typer.Argument(help="CSV, TSV, text, JSON, JSON Lines or xlsx, gzipped or not.")
+    Path,
+    typer.Argument(
+        help="CSV, TSV, text, JSON, JSON Lines, xlsx, Parquet or Feather; packed or not."
+    ),
 ]
 TextColumn = Annotated[str | None, typer.Option(help="The texts' column, by name or number.")]
 LabelColumn = Annotated[
     list[str] | None, typer.Option(help="The labels' column, by name or number. Repeatable.")
+]
+Encoding = Annotated[str | None, typer.Option(help="Such as big5. Default: worked out.")]
+SheetName = Annotated[
+    str | None,
+    typer.Option(help="A workbook's sheet, a JSON split or a zip's file, by name or number."),
+]
+Delimiter = Annotated[
+    str | None,
+    typer.Option(help="A character, tab, or none for one text a line. Default: worked out."),
 ]
 TargetName = Annotated[
     str | None, typer.Option(help="Which of several answers. Default: the first.")
@@ -32,6 +44,16 @@ Device = Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")]
 def say(line: str) -> None:
     """To standard error."""
     console(stderr=True).print(printable(line))
+
+
+def warnings_of(doubts: Mapping[str, str]) -> list[str]:
+    """What a reader had to guess, each with the option that settles it."""
+    return [f"{doubt} The option is --{key}." if key else doubt for key, doubt in doubts.items()]
+
+
+def warn_of(doubts: Mapping[str, str]) -> None:
+    for warning in warnings_of(doubts):
+        say(f"Warning: {warning}")
 
 
 def print_json(value: object) -> None:

@@ -7,7 +7,18 @@ from typing import Annotated
 
 import typer
 
-from ssa_core.cli.output import Checkpoint, Device, TablePath, TextColumn, print_skipped, say
+from ssa_core.cli.output import (
+    Checkpoint,
+    Delimiter,
+    Device,
+    Encoding,
+    SheetName,
+    TablePath,
+    TextColumn,
+    print_skipped,
+    say,
+    warn_of,
+)
 from ssa_core.errors import quoted
 from ssa_core.files import as_path, require_another, require_format, require_writable, write_whole
 from ssa_core.progress import Bar
@@ -22,6 +33,9 @@ def predict(
         typer.Option(help="A .csv, .tsv, .xlsx, .json or .jsonl file. Default: CSV to stdout."),
     ] = None,
     text_column: TextColumn = None,
+    encoding: Encoding = None,
+    sheet: SheetName = None,
+    delimiter: Delimiter = None,
     device: Device = "auto",
 ) -> None:
     """Write every row of a table with its prediction and confidence."""
@@ -35,8 +49,9 @@ def predict(
         require_format(suffix, results.SUFFIXES)
         require_another(out, table, "the table")
         require_writable(out)
-    sheet = read_sheet(table, [text_column])
-    read = sheet.table(text_column_of(sheet, text_column), None)
+    whole = read_sheet(table, [text_column], encoding=encoding, sheet=sheet, delimiter=delimiter)
+    read = whole.table(text_column_of(whole, text_column), None)
+    warn_of(read.doubts)
     print_skipped([row for row in read.skipped if row.reason == ABOVE_HEADER], read.unit)
     if any(map(pairs.is_half_of_a_pair, read.columns)):
         say(" ".join(read.notes))
@@ -45,17 +60,20 @@ def predict(
     from ssa_core.analysis.predictions import prediction_rows
 
     with Bar() as bar:
-        rows = prediction_rows(load(model, device), sheet, read, bar)
-    content = results.as_file(rows, suffix, sheet.grid.typed)
+        rows = prediction_rows(load(model, device), whole, read, bar)
+    content, header = rows.as_file(suffix), next(body := iter(rows))
+    written, unread, marked = 0, 0, sum(map(spreadsheet.is_formula, header))
+    for row in body:
+        written, unread = written + 1, unread + (row[-1] is not None)
+        marked += sum(map(spreadsheet.is_formula, row))
     if out:
         write_whole(out, content)
-        say(f"Wrote {count(len(rows) - 1, 'row')} to {quoted(out, 200)}.")
+        say(f"Wrote {count(written, 'row')} to {quoted(out, 200)}.")
     else:
         sys.stdout.buffer.write(content.removeprefix(codecs.BOM_UTF8))
-    if unread := sum(row[-1] is not None for row in rows[1:]):
-        say(f"{count(unread, 'row')} could not be read. The column {quoted(rows[0][-1])} says why.")
-    formulas = (spreadsheet.is_formula(cell) for row in rows for cell in row)
-    if suffix in (".csv", ".tsv") and (marked := sum(formulas)):
+    if unread:
+        say(f"{count(unread, 'row')} could not be read. The column {quoted(header[-1])} says why.")
+    if suffix in (".csv", ".tsv") and marked:
         say(
             f"A ' was put in front of {count(marked, 'cell')} that a spreadsheet would run as a "
             "formula. An .xlsx or .jsonl file needs none."

@@ -10,14 +10,20 @@ from ssa_core.cli.output import (
     MOST_LISTED,
     AsJson,
     Checkpoint,
+    Delimiter,
     Device,
+    Encoding,
     LabelColumn,
+    SheetName,
     TablePath,
     TextColumn,
     print_json,
     print_skipped,
     print_table,
+    say,
     skipped_as_json,
+    warn_of,
+    warnings_of,
 )
 from ssa_core.errors import SSAError, quoted
 from ssa_core.progress import Bar, console
@@ -32,15 +38,22 @@ def data(
     table: TablePath,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
+    encoding: Encoding = None,
+    sheet: SheetName = None,
+    delimiter: Delimiter = None,
     as_json: AsJson = False,
 ) -> None:
     """Show what is read from a table."""
     from ssa_core.tables.table import read_table
 
-    read = read_table(table, text_column, label_column)
+    read = read_table(
+        table, text_column, label_column, encoding=encoding, sheet=sheet, delimiter=delimiter
+    )
+    warn_of(read.doubts)
     if as_json:
         found = {"text_column": read.text_column, "label_column": read.label_column}
-        left_out = {"skipped": skipped_as_json(read.skipped), "notes": read.notes}
+        notes = [*warnings_of(read.doubts), *read.notes]
+        left_out = {"skipped": skipped_as_json(read.skipped), "notes": notes}
         summary: dict[str, object] = {"rows": len(read.texts), "labels": read.label_counts}
         summary["targets"] = {column: read.only(column).label_counts for column in read.targets}
         print_json(summary | found | {"format": read.format} | left_out)
@@ -65,6 +78,9 @@ def evaluate(
     table: TablePath,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
+    encoding: Encoding = None,
+    sheet: SheetName = None,
+    delimiter: Delimiter = None,
     mapping: Annotated[
         list[str] | None,
         typer.Option(
@@ -81,14 +97,29 @@ def evaluate(
     from ssa_core.analysis import evaluation
     from ssa_core.analysis.model import load
     from ssa_core.analysis.truth import truth_of
+    from ssa_core.tables.labels import note_on_several
     from ssa_core.tables.table import read_table
 
     loaded = load(model, device)
     several = list(loaded.targets) if len(loaded.targets) > 1 else []
-    read = read_table(table, text_column, label_column, several)
+    read = read_table(
+        table,
+        text_column,
+        label_column,
+        several,
+        encoding=encoding,
+        sheet=sheet,
+        delimiter=delimiter,
+    )
+    warn_of(read.doubts)
     if read.labels is None:
         raise SSAError(f"No label column was found in {read.name}. Name it with --label-column.")
     remedy = f"Map each to one of those, as in --map {quoted(f'LABEL={loaded.labels[-1]}')}."
+    for note in (
+        note_on_several(name, list(read.only(name).label_counts)) for name in read.targets
+    ):
+        if note:
+            say(note)
     truth = truth_of(read, loaded.card.answers, _pairs(mapping or []), remedy)
     with Bar() as bar:
         result = evaluation.evaluate_table(loaded, read, truth, bar)

@@ -2,15 +2,20 @@
 
 import os
 from dataclasses import asdict
+from functools import partial
+from itertools import product
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ssa_core.cli.output import (
     AsJson,
+    Delimiter,
     Device,
+    Encoding,
     LabelColumn,
+    SheetName,
     TablePath,
     TextColumn,
     print_json,
@@ -18,12 +23,20 @@ from ssa_core.cli.output import (
     print_table,
     say,
     skipped_as_json,
+    warn_of,
+    warnings_of,
 )
 from ssa_core.errors import SSAError, quoted
 from ssa_core.files import as_path, require_another
 from ssa_core.network.config import Settings
 from ssa_core.store.card import Card
+from ssa_core.store.reservation import Destination, checksum_of, reserved
 from ssa_core.training.options import options_of
+from ssa_core.wording import measured
+
+if TYPE_CHECKING:
+    from ssa_core.training.plan import Plan
+    from ssa_core.training.resume import StateFile
 
 
 def train(
@@ -55,6 +68,9 @@ def train(
     dev: Annotated[Path | None, typer.Option(help="A table to choose the best epoch on.")] = None,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
+    encoding: Encoding = None,
+    sheet: SheetName = None,
+    delimiter: Delimiter = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with a stopped run.")] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace what is there.")] = False,
     as_json: AsJson = False,
@@ -68,50 +84,78 @@ def train(
     words = {"language": language, "init": init, "vectors": vectors}
     options = options_of(sizes | loss | run | words, pair)
 
+    from ssa_core.network import devices
     from ssa_core.tables.table import read_table
     from ssa_core.text.tokens import NEWEST
     from ssa_core.training import job
+    from ssa_core.training.plan import plan
+    from ssa_core.training.resume import StateFile, state_path, tokeniser_of
+
+    devices.choose(device)
+    paths = job.outputs(as_path(out), pair)
+    stopped = state_path(paths[0])
+    with reserved(paths):
+        destination = _destination(paths, stopped, [table, dev], resume, overwrite)
+        read = partial(
+            read_table,
+            text_column=text_column,
+            label_columns=label_column,
+            encoding=encoding,
+            delimiter=delimiter,
+        )
+        tables = [read(table, sheet=sheet), *([read(dev)] if dev else [])]
+        for each in tables:
+            warn_of(each.doubts)
+            print_skipped(each.skipped, each.unit)
+        version = tokeniser_of(stopped) if resume else NEWEST
+        planned = plan(tables[0], options, tables[1] if dev else None, version)
+        for note in planned.notes:
+            say(note)
+        if resume and not stopped.exists():
+            say("No epoch had been saved, so this starts from the beginning.")
+        state = StateFile(stopped, planned, destination.replaceable, resume)
+        cards = _carry_out(planned, destination, state, device)
+    if as_json:
+        written = [_as_json(*each) for each in zip(destination.paths, cards, strict=True)]
+        notes = [*(note for each in tables for note in warnings_of(each.doubts)), *planned.notes]
+        skipped = skipped_as_json(tables[0].skipped)
+        print_json({"checkpoints": written, "notes": notes, "skipped": skipped})
+    else:
+        _print_scores(destination.paths, cards)
+    if destination.note:  # a script must not go on as if --out held the run
+        raise SSAError(destination.note)
+
+
+def _carry_out(
+    planned: "Plan", destination: Destination, state: "StateFile", device: str
+) -> list[Card]:
+    from ssa_core.training import job
     from ssa_core.training.bar import TrainingBar
     from ssa_core.training.fit import Progress
-    from ssa_core.training.plan import plan
-    from ssa_core.training.resume import CannotResume, state_path, tokeniser_of
-
-    paths = job.outputs(as_path(out), pair)
-    state = state_path(paths[0])
-    _protect(paths, state, [table, dev], resume, overwrite)
-    tables = [read_table(path, text_column, label_column) for path in (table, dev) if path]
-    for read in tables:
-        print_skipped(read.skipped, read.unit)
-    version = tokeniser_of(state) if resume else NEWEST
-    planned = plan(tables[0], options, tables[1] if dev else None, version)
-    for note in planned.notes:
-        say(note)
-    if resume and not state.exists():
-        say("No epoch had been saved, so this starts from the beginning.")
-    elif not resume and os.path.lexists(state):
-        state.unlink()
+    from ssa_core.training.resume import CannotResume
 
     def report(progress: Progress) -> None:
-        bar.show(paths[progress.run].stem, progress.point, progress.done)
+        bar.show(destination.paths[progress.run].stem, progress.point, progress.done)
 
     try:
         with TrainingBar() as bar:
-            cards = job.train_to_files(planned, paths, report, device, state)
+            return job.train_to_files(planned, destination, report, device, state)
     except CannotResume as error:
         raise SSAError(f"{error} Add --overwrite in place of --resume to start again.") from None
     except KeyboardInterrupt:
-        say("Stopped. Add --resume to go on from the last whole epoch.")
+        if destination.written:
+            say(f"Stopped, with the run saved in {quoted(destination.paths[0], 200)}.")
+        else:
+            say("Stopped. Add --resume to go on from the last whole epoch.")
         raise typer.Exit(130) from None
-    if as_json:
-        written = [_as_json(path, card) for path, card in zip(paths, cards, strict=True)]
-        skipped = skipped_as_json(tables[0].skipped)
-        print_json({"checkpoints": written, "notes": planned.notes, "skipped": skipped})
-        return
+
+
+def _print_scores(paths: list[Path], cards: list[Card]) -> None:
     rows = [
         (
             f"{path}: {score.target}" if score.target else path,
             f"{score.accuracy:.1%}",
-            f"{score.baseline:.1%}",
+            measured(score.baseline),
             f"{score.overlap:.2f}",
         )
         for path, card in zip(paths, cards, strict=True)
@@ -127,21 +171,31 @@ def _as_json(path: Path, card: Card) -> dict[str, object]:
     return about | asdict(card.scores[0]) | how | lists
 
 
-def _protect(
-    paths: list[Path], state: Path, tables: list[Path | None], resume: bool, overwrite: bool
-) -> None:
-    """Refuse to replace a file or an unfinished run, unless that was asked for."""
-    for path in filter(os.path.exists, paths):
-        for table in tables:
-            require_another(path, table, "the table")
-        if not overwrite and not (resume and state.exists()):
-            finished = " and no run is left to resume" if resume else ""
+def _destination(
+    paths: list[Path], stopped: Path, tables: list[Path | None], resume: bool, overwrite: bool
+) -> Destination:
+    """Refuses to replace a file or an unfinished run, unless that was asked for."""
+    from ssa_core.training.resume import replaceable_by
+
+    for path, table in product(paths, tables):
+        require_another(path, table, "the table")
+    if overwrite:
+        return Destination(paths, list(filter(None, map(checksum_of, paths))))
+    destination = Destination(paths, replaceable_by(stopped, paths) if resume else [])
+    for path in destination.in_the_way():
+        if resume and os.path.lexists(stopped):
             raise SSAError(
-                f"{quoted(path, 200)} exists already{finished}. "
-                "Choose another --out, or add --overwrite to replace it."
+                f"{quoted(path, 200)} was written after the run had started. "
+                "Move it away, or add --overwrite beside --resume to replace it."
             )
-    if os.path.lexists(state) and not (resume or overwrite):
+        finished = " and no run is left to resume" if resume else ""
+        raise SSAError(
+            f"{quoted(path, 200)} exists already{finished}. "
+            "Choose another --out, or add --overwrite to replace it."
+        )
+    if os.path.lexists(stopped) and not resume:
         raise SSAError(
             f"A run for {quoted(paths[0], 200)} was stopped part of the way. "
             "Add --resume to go on with it, or --overwrite to start again."
         )
+    return destination

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from ssa_core import limits
+from ssa_core.errors import SSAError
 from ssa_core.network.config import Config, Settings
 
 
@@ -102,3 +104,14 @@ class Card:
         """Where a target's logits stand among those of all."""
         start = sum(len(earlier.labels) for earlier in self.answers[:target])
         return slice(start, start + len(self.answers[target].labels))
+
+
+def require_few_labels(targets: list[Target], whose: str) -> None:
+    """Every result holds them all, and a confusion matrix their square."""
+    most = max(len(target.labels) for target in targets)
+    characters = sum(len(label) for target in targets for label in target.labels)
+    if most > limits.LABELS or characters > limits.LABEL_CHARACTERS:
+        raise SSAError(
+            f"{whose} has {most:,} labels, of {characters:,} characters in all. The limits are "
+            f"{limits.LABELS:,} and {limits.LABEL_CHARACTERS:,}. Use fewer or shorter labels."
+        )

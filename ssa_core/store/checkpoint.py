@@ -18,7 +18,7 @@ from ssa_core.decoding import from_json
 from ssa_core.errors import SSAError, quoted
 from ssa_core.files import write_whole
 from ssa_core.network.network import Network
-from ssa_core.store.card import Card
+from ssa_core.store.card import Card, require_few_labels
 from ssa_core.text.vocabulary import Vocabulary
 
 VERSION = 2
@@ -34,11 +34,15 @@ class Checkpoint:
 
 
 def write(checkpoint: Checkpoint, path: Path) -> None:
+    write_whole(path, content_of(checkpoint))
+
+
+def content_of(checkpoint: Checkpoint) -> bytes:
     words = "\n".join(checkpoint.vocabulary.words).encode()
     tensors = _packed(checkpoint.network) | {"words": torch.tensor(list(words), dtype=torch.uint8)}
     card = asdict(checkpoint.card)
     header = {"version": VERSION, "card": card, "sha256": _checksum(card, tensors)}
-    write_whole(path, safetensors.torch.save(tensors, {_KEY: json.dumps(header, allow_nan=False)}))
+    return safetensors.torch.save(tensors, {_KEY: json.dumps(header, allow_nan=False)})
 
 
 def round_as_stored(network: Network) -> None:
@@ -48,20 +52,23 @@ def round_as_stored(network: Network) -> None:
 
 def read_card(path: Path) -> Card:
     """What a checkpoint says about itself, without reading its weights."""
-    with _opened(path) as file:
-        return _card(_header(file, path))
+    name = quoted(path.name)
+    with _opened(path, name) as file:
+        return _card(_header(file, name), name)
 
 
-def read(path: Path) -> Checkpoint:
-    """A checkpoint on the CPU, in float32 and ready to evaluate."""
-    with _opened(path) as file:
-        card = _card(header := _header(file, path))
+def read(path: Path, file_name: str | None = None) -> Checkpoint:
+    """A checkpoint on the CPU, in float32 and ready to evaluate. Errors call it `file_name`."""
+    name = quoted(file_name or path.name)
+    with _opened(path, name) as file:
+        card = _card(header := _header(file, name), name)
         if card.encoder:
             raise SSAError(
-                f"{quoted(path.name)} needs the pretrained encoder {quoted(card.encoder.name)}, "
+                f"{name} needs the pretrained encoder {quoted(card.encoder.name)}, "
                 "which this SSA Explorer cannot run. Upgrade SSA Explorer to open it."
             )
-        tensors: dict[str, Tensor] = {name: file.get_tensor(name) for name in file.offset_keys()}
+        # Copies, or they would keep the file mapped, and Windows could not delete it.
+        tensors = {key: file.get_tensor(key).clone() for key in file.offset_keys()}
         found = _checksum(header["card"], tensors) if header["version"] > 1 else None
         vocabulary = Vocabulary(tensors.pop("words").numpy().tobytes().decode().split("\n"))
         scales, vectors = tensors["scales"], tensors["vectors"]
@@ -108,28 +115,29 @@ def _checksum(card: object, tensors: dict[str, Tensor]) -> str:
     return digest.hexdigest()
 
 
-def _header(file: Any, path: Path) -> dict[str, Any]:
+def _header(file: Any, name: str) -> dict[str, Any]:
     text = (file.metadata() or {}).get(_KEY)
     if text is None:
         raise SSAError(
-            f"{quoted(path.name)} holds another program's weights, not an SSA Explorer checkpoint. "
+            f"{name} holds another program's weights, not an SSA Explorer checkpoint. "
             "Choose a file made by ssa train."
         )
     header: dict[str, Any] = json.loads(text)
     if (version := from_json(int, header["version"])) > VERSION:
         raise SSAError(
-            f"{quoted(path.name)} is in format {version}, and this SSA Explorer reads up to "
+            f"{name} is in format {version}, and this SSA Explorer reads up to "
             f"format {VERSION}. Upgrade SSA Explorer to open it."
         )
     return header
 
 
-def _card(header: dict[str, Any]) -> Card:
+def _card(header: dict[str, Any], name: str) -> Card:
     try:
         card: Card = from_json(Card, header["card"])
     except SSAError as error:
         raise ValueError("its settings are out of range") from error
     targets = card.answers
+    require_few_labels(targets, name)
     if targets[0].labels != card.labels or not all(_differ(t.labels, 2) for t in targets):
         raise ValueError("it does not list two or more different labels")
     if not _differ([target.name for target in targets], 1) or len(targets) > limits.TARGETS:
@@ -144,9 +152,9 @@ def _differ(names: list[str], fewest: int) -> bool:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Any]:
+def _opened(path: Path, name: str) -> Iterator[Any]:
     """The open file. Whatever goes wrong while it is read becomes an SSAError."""
-    name, start = quoted(path.name), b""
+    start = b""
     try:
         if (size := path.stat().st_size) > limits.CHECKPOINT_BYTES:
             raise SSAError(

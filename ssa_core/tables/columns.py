@@ -1,13 +1,11 @@
-"""Finding a table's header, and which columns hold the text and the label."""
+"""Finding which of a table's columns hold the text and the label."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 
 from ssa_core.errors import SSAError, quoted
-from ssa_core.tables.grid import ABOVE_HEADER, HEADER_WITHIN, Grid, Row, Skipped
+from ssa_core.tables.grid import Row
 from ssa_core.text.normalise import normalise
 
 _TEXT_NAMES = re.compile(
@@ -20,8 +18,8 @@ _LABEL_NAMES = re.compile(
     r"|class|category|gold|y|标签|类别|分类|情感|评分"
 )
 _INDEX_NAMES = re.compile(r"|unnamed\d*|index|idx|id|no|row|序号|编号")
-_NUMBER = re.compile(r"[-+]?[\d.,:/ -]*\d")
-_SAMPLE = 2_000  # rows
+NUMBER = re.compile(r"[-+]?[\d.,:/ -]*\d")
+SAMPLE = 2_000  # rows
 
 
 def plain_name(name: str) -> str:
@@ -33,6 +31,14 @@ def is_known_name(cell: str) -> bool:
     return bool(_TEXT_NAMES.fullmatch(name) or name in ("label", "labels", "标签"))
 
 
+def is_label_name(cell: str) -> bool:
+    return bool(_LABEL_NAMES.fullmatch(plain_name(cell[:30])))
+
+
+def is_index_name(cell: str) -> bool:
+    return bool(_INDEX_NAMES.fullmatch(plain_name(cell[:30])))
+
+
 @dataclass(frozen=True)
 class Column:
     name: str
@@ -40,7 +46,7 @@ class Column:
 
     @property
     def numeric(self) -> bool:
-        return sum(bool(_NUMBER.fullmatch(v)) for v in self.values) >= 0.9 * len(self.values)
+        return sum(bool(NUMBER.fullmatch(v)) for v in self.values) >= 0.9 * len(self.values)
 
     @property
     def length(self) -> float:
@@ -58,72 +64,14 @@ class Column:
     @property
     def counts_rows(self) -> bool:
         unique = self.distinct == len(self.values) > 2
-        return bool(_INDEX_NAMES.fullmatch(plain_name(self.name))) or (unique and self.numeric)
+        return is_index_name(self.name) or (unique and self.numeric)
 
 
 def columns_of(names: Sequence[str], rows: Sequence[Row]) -> dict[int, Column]:
     """The columns that have anything in them, by position."""
-    sample = rows[:: len(rows) // _SAMPLE + 1]
-    values = [[c[i] for _, c in sample if i < len(c) and c[i]] for i in range(len(names))]
+    sample = [row.cells for row in rows[:: len(rows) // SAMPLE + 1]]
+    values = [[c[i] for c in sample if i < len(c) and c[i]] for i in range(len(names))]
     return {i: Column(name, values[i]) for i, name in enumerate(names) if values[i]}
-
-
-def settle_header(grid: Grid, hints: Sequence[str] = ()) -> list[str]:
-    """Move the header and what is above it out of the rows, and give the columns' names."""
-    widths = Counter(len(cells) for _, cells in grid.rows[:_SAMPLE])
-    width = max(widths, key=lambda w: (widths[w] * (1 if w > 1 else 0.2), w), default=0)
-    if grid.header is None and (at := _header_row(grid.rows, width, hints)) is not None:
-        grid.skipped += [Skipped(line, ABOVE_HEADER) for line, _ in grid.rows[:at]]
-        grid.header_line, grid.header = grid.rows[at]
-        grid.rows = grid.rows[at + 1 :]
-    grid.require_within_limits()
-    header = grid.header or []
-    if grid.unit == "row":  # in a sheet, a cell beyond the header is no sign of a stray delimiter
-        width = max((len(cells) for _, cells in grid.rows), default=0)
-    elif _names_in(header) > 1 or (header and widths[width] < 0.9 * widths.total()):
-        width = len(header)
-    names = [*header, *[""] * (width - len(header))]
-    names = [name or f"column {i}" for i, name in enumerate(names, start=1)]
-    return [f"{name} ({i + 1})" if name in names[:i] else name for i, name in enumerate(names)]
-
-
-def _header_row(rows: list[Row], width: int, hints: Sequence[str]) -> int | None:
-    top = [cells for _, cells in rows[:HEADER_WITHIN]]
-    wanted = {plain_name(hint) for hint in hints if not hint.isdigit()}
-    full = [i for i, cells in enumerate(top) if sum(map(bool, cells)) >= min(width, 2)]
-    named = [
-        i for i in full if any(is_known_name(c) or plain_name(c) in wanted for c in top[i] if c)
-    ]
-    if width == 1:
-        return named[0] if named and named[0] < 3 and len(rows) > 1 else None
-    # A title may have a column's name in it too, so the row with most of them goes first.
-    for index in sorted(named, key=lambda i: -_names_in(top[i])):
-        if index == full[0] or _names_in(top[index]) > 1 or _is_unlike(rows[index:], width):
-            return index
-    unlike = takewhile(lambda index: _is_unlike(rows[index:], width), full[:3])
-    return max(unlike, default=None)
-
-
-def _names_in(cells: list[str]) -> int:
-    return sum(is_known_name(c) or bool(_LABEL_NAMES.fullmatch(plain_name(c[:30]))) for c in cells)
-
-
-def _is_unlike(rows: list[Row], width: int) -> bool:
-    """Whether the first row is short names, one of them over numbers or over other labels."""
-    cells = rows[0].cells
-    if any(len(c.split()) > 4 or len(c) > 40 or c.endswith(tuple(".!。！")) for c in cells):
-        return False
-    for i, below in columns_of([""] * min(width, len(cells)), rows[1:]).items():
-        if not cells[i] or len(below.values) < 3:
-            continue
-        if below.numeric:
-            if not _NUMBER.fullmatch(cells[i]):
-                return True
-        elif below.categorical:
-            others = {row[i].casefold() for _, row in rows[1:] if i < len(row)}
-            if cells[i].casefold() not in others:
-                return True
-    return False
 
 
 def text_candidates(columns: dict[int, Column]) -> list[int]:
@@ -131,7 +79,7 @@ def text_candidates(columns: dict[int, Column]) -> list[int]:
     wordy = {i: column for i, column in columns.items() if not column.numeric}
     if named := _by_name(wordy, "text", _TEXT_NAMES):
         return named
-    unnamed = {i: c for i, c in wordy.items() if not _LABEL_NAMES.fullmatch(plain_name(c.name))}
+    unnamed = {i: c for i, c in wordy.items() if not is_label_name(c.name)}
     free = {i: c for i, c in unnamed.items() if not c.categorical} or unnamed or wordy or columns
     longest = max(column.length for column in free.values())
     spaced = {i for i, c in free.items() if any(" " in v or not v.isascii() for v in c.values)}

@@ -1,19 +1,38 @@
 """Rows of cells, as every format is read before any column has a meaning."""
 
+import pickle
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ssa_core import limits
 from ssa_core.errors import SSAError
+from ssa_core.text.normalise import mend
 
 HEADER_WITHIN = 20  # rows
 ABOVE_HEADER = "above the header"
+_BETWEEN = "\udcff"  # the byte 0xFF, which is in no UTF-8 text
+_ROW_BYTES = 200  # what Python spends on a row besides its content
 
 
 class Row(NamedTuple):
+    """Its cells are packed into one string of bytes. A list would cost 60 bytes more for each."""
+
     line: int
-    cells: list[str]
+    packed: bytes = b""
+    filled: int = 0  # cells, up to the last that is not empty
+    width: int = 0  # with the empty ones after it
+    given: bytes | None = None  # the values as they came, where those differ
+
+    @property
+    def cells(self) -> list[str]:
+        return self.packed.decode(errors="surrogateescape").split(_BETWEEN) if self.filled else []
+
+    @property
+    def values(self) -> Sequence[object]:
+        """The cells before they were made text and trimmed."""
+        values: Sequence[object] = pickle.loads(self.given) if self.given else self.cells
+        return values
 
 
 class Skipped(NamedTuple):
@@ -21,21 +40,51 @@ class Skipped(NamedTuple):
     reason: str
 
 
+class TooLarge(SSAError):
+    """A file is past its limit in bytes."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, and what the user has said about it. What is not said is worked out."""
+
+    name: str  # in quotes
+    encoding: str | None = None
+    sheet: str | None = None  # of a workbook; or a split of a JSON file, or a file of a zip
+    delimiter: str | None = None
+    most_bytes: int = field(default_factory=lambda: limits.TABLE_BYTES)
+
+    def require_size(self, size: int) -> None:
+        if size > self.most_bytes:
+            raise TooLarge(
+                f"{self.name} is larger than the limit of {self.most_bytes / 1e6:.0f} MB, "
+                "unpacked. Split it, or take a sample."
+            )
+
+
 @dataclass
 class Grid:
-    name: str  # the file's, in quotes
+    source: Source
     format: str
     unit: str = "line"  # what a row's number counts
     header: list[str] | None = None
     rows: list[Row] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    size: int = 0  # in memory
+    sheets: list[str] = field(default_factory=list)  # to choose from, the one that was read first
+    encoding: str = ""  # if it was read from text
+    doubts: dict[str, str] = field(default_factory=dict)  # warnings, by the option that ends them
+    uncomputed: dict[int, int] = field(default_factory=dict)  # by column, a formula's row
     # What it takes to write the table back as it came:
     typed: bool = False  # its format tells numbers from text
-    header_line: int | None = None
-    originals: dict[int, Sequence[object]] = field(default_factory=dict)  # where `rows` differ
+    header_values: Sequence[object] | None = None
     empty_before: dict[int, int] = field(default_factory=dict)  # rows, by the next one's line
     empty_after: int = 0  # rows after the last of `rows`
     _empty: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.source.name
 
     def add(
         self,
@@ -55,9 +104,9 @@ class Grid:
         while row and not row[-1]:
             row.pop()
         if row:
-            self.rows.append(Row(line, row))
-            if changed:
-                self.originals[line] = original
+            kept = pickle.dumps(original) if changed else None
+            self.rows.append(Row(line, packed := _packed(row), len(row), len(given), kept))
+            self.size += _ROW_BYTES + len(packed) + len(kept or b"")
             if self._empty:
                 self.empty_before[line] = self._empty
             self.empty_after = 0
@@ -73,13 +122,26 @@ class Grid:
         self.require_within_limits(spare=HEADER_WITHIN)
 
     def require_within_limits(self, columns: int = 0, spare: int = 0) -> None:
-        if max(len(self.rows), len(self.skipped)) > limits.TABLE_ROWS + spare:
-            raise SSAError(
-                f"{self.name} has more than the limit of {limits.TABLE_ROWS:,} rows. "
-                "Split it, or take a sample."
-            )
+        self.require_rows(max(len(self.rows), len(self.skipped)) - spare)
         if columns > limits.TABLE_COLUMNS:
             raise SSAError(
                 f"{self.name} has more than the limit of {limits.TABLE_COLUMNS:,} columns. "
                 "Keep the text and the label, and remove the rest."
             )
+        # A workbook or a Parquet file stores a text once, however many rows have it.
+        self.source.require_size((self.size - _ROW_BYTES * len(self.rows)) // limits.TABLE_SWELLING)
+
+    def require_rows(self, rows: int) -> None:
+        if rows > limits.TABLE_ROWS:
+            raise SSAError(
+                f"{self.name} has more than the limit of {limits.TABLE_ROWS:,} rows. "
+                "Split it, or take a sample."
+            )
+
+
+def _packed(cells: list[str]) -> bytes:
+    try:
+        "".join(cells).encode()
+    except UnicodeEncodeError:
+        cells = list(map(mend, cells))
+    return _BETWEEN.join(cells).encode(errors="surrogateescape")

@@ -1,5 +1,6 @@
 """Tables that come from no file: pasted lines, and a program's lists."""
 
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from numbers import Real
@@ -8,7 +9,7 @@ from typing import Any
 from ssa_core.arguments import described, instance, is_several, list_of
 from ssa_core.errors import SSAError, quoted
 from ssa_core.tables import pairs
-from ssa_core.tables.grid import Grid
+from ssa_core.tables.grid import Grid, Source
 from ssa_core.tables.labels import label_key, same_labels
 from ssa_core.tables.table import Sheet, Table
 from ssa_core.text.lines import lines_in
@@ -17,12 +18,12 @@ from ssa_core.text.normalise import mend
 Labels = Iterable[object] | Mapping[str, Iterable[object]]  # one list, or a list for each target
 
 
-def table_of_lines(text: str) -> Table | None:
-    """Pasted lines as a table with no labels, or None if there are none."""
-    grid = Grid("The pasted text", "one text a line", header=["text"])
+def sheet_of_lines(text: str) -> Sheet | None:
+    """Pasted lines as one column called `text`, or None if there are none."""
+    grid = Grid(Source("The pasted text"), "one text a line", header=["text"])
     for number, line in enumerate(lines_in(mend(text)), start=1):
         grid.add(number, [line])
-    return Sheet(grid).table("text", None) if grid.rows else None
+    return Sheet(grid) if grid.rows else None
 
 
 def table_of(texts: object, labels: object, name: str = "your data") -> Table:
@@ -30,7 +31,7 @@ def table_of(texts: object, labels: object, name: str = "your data") -> Table:
     given = texts_in(texts)
     targets = targets_in(labels, len(given))
     names = [f"label {i}" for i in range(len(targets))]  # a target may itself be called text
-    grid = Grid(name, "lists", unit="row", header=["text", *names])
+    grid = Grid(Source(name, most_bytes=sys.maxsize), "lists", unit="row", header=["text", *names])
     for row, cells in enumerate(zip(given, *targets.values(), strict=True)):
         if any(cell.strip() for cell in cells):
             grid.add(row, cells)

@@ -1,20 +1,24 @@
 """JSON and JSON Lines."""
 
-import io
 import json
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
+from ssa_core import limits
 from ssa_core.errors import SSAError
-from ssa_core.tables.grid import Grid
+from ssa_core.tables.columns import is_known_name
+from ssa_core.tables.delimited import lines_of
+from ssa_core.tables.grid import Grid, Source
+from ssa_core.tables.parts import choose_part, name_part
 from ssa_core.text.normalise import mend
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
+_SPLITS = {"train", "dev", "val", "valid", "validation", "test"}
 _parse = partial(json.loads, strict=False, parse_constant=lambda _: None)
 
 
-def read_json(name: str, text: str, suffix: str) -> Grid | None:
+def read_json(source: Source, text: str, suffix: str) -> Grid | None:
     """The grid, or None if the text is not JSON and its name does not say that it is."""
     text = text.rstrip()
     start = text.lstrip()[:1]
@@ -25,20 +29,46 @@ def read_json(name: str, text: str, suffix: str) -> Grid | None:
     except (ValueError, RecursionError) as error:
         fault = error
     else:
-        grid = Grid(name, "JSON", unit="record", typed=True)
-        return _filled(grid, enumerate(_records(whole), start=1))
+        return _document(source, whole)
     if start != "[" or "\n[" in text:
-        grid = Grid(name, "JSON Lines", typed=True)
-        if len(_filled(grid, _lines(text, grid)).rows) >= max(1, len(grid.skipped)):
+        grid = Grid(source, "JSON Lines", typed=True)
+        rows, damaged = len(_filled(grid, _lines(text, grid)).rows), len(grid.skipped)
+        if rows > damaged or (rows == damaged and start in "[{"):
             return grid
     if suffix not in _SUFFIXES:
         return None
     where = f" at line {fault.lineno:,}" if isinstance(fault, json.JSONDecodeError) else ""
-    raise SSAError(f"{name} is not valid JSON{where}. Mend it, or export the file again.")
+    raise SSAError(f"{source.name} is not valid JSON{where}. Mend it, or export the file again.")
+
+
+def _document(source: Source, whole: Any) -> Grid:
+    grid, splits = Grid(source, "JSON", unit="record", typed=True), _splits(whole)
+    if not splits:
+        return _filled(grid, enumerate(_records(whole), start=1))
+    sizes = {mend(name): len(rows) for name, rows in splits.items()}
+    chosen = choose_part(source, sizes, "split")
+    rows = next(rows for name, rows in splits.items() if mend(name) == chosen)
+    return name_part(_filled(grid, enumerate(rows, start=1)), chosen, sizes, "split")
+
+
+def _splits(whole: Any) -> dict[str, list[Any]]:
+    """The rows of each, if a document holds several tables under names such as train and test."""
+    if not isinstance(whole, dict) or {"columns", "data"} <= whole.keys():
+        return {}
+    if any(map(is_known_name, whole)):  # these are columns
+        return {}
+    named = not _SPLITS.isdisjoint(map(str.lower, whole))
+    splits = {
+        name: _records(part)
+        for name, part in whole.items()
+        if (part and isinstance(part, list) and isinstance(part[0], list | dict))
+        or (named and isinstance(part, list | dict))
+    }
+    return splits if len(splits) > 1 or (splits and len(whole) == 1) else {}
 
 
 def _lines(text: str, grid: Grid) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(io.StringIO(text), start=1):
+    for number, line in enumerate(lines_of(grid.source, text), start=1):
         if line.strip():
             try:
                 yield number, _parse(line.lstrip("\ufeff"))
@@ -67,10 +97,24 @@ def _records(whole: Any) -> list[Any]:
         return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
     if whole and all(isinstance(value, dict) for value in whole.values()):
         inner = dict.fromkeys(key for value in whole.values() for key in value)
-        if not all(key.isdigit() for key in inner):
+        if not _are_columns(list(whole), list(inner)):
             return _indexed(whole)
-        return _indexed({key: {name: whole[name].get(key) for name in whole} for key in inner})
+        by_key: dict[str, dict[str, Any]] = {key: {} for key in inner}
+        for name, column in whole.items():
+            for key, value in column.items():
+                by_key[key][name] = value
+        return _indexed(by_key)
     return [whole]
+
+
+def _are_columns(outer: list[str], inner: list[str]) -> bool:
+    """Whether a dictionary of dictionaries has a key for each column, and not for each row."""
+    if len(outer) > limits.TABLE_COLUMNS:
+        return False
+    if all(key.isdigit() for key in inner):
+        return True
+    named = [any(map(is_known_name, keys[: limits.TABLE_COLUMNS])) for keys in (outer, inner)]
+    return named[0] if named[0] != named[1] else len(outer) < len(inner)
 
 
 def _is_own(index: Iterable[object]) -> bool:
@@ -94,7 +138,7 @@ def _filled(grid: Grid, records: Iterable[tuple[int, Any]]) -> Grid:
             record = [record]
         grid.require_within_limits(len(record))
         exact = "rationales" in columns.by_lower_case  # their offsets count every character
-        grid.add(number, map(_text_of, record), exact, values=record)
+        grid.add(number, map(text_of, record), exact, values=record)
         grid.keep_empty_rows()
     grid.header = columns.names or None
     return grid
@@ -122,8 +166,11 @@ class _Columns:
         return [cells.get(column) for column in range(len(self.names))]
 
 
-def _text_of(value: Any) -> str:
+def text_of(value: Any) -> str:
     if value is None:
         return ""
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return mend(text)
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if isinstance(value, bool | int | float | list | dict):
+        return "" if value != value else mend(json.dumps(value, ensure_ascii=False, default=str))
+    return mend(str(value))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 LONGEST_XLSX_CELL = 32_767
+SURE_TO_FIT = LONGEST_XLSX_CELL // 7  # an escaped character takes seven
 _NUMBER = re.compile(r" *[-+](\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)? *%? *")
 _FORMULA = re.compile(r"[\s\x00-\x1f]*[-=+@＝＋－＠]|[\t\r]")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -21,16 +22,17 @@ def is_formula(cell: object) -> bool:
 
 def as_csv(rows: Rows, delimiter: str = ",") -> bytes:
     """UTF-8 with the mark that Excel needs. Text that would start a formula gets a ' in front."""
-    stream = io.StringIO()
+    stream = io.TextIOWrapper(content := io.BytesIO(), "utf-8-sig", newline="")
     writer = csv.writer(stream, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows([f"'{cell}" if is_formula(cell) else cell for cell in row] for row in rows)
-    return stream.getvalue().encode("utf-8-sig")
+    stream.flush()
+    return content.getvalue()
 
 
 def fits_xlsx(rows: Rows) -> bool:
     """Ask this first: openpyxl cuts a longer cell short without a word."""
     texts = (cell for row in rows for cell in row if isinstance(cell, str))
-    long = (cell for cell in texts if len(cell) > LONGEST_XLSX_CELL // 7)
+    long = (cell for cell in texts if len(cell) > SURE_TO_FIT)
     return all(len(_escaped(cell)) <= LONGEST_XLSX_CELL for cell in long)
 
 

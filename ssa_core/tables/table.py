@@ -1,16 +1,19 @@
 """A table's texts and labels, and an account of every row that was left out."""
 
+import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from ssa_core import limits
 from ssa_core.errors import SSAError, quoted
 from ssa_core.tables import columns, pairs
 from ssa_core.tables.formats import read_grid
-from ssa_core.tables.grid import Grid, Row, Skipped
-from ssa_core.tables.labels import same_labels, unified
+from ssa_core.tables.grid import Grid, Row, Skipped, Source
+from ssa_core.tables.header import settle_header
+from ssa_core.tables.labels import note_on_several, same_labels, unified
 from ssa_core.text.tokens import is_blank
 
 
@@ -26,6 +29,7 @@ class Table:
     targets: dict[str, list[str]]  # by column, each row's label; empty where it has none
     skipped: list[Skipped]
     notes: list[str]  # what to know before training on it
+    doubts: dict[str, str]  # what the reader had to guess, by the option that settles it
 
     @property
     def label_column(self) -> str | None:
@@ -49,50 +53,64 @@ class Sheet:
 
     def __init__(self, grid: Grid, hints: Iterable[str | None] = ()) -> None:
         self.grid = grid
-        self.names = columns.settle_header(grid, [hint for hint in hints if hint])
-        self._columns = columns.columns_of(self.names, grid.rows)
+        self.names, self._usual = settle_header(grid, [hint for hint in hints if hint])
+        self._columns = columns.columns_of(self.names[: self._usual], grid.rows)
+        for i in grid.uncomputed.keys() & range(self._usual):  # so that no other column stands in
+            self._columns.setdefault(i, columns.Column(self.names[i], ["=?"] * 9))
         if not self._columns:
-            raise SSAError(f"{grid.name} has no rows. Give a table with a text in each row.")
+            others = f" Or choose another sheet: {quoted(grid.sheets[1])}." if grid.sheets else ""
+            raise SSAError(
+                f"{grid.name} has no rows. Give a table with a text in each row.{others}"
+            )
 
     def text_candidates(self) -> list[str]:
         found = columns.text_candidates(self._columns)
         named = [name for name in self.names if name.casefold() == "text"]  # even if it is empty
-        return named if len(named) == 1 else [self.names[i] for i in found]
+        return named if len(named) == 1 else self._or_uncomputed(found, columns.is_known_name)
 
     def label_candidates(self, text: str) -> list[str]:
         found = columns.label_candidates(self._columns, self.names.index(text))
+        return [name for name in self._or_uncomputed(found, columns.is_label_name) if name != text]
+
+    def _or_uncomputed(self, found: list[int], is_named: Callable[[str], bool]) -> list[str]:
+        """A column that was found only by its content may be standing in for one of formulas."""
+        if not any(is_named(self.names[i]) for i in found):
+            found = [i for i in self.grid.uncomputed if i in self._columns] or found
         return [self.names[i] for i in found]
 
-    def table(self, text_column: str, *label_columns: str | None) -> Table:
-        """A row needs a label in only one of the label columns."""
-        grid, width = self.grid, len(self.names)
+    def table(
+        self, text_column: str, *label_columns: str | None, unlabelled: bool = False
+    ) -> Table:
+        """A row needs a label in one of the label columns, unless the `unlabelled` are wanted."""
+        grid = self.grid
         if text_column in label_columns:
             raise SSAError(f"{quoted(text_column)} cannot be both text and label. Choose another.")
         text = self.names.index(text_column)
         labels = {name: self.names.index(name) for name in label_columns if name is not None}
-        rows, skipped = [], list(grid.skipped)
-        for line, cells in grid.rows:
-            padded = cells + [""] * (width - len(cells))
-            if len(cells) > width:
-                reason = f"{len(cells)} cells, not {width}: a text may be missing its quotes"
-            elif cells == grid.header:
-                reason = "the header again"
-            elif is_blank(padded[text]):
-                reason = "no text"
-            elif labels and all(is_blank(padded[i]) for i in labels.values()):
-                reason = "no label"
-            else:
-                rows.append(Row(line, padded))
+        self._require_computed([text, *labels.values()])
+        rows, texts, skipped = [], [], list(grid.skipped)
+        given: dict[str, list[str]] = {name: [] for name in labels}
+        needed = [] if unlabelled else list(labels.values())
+        for row in grid.rows:
+            cells = self._cells(row, text)
+            if reason := self._flaw(row, cells, text, needed):
+                skipped.append(Skipped(row.line, reason))
                 continue
-            skipped.append(Skipped(line, reason))
+            rows.append(row)
+            texts.append(cells[text])
+            for name, i in labels.items():
+                given[name].append(sys.intern(cells[i]))
         if not rows:
             line, reason = skipped[-1]
             raise SSAError(
                 f"No row of {grid.name} can be used ({grid.unit} {line:,}: {reason}). "
                 "Check which columns hold the text and the label."
             )
+        targets = {name: unified(own) for name, own in given.items()}
         others = [c for i, c in self._columns.items() if i not in (text, *labels.values())]
         unread = [column.name for column in others if pairs.holds_text(column)]
+        notes = [note_on_several(name, list(dict.fromkeys(own))) for name, own in targets.items()]
+        notes += [pairs.note_on(text_column, unread)] if unread else []
         return Table(
             name=grid.name,
             format=grid.format,
@@ -100,15 +118,47 @@ class Sheet:
             columns=self.names,
             text_column=text_column,
             rows=rows,
-            texts=[cells[text] for _, cells in rows],
-            targets={name: unified([cells[i] for _, cells in rows]) for name, i in labels.items()},
+            texts=texts,
+            targets=targets,
             skipped=sorted(skipped),
-            notes=[pairs.note_on(text_column, unread)] if unread else [],
+            notes=list(filter(None, notes)),
+            doubts=grid.doubts,
         )
 
+    def _cells(self, row: Row, text: int) -> list[str]:
+        """One for each column. A last text is joined again where its commas cut it."""
+        cells = row.cells
+        if text == self._usual - 1 and row.filled <= len(self.names) and self._spills(row, text):
+            cells[text] = ",".join(map(str, row.values[text : row.filled])).strip()
+        return cells + [""] * (len(self.names) - len(cells))
 
-def read_sheet(path: Path, hints: Iterable[str | None] = ()) -> Sheet:
-    """`hints` are names that the user expects among the columns."""
+    def _spills(self, row: Row, text: int) -> bool:
+        """Whether the cells beyond the usual ones are the rest of a text that had no quotes."""
+        by_commas = self.grid.format.startswith("separated by commas")
+        return (
+            by_commas and row.filled > self._usual > text and str(row.values[text + 1])[:1] == " "
+        )
+
+    def _flaw(self, row: Row, cells: list[str], text: int, labels: list[int]) -> str | None:
+        if row.filled > len(self.names) or (text < self._usual - 1 and self._spills(row, text)):
+            return f"{row.filled} cells, not {self._usual}: a text may be missing its quotes"
+        if cells[: row.filled] == self.grid.header:
+            return "the header again"
+        if is_blank(cells[text]):
+            return "no text"
+        return "no label" if labels and all(is_blank(cells[i]) for i in labels) else None
+
+    def _require_computed(self, chosen: list[int]) -> None:
+        for i in self.grid.uncomputed.keys() & chosen:
+            raise SSAError(
+                f"The column {quoted(self.names[i])} of {self.grid.name} has formulas whose values "
+                f"were never stored, as in row {self.grid.uncomputed[i]:,}. "
+                "Open the workbook in a spreadsheet and save it again."
+            )
+
+
+def read_sheet(path: Path, hints: Iterable[str | None] = (), **said: Any) -> Sheet:
+    """`hints` are names that the user expects among the columns. `said` is for `Source`."""
     try:
         with path.open("rb") as file:
             size = path.stat().st_size or limits.TABLE_BYTES  # a pipe has none
@@ -116,7 +166,7 @@ def read_sheet(path: Path, hints: Iterable[str | None] = ()) -> Sheet:
     except OSError as error:
         message = f"Could not read {quoted(path, 200)}: {error.strerror}. Check the path."
         raise SSAError(message) from error
-    return Sheet(read_grid(path.name, content), hints)
+    return Sheet(read_grid(path.name, content, Source(quoted(path.name), **said)), hints)
 
 
 def read_table(
@@ -124,13 +174,14 @@ def read_table(
     text_column: str | None = None,
     label_columns: Sequence[str] | None = None,
     targets: Sequence[str] = (),
+    **said: Any,
 ) -> Table:
     """Read a file. A column is given by name or number, or else found.
 
     `targets` are those of a model with several: columns of their names are found first.
     """
     given = list(label_columns or [])
-    sheet = read_sheet(path, (text_column, *given, *targets))
+    sheet = read_sheet(path, (text_column, *given, *targets), **said)
     labels = [_chosen(sheet, "label", each, []) for each in given]
     labels = labels or list(same_labels(sheet.names, targets))
     text = text_column_of(sheet, text_column, *labels)

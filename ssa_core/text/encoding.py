@@ -1,42 +1,97 @@
 """From the bytes of a file to its text, whatever program saved it."""
 
 import codecs
-import contextlib
 import re
+from itertools import islice
+from typing import NamedTuple
 
-from ssa_core.errors import SSAError
+import regex
 
+from ssa_core.errors import SSAError, quoted
+
+LEGACY = {  # those that are guessed among, with their names on screen
+    "cp1252": "Windows-1252",
+    "gb18030": "GB18030",
+    "mac-roman": "Mac-Roman",
+    "big5hkscs": "Big5-HKSCS",
+    "cp949": "CP949",
+    "cp932": "CP932",
+    "euc_jis_2004": "EUC-JIS-2004",
+    "iso8859-2": "ISO-8859-2",
+    "koi8-r": "KOI8-R",
+    **{f"cp{page}": f"Windows-{page}" for page in (1250, 1251, 1253, 1254, 1255, 1256, 1257, 1258)},
+    **{f"cp{page}": f"CP{page}" for page in (850, 866, 874)},
+}
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_NOT_FOR_FILES = ("punycode", "idna", "undefined", "unicode-escape", "raw-unicode-escape")
 _SAMPLE = 200_000
-_UTF8_SEQUENCE = re.compile("[^\x00-\x7f\ufffd]")
+_NO_IDEA = 0.07  # of chardet's confidence: below it, the commonest encodings go first
 _BINARY = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
-# Two high bytes with no Latin letter beside them, or the lead byte of GBK's punctuation.
-_NOT_WESTERN = re.compile(rb"(?<![A-Za-z\x80-\xff])[\x80-\xff]{2}(?![A-Za-z])|\xa1[\xa1-\xb1]")
+_HIGH_LINE = re.compile(rb"(?<![^\n\r])[^\n\r\x80-\xff]*+[\x80-\xff][^\n\r]*")
+_NOT_ASCII = re.compile("[^\x00-\x7f\ufffd]")
+# What a wrong table makes of a word. chardet weighs whole lines, and misses one such letter.
+_GARBLED = regex.compile(
+    r"[\x80-\x9f\p{Co}]"
+    r"|\p{Ll}[\p{Lu}--[A-Z]]|\p{Lu}[\p{Lu}--[A-Z]]\p{Ll}|[\p{Latin}--\p{ASCII}]\d"
+    r"|\p{Latin}[[\p{S}\p{No}\p{P}]--[\p{ASCII}’‘“”–—…´·\u3000-\uffef]]+\p{Latin}"
+    r"|[a-z][\p{L}--\p{Latin}]|[ºª]\p{L}",
+    regex.V1,
+)
 
 
-def decode(content: bytes, name: str) -> tuple[str, str]:
-    """The text, and the name of its encoding."""
-    encoding = _encoding(content, name)
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+    doubt: str = ""  # a warning, if the encoding is a guess
+
+
+def decode(content: bytes, name: str, encoding: str | None = None) -> Decoded:
+    """Unicode is recognised, and any other encoding is guessed, unless one is given."""
+    known = _require_codec(encoding) if encoding else _unicode(content)
+    codec = known or _guess(content, name)
+    shown = LEGACY.get(codec, codec).upper()
     try:
-        text = content.decode(encoding).removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        line = content[: error.start].decode(encoding, "replace").count("\n") + 1
+        text = content.decode(codec).removeprefix("\ufeff")
+    except UnicodeError as error:
+        sound = content[: getattr(error, "start", 0)]
+        line = sound.decode(codec, "replace").count("\n") + 1
         raise SSAError(
-            f"{name} looks like {encoding.upper()}, but line {line:,} has bytes that are not. "
-            "Mend that line, or save the file again as UTF-8."
+            f"{name} {'was read as' if encoding else 'looks like'} {shown}, but line {line:,} has "
+            "bytes that are not. Mend that line, give its encoding, or save it again as UTF-8."
         ) from None
     if len(_BINARY.findall(text[:_SAMPLE])) > max(4, len(text[:_SAMPLE]) / 50):
         raise SSAError(f"{name} is not a text file. Save it as UTF-8 text, and try again.")
-    return text, encoding
+    if known or not (first := _NOT_ASCII.search(text)):
+        return Decoded(text, shown)
+    before = re.split(r'[\s",;]', text[max(0, first.start() - 20) : first.start()])[-1]
+    example = quoted(before + re.split(r'[\r\n\t",;]', text[first.start() : first.end() + 24])[0])
+    doubt = (
+        f"{name} does not say its encoding. The best guess is {shown}, which reads {example}. "
+        "If that is garbled, give the right encoding."
+    )
+    return Decoded(text, shown, doubt)
 
 
-def _encoding(content: bytes, name: str) -> str:
+def _require_codec(encoding: str) -> str:
+    try:
+        codec = codecs.lookup(encoding).name
+        if codec in _NOT_FOR_FILES:
+            raise LookupError(codec)
+        "a".encode(codec)  # refuses the likes of zip and hex
+    except (LookupError, ValueError):
+        raise SSAError(
+            f"There is no encoding {quoted(encoding)}. "
+            "Give one that Python knows, such as utf-8, windows-1250, mac-roman or big5."
+        ) from None
+    return codec
+
+
+def _unicode(content: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if content.startswith(mark):
             return encoding
@@ -44,31 +99,37 @@ def _encoding(content: bytes, name: str) -> str:
     if max(even, odd) > max(2, len(content[:_SAMPLE]) / 100, 3 * min(even, odd)):
         return "utf-16-le" if odd > even else "utf-16-be"
     if content.isascii():
-        return "utf-8"
+        return "iso2022_jp_2" if b"\x1b$B" in content else "utf-8"
     as_utf8 = content.decode("utf-8", "replace")
     broken = as_utf8.count("\ufffd") - content.count("\ufffd".encode())
+    good = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - as_utf8.count("\ufffd")
     # Mostly good sequences mean UTF-8 with damage, which another encoding would only hide.
-    if not broken or len(_UTF8_SEQUENCE.findall(as_utf8)) > 2 * broken:
-        return "utf-8"
-    return _legacy(content, name)
+    return "utf-8" if not broken or good > 2 * broken else None
 
 
-def _legacy(content: bytes, name: str) -> str:
-    """Windows-1252 or GBK. Western text has its accents singly, and other scripts in runs."""
-    lines = re.findall(rb"(?m)^[\x00-\x09\x0b-\x7f]*+[\x80-\xff].*", content)
-    sample = b"\n".join(lines[:2000])
-    runs = [len(run) for run in _HIGH_BYTES.findall(sample)]
-    if not any(run % 2 for run in runs) and _NOT_WESTERN.search(sample):
-        with contextlib.suppress(UnicodeDecodeError):
-            sample.decode("gb2312")  # the common characters of GBK
-            return "gb18030"
-    if sum(run for run in runs if run >= 4) < sum(runs) / 2:
-        return "windows-1252"
-    common = len(sample.decode("gb18030", "ignore").encode("gb2312", "ignore"))
-    if common > 0.9 * len(sample) and not any(run % 2 for run in runs[:20]):
-        return "gb18030"
-    from charset_normalizer import from_bytes
+def _guess(content: bytes, name: str) -> str:
+    """The likeliest by chardet, less for each word that it would garble."""
+    import chardet
 
-    if guess := from_bytes(sample).best():
-        return guess.encoding
-    raise SSAError(f"{name} is in an encoding that was not recognised. Save it as UTF-8.")
+    lines = (match[0] for match in islice(_HIGH_LINE.finditer(content), 2_000))
+    sample = b"\n".join(lines)[:_SAMPLE]
+    guesses = chardet.detect_all(
+        sample, ignore_threshold=True, include_encodings=LEGACY, compat_names=False
+    )
+    found = {codecs.lookup(g["encoding"]).name: g["confidence"] for g in guesses if g["encoding"]}
+    if max(found.values(), default=0) < _NO_IDEA:
+        found |= {"cp1252": 1.2 * _NO_IDEA, "gb18030": 1.1 * _NO_IDEA}
+    scores = {codec: found[codec] * _soundness(sample, codec) for codec in found}
+    ranked = sorted(filter(scores.__getitem__, scores), key=lambda codec: -scores[codec])
+    if not ranked:
+        raise SSAError(f"{name} is in an encoding that was not recognised. Give it, or use UTF-8.")
+    return ranked[0]
+
+
+def _soundness(sample: bytes, codec: str) -> float:
+    try:  # the sample may end in the middle of a character
+        text = codecs.getincrementaldecoder(codec)().decode(sample)
+    except UnicodeError:
+        return 0
+    letters = max(1, len(_NOT_ASCII.findall(text)))
+    return max(0.05, 1 - 2 * len(_GARBLED.findall(text)) / letters)

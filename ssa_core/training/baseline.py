@@ -4,28 +4,42 @@ import warnings
 from collections.abc import Sequence
 from itertools import pairwise
 
+import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
+from sklearn.linear_model import LogisticRegression, SGDClassifier
 
 from ssa_core.arrays import Rows
+
+C = 10
+MOST_TERMS = 500_000
+MOST_EXACT = 3_000_000  # labels times terms or texts: L-BFGS keeps some thirty copies of that
+MOST_WEIGHTS = 40_000_000
+TEXTS_AT_ONCE = 2_000
 
 Words = list[str]
 
 
 class Baseline:
-    """Words and pairs of words, from the network's own tokens; sublinear counts; C = 10."""
+    """Words and pairs of words, from the network's own tokens, with sublinear counts."""
 
     def __init__(self, texts: Sequence[Words], labels: Rows) -> None:
-        self._pipeline = make_pipeline(
-            TfidfVectorizer(analyzer=_terms, sublinear_tf=True, max_features=500_000),
-            LogisticRegression(C=10, max_iter=300),
-        )
+        kinds = len(np.unique(labels))
+        terms = min(MOST_TERMS, MOST_WEIGHTS // kinds)
+        self._tfidf = TfidfVectorizer(analyzer=_terms, sublinear_tf=True, max_features=terms)
+        counts = self._tfidf.fit_transform(texts)
+        if kinds * max(counts.shape) <= MOST_EXACT:
+            self._classifier = LogisticRegression(C=C, max_iter=300)
+        else:  # one label at a time, which needs no copies
+            alpha, counts = 1 / (C * len(texts)), counts.astype(np.float32)
+            self._classifier = SGDClassifier("log_loss", alpha=alpha, max_iter=15, random_state=0)
         with warnings.catch_warnings(action="ignore"):  # stopping at max_iter is close enough
-            self._pipeline.fit(texts, labels)
+            self._classifier.fit(counts, labels)
 
     def accuracy(self, texts: Sequence[Words], labels: Rows) -> float:
-        return float((self._pipeline.predict(texts) == labels).mean())
+        counts = self._tfidf.transform(texts).astype(self._classifier.coef_.dtype)
+        starts = range(0, len(texts), TEXTS_AT_ONCE)
+        found = [self._classifier.predict(counts[i : i + TEXTS_AT_ONCE]) for i in starts]
+        return float((np.concatenate(found) == labels).mean())
 
 
 def _terms(words: Words) -> list[str]:

@@ -1,6 +1,8 @@
 """Carrying out a plan: fitting it, scoring what comes out, and writing the files."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from ssa_core.files import require_writable
 from ssa_core.store import checkpoint
 from ssa_core.store.card import Card
 from ssa_core.store.checkpoint import Checkpoint
+from ssa_core.store.reservation import Destination
 from ssa_core.store.twins import off_path
 from ssa_core.training.baseline import Baseline
 from ssa_core.training.fit import Progress, Unfinished, fit
@@ -21,58 +24,81 @@ PROFILED = 2_000  # texts: those of dev first
 
 
 def outputs(out: Path, pair: bool) -> list[Path]:
-    if not out.name or out.is_dir():
-        raise SSAError(f"{quoted(out, 200)} is a folder. Name a file, such as mine.safetensors.")
-    return [out, off_path(out)] if pair else [out]
+    paths = [out, off_path(out)] if pair and out.name else [out]
+    for path in paths:
+        if not path.name or os.path.isdir(path):  # noqa: PTH112
+            raise SSAError(
+                f"{quoted(path, 200)} is a folder. Name a file, such as mine.safetensors."
+            )
+    return paths
 
 
 def baseline_of(plan: Plan) -> dict[str, float]:
     """The accuracy of TF-IDF on the same split, for each target that dev has labels for."""
-    return {
-        target.name: Baseline(*plan.train.labelled(i)).accuracy(*dev)
-        for i, target in enumerate(plan.cards[0].answers)
-        if (dev := plan.dev.labelled(i))[0]
-    }
+    accuracies = {}
+    for i, target in enumerate(plan.cards[0].answers):
+        if (dev := plan.dev.labelled(i))[0]:
+            with suppress(MemoryError):  # the card then has none
+                accuracies[target.name] = Baseline(*plan.train.labelled(i)).accuracy(*dev)
+    return accuracies
 
 
-def scored(stored: Checkpoint, plan: Plan, baseline: dict[str, float]) -> Checkpoint:
+def scored(stored: Checkpoint, plan: Plan) -> Checkpoint:
     """The checkpoint with its scores on dev, and its hops' profile, in its card."""
     model = Model("", stored, "cpu")
-    scores = evaluation_of(model, *plan.data.dev).scores("dev", baseline)
+    scores = evaluation_of(model, *plan.data.dev).scores("dev", {})
     texts = [*plan.data.dev.texts, *plan.data.train.texts][:PROFILED]
     profile = model.profile_on(texts, "texts of its own table")
     return replace(stored, card=replace(stored.card, scores=scores, profile=profile))
 
 
+def with_baseline(stored: Checkpoint, baseline: dict[str, float]) -> Checkpoint:
+    first = stored.card.answers[0].name
+    scores = [replace(s, baseline=baseline.get(s.target or first)) for s in stored.card.scores]
+    return replace(stored, card=replace(stored.card, scores=scores))
+
+
 def train_to_files(
     plan: Plan,
-    paths: Sequence[Path],
+    destination: Destination,
     report: Callable[[Progress], None],
     device: str = "auto",
-    state: Path | None = None,
+    state: StateFile | None = None,
+    saving: Callable[[], None] = lambda: None,
+    saved: Callable[[], None] = lambda: None,
 ) -> list[Card]:
-    """With `state`, go on from that file and keep it up, until the checkpoints are written."""
-    for path in paths:
+    """`state` is kept up until the checkpoints are written, between `saving` and `saved`.
+
+    That comes before the baseline, which is added to them afterwards: it must not cost a run.
+    """
+    for path in [*destination.paths, *([state.path] if state else [])]:
         require_writable(path)
-    keeper = StateFile(state, plan) if state else None
+    stop = None
     try:
-        trained = fit(plan.cards, plan.data, device, report, keeper)
-    except Unfinished as stop:
-        _finish(plan, stop.kept, paths, state)
-        kept = f"The best epoch is kept in {quoted(paths[0], 200)}."
-        outcome = kept if stop.kept else "Nothing was saved."
-        raise SSAError(f"{stop.cause} {outcome} {stop.remedy}") from None
-    return _finish(plan, trained, paths, state)
+        trained = fit(plan.cards, plan.data, device, report, state)
+    except Unfinished as error:
+        trained, stop = error.kept, error
+    if trained := [scored(stored, plan) for stored in trained]:
+        saving()
+        destination.write([checkpoint.content_of(stored) for stored in trained])
+        saved()
+        if state:
+            state.remove()
+        trained = _add_baseline(trained, plan, destination)
+    elif state and state.resumed:  # to go on from it would only diverge again
+        state.remove()
+    if stop:
+        kept = f"The best epoch is kept in {quoted(destination.paths[0], 200)}."
+        raise SSAError(f"{stop.cause} {kept if trained else 'Nothing was saved.'} {stop.remedy}")
+    return [stored.card for stored in trained]
 
 
-def _finish(
-    plan: Plan, trained: list[Checkpoint], paths: Sequence[Path], state: Path | None
-) -> list[Card]:
-    cards, baseline = [], baseline_of(plan) if trained else {}
-    for stored, path in zip(trained, paths, strict=False):
-        stored = scored(stored, plan, baseline)
-        checkpoint.write(stored, path)
-        cards.append(stored.card)
-    if state:
-        state.unlink(missing_ok=True)
-    return cards
+def _add_baseline(
+    saved: list[Checkpoint], plan: Plan, destination: Destination
+) -> list[Checkpoint]:
+    baseline = baseline_of(plan)
+    complete = [with_baseline(stored, baseline) for stored in saved]
+    if all(map(os.path.exists, destination.paths)):  # or the user has removed one meanwhile
+        with suppress(SSAError):  # as on a full disk. The run is saved already.
+            destination.write([checkpoint.content_of(stored) for stored in complete])
+    return complete

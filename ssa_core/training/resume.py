@@ -3,8 +3,10 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import safetensors
 import safetensors.torch
@@ -15,6 +17,7 @@ from ssa_core.errors import SSAError, quoted
 from ssa_core.files import write_whole
 from ssa_core.network.config import Config, Settings
 from ssa_core.store.card import Point
+from ssa_core.store.reservation import checksum_of
 from ssa_core.text.tokens import NEWEST
 from ssa_core.training.loop import Run
 from ssa_core.training.plan import Plan
@@ -32,20 +35,41 @@ def state_path(out: Path) -> Path:
 
 
 def tokeniser_of(path: Path) -> int:
-    """The version that a stopped run was started with. `restore` reports any damage."""
+    """The version that a stopped run was started with."""
+    return 1 if (header := _header(path)) and "tokeniser" not in header["identity"] else NEWEST
+
+
+def replaceable_by(path: Path, outputs: Sequence[Path]) -> list[str]:
+    """The checksums of the files that a stopped run had been told to overwrite."""
+    header = _header(path)
+    if header and "replaceable" not in header:  # format 1 does not say: take those that are older
+        there = (output for output in outputs if output.exists())
+        older = (output for output in there if output.stat().st_mtime <= path.stat().st_mtime)
+        return list(filter(None, map(checksum_of, older)))
+    return list(header.get("replaceable", []))
+
+
+def _header(path: Path) -> dict[str, Any]:
+    """Empty if the file is damaged, which `restore` reports."""
     try:
         with safetensors.safe_open(path, framework="pt") as file:
-            return NEWEST if "tokeniser" in json.loads(file.metadata()[_KEY])["identity"] else 1
+            header = dict(json.loads(file.metadata()[_KEY]))
+        checksums = {"replaceable": list(header["replaceable"])} if "replaceable" in header else {}
+        return {"identity": dict(header["identity"])} | checksums
     except _DAMAGE:
-        return NEWEST
+        return {}
 
 
 class StateFile:
-    """A `Keeper` for `fit`."""
+    """A `Keeper` for `fit`. Without `resume`, an earlier run's state stays until it is replaced."""
 
-    def __init__(self, path: Path, plan: Plan) -> None:
-        self.path = path
-        self._identity = _identity(plan)
+    def __init__(self, path: Path, plan: Plan, replaceable: list[str], resume: bool) -> None:
+        self.path, self.resumed = path, resume
+        self._identity, self._replaceable = _identity(plan), replaceable
+
+    def remove(self) -> None:
+        with suppress(OSError):
+            self.path.unlink()
 
     def save(self, runs: Sequence[Run]) -> None:
         tensors: dict[str, Tensor] = {}
@@ -55,11 +79,15 @@ class StateFile:
             for part, named in parts.items():
                 tensors |= {f"{index}/{part}/{name}": t.cpu().clone() for name, t in named.items()}
         histories = [[asdict(point) for point in run.history] for run in runs]
-        header = json.dumps({"identity": self._identity, "histories": histories})
-        write_whole(self.path, safetensors.torch.save(tensors, {_KEY: header}))
+        header = {
+            "identity": self._identity,
+            "histories": histories,
+            "replaceable": self._replaceable,
+        }
+        write_whole(self.path, safetensors.torch.save(tensors, {_KEY: json.dumps(header)}))
 
     def restore(self, runs: Sequence[Run]) -> None:
-        if not self.path.exists():
+        if not (self.resumed and self.path.exists()):
             return
         try:
             with safetensors.safe_open(self.path, framework="pt") as file:

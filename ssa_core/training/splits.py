@@ -12,11 +12,12 @@ from ssa_core.analysis.evaluation import readable
 from ssa_core.analysis.truth import truth_of
 from ssa_core.arrays import UNLABELLED, Rows
 from ssa_core.errors import SSAError, quoted
-from ssa_core.store.card import Target
+from ssa_core.store.card import Target, require_few_labels
 from ssa_core.tables.grid import Skipped
+from ssa_core.tables.labels import note_on_several
 from ssa_core.tables.table import Table
 from ssa_core.text.reading import Reader
-from ssa_core.text.tokens import Tokeniser, Tokens, tokenise
+from ssa_core.text.tokens import Tokeniser, Tokens, tokenise_with
 from ssa_core.training.loop import Examples
 
 FEWEST_TEXTS = 20
@@ -57,7 +58,9 @@ def require_trainable(table: Table) -> list[Target]:
             f"There are {len(table.targets):,} targets, and the limit is {limits.TARGETS}. "
             "Choose fewer label columns."
         )
-    return [Target(column, _labels(table.only(column))) for column in table.targets]
+    targets = [Target(column, _labels(table.only(column))) for column in table.targets]
+    require_few_labels(targets, table.name)
+    return targets
 
 
 def _labels(table: Table) -> list[str]:
@@ -77,6 +80,8 @@ def _labels(table: Table) -> list[str]:
             f"needs at least {FEWEST_TEXTS}. Add more; a few hundred for each label work well."
         )
     if len(labels) > min(MOST_LABELS, rows / 2):
+        if several := note_on_several(str(table.label_column), labels):
+            raise SSAError(several)
         raise SSAError(
             f"{column} has {len(labels):,} different values in {rows:,} rows, so it "
             "looks like free text and not labels. Choose a column with a few repeated values."
@@ -89,12 +94,12 @@ def split(
 ) -> tuple[Split, Split, list[str]]:
     """Train, dev and notes on what was left out. No text is on both sides."""
     notes: list[str] = []
-    cut = partial(tokenise, language=tokeniser.language, version=tokeniser.version)
+    tokenise = partial(tokenise_with, tokeniser=tokeniser)
 
     def read(source: Table) -> Split:
         truth = truth_of(source, targets, {}, "Give a dev table with the same labels.")
         skipped: list[Skipped] = []
-        found = {i: list(map(sys.intern, t.words)) for i, t in readable(source, cut, skipped)}
+        found = {i: list(map(sys.intern, t.words)) for i, t in readable(source, tokenise, skipped)}
         notes.extend(f"Skipped {source.unit} {n:,} of {source.name}. {why}" for n, why in skipped)
         return Split([source.texts[i] for i in found], list(found.values()), truth[list(found)])
 

@@ -16,6 +16,7 @@ from ssa_core.training.bar import TrainingBar
 from ssa_core.training.fit import Progress, Unfinished, fit
 from ssa_core.training.options import Options, options_of
 from ssa_core.training.plan import Plan, plan
+from ssa_core.wording import measured
 
 Labelled = tuple[Iterable[str], Labels]
 
@@ -70,7 +71,7 @@ class Trainer:
         key = stored.card.settings.seed, stored.card.language, len(stored.card.answers)
         if key not in self._baselines:
             self._baselines[key] = job.baseline_of(planned)
-        return job.scored(stored, planned, self._baselines[key])
+        return job.with_baseline(job.scored(stored, planned), self._baselines[key])
 
 
 def train(
@@ -98,6 +99,8 @@ def train(
         bar.say(planned.summary)
         model = trainer.trained(planned, name)
         scores = model.card.scores
-        each = (f"{s.target} {s.accuracy:.1%} (TF-IDF {s.baseline:.1%})".lstrip() for s in scores)
+        each = (
+            f"{s.target} {s.accuracy:.1%} (TF-IDF {measured(s.baseline)})".lstrip() for s in scores
+        )
         bar.say(f"Dev accuracy {', '.join(each)}, overlap {scores[0].overlap:.2f}.")
     return model

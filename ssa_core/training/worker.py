@@ -18,6 +18,7 @@ from ssa_core.errors import SSAError
 from ssa_core.network.devices import failure, present
 from ssa_core.render.scene import scene_of
 from ssa_core.render.web.browser import plain
+from ssa_core.store.reservation import Destination
 from ssa_core.tables.grid import Row
 from ssa_core.tables.table import Table
 from ssa_core.training import job
@@ -28,9 +29,11 @@ from ssa_core.training.plan import plan
 SECONDS_A_PICTURE = 0.5
 WATCHED_LENGTH = 13  # tokens: enough for hops to part, and few enough to label
 
+_sending = threading.Lock()
+
 
 def carry_out(order: dict[str, Any]) -> None:
-    table = Table(**order["table"] | {"rows": [Row(*row) for row in order["table"]["rows"]]})
+    table = Table(**order["table"] | {"rows": [Row(line) for line in order["table"]["rows"]]})
     planned = plan(table, from_json(Options, order["options"]))
     texts = zip(planned.dev.words, planned.dev.texts, strict=True)
     _, watched = min(texts, key=lambda text: abs(len(text[0]) - WATCHED_LENGTH))
@@ -46,16 +49,33 @@ def carry_out(order: dict[str, Any]) -> None:
             _send(scene=plain(scene_of([result.outline for result in results])))
             drawn = time.monotonic()
 
-    job.train_to_files(planned, paths, report, order["device"])
+    def saved() -> None:
+        _send(saved=[path.stem for path in destination.paths], renamed=destination.note)
+
+    destination = Destination(paths)
+    job.train_to_files(planned, destination, report, order["device"], saving=_ask, saved=saved)
+
+
+def _ask() -> None:
+    """So that a run is either cancelled or saved, and never both."""
+    _send(may_save=True)
+    if sys.stdin.buffer.readline().strip() != b"true":
+        os._exit(1)
 
 
 def _send(**news: object) -> None:
-    print(json.dumps(news), flush=True)
+    try:
+        with _sending:
+            print(json.dumps(news), flush=True)
+    except OSError:  # nobody is listening any more
+        os._exit(1)
 
 
 def _end_with_parent() -> None:
-    os.read(0, 1)
-    os._exit(1)
+    """To wait on standard input instead could hang the loading of a module on Windows."""
+    while True:
+        _send()
+        time.sleep(SECONDS_A_PICTURE)
 
 
 def main() -> None:
@@ -69,6 +89,8 @@ def main() -> None:
         carry_out(order)
     except SSAError as error:
         _send(error=str(error))
+    except MemoryError:
+        _send(error="Training ran out of memory. Try smaller sizes, or a smaller table.")
     except RuntimeError as error:
         if (cause := failure(error)) is None:
             raise
@@ -76,6 +98,7 @@ def main() -> None:
             _send(error=f"Training failed: {cause}. Try smaller sizes.")
         else:
             _send(again=f"The GPU failed: {cause}. Training started again on the CPU.")
+    _sending.acquire()  # Python aborts if another thread is printing as it ends
 
 
 if __name__ == "__main__":

@@ -54,3 +54,9 @@ def test_a_verdict_leaves_the_evidence_uncomputed(sentiment, sentiment_off):
     comparison = ssa_core.compare(SENTENCE, sentiment, sentiment_off)
     assert comparison.verdict.startswith("With the penalty")
     assert "evidence" not in vars(comparison.left) | vars(comparison.right)
+
+
+def test_a_repeated_word_is_one_word_wherever_the_hops_peak():
+    seen = ssa_core.view(["good", "Good", "good", "bad"], np.eye(4)[:3])
+    other = ssa_core.view(seen.tokens, np.eye(4)[1:])
+    assert "peak on 1 word against 2" in seen.against(other).verdict

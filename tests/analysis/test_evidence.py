@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 import torch
@@ -117,6 +115,6 @@ def test_rationales_keep_pointing_at_their_characters(tmp_path):
     table = read_table(path)
     [[(start, end)]] = rationales_in(table)
     assert table.texts[0][start:end] == "good"
-    broken = replace(table, rows=[table.rows[0]._replace(cells=["", "", "six"])])
+    path.write_text('{"text": "so good", "label": "a", "rationales": "six"}')
     with pytest.raises(SSAError, match="not spans"):
-        rationales_in(broken)
+        rationales_in(read_table(path))

@@ -68,11 +68,14 @@ def test_a_text_in_another_language_gets_a_note(sentiment):
 
 def test_a_line_that_is_too_long_does_not_stop_the_others(sentiment):
     first, second, third = analyze_lines(sentiment, f"good\n\n{'!' * 6000}\r\nvery bad")
-    assert (first.tokens, third.tokens) == (["good"], ["very", "bad"])
+    assert (first.tokens, third.tokens) == (("good",), ("very", "bad"))
     assert "6,000 tokens" in str(second)
     assert len(analyze_lines(sentiment, "a\n" * 200)) == 200
     with pytest.raises(SSAError, match="limit of 200 lines"):
         analyze_lines(sentiment, "a\n" * 201)
+    assert len(analyze_lines(sentiment, f"{'extraordinarily ' * 150}\n" * 200)) == 200
+    with pytest.raises(SSAError, match="in all, and the limit is 500,000"):
+        analyze_lines(sentiment, f"{'a' * 3000}\n" * 200)
 
 
 def test_a_checkpoint_loads_by_path_and_by_name_from_the_users_folder(tiny_file, home):

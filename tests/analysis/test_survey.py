@@ -11,7 +11,7 @@ from ssa_core import Model, SSAError
 from ssa_core.analysis.predictions import survey_rows
 from ssa_core.analysis.profiles import HopTally
 from ssa_core.tables import spreadsheet
-from ssa_core.tables.table import read_table
+from ssa_core.tables.table import read_sheet, read_table
 from tests.helpers import ROOT, tiny_checkpoint
 
 SAMPLE = read_table(ROOT / "app/sample-reviews.csv", label_columns=["sentiment"])
@@ -120,7 +120,11 @@ def test_a_profile_tells_a_hop_that_follows_a_word_from_one_that_parks_or_copies
 def test_downloads_keep_the_users_columns_and_hold_no_formula(sentiment, tmp_path):
     (tmp_path / "t.csv").write_text("=id,text,delta\n007,=1+1 is \x07great,-3\n8,@home was bad,4")
     table = read_table(tmp_path / "t.csv")
-    rows = list(survey_rows(table, {"s": ssa_core.survey(sentiment, table.texts)}))
+    rows = list(
+        survey_rows(
+            read_sheet(tmp_path / "t.csv"), table, {"s": ssa_core.survey(sentiment, table.texts)}
+        )
+    )
     read = pd.read_csv(io.BytesIO(spreadsheet.as_csv(rows)), dtype=str)
     assert list(read)[:4] == ["'=id", "text", "delta", "prediction (s)"]
     assert read.iloc[0, :4].tolist() == ["007", "'=1+1 is \x07great", "-3", "positive"]
@@ -129,3 +133,11 @@ def test_downloads_keep_the_users_columns_and_hold_no_formula(sentiment, tmp_pat
     (tmp_path / "back.xlsx").write_bytes(spreadsheet.as_xlsx(rows))
     assert read_table(tmp_path / "back.xlsx", "text", ["delta"]).texts == table.texts
     assert not spreadsheet.fits_xlsx([["a" * 40_000]])
+
+
+def test_disagreements_follow_the_labels_that_were_matched(sentiment):
+    texts = ["Wonderful food, perfect service!", "Disgusting food and rude service. Never again."]
+    ours, stars = ssa_core.survey(sentiment, texts), ssa_core.survey(ssa_core.load("stars"), texts)
+    assert list(stars.texts["prediction"]) == ["5", "1"]
+    assert ours.differing(stars, {("positive", "5"), ("negative", "1")}).empty
+    assert list(ours.differing(stars, {("positive", "5"), ("negative", "2")}).index) == [1]

@@ -17,7 +17,7 @@ from ssa_core.analysis.exports import scene
 from ssa_core.analysis.opening import views_in
 from ssa_core.analysis.predictions import survey_rows
 from ssa_core.store import checkpoint
-from ssa_core.tables.lists import table_of
+from ssa_core.tables.lists import sheet_of_lines
 from tests.helpers import SENTENCE, two_targets
 
 MODEL = Model("two", two_targets())
@@ -96,7 +96,8 @@ def test_a_survey_and_its_download_have_each_answer(trained):
     service = survey.answers["service"]
     assert service.texts["prediction"].tolist() == [row["service"] for row in ROWS]
     assert (service.accuracy, service.confusion.to_numpy().sum()) == (1, 40)
-    header, first, *_ = survey_rows(table_of(TABLE["text"], LABELS), {"m": service})
+    sheet = sheet_of_lines("\n".join(TABLE["text"]))
+    header, first, *_ = survey_rows(sheet, sheet.table("text"), {"m": service})
     cells = dict(zip(header, first, strict=True))
     assert (cells["prediction (m)"], cells["service prediction (m)"]) == ("good", "slow")
     assert cells["service correct (m)"] is None

@@ -1,3 +1,4 @@
+import pytest
 import torch
 from streamlit.testing.v1 import AppTest
 
@@ -22,3 +23,20 @@ def test_when_the_gpu_fails_the_app_says_so_and_goes_on_with_the_cpu(monkeypatch
     assert "unspecified launch failure" in app.toast[0].value
     assert app.caption[-1].value == "Running on the CPU."
     assert app.session_state["state.Visitor"].shown.label
+
+
+@pytest.mark.parametrize(
+    ("present", "asked", "wanted"),
+    [("mps", "", "cpu"), ("mps", "mps", "mps"), ("cuda", "", "cuda"), ("cuda", "cpu", "cpu")],
+)
+def test_pages_take_mps_only_when_told_to(monkeypatch, present, asked, wanted):
+    monkeypatch.syspath_prepend(ROOT / "app")
+    from widgets import device
+
+    monkeypatch.setattr(devices, "present", lambda: [present, "cpu"])
+    monkeypatch.setenv("SSA_DEVICE", asked)
+    assert device.wanted() == wanted
+
+
+def test_ssa_app_refuses_a_device_before_it_serves(ssa):
+    assert "There is no device" in ssa("app", "--device", "cuda:99").err

@@ -1,3 +1,4 @@
+import os
 from urllib.parse import urlencode, urlsplit
 
 import pytest
@@ -7,13 +8,14 @@ from scripts import driver
 from tests.helpers import missing
 
 expect.set_options(timeout=20_000)
+FIREFOX = os.environ.get("SSA_FIREFOX")
 
 
 @pytest.fixture(scope="package")
 def browser():
-    if not driver.chromium_path():
+    if not FIREFOX and not driver.chromium_path():
         missing("Chromium was not found: install it, or set SSA_CHROMIUM to its path")
-    with driver.chromium() as browser:
+    with driver.firefox(FIREFOX) if FIREFOX else driver.chromium() as browser:
         yield browser
 
 
@@ -27,7 +29,7 @@ def server(browser, tmp_path_factory):
 @pytest.fixture(scope="package")
 def context(browser):
     """One for all tests, so that the browser loads Streamlit's scripts once."""
-    return browser.new_context(permissions=["clipboard-read", "clipboard-write"])
+    return browser.new_context(permissions=[] if FIREFOX else ["clipboard-read", "clipboard-write"])
 
 
 @pytest.fixture
@@ -43,7 +45,7 @@ def page(context):
 
     def logged(message):
         # Streamlit looks for its base path by trying the page's own first.
-        if message.type == "error" and "/_stcore/" not in message.location["url"]:
+        if message.type == "error" and "/_stcore/" not in message.location["url"] + message.text:
             faults.append(message.text)
 
     page.on("request", check)

@@ -56,3 +56,13 @@ def download(page, name):
     with page.expect_download() as event:
         page.locator("#menu").get_by_role("button", name=name).click()
     return event.value.path().read_bytes()
+
+
+def upload(page, content, name="t.csv"):
+    content = content.encode() if isinstance(content, str) else content
+    file = {"name": name, "mimeType": "a/b", "buffer": content}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def pressed(page):
+    return page.locator(".switch [aria-pressed=true]")

@@ -5,11 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.helpers import box
-
-
-def pressed(page):
-    return page.locator(".switch [aria-pressed=true]")
+from tests.browser.helpers import box, pressed
 
 
 def test_explore_takes_each_of_its_parameters(visit):

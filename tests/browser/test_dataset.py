@@ -1,7 +1,13 @@
+import datetime
+import re
+
+import openpyxl
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.helpers import alert, box, select, wait_for_address
+import ssa_core
+from tests.browser.helpers import alert, box, select, upload, wait_for_address
+from tests.tables.helpers import workbook
 
 ROWS = [
     "A wonderful stay,1,a",
@@ -12,18 +18,22 @@ ROWS = [
 ]
 
 
-def upload(page, rows):
+def upload_rows(page, rows):
     page.get_by_role("radio", name="Upload").click()
-    content = "\n".join(["review,label,own", *rows]).encode()
-    page.locator("input[type=file]").set_input_files(
-        {"name": "t.csv", "mimeType": "text/csv", "buffer": content}
-    )
+    upload(page, "\n".join(["review,label,own", *rows]))
+
+
+def downloaded(page, kind):
+    page.get_by_role("button", name="Download results").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name=kind, exact=True).click()
+    return download.value.path()
 
 
 def test_from_an_upload_through_the_confusion_matrix_to_a_wrong_texts_hops(visit):
     page = visit("dataset", model="sentiment")
     expect(page.get_by_text("right, of 120 texts")).to_be_visible()
-    upload(page, [*ROWS, "!" * 6000 + ",0,f"])
+    upload_rows(page, [*ROWS, "!" * 6000 + ",0,f"])
     expect(page.get_by_text("2 rows skipped")).to_be_visible()
     expect(page.get_by_text("right, of")).to_have_count(0)
     select(page, "0 means", "negative")
@@ -33,11 +43,8 @@ def test_from_an_upload_through_the_confusion_matrix_to_a_wrong_texts_hops(visit
     page.get_by_role("button", name="positive, predicted negative: 1").click()
     expect(page.locator(".text")).to_have_text("A filthy room")
 
-    page.get_by_role("button", name="Download results").click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="xlsx").click()
-    results = pd.read_excel(download.value.path())
-    assert results["own"].tolist() == list("abcdf")
+    results = pd.read_excel(downloaded(page, "xlsx"))
+    assert results["own"].tolist() == list("abcdef")
     assert results["correct (sentiment)"].tolist()[:4] == [True, True, True, False]
 
 
@@ -73,9 +80,92 @@ def test_two_checkpoints_side_by_side_and_a_disagreement_in_compare(visit):
     expect(page.locator(".headline")).to_contain_text("it predicts")
 
 
-def test_long_work_can_be_cancelled(visit):
+def test_cancelling_and_going_on_at_once_counts_no_row_twice(visit):
+    page = visit("dataset", model="sentiment-off")
+    text = "The soup was cold but the staff were kind " * 20
+    upload_rows(page, [f"{text},negative,a"] * 5_000)
+    for _ in range(2):
+        page.get_by_role("button", name="Cancel", exact=True).click()
+        expect(alert(page)).to_contain_text("of 5,000 texts")
+        page.get_by_role("button", name="Go on").click()
+    page.get_by_role("tab", name="Hops").click(timeout=120_000)
+    once = ssa_core.survey(ssa_core.load("sentiment-off"), [text] * 50).hops["flag"].tolist()
+    expect(page.locator("summary.profile .note")).to_have_text([flag for flag in once if flag])
+
+
+def test_the_download_pastes_beside_the_chosen_sheet_with_its_types(visit):
+    day = datetime.datetime(2025, 5, 4)
+    rows = [
+        ("text", "label", "price", "day", "paid", "change"),
+        ("A wonderful stay", "positive", 1.5, day, True, "-12%"),
+        ("Dreadful food", None, 2.25, day, False, "+3%"),
+        (None, "negative", 3.5, day, True, "0%"),
+        (None,) * 6,
+        ("Lovely staff " * 40, "positive", 4.5, day, True, "1%"),
+    ]
     page = visit("dataset", model="sentiment")
-    upload(page, ["The soup was cold but the staff were kind " * 20 + ",1,a"] * 20_000)
-    page.get_by_role("button", name="Cancel", exact=True).click()
-    expect(alert(page)).to_contain_text("of 20,000 texts")
-    expect(page.get_by_role("button", name="Go on")).to_be_visible()
+    page.get_by_role("radio", name="Upload").click()
+    upload(page, workbook(rows, [("text",), *[("Something else",)] * 9]), "t.xlsx")
+    expect(alert(page)).to_contain_text('Only the sheet "Sheet2"')
+    select(page, "Sheet", "Sheet1")
+    expect(page.get_by_text("right, of 2 texts")).to_be_visible()
+    page.get_by_test_id("stDataFrame").last.hover()
+    expect(page.get_by_role("button", name="Download as CSV")).to_have_count(0)
+    with downloaded(page, "xlsx").open("rb") as file:
+        written = [(*row, *[None] * 7) for row in openpyxl.load_workbook(file).active.values]
+    assert [row[:6] for row in written] == rows
+    assert [row[6] for row in written[1:]] == ["positive", "negative", None, None, "positive"]
+
+
+def test_a_guessed_encoding_is_warned_of_and_can_be_put_right(visit):
+    page = visit("dataset", model="sentiment")
+    page.get_by_role("radio", name="Upload").click()
+    upload(page, "text\nWe paid Ł20".encode("cp1250"))
+    expect(alert(page)).to_contain_text("best guess is WINDOWS-1252")
+    page.get_by_role("button", name="Encoding and delimiter").click()
+    select(page, "Encoding", "Windows-1250")
+    expect(page.locator(".text")).to_have_text("We paid Ł20")
+    expect(alert(page)).to_have_count(0)
+
+
+def test_labels_from_0_are_matched_to_stars_and_nothing_carries_over_to_the_next_table(visit):
+    texts = ["Disgusting food and rude service. Never again.", "So-so", "Okay", "Good", "Perfect!"]
+    page = visit("dataset", model="stars")
+    upload_rows(page, [f"{text},{label},x" for label, text in enumerate(texts)])
+    expect(page.get_by_role("button", name="1, predicted 1: 1")).to_be_visible()
+    expect(page.get_by_role("button", name="5, predicted 5: 1")).to_be_visible()
+    page.get_by_text("matched in order").click()
+    select(page, "4 means", "3")
+    page.get_by_role("button", name="3, predicted 5: 1").click()
+    expect(page.locator(".text")).to_have_text("Perfect!")
+    upload(page, "\n".join(["review,label", *(f"{t} Yes.,{i}" for i, t in enumerate(texts))]))
+    expect(page.get_by_role("button", name="5, predicted 5: 1")).to_be_visible()
+    expect(page.get_by_role("button", name=re.compile("✕"))).to_have_count(0)
+
+
+def test_disagreements_between_two_tasks_follow_the_mapping(visit):
+    page = visit("dataset", model="sentiment")
+    upload_rows(page, ["Perfect food! Wonderful!,positive,a", "Disgusting food.,negative,b"])
+    select(page, "Second checkpoint", "stars")
+    select(page, "negative means", "1")
+    expect(page.get_by_text("right, of 1 text")).to_be_visible()
+    select(page, "positive means", "5")
+    expect(page.get_by_text("right, of 2 texts")).to_have_count(2)
+    page.get_by_role("tab", name="Disagreements").click()
+    expect(page.get_by_text("disagree on 0 of 2 texts")).to_be_visible()
+
+
+def test_the_search_and_the_row_are_there_after_explore_and_back(visit):
+    page = visit("dataset", model="sentiment")
+    upload_rows(page, [f"{text},positive,a" for text in ("Cold soup", "Tea", "Hot soup")])
+    expect(page.locator(".text")).to_have_text("Cold soup")
+    page.get_by_role("textbox", name="Search").fill("soup")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("2 texts. Click one")).to_be_visible()
+    page.get_by_test_id("stDataFrame").click(position={"x": 60, "y": 88})
+    expect(page.locator(".text")).to_have_text("Hot soup")
+    page.get_by_role("button", name="Open in Explore").click()
+    wait_for_address(page, "text", "Hot soup")
+    page.go_back()
+    expect(page.get_by_role("textbox", name="Search")).to_have_value("soup")
+    expect(page.locator(".text")).to_have_text("Hot soup")

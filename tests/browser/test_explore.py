@@ -149,6 +149,5 @@ def test_typing_on_while_the_address_catches_up_loses_nothing(visit):
         typed += "o"
     wait_for_address(page, "text", typed)
     expect(box(page)).to_have_value(typed)
-    page.wait_for_timeout(3200)
     page.go_back()
     expect(box(page)).not_to_have_value(typed)

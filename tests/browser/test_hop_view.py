@@ -27,6 +27,7 @@ def test_pointing_links_every_part_with_no_rerun(page, visit, sentiment):
 
     square = page.locator(".square canvas")
     cell = square.bounding_box()["width"] / 8
+    square.scroll_into_view_if_needed()
     place = square.bounding_box()
     square.hover(position={"x": 4.5 * cell, "y": 1.5 * cell})
     assert square.bounding_box() == place

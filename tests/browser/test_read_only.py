@@ -1,12 +1,9 @@
 import sys
 
-import pytest
-import streamlit
 from playwright.sync_api import expect
 
 from scripts import driver
 from tests.browser.helpers import alert, go_to, tokens
-from tests.helpers import ROOT
 
 
 def test_a_read_only_demo_shows_everything_and_stores_nothing(page, tmp_path, tiny_file):
@@ -31,23 +28,3 @@ def test_a_read_only_demo_shows_everything_and_stores_nothing(page, tmp_path, ti
         expect(page.get_by_role("button", name="Remove")).to_have_count(0)
         expect(page.locator("input[type=file]")).to_have_count(0)
         page.goto("about:blank")
-
-
-@pytest.mark.parametrize(
-    ("address", "expected"),
-    [
-        ("localhost", False),
-        ("127.0.0.1", False),
-        ("::1", False),
-        ("0.0.0.0", True),
-        ("", True),
-        (None, True),
-        ("a-host", True),
-    ],
-)
-def test_any_address_but_loopback_is_read_only(monkeypatch, address, expected):
-    monkeypatch.syspath_prepend(ROOT / "app")
-    monkeypatch.setattr(streamlit, "get_option", lambda name: address)
-    from widgets import access
-
-    assert access.read_only() is expected

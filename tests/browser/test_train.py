@@ -3,7 +3,7 @@ import re
 import psutil
 from playwright.sync_api import expect
 
-from tests.browser.helpers import alert, go_to, select, tokens, wait_for_address
+from tests.browser.helpers import alert, go_to, select, tokens, upload, wait_for_address
 from tests.helpers import ROOT
 
 UPLOAD = "input[type=file]"
@@ -36,7 +36,7 @@ def test_an_uploaded_table_becomes_a_pair_that_opens_in_compare(visit, server):
     expect(page.locator(UPLOAD)).to_be_attached()
 
 
-def test_other_pages_work_during_a_run_and_cancel_leaves_nothing(visit, server):
+def test_a_run_keeps_its_name_and_its_place_until_cancel_leaves_nothing(visit, server, tiny_file):
     page = visit("train", wait=UPLOAD)
     page.get_by_role("button", name="Try the sample table").click()
     page.get_by_role("textbox", name="Name").fill("../sentiment")
@@ -50,10 +50,27 @@ def test_other_pages_work_during_a_run_and_cancel_leaves_nothing(visit, server):
     go_to(page, "Explore")
     expect(tokens(page)).to_have_count(12)
     assert len(children(server)) == 1
+    go_to(page, "Models")
+    expect(page.get_by_text("Add a checkpoint")).to_be_attached()
+    upload(page, tiny_file.read_bytes(), "doomed.safetensors")
+    expect(alert(page)).to_contain_text(re.compile("Added doomed-2.*still training"))
+    (server.home / "doomed-2.safetensors").unlink()
     go_to(page, "Train")
     page.get_by_role("button", name="Cancel").click()
     expect(alert(page)).to_have_text(re.compile("Cancelled"))
     assert children(server) == []
     assert not list(server.home.glob("*doomed*"))
+
+    with page.context.new_page() as newer:
+        newer.goto(f"{server.url}/train")
+        for name in ("Train another", "Try the sample table"):
+            newer.get_by_role("button", name=name).click()
+        newer.get_by_text("Advanced settings").click()
+        newer.get_by_role("spinbutton", name="Epochs").fill("1000")
+        newer.get_by_role("button", name="Train", exact=True).click()
+        expect(newer.get_by_role("button", name="Cancel")).to_be_visible()
+    page.get_by_role("button", name="Train another").click()
+    page.get_by_role("button", name="Cancel").click()
     page.get_by_role("button", name="Train another").click()
     expect(page.locator(UPLOAD)).to_be_attached()
+    assert children(server) == []

@@ -1,4 +1,3 @@
-import itertools
 import re
 import resource
 import signal
@@ -16,26 +15,7 @@ from ssa_core.training import loop
 from ssa_core.training.bar import TrainingBar
 from ssa_core.training.options import Options
 from ssa_core.training.splits import require_trainable, split
-
-THINGS = ["room", "soup", "staff", "view", "bed", "wine", "garden", "bread", "pool", "lobby"]
-MOODS = {"up": ["lovely", "superb", "great"], "down": ["awful", "dirty", "poor"]}
-ROWS = [
-    f"We thought the {thing} was really {word} today,{label}"
-    for thing, label in itertools.product(THINGS, MOODS)
-    for word in MOODS[label]
-]
-SMALL = ["--units", 8, "--d-a", 8, "--hops", 3, "--epochs", 3]
-
-
-@pytest.fixture
-def table(tmp_path):
-    (tmp_path / "t.csv").write_text("\n".join(["text,label", *ROWS]))
-    return tmp_path / "t.csv"
-
-
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out" / "m.safetensors"
+from tests.cli.reviews import ROWS, SMALL
 
 
 def test_the_defaults_train_a_pair_that_differs_in_the_penalty_alone(ssa, table, out):

@@ -6,7 +6,6 @@ import os
 import random
 import zipfile
 
-import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,55 +13,16 @@ from hypothesis import strategies as st
 from ssa_core import SSAError, limits
 from ssa_core.tables.table import read_table
 from ssa_core.text.language import detect_language
+from tests.tables.helpers import HEADER, WESTERN, delimited, pairs, workbook
 
-WESTERN = [
-    ("The café was “lovely”, really", "good"),
-    ('He said "never again"; so did I', "bad"),
-    ("Two lines,\nboth sad", "bad"),
-    ("NA", "None"),
-    ("It cost €5 and wasn’t worth it", "bad"),
-    ("null", "None"),
-    ("Crème brûlée to remember", "good"),
-    ("A fine, quiet place", "good"),
-]
 CHINESE = [("房间很干净，位置也方便", "好评"), ("太吵了，WiFi很慢", "差评")] * 2 + [
     ("早餐不错\n下次还来", "好评"),
     ("再也不来了", "差评"),
 ]
-HEADER = ("text", "label")
-
-
-def delimited(rows, delimiter=",", end="\n", quoting=csv.QUOTE_MINIMAL):
-    stream = io.StringIO()
-    csv.writer(stream, delimiter=delimiter, lineterminator="\n", quoting=quoting).writerows(rows)
-    return stream.getvalue().replace("\n", end)
-
-
-def workbook(*sheets):
-    book, stream = openpyxl.Workbook(), io.BytesIO()
-    for rows in sheets:
-        sheet = book.create_sheet()
-        for row in rows:
-            sheet.append(row)
-    book.save(stream)
-    return stream.getvalue()
 
 
 def records(rows):
     return [dict(zip(HEADER, row, strict=True)) for row in rows]
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="t.csv", **columns):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_table(tmp_path / name, **columns)
-
-    return read
-
-
-def pairs(table):
-    return list(zip(table.texts, table.labels, strict=True))
 
 
 LAYOUTS = {

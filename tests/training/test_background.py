@@ -4,6 +4,8 @@ import time
 
 import psutil
 
+from ssa_core.store.checkpoint import read_card
+from ssa_core.store.reservation import is_reserved
 from ssa_core.tables.table import read_table
 from ssa_core.training.background import BackgroundRun
 from ssa_core.training.options import Options
@@ -63,3 +65,13 @@ time.sleep(120)
 
     wait_until(ended)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_late_cancel_lets_the_run_finish_and_its_name_is_held_until_then(tmp_path):
+    run = start(path := tmp_path / "m.safetensors", epochs=1, init="none")
+    assert is_reserved(path)
+    wait_until(path.exists)
+    run.cancel()
+    wait_until(lambda: run.state != "running")
+    assert (run.state, is_reserved(path)) == ("finished", False)
+    assert read_card(path).scores[0].baseline > 0

@@ -11,9 +11,11 @@ from ssa_core.store.twins import off_name, on_name
 from ssa_core.text import pieces
 from ssa_core.text.tokens import is_blank
 from widgets import device, examples, files, loaded, picker, share
-from widgets.charts import chart, theme
+from widgets.charts import numbers_chart, theme
 from widgets.hop_view import hop_view
+from widgets.lines import line_list
 from widgets.messages import plain_errors, small_table
+from widgets.switch import switch
 from widgets.text_box import text_box
 
 ON_AND_OFF = "Penalty on and off"
@@ -32,12 +34,12 @@ Pair = Comparison[Analysis | View, Analysis | View]
 def compare() -> None:
     presenting = share.corner()
     with st.container():
-        picker.follow_address("left", "right")
+        picker.settle(both=True)
         files.follow_address()
     visitor = state.visitor()
     left, right = visitor.checkpoint, str(visitor.right.checkpoint)
     opened = visitor.file_on(visitor.left), visitor.file_on(visitor.right)
-    state.follow_text(examples.first(left))
+    state.begin_text(examples.first(left))
     examples.follow_checkpoint(left)
     with st.container(key="controls", horizontal=True, vertical_alignment="center", gap="xsmall"):
         picker.picker("Left checkpoint", "left")
@@ -45,14 +47,15 @@ def compare() -> None:
         _pairings(None if any(opened) else (left, right))
         if not any(opened):
             examples.example_menu(left)
+        # It is switched on in Explore, where there is room for the switch.
+        by_line = visitor.switches.get("lines", False) and switch("One text a line", "lines")
         files.opener(beside=True)
-    state.write_address(
-        left=left, right=right, target=picker.follow_target(left, right), file=any(opened)
-    )
+    target = picker.target_among(left, right)
+    state.add_to_address(model=False, left=left, right=right, target=target, file=any(opened))
     if any(opened):
         _with_files(opened[0] or left, opened[1] or right)
     else:
-        _live(left, right)
+        _live(left, right, by_line)
     if isinstance(comparison := state.visitor().shown, Comparison) and not presenting:
         if not any(opened):
             _differences(comparison)
@@ -84,7 +87,7 @@ def _pairings(now: tuple[str, str] | None) -> None:
 
 
 @st.fragment
-def _live(left: str, right: str) -> None:
+def _live(left: str, right: str, by_line: bool) -> None:
     """All that follows each keystroke."""
     state.visitor().shown = None
     text = text_box()
@@ -93,8 +96,9 @@ def _live(left: str, right: str) -> None:
         if is_blank(text):
             st.info("Type or paste a text above, or try an example, to compare the two on it.")
             return
+        text = line_list(models[0], text) if by_line else text
         first, second = (model.analyze(text).about(state.visitor().target) for model in models)
-        _show(first.against(second), "hop_view", answerable=True)
+        _show(first.against(second), "hop_view", answerable=True, fit=not by_line)
 
 
 def _with_files(*sides: View | str) -> None:
@@ -116,10 +120,10 @@ def _with_files(*sides: View | str) -> None:
         _show(left.against(right), "file_view")
 
 
-def _show(comparison: Pair, key: str, answerable: bool = False) -> None:
+def _show(comparison: Pair, key: str, answerable: bool = False, fit: bool = True) -> None:
     state.visitor().shown = comparison
     hop_view(
-        scene(comparison), key, large=state.visitor().presenting, answerable=answerable, fit=True
+        scene(comparison), key, large=state.visitor().presenting, answerable=answerable, fit=fit
     )
 
 
@@ -142,4 +146,4 @@ def _exact_numbers(comparison: Pair) -> None:
         with column:
             st.text(pane.name)
             figure = heatmaps.square_heatmap(pane.squares["product"], theme())
-            chart(figure, f"square_{side}", "The product of each pair of hops")
+            numbers_chart(figure, f"square_{side}", "The product of each pair of hops")

@@ -9,7 +9,7 @@ from ssa_core.render.charts.heatmaps import square_heatmap
 from ssa_core.render.profiles import profiles_of
 from ssa_core.render.shading import Shading, shade
 from ssa_core.render.web.browser import plain
-from widgets.charts import chart, theme
+from widgets.charts import numbers_chart, theme
 from widgets.component import component
 from widgets.messages import literal
 
@@ -31,4 +31,6 @@ def profiles(surveys: dict[str, Survey]) -> None:
 
 def _square(square: Shading, side: int) -> None:
     st.caption("The mean AAᵀ. Colour off the diagonal: two hops tend to read the same words.")
-    chart(square_heatmap(square, theme()), f"mean_{side}", "The mean product of each pair of hops")
+    numbers_chart(
+        square_heatmap(square, theme()), f"mean_{side}", "The mean product of each pair of hops"
+    )

@@ -64,4 +64,4 @@ def _neighbours(survey: Survey, row: int, side: int) -> None:
     st.text(short(str(survey.texts.loc[row, "text"]), 300))
     nearest = survey.neighbours(row, hop, count=8)
     if not nearest.empty:
-        rows.show(nearest[["text", "cosine"]], f"nearest_{side}", 8, choosing=False)
+        rows.show(nearest[["text", "cosine"]], f"nearest_{side}", 8)

@@ -1,26 +1,25 @@
 """Dataset: what does each hop do over many texts, and where is the model wrong?"""
 
-from functools import partial
-
 import streamlit as st
 
 import state
-from ssa_core import Survey
+from ssa_core import SSAError, Survey
 from ssa_core.analysis.predictions import survey_rows
-from ssa_core.tables import spreadsheet
-from ssa_core.tables.lists import table_of_lines
-from ssa_core.tables.table import Table
+from ssa_core.tables import results
+from ssa_core.tables.lists import sheet_of_lines
 from views.dataset import hops, neighbours, reading, texts
-from views.dataset.choices import choices
+from views.dataset.choices import Page, turn_to
 from widgets import loaded, picker, table_input
 from widgets.catalogue import checkpoint_list
 from widgets.messages import literal
+from widgets.table_input import Chosen
 from widgets.tabs import lazy_tabs
+from widgets.uploads import uploader
 
 
 def dataset() -> None:
     with st.container():
-        picker.follow_address("model")
+        picker.settle()
     with st.container(key="controls", horizontal=True, vertical_alignment="center"):
         picker.picker("Checkpoint", "left", alone=True, files=False)
         second = _second_checkpoint()
@@ -37,11 +36,15 @@ def dataset() -> None:
     names = list(dict.fromkeys(filter(None, [state.visitor().checkpoint, second])))
     several = [model.targets for model in map(loaded.model, names) if len(model.targets) > 1]
     targets = list(dict.fromkeys(target for each in several for target in each))
-    if (table := _table(source, targets)) is None:
-        return
-    if surveys := reading.surveys_of(table, names):
+    try:
+        chosen = _table(source, targets)
+    except SSAError:
+        turn_to(None)
+        raise
+    turn_to(chosen.table if chosen else None)
+    if chosen and (surveys := reading.surveys_of(chosen.table, names)):
         with downloads:
-            _downloads(table, surveys)
+            _downloads(chosen, surveys)
         _tabs(_about_one(surveys, targets) if targets else surveys)
 
 
@@ -71,30 +74,34 @@ def _about_one(surveys: dict[str, Survey], targets: list[str]) -> dict[str, Surv
     return {name: each.answers.get(str(chosen), each) for name, each in surveys.items()}
 
 
-def _table(source: str, targets: list[str]) -> Table | None:
+def _table(source: str, targets: list[str]) -> Chosen | None:
     if source == "Sample":
         return table_input.sample("sentiment")
     if source == "Upload":
-        sheet = table_input.upload("dataset")
-        return table_input.choose_columns(sheet, "dataset", targets or None) if sheet else None
-    pasted = st.text_area("One text a line", key="pasted", persist_state="session")
-    if choices().pasted != pasted:
-        choices().pasted_table, choices().pasted = table_of_lines(pasted), pasted
-    if (table := choices().pasted_table) is None:
-        st.button("Read them")  # leaving the box is what sends its text
-    return table
-
-
-def _downloads(table: Table, surveys: dict[str, Survey]) -> None:
-    rows = partial(survey_rows, table, surveys)
-    fits = spreadsheet.fits_xlsx(row.cells for row in table.rows)
-    with st.popover("Download results", type="tertiary"):
-        st.download_button(
-            "CSV", lambda: spreadsheet.as_csv(rows()), "results.csv", on_click="ignore"
+        upload = uploader("dataset")
+        return (
+            table_input.choose_columns(upload, targets or None, unlabelled=True) if upload else None
         )
+    pasted = st.text_area("One text a line", key="pasted", persist_state="session")
+    if state.own(Page).pasted[0] != pasted:
+        sheet = sheet_of_lines(pasted)
+        state.own(Page).pasted = pasted, Chosen(sheet, sheet.table("text")) if sheet else None
+    if (chosen := state.own(Page).pasted[1]) is None:
+        st.button("Read them")  # leaving the box is what sends its text
+    return chosen
+
+
+def _downloads(chosen: Chosen, surveys: dict[str, Survey]) -> None:
+    def content(suffix: str) -> bytes:
+        return survey_rows(*chosen, surveys).as_file(suffix)
+
+    fits = results.fits_xlsx(chosen.sheet)
+    with st.popover("Download results", type="tertiary"):
+        st.caption("Every row of your table, in its order, with the results beside it.", width=240)
+        st.download_button("CSV", lambda: content(".csv"), "results.csv", on_click="ignore")
         st.download_button(
             "xlsx",
-            lambda: spreadsheet.as_xlsx(rows()),
+            lambda: content(".xlsx"),
             "results.xlsx",
             on_click="ignore",
             disabled=not fits,

@@ -1,6 +1,6 @@
 // What each hop does over a table: its words, its place and its focus.
 import { decoded } from "../../../ssa_core/render/web/data.js";
-import { el, meaning, rootIn } from "../../../ssa_core/render/web/dom.js";
+import { el, meaning, redraw, rootIn } from "../../../ssa_core/render/web/dom.js";
 import { legendOf, painter } from "../../../ssa_core/render/web/shades.js";
 
 const TITLES = [
@@ -41,5 +41,5 @@ export default function ({ parentElement, data }) {
   const header = el("div", { class: "profile meaning" }, ...titles);
   const help = meaning("Click a hop for the texts that it reads most sharply.");
   const foot = el("div", { class: "foot" }, help, legendOf(where.legend));
-  root.replaceChildren(header, ...hops.map(profile), foot);
+  redraw(root, header, ...hops.map(profile), foot);
 }

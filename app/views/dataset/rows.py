@@ -1,11 +1,16 @@
 """A table of texts from which one can be chosen."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
+import state
 from ssa_core.wording import count
+from views.dataset.choices import choices
 
 MOST_ROWS = 2_000  # sent to the browser at once
+MOST_CHARACTERS = 2_000_000
 
 _Number = st.column_config.NumberColumn
 _COLUMNS = {
@@ -21,21 +26,31 @@ _COLUMNS = {
 }
 
 
-def show(table: pd.DataFrame, key: str, most_visible: int = 7, choosing: bool = True) -> int:
+def show(table: pd.DataFrame, key: str, most_visible: int = 7, **selection: Any) -> None:
+    """Texts are whole, since they can be copied from here."""
+    columns = [name for name in _COLUMNS if name in table and table[name].notna().any()]
+    height = 35 * min(len(table), most_visible) + 38
+    st.dataframe(
+        table[columns], column_config=_COLUMNS, hide_index=True, height=height, key=key, **selection
+    )
+
+
+def choose(table: pd.DataFrame, key: str) -> int:
     """Show the first rows, and give the index of the chosen one: the first, until a click."""
     shown = table.head(MOST_ROWS)
-    columns = [name for name in _COLUMNS if name in shown and shown[name].notna().any()]
-    event = st.dataframe(
-        shown[columns].assign(text=shown["text"].str.slice(0, 300)),
-        column_config=_COLUMNS,
-        hide_index=True,
-        height=35 * min(len(shown), most_visible) + 38,
-        key=f"{key}_{hash((*shown.index, *shown['text'].head(3)))}",  # new rows, a new choice
-        on_select="rerun" if choosing else "ignore",
-        selection_mode="single-cell",
-    )
-    if choosing:
-        first = f"The first {MOST_ROWS:,} of " if len(table) > MOST_ROWS else ""
-        st.caption(f"{first}{count(len(table), 'text')}. Click one to see its hops below.")
-    cells = event["selection"]["cells"] if isinstance(event, dict) else []
-    return int(shown.index[cells[0][0] if cells else 0])
+    shown = shown[shown["text"].str.len().cumsum() <= MOST_CHARACTERS]
+    key = f"{key}_{choices().serial}_{hash(tuple(shown.index))}"  # new rows, a new selection
+
+    def on_select() -> None:
+        for place, _ in state.widget(key)["selection"]["cells"][:1]:
+            choices().row = int(shown.index[place])
+
+    row, marked = choices().row, None
+    if row is not None and row in shown.index:
+        marked = {"selection": {"cells": [(shown.index.get_loc(row), "text")]}}
+    else:
+        row = int(shown.index[0])
+    show(shown, key, on_select=on_select, selection_mode="single-cell", selection_default=marked)
+    first = f"The first {len(shown):,} of " if len(shown) < len(table) else ""
+    st.caption(f"{first}{count(len(table), 'text')}. Click one to see its hops below.")
+    return row

@@ -12,7 +12,8 @@ from ssa_core.render.scene import scene_of
 from ssa_core.render.web.browser import plain
 from ssa_core.wording import count
 from views.dataset import rows
-from views.dataset.choices import choices
+from views.dataset.choices import choices, remembered
+from views.dataset.matching import matched
 from widgets import loaded
 from widgets.component import component
 from widgets.hop_view import hop_view
@@ -41,17 +42,17 @@ def texts(surveys: dict[str, Survey]) -> None:
         if table.empty:
             st.info("No text matches. Clear the search or a filter.")
             return
-        row = choices().row = rows.show(table, "texts")  # the Map starts from it
+        row = rows.choose(table, "texts")
     _hops_of(str(table.loc[row, "text"]), surveys)
 
 
 def disagreements(surveys: dict[str, Survey]) -> None:
     (first, ours), (second, theirs) = surveys.items()
-    table = ours.disagreements(theirs).drop(columns=["overlap", "penalty"])
+    table = ours.differing(theirs, matched(surveys)).drop(columns=["overlap", "penalty"])
     share = f"{len(table):,} of {count(len(ours.texts), 'text')}"
     st.markdown(literal(f"{first} and the second checkpoint, {second}, disagree on {share}."))
     if not table.empty:
-        _hops_of(str(table.loc[rows.show(table, "disagreements"), "text"]), surveys)
+        _hops_of(str(table.loc[rows.choose(table, "disagreements"), "text"]), surveys)
 
 
 def _hops_of(text: str, surveys: dict[str, Survey]) -> None:
@@ -101,14 +102,28 @@ def _filtered(table: pd.DataFrame, cell: list[str]) -> pd.DataFrame:
     table = table[table["problem"].isna()]
     with st.container(horizontal=True, vertical_alignment="center"):
         search = st.text_input(
-            "Search", placeholder="Search the texts", label_visibility="collapsed", width=220
+            "Search",
+            placeholder="Search the texts",
+            label_visibility="collapsed",
+            width=220,
+            **remembered("search", ""),
         )
-        order = st.selectbox("Order", list(ORDERS), label_visibility="collapsed", width=190)
+        order = st.selectbox(
+            "Order",
+            list(ORDERS),
+            label_visibility="collapsed",
+            width=190,
+            **remembered("order", next(iter(ORDERS))),
+        )
         if cell:
             table = table[(table["label"] == cell[0]) & (table["prediction"] == cell[1])]
             label = literal(f"{cell[0]}, predicted {cell[1]} ✕")
             st.button(label, on_click=_forget_cell)
-        elif "correct" in table and table["correct"].count() and st.toggle("Errors only"):
+        elif (
+            "correct" in table
+            and table["correct"].count()
+            and st.toggle("Errors only", **remembered("errors", False))
+        ):
             table = table[~table["correct"].fillna(True)]
     if search:
         table = table[table["text"].str.contains(search, case=False, regex=False)]

@@ -12,7 +12,7 @@ from ssa_core.analysis.exports import scene
 from ssa_core.render.charts.heatmaps import heatmap_of
 from ssa_core.render.web.browser import plain
 from ssa_core.wording import change_of
-from widgets.charts import chart, theme
+from widgets.charts import chart, numbers_chart, theme
 from widgets.component import component
 from widgets.messages import literal, plain_errors
 
@@ -84,4 +84,4 @@ def _exact_numbers(result: Analysis | View) -> None:
     )
     matrix, meaning = MATRICES[chosen]
     st.caption(f"{meaning} Drag to zoom, and point for a number.")
-    chart(heatmap_of(scene(result).panes[0], result.M, matrix, theme()), "matrix", meaning)
+    numbers_chart(heatmap_of(scene(result).panes[0], result.M, matrix, theme()), "matrix", meaning)

@@ -3,14 +3,13 @@
 import streamlit as st
 
 import state
-from ssa_core import Analysis, SSAError, View
+from ssa_core import Analysis, View
 from ssa_core.analysis.exports import scene
-from ssa_core.analysis.lines import analyze_lines
 from ssa_core.text.tokens import is_blank
 from views.explore.details import details
-from views.explore.lines import line_list
 from widgets import device, examples, files, loaded, picker, share
 from widgets.hop_view import hop_view
+from widgets.lines import line_list
 from widgets.messages import plain_errors
 from widgets.switch import switch
 from widgets.text_box import text_box
@@ -19,10 +18,10 @@ from widgets.text_box import text_box
 def explore() -> None:
     presenting = share.corner()
     with st.container():
-        picker.follow_address("model")
+        picker.settle()
         files.follow_address()
     name, file = state.visitor().checkpoint, state.visitor().file_on(state.visitor().left)
-    state.follow_text(examples.first(name))
+    state.begin_text(examples.first(name))
     examples.follow_checkpoint(name)
     with st.container(key="controls", horizontal=True, vertical_alignment="center", gap="medium"):
         picker.picker("Checkpoint", "left", alone=True)
@@ -30,9 +29,7 @@ def explore() -> None:
             examples.example_buttons(name)
         by_line = file is None and switch("One text a line", "lines")
         files.opener()
-    state.write_address(
-        model=name, target=picker.follow_target(name), lines=by_line, file=file is not None
-    )
+    state.add_to_address(target=picker.target_among(name), file=file is not None)
     if file:
         _opened(file)
     else:
@@ -59,12 +56,8 @@ def _live(name: str, by_line: bool) -> None:
         if is_blank(text):
             st.info("Type or paste a text above, or try an example, to see what each hop reads.")
             return
-        results = analyze_lines(model, text) if by_line else [model.analyze(text)]
-        target = state.visitor().target
-        results = [r if isinstance(r, SSAError) else r.about(target) for r in results]
-        result = results[line_list(results) if by_line else 0]
-        if isinstance(result, SSAError):
-            raise result
+        text = line_list(model, text) if by_line else text
+        result = model.analyze(text).about(state.visitor().target)
         state.visitor().shown = result
         if (better := result.suggestion) and st.button(f"Switch to {better}", type="primary"):
             state.visitor().choose(better)

@@ -1,6 +1,6 @@
 // Striking out words and switching hops off.
 import { decoded } from "../../../ssa_core/render/web/data.js";
-import { button, el, meaning, range, rootIn } from "../../../ssa_core/render/web/dom.js";
+import { button, el, meaning, range, redraw, rootIn } from "../../../ssa_core/render/web/dom.js";
 import { UNDERLINED } from "../../../ssa_core/render/web/rules.js";
 import { legendOf, painter } from "../../../ssa_core/render/web/shades.js";
 import { sizeFor } from "../../../ssa_core/render/web/text.js";
@@ -65,7 +65,7 @@ function build(root, { tokens, gaps, shading, pushes, subject, asked }, send) {
   const outcome = el("div", { class: "outcome", role: "status" });
   const resetButton = button({ class: "chip", onclick: reset }, "Reset");
   const bottom = el("div", { class: "bar" }, outcome, resetButton);
-  root.replaceChildren(top, textOf(words, gaps), el("div", group, ...hops), bottom);
+  redraw(root, top, textOf(words, gaps), el("div", group, ...hops), bottom);
 }
 
 function pressed(buttons) {

@@ -11,7 +11,7 @@ from ssa_core.render.cards import (
     settings_of,
 )
 from ssa_core.render.charts.curves import training_curve
-from ssa_core.store import checkpoint, shelf
+from ssa_core.store import checkpoint, own, shelf
 from ssa_core.store.card import Card, Score
 from ssa_core.wording import count
 from widgets import access, loaded
@@ -111,7 +111,7 @@ def _scored(score: Score) -> str:
 def _remove(name: str) -> None:
     try:
         access.require_owner()
-        shelf.remove(name)
+        own.remove(name)
     except SSAError as error:
         st.error(literal(error))
     else:

@@ -5,21 +5,23 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+import holdings
 import state
 from ssa_core import SSAError
-from ssa_core.store import checkpoint, shelf
+from ssa_core.store import checkpoint, own, shelf
 from views.models import cards
 from views.models.study import faithfulness, study
 from widgets import access
 from widgets.catalogue import GROUPS
-from widgets.messages import literal, plain_errors
+from widgets.messages import literal
 from widgets.tabs import lazy_tabs
 
 
 @dataclass
 class _Uploads:
     count: int = 0  # a new key empties the uploader
-    added: str = ""
+    outcome: str = ""
+    failed: bool = False
 
 
 def models() -> None:
@@ -44,11 +46,9 @@ def _checkpoints() -> None:
         st.subheader(literal(task), anchor=False)
         cards.grid(names)
     st.subheader("Your own", anchor=False)
-    own, below = st.container(), st.container()
-    with below, plain_errors():
-        _upload()
-    with own:
+    with st.container():
         cards.grid([name for name in shelf.available() if name not in built_in])
+    _upload()
 
 
 def _upload() -> None:
@@ -56,12 +56,23 @@ def _upload() -> None:
         st.caption(access.DEMO)
         return
     uploads = state.own(_Uploads)
-    file = st.file_uploader("Add a checkpoint: a .safetensors file", key=f"upload_{uploads.count}")
-    if file:
+    key = f"upload_{uploads.count}"
+    st.file_uploader("Add a checkpoint: a .safetensors file", key=key, on_change=_add, args=(key,))
+    if uploads.outcome:
+        (st.error if uploads.failed else st.success)(literal(uploads.outcome))
+        uploads.outcome = ""
+
+
+def _add(key: str) -> None:
+    if (uploaded := holdings.take_upload(key)) is None:
+        return
+    uploads = state.own(_Uploads)
+    uploads.count += 1
+    try:
         access.require_owner()
-        uploads.added = shelf.add(file.name, file.getvalue())
-        uploads.count += 1
-        st.rerun()
-    if uploads.added:
-        st.success(literal(f"Added {uploads.added}."))
-        uploads.added = ""
+        name, why = own.add(*uploaded)
+    except SSAError as error:
+        uploads.outcome, uploads.failed = str(error), True
+    else:
+        renamed = f" It could not keep the file's name: {why}." if why else ""
+        uploads.outcome, uploads.failed = f"Added {name}.{renamed}", False

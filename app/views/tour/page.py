@@ -30,12 +30,12 @@ class _Place:
 
 def tour() -> None:
     share.corner(exports=False)
-    state.follow_text(examples.first(shelf.DEFAULT))
+    state.begin_text(examples.first(shelf.DEFAULT))
     examples.follow_checkpoint(shelf.DEFAULT)
     if (asked := state.incoming("step")) is not None:
         _go_to(asked)
     number = state.own(_Place).step
-    state.write_address(step=str(number))
+    state.add_to_address(step=str(number))
     _live(number)
 
 

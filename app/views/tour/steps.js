@@ -1,5 +1,6 @@
 // The Tour's title, its dots, and the keys that turn its pages.
 import { button, clamp, el, redraw, rootIn } from "../../../ssa_core/render/web/dom.js";
+import { isComposing } from "../../../ssa_core/render/web/keys.js";
 
 const MOVES = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1 };
 const USES_ARROWS = "textarea, input:not([type=checkbox]), [role^=menu]";
@@ -15,6 +16,7 @@ export default function ({ parentElement, data, setStateValue }) {
   function go(wanted) {
     root.wanted = clamp(wanted, 1, titles.length);
     root.askedAt = Date.now();
+    unpin();
     setStateValue("wanted", { step: root.wanted, at: root.askedAt });
   }
 
@@ -40,11 +42,19 @@ export default function ({ parentElement, data, setStateValue }) {
   return () => root.keys.abort();
 }
 
+/** What was chosen in one step's picture would spoil the next one's. */
+function unpin() {
+  const url = new URL(location.href);
+  for (const name of ["hop", "hop2", "square"]) url.searchParams.delete(name);
+  if (url.href !== location.href) history.replaceState(history.state, "", url);
+}
+
 function namedButton(name, properties, ...children) {
   return button({ "aria-label": name, title: name, ...properties }, ...children);
 }
 
 function onKey(event, move) {
+  if (isComposing(event)) return;
   const [target] = event.composedPath();
   if (event.key === "Escape" && target.matches?.("textarea")) target.blur();
   const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;

@@ -7,13 +7,14 @@ import streamlit as st
 
 import state
 from ssa_core.network.config import HEADS, PRESETS, TERMS
-from ssa_core.store import shelf
+from ssa_core.store import own, shelf
 from ssa_core.tables.table import Table
 from ssa_core.training.options import Options
 from ssa_core.training.splits import require_trainable
 from views.train import run
 from widgets import access, table_input
 from widgets.messages import literal
+from widgets.uploads import uploader
 
 PREVIEW_ROWS = 100
 
@@ -37,7 +38,7 @@ def train() -> None:
     require_trainable(table)
     options = _options(len(table.targets))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input("Name", shelf.free_name(name), width=260)
+        name = st.text_input("Name", own.free_name(name), width=260)
         pressed = st.button("Train", type="primary")
     if pressed:
         run.start(table, options, name)
@@ -46,10 +47,11 @@ def train() -> None:
 
 def _table() -> tuple[Table | None, str]:
     """The table, and the name of its file."""
-    if sheet := table_input.upload("train"):
-        return table_input.choose_columns(sheet, "train", []), table_input.file_name("train")
+    if upload := uploader("train"):
+        chosen = table_input.choose_columns(upload, [])
+        return chosen.table if chosen else None, upload.file_name
     if state.own(_Source).sample:
-        return table_input.sample("topic"), "topics"
+        return table_input.sample("topic").table, "topics"
     st.button("Try the sample table", on_click=_use_sample)
     return None, ""
 

@@ -7,13 +7,13 @@ import streamlit as st
 
 from ssa_core import SSAError
 from ssa_core.render.charts.curves import training_curve
-from ssa_core.store import shelf
+from ssa_core.store import own, shelf
 from ssa_core.store.card import Score
-from ssa_core.store.twins import off_name
 from ssa_core.tables.table import Table
 from ssa_core.training.background import BackgroundRun
 from ssa_core.training.options import Options
-from widgets import access, loaded
+from ssa_core.wording import measured
+from widgets import access, device, loaded
 from widgets.charts import chart
 from widgets.hop_view import hop_view
 from widgets.links import open_button
@@ -29,12 +29,20 @@ def current() -> BackgroundRun | None:
 
 def start(table: Table, options: Options, name: str) -> None:
     access.require_owner()
-    names = [name, off_name(name)] if options.pair else [name]
-    paths = [shelf.own_path(each) for each in names]
     with _starting:
         if (run := current()) and run.state == "running":
             raise SSAError("Another run is in progress. Reload this page to watch or cancel it.")
-        _runs[:] = [BackgroundRun(table, options, paths)]
+        _runs[:] = [
+            BackgroundRun(table, options, own.paths_for(name, options.pair), device.asked())
+        ]
+
+
+def _dismiss(run: BackgroundRun) -> None:
+    """Only the run that was on screen: another tab may have started a new one since."""
+    access.require_owner()
+    with _starting:
+        if current() is run:
+            _runs.clear()
 
 
 def watch() -> None:
@@ -71,7 +79,7 @@ def _progress(run: BackgroundRun) -> None:
         words = f"Epoch {int(run.done * run.epochs) + 1} of {run.epochs}, about {left} left"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(min(run.done, 1.0), words)
-        st.button("Cancel", on_click=run.cancel)
+        st.button("Cancel", key=f"cancel_{id(run)}", on_click=run.cancel, disabled=run.saving)
 
 
 def _outcome(run: BackgroundRun) -> None:
@@ -86,11 +94,13 @@ def _outcome(run: BackgroundRun) -> None:
             else:
                 open_button("Explore it", run.text, *run.names, type="primary")
     elif run.state == "cancelled":
-        message.info("Cancelled.")
+        message.info("Cancelled. Nothing was saved.")
     elif run.error:
         message.error(literal(run.error))
-    if buttons.button("Train another"):
-        _runs.clear()
+    if run.renamed:
+        message.warning(literal(run.renamed))
+    if buttons.button("Train another", key=f"another_{id(run)}"):
+        _dismiss(run)
         st.rerun()
 
 
@@ -98,4 +108,4 @@ def _accuracy(names: list[str], scores: Sequence[Score]) -> str:
     first = scores[0]
     each = ", ".join(f"{name} {s.accuracy:.1%}" for name, s in zip(names, scores, strict=True))
     of = f" for {first.target}" if first.target else ""
-    return f"Accuracy{of} on {first.rows:,} dev texts: {each}; TF-IDF {first.baseline:.1%}."
+    return f"Accuracy{of} on {first.rows:,} dev texts: {each}; TF-IDF {measured(first.baseline)}."

@@ -66,7 +66,7 @@ class Menu {
       this.say(NO_LINK);
       return;
     }
-    const text = window.ssaText?.() ?? ""; // as it is this instant, which the address may not be
+    const text = window.ssaBox?.value ?? ""; // as it is this instant, which the address may not be
     const fits = String(new URLSearchParams({ text })).length <= this.longest;
     const link = linkTo(fits ? text : "");
     const note = fits ? "" : " The text is too long for a link, so it is left out.";
@@ -86,22 +86,11 @@ function item(name, use, onclick) {
   return button({ onclick }, el("b", {}, name), " ", el("span", { class: "meaning" }, use));
 }
 
-/** This page's address, with a text and what is chosen in the hop view. */
+/** This page's address, which has what is chosen in the hop view, with a text. */
 function linkTo(text) {
-  const { map, square, hops = [] } = window.ssaView?.state ?? {};
-  const [hop, hop2] = hops.map((pinned) => pinned.map((index) => index + 1).join());
-  const parameters = {
-    text,
-    kept: "",
-    show: map === "attention" ? "" : map,
-    square: square === "product" ? "" : square,
-    hop,
-    hop2,
-  };
   const url = new URL(location.href);
-  for (const [name, value] of Object.entries(parameters)) {
-    if (value) url.searchParams.set(name, value);
-    else url.searchParams.delete(name);
-  }
+  url.searchParams.delete("kept");
+  if (text) url.searchParams.set("text", text);
+  else url.searchParams.delete("text");
   return url.href;
 }

@@ -1,8 +1,10 @@
-// The text box, which reports every keystroke.
+// The text box, which reports every keystroke. What it holds is the truth, whatever the server does.
 import { el, meaning, rootIn } from "../../../ssa_core/render/web/dom.js";
 
 const PAUSE = 500; // ms without a keystroke, after which the address and the charts catch up
-const KEPT = "ssa-explorer-text";
+const PATIENCE = 2000; // ms without an answer, after which the box says so and sends its text again
+const BEHIND = "Waiting for the server. The picture is not yet of this text.";
+const LATEST = "ssa-explorer-text";
 const BOX = {
   rows: 1,
   dir: "auto",
@@ -13,51 +15,105 @@ const BOX = {
 
 export default function ({ parentElement, data, setStateValue }) {
   const root = rootIn(parentElement);
-  if (!root.firstChild) root.append(el("textarea", BOX), meaning());
-  const [box, note] = root.children;
-  const send = (paused) =>
-    setStateValue("typed", { text: box.value, revision: box.revision, paused });
-  window.ssaText = () => box.value; // for the Share menu
-  note.textContent = data.note;
+  root.box ??= new TextBox(root);
+  root.box.update(data, (typed) => setStateValue("typed", typed));
+}
 
-  // Writing the value back on every rerun would lose the keystrokes that are still on their way.
-  if (box.revision !== data.revision) {
-    clearTimeout(box.timer);
-    box.revision = data.revision;
-    box.value = data.restore ? kept() : data.text;
-    if (data.restore) send(true);
-    else keep(box.value);
-    fit(box);
+class TextBox {
+  constructor(root) {
+    this.node = el("textarea", BOX);
+    this.note = meaning();
+    this.note.role = "status";
+    this.node.oninput = () => this.typed();
+    this.stamp = 0;
+    root.append(this.node, this.note);
+    this.lost = window.ssaBox ? null : typedBeforeReload();
+    window.ssaBox = this.node;
   }
-  box.oninput = () => {
-    fit(box);
-    send(false);
-    keep(box.value);
-    clearTimeout(box.timer);
-    // No clean-up stops it: Streamlit also runs that when one drawing overtakes another.
-    box.timer = setTimeout(() => box.isConnected && send(true), PAUSE);
-  };
-}
 
-/** Grow with the text, where the style sheet cannot see to that. */
-function fit(box) {
-  if (CSS.supports("field-sizing", "content")) return;
-  box.style.height = "auto";
-  box.style.height = `${box.scrollHeight + 2}px`;
-}
+  update(data, report) {
+    const before = this.data;
+    Object.assign(this, { data, report });
+    // Writing the value back on every rerun would lose the keystrokes that are still on their way.
+    if (before && before.session !== data.session) {
+      this.send(true);
+    } else if (before?.revision !== data.revision) {
+      clearTimeout(this.pause);
+      this.node.value = this.lost ?? data.text;
+      this.answered();
+      this.fit();
+      if (this.lost === null) remember(null);
+      else this.send(true);
+    } else if (data.heard === this.stamp) {
+      this.lost = null;
+      this.answered();
+    } else if (data.heard !== before.heard) {
+      this.answered(); // it is only a little behind
+      this.await();
+    }
+  }
 
-function keep(text) {
-  try {
-    sessionStorage.setItem(KEPT, text);
-  } catch {
-    // Storage can be switched off or full. A long text then lasts only until a reload.
+  typed() {
+    this.lost = null;
+    this.fit();
+    this.send(false);
+    remember(this.node.value);
+    clearTimeout(this.pause);
+    this.pause = setTimeout(() => this.node.isConnected && this.send(true), PAUSE);
+  }
+
+  send(paused) {
+    this.stamp = Math.max(Date.now(), this.stamp + 1);
+    this.report({ text: this.node.value, revision: this.data.revision, paused, at: this.stamp });
+    this.await();
+  }
+
+  await() {
+    this.waiting ??= setTimeout(() => {
+      this.waiting = null;
+      this.say(this.node.isConnected);
+      if (!this.node.isConnected) return;
+      this.send(true);
+      window.ssaAddress?.wake();
+    }, PATIENCE);
+  }
+
+  answered() {
+    clearTimeout(this.waiting);
+    this.waiting = null;
+    this.say(false);
+  }
+
+  say(isBehind) {
+    const words = isBehind ? BEHIND : this.data.note;
+    if (this.note.textContent !== words) this.note.textContent = words;
+    this.note.className = isBehind ? "note" : "meaning";
+    document.body.classList.toggle("ssa-behind", isBehind);
+  }
+
+  /** Grow with the text, where the style sheet cannot see to that. */
+  fit() {
+    if (CSS.supports("field-sizing", "content")) return;
+    this.node.style.height = "auto";
+    this.node.style.height = `${this.node.scrollHeight + 2}px`;
   }
 }
 
-function kept() {
+/** The address lags behind the box, by a pause or for as long as the server is away. */
+function remember(text) {
   try {
-    return sessionStorage.getItem(KEPT) ?? "";
+    sessionStorage.setItem(LATEST, JSON.stringify({ text, address: location.href }));
   } catch {
-    return "";
+    // Storage can be switched off or full. A reload then has what the address has.
+  }
+}
+
+function typedBeforeReload() {
+  if (performance.getEntriesByType("navigation")[0]?.type !== "reload") return null;
+  try {
+    const { text, address } = JSON.parse(sessionStorage.getItem(LATEST));
+    return address === location.href ? text : null;
+  } catch {
+    return null;
   }
 }

@@ -32,12 +32,22 @@ export function rootIn(parent) {
   return root;
 }
 
-/** Replace what is in `root`, and keep the keyboard's focus on the button in the same place. */
+/** Replace what is in `root`, and keep the keyboard's focus. */
 export function redraw(root, ...children) {
-  const buttons = () => [...root.querySelectorAll("button")];
-  const focused = buttons().indexOf(root.getRootNode().activeElement);
-  root.replaceChildren(...children);
-  buttons()[focused]?.focus();
+  keepingFocus(root, () => root.replaceChildren(...children));
+}
+
+/** After `draw`, the focus is on the same kind of control in the same place. */
+export function keepingFocus(root, draw) {
+  const focused = root.getRootNode().activeElement;
+  if (!root.contains(focused)) return draw();
+  const kindOf = (node) => node.tagName + node.parentNode.closest("[class]").classList[0];
+  const kind = kindOf(focused);
+  const alike = () => [...root.querySelectorAll(focused.tagName)].filter((n) => kindOf(n) === kind);
+  const place = alike().indexOf(focused);
+  draw();
+  const now = alike();
+  now[Math.min(place, now.length - 1)]?.focus({ preventScroll: true });
 }
 
 /** Buttons of which one is pressed. `choices` maps each value to its label. */

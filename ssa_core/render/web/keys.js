@@ -13,6 +13,11 @@ export function listenForKeys(view, pageKeys, signal) {
   if (pageKeys) document.addEventListener("keydown", (event) => onPageKey(view, event), { signal });
 }
 
+/** Whether an input method has the key. Safari ends the composition before it sends Esc. */
+export function isComposing(event) {
+  return event.isComposing || event.keyCode === 229;
+}
+
 function onPageKey(view, event) {
   const path = event.composedPath();
   if (path.includes(view.root)) return;
@@ -22,7 +27,14 @@ function onPageKey(view, event) {
 }
 
 function onKey(view, event) {
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (
+    isComposing(event) ||
+    event.defaultPrevented ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey
+  )
+    return;
   if (event.key === "Escape") view.release();
   const step = STEPS[event.key];
   if (!step) return;

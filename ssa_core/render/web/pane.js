@@ -4,7 +4,7 @@ import { Rows } from "./rows.js";
 import { number } from "./rules.js";
 import { legendOf } from "./shades.js";
 import { Square } from "./square.js";
-import { RunningText, sizeFor } from "./text.js";
+import { isShared, RunningText, sizeFor } from "./text.js";
 
 const NARROW = 480; // pixels: below this, AAᵀ goes under the rows
 const MOST_READINGS = 3;
@@ -154,7 +154,10 @@ export class Pane {
   describePair([first, second], square) {
     const { values, legend } = this.data.squares[square];
     const who = el("b", {}, `Hops ${first + 1} and ${second + 1}`);
-    return [who, `: ${legend.title} ${number(values[first][second])}. Words they share are boxed.`];
+    const { levels } = this.data.maps.attention.hops;
+    const share = levels[first].some((level, token) => isShared(level, levels[second][token]));
+    const boxes = share ? "Words they share are boxed." : "No word has much weight in both.";
+    return [who, `: ${legend.title} ${number(values[first][second])}. ${boxes}`];
   }
 
   /** One hop or all of them, with the weights of the tokens pointed at, or else of the top ones. */

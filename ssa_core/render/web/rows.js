@@ -25,7 +25,10 @@ export class Rows {
     const room = width - before.width - 3.5 * this.em;
     this.nameWidth = before.width;
     this.isStrip = columns > room;
-    const topWidth = this.isStrip && top ? Math.min(20 * this.em, room * 0.4) : 0;
+    const topWidth =
+      this.isStrip && top
+        ? clamp(room * 0.4, Math.min(5.5 * this.em, room * 0.6), 20 * this.em)
+        : 0;
     this.layout = this.isStrip
       ? new Strip(labels.length, room - topWidth)
       : new Columns(labels, labels.map(this.ruler(this.em)), room, this.em);
@@ -72,15 +75,16 @@ export class Rows {
     layout.draw(context, root, shading, rowHeight);
   }
 
-  /** Beside a strip: each row's first word, and the others if they fit. */
+  /** Beside a strip: each row's first word, shortened if need be, and the others if they fit. */
   topWords(width) {
-    const widthOf = this.ruler(Math.min(this.em, 0.9 * this.rowHeight));
+    const size = Math.min(this.em, 0.9 * this.rowHeight);
+    const widthOf = this.ruler(size);
     const lists = this.top.map((tokens, row) => {
       const all = tokens.map((token) => [
         this.labels[token],
         number(this.shading.values[row][token]),
       ]);
-      const { items } = fitting(all, width, ([word, weight]) => widthOf(`${word}  ${weight}`));
+      const { items } = fitting(all, width, ([word, weight]) => widthOf(word + weight) + size);
       const nodes = items.flatMap(([word, weight]) => [
         el("bdi", {}, word),
         el("small", {}, weight),

@@ -68,8 +68,7 @@ export class RunningText {
       const lower = lowerLevels[token];
       if (upper === 0 && lower === 0) return "";
       const halves = `linear-gradient(${blue(upper)} 50%, ${orange(lower)} 50%)`;
-      const isShared = Math.min(upper, lower) >= LEVELS / 8;
-      return `background:${halves};${isShared ? SHARED : ""}`;
+      return `background:${halves};${isShared(upper, lower) ? SHARED : ""}`;
     });
   }
 
@@ -124,4 +123,9 @@ export class RunningText {
   scrollTo(token) {
     this.node.scrollTop = this.spans[token].offsetTop - this.node.clientHeight / 2;
   }
+}
+
+/** Whether two hops both give a word enough weight, by their levels, for it to be boxed. */
+export function isShared(upper, lower) {
+  return Math.min(upper, lower) >= LEVELS / 8;
 }

@@ -1,6 +1,6 @@
 // The hop view: one or two panes, and the pointing and pinning that link their parts.
 import { decoded } from "./data.js";
-import { clamp, el, range, roomBelow, rootIn, same, switcher } from "./dom.js";
+import { clamp, el, keepingFocus, range, roomBelow, rootIn, same, switcher } from "./dom.js";
 import { listenForKeys } from "./keys.js";
 import { Pane } from "./pane.js";
 import { Rows } from "./rows.js";
@@ -14,7 +14,8 @@ const HINT =
 /**
  * Draw a scene inside `parent`, keeping what is pinned if one is there already.
  *
- * Options: `state`, what is chosen at first; `pageKeys`, the keys work without focus; `fit`, rows
+ * Options: `state`, what is chosen, and `onChange`, which is told of a new choice;
+ * `pageKeys`, the keys work without focus; `fit`, rows
  * shrink to end within the window; `parts`, the only ones to show; `map`, the only one to show;
  * `classes`, of which the style sheet knows `bare`, `large` and `named`; `onAnswer`, which is
  * told the target that was chosen among several.
@@ -27,9 +28,9 @@ export function showScene(parent, scene, options = {}) {
 }
 
 class HopView {
-  constructor(root, { pageKeys = false, state = {} }) {
+  constructor(root, { pageKeys = false }) {
     this.root = root;
-    this.state = { map: "attention", square: "product", hops: [], ...state };
+    this.state = { map: "attention", square: "product", hops: [] };
     this.pinnedGroup = null;
     this.pointed = {};
     this.active = 0; // the pane that the keys steer
@@ -51,7 +52,7 @@ class HopView {
   }
 
   update(scene, options) {
-    const { state } = this;
+    const state = Object.assign(this.state, options.state);
     if (!same(scene.panes[0].tokens, this.scene?.panes[0].tokens)) this.pinnedGroup = null;
     this.scene = scene;
     this.options = options;
@@ -63,11 +64,13 @@ class HopView {
       return (state.hops[side] ?? []).filter((hop) => hop < r);
     });
     this.build();
-    if (this.refocus) this.root.querySelector(".answer[aria-pressed=true]")?.focus();
-    this.refocus = false;
   }
 
   build() {
+    keepingFocus(this.root, () => this.drawToFit());
+  }
+
+  drawToFit() {
     this.draw();
     if (!this.options.fit || this.width < 700) return;
     // The squeeze is kept, so that the next keystroke usually needs only one drawing.
@@ -127,8 +130,8 @@ class HopView {
     if (this.options.map || names.length < 2) return "";
     this.maps = switcher("Shade by", Object.fromEntries(names), (map) => {
       this.state.map = map;
+      this.options.onChange?.(this.state);
       this.build();
-      this.maps.querySelector("[aria-pressed=true]").focus();
     });
     this.maps.show(this.state.map);
     return this.maps;
@@ -174,6 +177,7 @@ class HopView {
       },
       square: (mode) => {
         state.square = mode;
+        this.options.onChange?.(state);
         this.show();
       },
     };
@@ -182,13 +186,14 @@ class HopView {
   /** Its evidence is what there is to see of one answer: the attention is the same for all. */
   chooseAnswer(target) {
     this.state.map = "evidence";
-    this.refocus = true;
+    this.options.onChange?.(this.state);
     this.options.onAnswer(target);
   }
 
   /** After a choice: it shows in place of what was pointed at, and its pane takes the keys. */
   settle(side) {
     this.active = side ?? this.active;
+    this.options.onChange?.(this.state);
     this.pointed = {};
     this.show();
   }

@@ -1,0 +1,29 @@
+"""The unseen component through which the browser's address follows the page, and the reverse."""
+
+import time
+from collections.abc import Sequence
+
+import state
+from ssa_core.text.normalise import mend
+from widgets.component import component
+
+KEY = "address"
+
+
+def address(page: str, pages: Sequence[str]) -> None:
+    """Call this once a page has been drawn."""
+    data = state.end_page() | {"page": page, "pages": pages, "drawn": time.time()}
+    component("address")(
+        key=KEY, data=data, on_arrived_change=_on_arrived, on_woken_change=_nothing
+    )
+
+
+def _on_arrived() -> None:
+    arrived = state.widget(KEY).get("arrived")
+    if arrived and arrived["session"] == state.session():
+        parameters = {str(name): mend(str(value)) for name, value in arrived["parameters"].items()}
+        state.arrive(str(arrived["visit"]), parameters)
+
+
+def _nothing() -> None:
+    """All that is asked for is a run of the whole page."""

@@ -1,0 +1,27 @@
+"""One text a line: the list, of which one is open in the hop view."""
+
+import state
+from ssa_core import Model
+from ssa_core.analysis.lines import analyze_lines
+from ssa_core.render.lines import lines_of
+from ssa_core.render.web.browser import plain
+from ssa_core.text.lines import lines_in
+from widgets.component import component
+
+KEY = "line_list"
+
+
+def line_list(model: Model, text: str) -> str:
+    """List the texts as a model reads them, and give the one that is open."""
+    texts = lines_in(text)
+    chosen = min(state.visitor().line, len(texts) - 1)
+    lines = lines_of(analyze_lines(model, text, state.visitor().target))
+    data = plain(lines) | {"chosen": chosen}
+    component("line-list")(key=KEY, data=data, on_opened_change=_on_opened)
+    return texts[chosen]
+
+
+def _on_opened() -> None:
+    if opened := state.widget(KEY).get("opened"):
+        state.visitor().line = max(0, int(opened["index"]))
+        state.visitor().paused = True

@@ -1,0 +1,91 @@
+"""Holding a checkpoint's name for a run, and writing the run without replacing anything new."""
+
+import hashlib
+import itertools
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ssa_core.errors import SSAError, quoted
+from ssa_core.files import write_together
+from ssa_core.store.twins import off_path
+
+
+class Reserved(SSAError):
+    """A run, in this process or another, is going to write that file."""
+
+
+@contextmanager
+def reserved(paths: Sequence[Path]) -> Iterator[None]:
+    """The system frees the names when their process ends, however it ends."""
+    from filelock import FileLock, Timeout
+    from platformdirs import user_cache_path
+
+    folder = user_cache_path("ssa-explorer", appauthor=False) / "locks"
+    with ExitStack() as locks:
+        for path in paths:
+            key = hashlib.sha256(os.fsencode(os.path.realpath(path).casefold())).hexdigest()
+            with suppress(OSError, NotImplementedError):  # `Destination` still protects the file
+                try:
+                    lock = FileLock(folder / key[:32], thread_local=False, blocking=False)
+                    locks.enter_context(lock)
+                except Timeout:
+                    raise Reserved(
+                        f"A run that is still training is going to write {quoted(path.name)}. "
+                        "Choose another name, or stop that run."
+                    ) from None
+        yield
+
+
+def is_reserved(path: Path) -> bool:
+    try:
+        with reserved([path]):
+            return False
+    except Reserved:
+        return True
+
+
+def checksum_of(path: Path) -> str | None:
+    """None if there is no such file."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return "unreadable" if os.path.lexists(path) else None
+
+
+@dataclass
+class Destination:
+    """Where a run goes: one file, or a pair's two."""
+
+    paths: list[Path]
+    replaceable: list[str] = field(default_factory=list)  # checksums of what may be overwritten
+    written: bool = False
+    note: str = ""  # why it went elsewhere, if it did
+
+    def in_the_way(self) -> list[Path]:
+        return [path for path in self.paths if checksum_of(path) not in (None, *self.replaceable)]
+
+    def write(self, contents: Sequence[bytes]) -> None:
+        """If another file has taken a name meanwhile, that stays and the run gets the next name."""
+        if taken := self.in_the_way():
+            self.paths = next(filter(_are_free, _alternatives(self.paths)))
+            self.note = (
+                f"{quoted(taken[0].name)} was written by something else during the run, and is "
+                f"left as it is. The run is saved as {quoted(self.paths[0].name)}."
+            )
+        write_together(dict(zip(self.paths, contents, strict=True)))
+        self.replaceable = [hashlib.sha256(content).hexdigest() for content in contents]
+        self.written = True
+
+
+def _alternatives(paths: list[Path]) -> Iterator[list[Path]]:
+    for number in itertools.count(2):
+        first = paths[0].with_stem(f"{paths[0].stem}-{number}")
+        yield [first, off_path(first)] if paths[1:] else [first]
+
+
+def _are_free(paths: list[Path]) -> bool:
+    return not any(os.path.lexists(path) or is_reserved(path) for path in paths)

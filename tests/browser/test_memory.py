@@ -1,0 +1,46 @@
+"""No visitor's table takes a demo down."""
+
+import gzip
+import sys
+
+from playwright.sync_api import expect
+
+from scripts import driver
+from tests.browser.helpers import alert, upload
+from tests.helpers import ROOT
+
+SMALL_DEMO = f"""
+import sys
+sys.path.insert(0, {str(ROOT / "app")!r})
+import holdings
+holdings.DEMO_TABLE_BYTES, holdings.DEMO_BYTES, holdings.SECONDS_AWAY = 2_000_000, 3_000_000, 1
+from ssa_core.cli.main import main
+main()
+"""
+
+
+def table(rows):
+    return gzip.compress(("text,notes\n" + f"A fine stay,{'1' * 90_000}\n" * rows).encode())
+
+
+def test_a_demo_bounds_one_table_and_all_together_and_frees_a_closed_tabs(context, page, tmp_path):
+    command = [sys.executable, "-c", SMALL_DEMO, "app", "--read-only"]
+    with driver.serve(tmp_path, command) as server, context.new_page() as other:
+        for tab in (other, page):
+            tab.goto(f"{server.url}/dataset")
+            tab.get_by_role("radio", name="Upload").click(timeout=60_000)
+        upload(other, table(20), "first.csv.gz")
+        expect(other.get_by_text("20 rows")).to_be_visible()
+        upload(page, table(30), "large.csv.gz")
+        expect(alert(page)).to_contain_text("limit of 2 MB")
+        upload(page, table(20), "second.csv.gz")
+        expect(alert(page)).to_contain_text("There is no room for this now")
+        other.close()
+        for _ in range(30):
+            page.get_by_role("button", name="Try again").click()
+            page.wait_for_timeout(1000)
+            if not page.get_by_role("button", name="Try again").count():
+                break
+        expect(page.get_by_text("20 rows")).to_be_visible()
+        page.goto("about:blank")
+        assert "Traceback" not in server.log.read_text()

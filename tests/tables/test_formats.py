@@ -1,0 +1,152 @@
+"""Workbooks, archives and columnar files, and what is refused by name."""
+
+import bz2
+import io
+import json
+import lzma
+import pickle
+import sqlite3
+import tarfile
+import zipfile
+
+import openpyxl
+import pandas as pd
+import pyarrow as pa
+import pytest
+from pyarrow import feather, parquet
+
+from ssa_core import SSAError, limits
+from tests.tables.helpers import HEADER, WESTERN, delimited, pairs, workbook
+
+FRAME = pd.DataFrame(WESTERN, columns=HEADER)
+CSV = delimited([HEADER, *WESTERN]).encode()
+
+
+def written(write, *before, **options):
+    write(*before, stream := io.BytesIO(), **options)
+    return stream.getvalue()
+
+
+def zipped(**files):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def streamed(table, stream):
+    with pa.ipc.new_stream(stream, table.schema) as writer:
+        writer.write_table(table)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        written(FRAME.to_parquet),
+        written(FRAME.astype({"label": "category"}).to_parquet, compression="zstd"),
+        written(FRAME.to_feather),
+        written(streamed, pa.Table.from_pandas(FRAME)),
+        bz2.compress(CSV),
+        lzma.compress(CSV),
+        zipped(**{"data/t.csv": CSV, "__MACOSX/._t.csv": b"\0", "README.txt": b"About it. " * 99}),
+        zipped(**{"t.xlsx": workbook([HEADER, *WESTERN])}),
+        zipped(**{"t.parquet": written(FRAME.to_parquet)}),
+    ],
+    ids=range(9),
+)
+def test_each_format_gives_the_same_rows_whatever_the_file_is_called(read, content):
+    table = read(content, "t.bin")
+    assert (pairs(table), table.doubts) == (WESTERN, {})
+
+
+def test_a_sheet_or_a_file_of_a_zip_can_be_chosen_by_name_or_number(read):
+    short = [HEADER, *WESTERN[:3]]
+    book = workbook(short, [HEADER, *WESTERN])
+    assert '"Sheet2" of "t.xlsx" is read, and not "Sheet1"' in read(book, "t.xlsx").doubts["sheet"]
+    archive = zipped(**{"all.csv": CSV, "Sheet1": delimited(short)})
+    for content in (book, archive):
+        assert pairs(read(content)) == WESTERN
+        for sheet in ("Sheet1", "sheet1", "2"):
+            table = read(content, sheet=sheet)
+            assert (pairs(table), table.doubts) == (WESTERN[:3], {})
+        with pytest.raises(SSAError, match=r'"May". Choose one of: .*"Sheet1"'):
+            read(content, sheet="May")
+
+
+def test_a_merged_label_belongs_to_each_of_its_rows(read):
+    rows = [(f"Text number {i}", "ab"[i // 3]) for i in range(6)]
+    book = openpyxl.load_workbook(io.BytesIO(workbook([HEADER, *rows, ("The last text", None)])))
+    for cells in ("B2:B4", "B5:B7"):
+        book["Sheet1"].merge_cells(cells)
+    table = read(written(book.save))
+    assert (pairs(table), table.skipped) == (rows, [(8, "no label")])
+    html = pd.DataFrame(rows, columns=HEADER).assign(n=1).set_index(["label", "text"]).to_html()
+    assert pairs(read(html, "t.xls")) == rows
+
+
+@pytest.mark.parametrize("name", ["label", "verdict"])
+def test_no_other_column_stands_in_for_formulas_with_no_value(read, name):
+    rows = [(text, i % 2, f'=IF(B{i + 2},"a","b")') for i, (text, _) in enumerate(WESTERN)]
+    content = workbook([("text", "n", name), *rows])
+    with pytest.raises(SSAError, match=f'"{name}" .* formulas whose values were never stored'):
+        read(content)
+    assert read(content, label_columns=["n"]).label_counts == {"0": 4, "1": 4}
+
+
+def test_numbered_labels_get_the_names_that_hugging_face_stores(read):
+    about = {"info": {"features": {"label": {"names": ["neg", "pos"]}}}}
+    table = pa.table({"text": ["Fine", "Poor", "Odd"], "label": [1, 0, -1]})
+    table = table.replace_schema_metadata({"huggingface": json.dumps(about)})
+    assert pairs(read(written(parquet.write_table, table))) == [("Fine", "pos"), ("Poor", "neg")]
+
+
+def test_typed_cells_survive_ssa_predict(ssa, tmp_path):
+    when = pd.Timestamp("2025-05-04 10:30")
+    cells = {"text": ["Fine", "Poor"], "x": [1.5, None], "ok": [True, False], "when": when}
+    frame = pd.DataFrame(cells | {"zoned": when.tz_localize("UTC"), "tags": [["a"], []]})
+    frame.to_parquet(tmp_path / "t.parquet")
+    for suffix in ("xlsx", "jsonl", "csv"):
+        done = ssa(
+            "predict", "sentiment", tmp_path / "t.parquet", "--out", tmp_path / f"o.{suffix}"
+        )
+        assert not done.failed
+    _, first, _ = openpyxl.load_workbook(tmp_path / "o.xlsx").active.values
+    assert first[:6] == ("Fine", 1.5, True, when, "2025-05-04 10:30:00+00:00", '["a"]')
+
+
+def database():
+    connection = sqlite3.connect(":memory:")
+    connection.execute("create table t (text)")
+    return connection.serialize()
+
+
+@pytest.mark.parametrize(
+    ("content", "kind"),
+    [
+        (pickle.dumps(WESTERN), "pickle"),
+        (database(), "SQLite"),
+        (written(FRAME.iloc[[3, 5]].to_stata, version=118), "Stata"),
+        (tarfile.TarInfo("t.csv").tobuf(), "tar archive"),
+        (zipped(**{"content.xml": b"<a/>"}), "OpenDocument"),
+        (zipped(**{"xl/workbook.bin": b""}), "xlsb"),
+        (zipped(**{"a.zip": zipped(t=CSV)}), "a zip in a zip"),
+        (b"% notes\n@RELATION reviews\n", "ARFF"),
+        (b'<?xml version="1.0"?><reviews><review>Fine</review></reviews>', "XML with no table"),
+        (written(FRAME.to_parquet)[:-20], "damaged Parquet"),
+    ],
+    ids=range(10),
+)
+def test_a_format_that_is_not_read_is_refused_by_name(read, content, kind):
+    with pytest.raises(SSAError, match=kind):
+        read(content)
+
+
+@pytest.mark.parametrize("write", [parquet.write_table, feather.write_feather])
+@pytest.mark.parametrize("shared", [True, False])
+def test_a_small_columnar_file_cannot_unpack_past_the_limit(read, monkeypatch, write, shared):
+    monkeypatch.setattr(limits, "TABLE_BYTES", 1_000_000)
+    texts = pa.array(["word " * 20_000 + ("" if shared else str(i)) for i in range(150)])
+    content = written(write, pa.table({"text": texts}), compression="zstd")
+    assert len(content) < 100_000
+    with pytest.raises(SSAError, match="limit of 1 MB"):
+        read(content)
