@@ -1,6 +1,8 @@
 """Parquet, and Arrow's files and streams, of which Feather is one."""
 
 import json
+import subprocess
+import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -12,6 +14,12 @@ from ssa_core.tables.records import text_of
 
 _STARTS = {b"PAR1": "Parquet", b"ARROW1": "Feather", b"FEA1": "Feather", b"\xff" * 4: "Arrow"}
 _FRAMES = (0x184D2204, 0xFD2FB528)  # how LZ4 and Zstandard begin
+_COUNT = """
+import sys, pyarrow, pyarrow.parquet
+about = pyarrow.parquet.read_metadata(pyarrow.BufferReader(sys.stdin.buffer.read()))
+groups = map(about.row_group, range(about.num_row_groups))
+print(sum(group.column(i).num_values for group in groups for i in range(about.num_columns)))
+"""
 
 
 def read_columnar(source: Source, content: bytes) -> Grid | None:
@@ -49,12 +57,20 @@ def _parquet(grid: Grid, content: bytes) -> tuple[Any, Iterable[Any]]:
     about = ParquetFile(pa.BufferReader(content)).metadata
     grid.require_rows(about.num_rows)
     grid.require_within_limits(about.num_columns)
-    columns = range(about.num_columns)
-    chunks = [about.row_group(g).column(c) for g in range(about.num_row_groups) for c in columns]
-    grid.source.require_size(sum(max(c.total_uncompressed_size, c.num_values) for c in chunks))
-    flat = [path for c in columns if (path := about.schema.column(c).path) == about.schema[c].name]
+    groups = (about.row_group(group) for group in range(about.num_row_groups))
+    grid.source.require_size(sum(group.total_byte_size for group in groups))
+    columns = [about.schema.column(column) for column in range(about.num_columns)]
+    if any(column.max_repetition_level for column in columns):  # lists can hold any number
+        grid.source.require_size(_count_values(content))
+    flat = [column.path for column in columns if column.path == column.name]
     file = ParquetFile(pa.BufferReader(content), read_dictionary=flat)
     return file.schema_arrow, file.iter_batches(2_000, use_threads=False)
+
+
+def _count_values(content: bytes) -> int:
+    """In a process of its own, since pyarrow aborts if a column's metadata is damaged."""
+    command = [sys.executable, "-P", "-c", _COUNT]
+    return int(subprocess.run(command, input=content, capture_output=True).stdout)
 
 
 def _arrow(grid: Grid, content: bytes) -> tuple[Any, Iterable[Any]]:

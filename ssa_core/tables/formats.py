@@ -115,7 +115,8 @@ def _archive(source: Source, content: bytes, in_zip: bool) -> Grid:
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
         # zipfile never gives more than the sizes that an archive declares.
-        sizes = {each.filename: each.file_size for each in archive.infolist() if not each.is_dir()}
+        files = (each for each in archive.infolist() if each.filename and not each.is_dir())
+        sizes = {each.filename: each.file_size for each in files}
         if kind := next((_REFUSED_ZIPS[name] for name in _REFUSED_ZIPS if name in sizes), None):
             raise _not_read(source, kind)
         if any(name.startswith("xl/") for name in sizes):

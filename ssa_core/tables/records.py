@@ -7,7 +7,7 @@ from typing import Any
 
 from ssa_core import limits
 from ssa_core.errors import SSAError
-from ssa_core.tables.columns import is_known_name
+from ssa_core.tables.columns import is_known_name, is_label_name
 from ssa_core.tables.delimited import lines_of
 from ssa_core.tables.grid import Grid, Source
 from ssa_core.tables.parts import choose_part, name_part
@@ -93,6 +93,13 @@ def _records(whole: Any) -> list[Any]:
     tables = [rows for rows in lists.values() if rows and isinstance(rows[0], dict)]
     if len(tables) == 1:
         return tables[0]
+    texts = [each for each in lists.values() if each[1:] and isinstance(each[0], str)]
+    if whole.keys() == {"name", "index", "data"} and "data" in lists:  # a Series
+        return lists["data"]
+    if len(texts) == 1 and len(lists) < len(whole) and not _has_text(whole):
+        return texts[0]
+    if all(key.isdigit() and isinstance(text, str | None) for key, text in whole.items()):
+        return list(whole.values())
     if whole and len(lists) == len(whole) and len({len(column) for column in lists.values()}) == 1:
         return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
     if whole and all(isinstance(value, dict) for value in whole.values()):
@@ -133,7 +140,7 @@ def _filled(grid: Grid, records: Iterable[tuple[int, Any]]) -> Grid:
     columns = _Columns()
     for number, record in records:
         if isinstance(record, dict):
-            record = columns.row_of(record)
+            record = columns.row_of(_with_inner_text(record))
         elif not isinstance(record, list):
             record = [record]
         grid.require_within_limits(len(record))
@@ -142,6 +149,21 @@ def _filled(grid: Grid, records: Iterable[tuple[int, Any]]) -> Grid:
         grid.keep_empty_rows()
     grid.header = columns.names or None
     return grid
+
+
+def _with_inner_text(record: dict[str, Any]) -> dict[str, Any]:
+    """Labelling tools keep the text one level down, as in {"data": {"text": …}}."""
+    inner = [value for value in record.values() if isinstance(value, dict) and "text" in value]
+    if len(inner) != 1 or "text" in record or _has_text(record):
+        return record
+    return record | {"text": inner[0]["text"]}
+
+
+def _has_text(record: dict[str, Any]) -> bool:
+    return any(
+        isinstance(record[key], str) and is_known_name(key) and not is_label_name(key)
+        for key in record
+    )
 
 
 class _Columns:

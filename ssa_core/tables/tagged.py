@@ -33,12 +33,19 @@ def read_tagged(
     spread = [line.strip() for line in lines[:: len(lines) // 2_000 + 1] if line.strip()]
     for name, patterns in _LAYOUTS.items():
         for pattern in map(re.compile, patterns):
-            labels = Counter(
-                match["label"] for line in spread if (match := pattern.fullmatch(line))
-            )
-            if labels.total() >= 0.98 * len(spread) and 1 < len(labels) <= len(spread) / 3:
+            matches = list(filter(None, map(pattern.fullmatch, spread)))
+            if len(matches) >= 0.98 * len(spread) and _are_labelled(matches):
                 return _laid_out(Grid(source, name, header=["text", "label"]), lines, pattern)
     return None
+
+
+def _are_labelled(matches: list[re.Match[str]]) -> bool:
+    """A few labels recur, and they do not run on into the texts, as "5" does into "stars for…"."""
+    if not 1 < len({match["label"] for match in matches}) <= len(matches) / 3:
+        return False
+    starts = Counter(match["text"].strip().partition(" ")[0].removesuffix("s") for match in matches)
+    ((start, times),) = starts.most_common(1)
+    return times < 0.8 * len(matches) or not (start.islower() or start == "I")
 
 
 def _fasttext(source: Source, lines: list[str]) -> Grid:

@@ -118,7 +118,11 @@ def _guess(content: bytes, name: str) -> str:
     )
     found = {codecs.lookup(g["encoding"]).name: g["confidence"] for g in guesses if g["encoding"]}
     if max(found.values(), default=0) < _NO_IDEA:
-        found |= {"cp1252": 1.2 * _NO_IDEA, "gb18030": 1.1 * _NO_IDEA}
+        found["cp1252"] = 1.2 * _NO_IDEA
+        if re.search("[ぁ-ん]{3}", sample.decode("cp932", "replace")):
+            found["cp932"] = 1.3 * _NO_IDEA
+        if "\ufffd" not in sample.decode("gb2312", "replace"):  # GB18030 reads nearly anything
+            found["gb18030"] = 1.1 * _NO_IDEA
     scores = {codec: found[codec] * _soundness(sample, codec) for codec in found}
     ranked = sorted(filter(scores.__getitem__, scores), key=lambda codec: -scores[codec])
     if not ranked:

@@ -11,6 +11,7 @@ TEXTS = [
     ("cp949", ["방이 깨끗하고 직원이 친절했어요", "음식이 너무 늦게 나왔습니다"]),
     ("euc-jp", JAPANESE),
     ("shift-jis", JAPANESE),
+    ("shift-jis", ["とても美味しかったです"]),
     ("iso-2022-jp", JAPANESE),
     ("cp1250", POLISH),
     ("cp1250", ["Polévka byla výborná a číšník příjemný", "Už sem nikdy nepůjdu"]),

@@ -150,3 +150,20 @@ def test_a_small_columnar_file_cannot_unpack_past_the_limit(read, monkeypatch, w
     assert len(content) < 100_000
     with pytest.raises(SSAError, match="limit of 1 MB"):
         read(content)
+
+
+def test_a_parquet_file_cannot_hide_its_size_in_a_list(read, monkeypatch):
+    monkeypatch.setattr(limits, "TABLE_BYTES", 1_000_000)
+    table = pa.table({"text": ["Fine"], "zeros": [[0] * 2_000_000]})
+    with pytest.raises(SSAError, match="limit of 1 MB"):
+        read(written(parquet.write_table, table))
+
+
+def test_damage_anywhere_in_a_parquet_files_footer_does_not_end_the_process(read):
+    content, refused = written(FRAME.to_parquet, store_schema=False), 0
+    for at in range(len(content) - int.from_bytes(content[-8:-4], "little") - 8, len(content)):
+        try:
+            read(content[:at] + bytes([content[at] ^ 0x30]) + content[at + 1 :])
+        except SSAError:
+            refused += 1
+    assert refused > 20

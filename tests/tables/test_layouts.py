@@ -72,6 +72,53 @@ def test_lines_of_prose_stay_whole(read, template):
     assert (table.texts, table.labels) == (content.splitlines(), None)
 
 
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [
+            "The soup was fine",
+            "Poor layout, content, and design",
+            "Good, cheap",
+            "The cake was bad",
+        ],
+        [f'"{text[:-1].replace(",", "")}," she said.' for text, _ in ROWS],
+        [f"{i % 3 + 2} stars for number {i}" for i in range(12)],
+        [f"{'today' if i % 2 else 'yesterday'} I ate {i} figs" for i in range(12)],
+    ],
+    ids=range(4),
+)
+def test_prose_that_looks_a_little_like_a_table_stays_whole(read, texts):
+    assert read("\n".join(texts), "t.txt").texts == texts
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [r"He said \"no\" to me", "Fine"],
+        [r'The path "C:\temp\" is bad', "Fine"],
+        [r"I don\'t like it", "'Tis good said the boys'", r"See \\server\soup"],
+        ["'The soup was fine'", "'The cake was dry'"],
+    ],
+    ids=range(4),
+)
+def test_backslashes_and_single_quotes_in_an_ordinary_csv_are_text(read, texts):
+    assert read(delimited([HEADER, *((text, "a") for text in texts)])).texts == texts
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps({"source": "web", "texts": list(FRAME["text"])}),
+        FRAME["text"].to_json(),
+        FRAME["text"].to_json(orient="split"),
+        json.dumps([{"data": {"text": text}, "label": label} for text, label in ROWS]),
+    ],
+    ids=range(4),
+)
+def test_texts_are_found_inside_json(read, content):
+    assert read(content, "t.json").texts == list(FRAME["text"])
+
+
 def test_a_line_that_happens_to_be_a_columns_name_is_a_text(read):
     texts = ["Loved it", "Too long", "review", "Quite dull"]
     assert read("\n".join(texts), "t.txt").texts == texts
@@ -83,6 +130,7 @@ def test_a_line_that_happens_to_be_a_columns_name_is_a_text(read):
         {"quotechar": "'", "delimiter": ";"},
         {"quotechar": "'", "doublequote": False, "escapechar": "\\", "quoting": csv.QUOTE_ALL},
         {"doublequote": False, "escapechar": "\\", "quoting": csv.QUOTE_ALL},
+        {"doublequote": False, "escapechar": "\\"},
         {"quoting": csv.QUOTE_ALL},
     ],
 )
