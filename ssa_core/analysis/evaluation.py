@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from ssa_core.arrays import UNLABELLED, Ids, Rows
 from ssa_core.errors import SSAError
 from ssa_core.network.measures import Report
 from ssa_core.progress import Bar
-from ssa_core.store.card import Score
+from ssa_core.store.card import Score, Standing
 from ssa_core.tables.grid import Skipped
 from ssa_core.tables.lists import Labels, labels_in, table_of
 from ssa_core.tables.table import Table
@@ -139,6 +140,12 @@ def evaluation_of(
     if not answers:
         raise SSAError("No text that can be read has a label. Add some labelled texts.")
     return replace(next(iter(answers.values())), answers=answers)
+
+
+def standing_of(model: Model, texts: Sequence[Ids], truth: Rows) -> Standing:
+    found = evaluation_of(model, texts, truth)
+    accuracy = fmean(answer.accuracy for answer in found.answers.values())
+    return Standing(accuracy, found.overlap, found.edge, model.profile_on(texts, "dev texts"))
 
 
 def warn_of_skipped(skipped: Sequence[tuple[int, str]]) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from ssa_core.arrays import Floats, Ids, Rows
 from ssa_core.network.measures import LONG_ENOUGH, long_enough
 from ssa_core.places import bundled
-from ssa_core.store.card import HopProfile
+from ssa_core.store.card import SITS_ON, HopProfile
 from ssa_core.text.vocabulary import RESERVED, Vocabulary
 
 if TYPE_CHECKING:
@@ -127,7 +127,7 @@ class HopTally:
         shares = np.bincount(ways[way]) / long.sum()
         if shares.max() < PARKED:
             return ""
-        return f"Sits on token {shares.argmax() + 1}{way} in {shares.max():.0%} of texts."
+        return f"{SITS_ON} token {shares.argmax() + 1}{way} in {shares.max():.0%} of texts."
 
     def _copy(self, hop: int) -> str:
         cosines = self._cosines[hop] / np.count_nonzero(self._lengths)

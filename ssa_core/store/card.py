@@ -6,6 +6,8 @@ from ssa_core import limits
 from ssa_core.errors import SSAError
 from ssa_core.network.config import Config, Settings
 
+SITS_ON = "Sits on"  # how the flag of a hop that keeps to one position begins
+
 
 @dataclass(frozen=True)
 class Target:
@@ -61,12 +63,26 @@ class HopProfile:
     empty: float  # the weight that it gives to empty words
     flag: str = ""  # if it sits on a position, or copies another hop
 
+    @property
+    def is_parked(self) -> bool:
+        return self.flag.startswith(SITS_ON)
+
 
 @dataclass(frozen=True)
 class Profile:
     corpus: str
     texts: int
     hops: list[HopProfile]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How a network does on dev, at one moment of its training."""
+
+    accuracy: float  # the mean over its targets
+    overlap: float
+    edge: float
+    profile: Profile | None
 
 
 @dataclass(frozen=True)

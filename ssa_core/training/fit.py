@@ -20,6 +20,8 @@ from ssa_core.text.vocabulary import Vocabulary
 from ssa_core.training.loop import Diverged, Examples, Run
 from ssa_core.training.vectors import WordVectors, starting_vectors
 
+Copies = Callable[[], list[Checkpoint]]  # of every run as it stands when this is called
+
 
 @dataclass(frozen=True)
 class Data:
@@ -36,7 +38,7 @@ class Progress:
     run: int  # which of the cards
     point: Point
     done: float  # the share of the whole
-    copies: Callable[[], list[Checkpoint]]  # of every run as it stands when this is called
+    copies: Copies
 
 
 class Keeper(Protocol):
@@ -65,11 +67,12 @@ def fit(
     device: str = "auto",
     report: Callable[[Progress], None] = lambda progress: None,
     keeper: Keeper | None = None,
+    begun: Callable[[Copies], None] = lambda copies: None,
 ) -> list[Checkpoint]:
     """A checkpoint for each card: its best epoch on dev, rounded as a file will hold it.
 
     The cards share their sizes, seed and epochs. They start from the same weights, and train an
-    epoch each in turn.
+    epoch each in turn. `begun` is called before the first step.
     """
     first, chosen = cards[0], devices.choose(device)
     epochs = first.settings.epochs
@@ -99,6 +102,7 @@ def fit(
             reached = epoch + (index + point.epoch - epoch) / len(runs)
             report(Progress(index, point, reached / epochs, copies))
 
+        begun(copies)
         for epoch in range(runs[0].epochs_done, epochs):
             try:
                 for index, run in enumerate(runs):
