@@ -6,7 +6,7 @@ import streamlit as st
 
 import warm_up
 
-NAMES = ("explore", "compare", "dataset", "models", "train", "tour")
+NAMES = ("explore", "compare", "watch", "dataset", "models", "train", "tour")
 
 
 def page(name: str) -> st.Page:

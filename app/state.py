@@ -4,6 +4,7 @@ No other module touches Streamlit's session or the address. Ask for `visitor()` 
 not hold it across slow work: asking is where Streamlit stops a run that a newer one has overtaken.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -13,6 +14,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from ssa_core.analysis.exports import Exportable
+from ssa_core.analysis.replay import Replay
 from ssa_core.analysis.view import View
 from ssa_core.store.twins import twin_of
 
@@ -46,7 +48,8 @@ class Visitor:
     target: str | None = None  # the answer that is shown, of a checkpoint that has it
     files: dict[str, dict[str, View]] = field(default_factory=dict)  # by file, then by list entry
     switches: dict[str, bool] = field(default_factory=dict)  # by their names in the address
-    shown: Exportable | None = None  # what the page has drawn, for Share
+    slide: int | None = None  # of the demo, from 1. None is the page's own picture.
+    shown: Exportable | Replay | None = None  # what the page has drawn, for Share
     told_of_failure: bool = False
 
     @property
@@ -129,10 +132,14 @@ def arrive(visit: str, parameters: dict[str, str]) -> None:
     if right := parameters.get("right"):
         chosen.right = Side(right)
     if parameters:  # a page's own link is bare
-        line = parameters.get("line", "")
-        chosen.line = max(0, int(line) - 1) if line.isdecimal() and len(line) < 9 else 0
+        chosen.line = (_number(parameters.get("line")) or 1) - 1
+        chosen.slide = _number(parameters.get("slide"))
         chosen.target = parameters.get("target")
         chosen.switches = {name: parameters.get(name) == "1" for name in SWITCHES}
+
+
+def _number(value: str | None) -> int | None:
+    return int(value) if value and re.fullmatch(r"[1-9][0-9]{0,7}", value) else None
 
 
 def incoming(parameter: str) -> str | None:
@@ -160,6 +167,7 @@ def end_page() -> dict[str, object]:
         "lines": by_line,
         "line": by_line and chosen.line > 0 and str(chosen.line + 1),
         "present": chosen.presenting,
+        "slide": chosen.presenting and bool(chosen.slide) and str(chosen.slide),
     } | address.own
     written = {name: "1" if v is True else None if v is False else v for name, v in wanted.items()}
     kept = None if linked else chosen.text

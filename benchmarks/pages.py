@@ -22,31 +22,41 @@ KEYS = " and the wine list was rather too short"
 _WATCH = """(node, expected) => {
     window.latency = new Promise((resolve) => {
         addEventListener("keydown", (event) => {
-            const shown = () => node.textContent.includes(expected);
-            const observer = new MutationObserver(() => {
-                if (!shown()) return;
+            // Streamlit draws the view anew if a key overtakes a run of the whole page.
+            const anew = () => (window.ssaView?.root.isConnected ? window.ssaView.root : node);
+            const check = () => {
+                if (!(node.isConnected ? node : anew()).textContent.includes(expected)) return;
                 observer.disconnect();
+                clearInterval(polling);
                 const painted = () => resolve(performance.now() - event.timeStamp);
                 requestAnimationFrame(() => setTimeout(painted));
-            });
+            };
+            const observer = new MutationObserver(check);
+            const polling = setInterval(() => node.isConnected || check(), 10);
             observer.observe(node, { subtree: true, childList: true, characterData: true });
         }, { once: true, capture: true });
     });
 }"""
-# The main thread's work for a frame in which another hop is pointed at: script, layout and paint.
-_POINT = """async (buttons) => {
+# The main thread's work for the frame after each act: script, layout and paint.
+_FRAMES = """async (acts) => {
     const times = [];
-    for (const button of [...buttons, ...buttons]) {
+    for (const act of acts) {
         await new Promise((resolve) => setTimeout(resolve, 40));
         await new Promise(requestAnimationFrame);
         const start = performance.now();
-        button.dispatchEvent(new PointerEvent("pointerenter"));
+        act();
         const { port1, port2 } = new MessageChannel();
         await new Promise((resolve) => { port1.onmessage = resolve; port2.postMessage(0); });
         times.push(performance.now() - start);
     }
     return times;
 }"""
+_POINT = f"""(buttons) => ({_FRAMES})([...buttons, ...buttons].map(
+    (button) => () => button.dispatchEvent(new PointerEvent("pointerenter"))))"""
+_SLIDE = f"""(slider) => ({_FRAMES})(Array.from({{ length: 60 }}, (_, i) => () => {{
+    slider.value = i % 5;
+    slider.dispatchEvent(new Event("input"));
+}}))"""
 
 
 def keystrokes(
@@ -105,14 +115,23 @@ def _in_use(browser: Browser, server: driver.Server, echoed: float) -> Iterator[
         sentence, long = (statistics.median(typing_in(page, text)) for text in (SENTENCE, LONG))
     with visit(browser, f"{server.url}/compare?left=sentiment") as page:
         compared = statistics.median(typing_in(page))
+    with visit(browser, f"{server.url}/watch") as page:
+        watched = statistics.median(typing_in(page))
+        slid = statistics.median(page.get_by_role("slider").first.evaluate(_SLIDE))
+        watched_long = statistics.median(typing_in(page, LONG))
+        slid_long = statistics.median(page.get_by_role("slider").first.evaluate(_SLIDE))
     yield at_most("Keystroke to heatmap, against an echo", sentence, echoed, 2)
     yield at_most("The same on Compare, against Explore", compared, sentence, 1.5)
     yield at_most("The same at 2,000 tokens, against a sentence", long, sentence, 4)
+    yield at_most("A keystroke on Watch, against Explore", watched, sentence, 3)
+    yield at_most("The same at 2,000 tokens", watched_long, long, 3)
+    yield under("Moving a slider of Watch", slid, "ms", 1000 / 60)
+    yield under("The same at 2,000 tokens", slid_long, "ms", 1000 / 60)
     with visit(browser, f"{server.url}/?model=sentiment-30") as page:
         page.locator("textarea").fill(LONG)
         page.locator("[data-token='1999']").wait_for(state="attached")
         page.wait_for_timeout(1500)
-        frames = page.locator(".names button").evaluate_all(_POINT)
+        frames = page.locator(".names > *").evaluate_all(_POINT)
         yield under(
             "Pointing at a hop, 30 hops and 2,000 tokens",
             statistics.median(frames),

@@ -1,8 +1,9 @@
-"""The hop view."""
+"""The hop view, alone or under the sliders of a reel."""
 
 from typing import Any
 
 import state
+from ssa_core.render.reel import Reel
 from ssa_core.render.scene import Scene
 from ssa_core.render.web.browser import plain
 from widgets.component import component
@@ -29,3 +30,11 @@ def hop_view(
     usual = {"pageKeys": True, "classes": f"{classes} large" if large else classes}
     data = {"scene": plain(scene), "options": usual | options, "answerable": answerable}
     component("hop-view")(key=key, data=data, on_answer_change=choose)
+
+
+def reel_view(
+    reel: Reel | dict[str, Any], key: str, large: bool = False, **options: object
+) -> None:
+    """`options` are those of `showReel` in reel.js. If `linked`, the address has the sliders."""
+    usual = {"pageKeys": True, "linked": True, "classes": "bare large" if large else "bare"}
+    component("hop-view")(key=key, data={"reel": plain(reel), "options": usual | options})

@@ -10,6 +10,7 @@ import streamlit as st
 import state
 from ssa_core import SSAError
 from ssa_core.analysis.exports import export
+from ssa_core.analysis.replay import Replay
 from ssa_core.decoding import from_json
 from ssa_core.render.look import Look
 from widgets.component import component
@@ -50,12 +51,17 @@ def _on_order() -> None:
     state.own(_Menu).order = state.widget("share").get("order")
 
 
-def _file(suffix: str, look: object) -> dict[str, str]:
+def _file(suffix: str, look: dict[str, Any]) -> dict[str, str]:
     notes: list[str] = []
     try:
         if (subject := state.visitor().shown) is None:
             raise SSAError("There is no result to export. Type a text first.")
-        content = export(subject, suffix, from_json(Look, look), warn=notes.append)
+        chosen, place = from_json(Look, look), from_json(list[int], look.get("place", []))
+        if isinstance(subject, Replay) and suffix == ".html":
+            content = subject.as_html(chosen, place)
+        else:
+            still = subject.at(place) if isinstance(subject, Replay) else subject
+            content = export(still, suffix, chosen, warn=notes.append)
     except SSAError as error:
         return {"note": str(error)}
     return {"content": base64.b64encode(content).decode(), "note": " ".join(notes)}

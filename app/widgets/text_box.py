@@ -17,6 +17,8 @@ def text_box() -> str:
         "text": visitor.text,
         "revision": visitor.revision,
         "session": state.session(),
+        "large": visitor.presenting,
+        "longest": state.LONGEST_TEXT,
         "heard": visitor.heard,
         "note": "" if fits else "Too long for a link; this tab keeps it.",
     }

@@ -79,7 +79,7 @@ def _about(first: Attention, second: Attention) -> str:
 
 
 def _hops(first: Attention, second: Attention, there: str) -> str:
-    a, b = _peak_words(first), _peak_words(second)
+    a, b = peak_words(first), peak_words(second)
     ours, theirs = overlap(first.A), overlap(second.A)
     peaks = count(a, "word") if a == 1 else f"{a} different words"
     if len(first.A) == len(second.A) == 1:
@@ -98,7 +98,7 @@ def _hops(first: Attention, second: Attention, there: str) -> str:
     )
 
 
-def _peak_words(side: Attention) -> int:
+def peak_words(side: Attention) -> int:
     """A word that stands in several places counts once."""
     return len({normalise(side.tokens[peak]) for peak in side.A.argmax(axis=1)})
 

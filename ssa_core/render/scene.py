@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 
@@ -86,19 +87,30 @@ def scene_of(sides: Sequence[Attention], headline: str = "") -> Scene:
     """One attention, or two on shared scales."""
     alignment = align(*sides) if len(sides) == 2 else None
     groups = alignment.groups if alignment else [list(range(len(sides[0].tokens)))]
-    root = max(len(set(side)) for side in groups) > LONG_TEXT
+    panes = panes_of(sides, groups)
+    if alignment is None:
+        return Scene(panes, printable(headline))
+    difference = (
+        _difference(panes, alignment.labels, _is_long(groups)) if alignment.related else None
+    )
+    return Scene(panes, printable(headline), difference, remarks_on(sides))
+
+
+def panes_of(sides: Sequence[Attention], groups: Sequence[list[int]]) -> list[Pane]:
+    """Any number, on shared scales."""
+    root = _is_long(groups)
     maps = {"attention": _attention(sides, root), "evidence": _evidence(sides, root)}
     squares = _squares([side.A for side in sides])
-    panes = []
+    panes, shown = [], cache(_shown)  # the frames of a replay have the same tokens
     for i, side in enumerate(sides):
-        tokens = [visible(token) for token in side.tokens]
+        tokens, labels, gaps = shown(side.tokens, side.gaps)
         read_as = {i: short(visible(word)) for i, word in side.read_as.items()}
         readings = (f"{short(tokens[i])} read as {word}" for i, word in read_as.items())
         pane = Pane(
             name=printable(side.name),
             tokens=tokens,
-            labels=[short(token) for token in tokens],
-            gaps=[printable(gap) for gap in side.gaps],
+            labels=labels,
+            gaps=gaps,
             unknown=list(side.unknown),
             groups=groups[i],
             maps={name: each[i] for name, each in maps.items() if each},
@@ -111,10 +123,19 @@ def scene_of(sides: Sequence[Attention], headline: str = "") -> Scene:
             readings=list(dict.fromkeys(readings)),
         )
         panes.append(pane)
-    if alignment is None:
-        return Scene(panes, printable(headline))
-    difference = _difference(panes, alignment.labels, root) if alignment.related else None
-    return Scene(panes, printable(headline), difference, remarks_on(sides))
+    return panes
+
+
+def _shown(
+    tokens: tuple[str, ...], gaps: tuple[str, ...]
+) -> tuple[list[str], list[str], list[str]]:
+    """The tokens, their labels and the gaps."""
+    whole = [visible(token) for token in tokens]
+    return whole, [short(token) for token in whole], [printable(gap) for gap in gaps]
+
+
+def _is_long(groups: Sequence[list[int]]) -> bool:
+    return max(len(set(side)) for side in groups) > LONG_TEXT
 
 
 def _attention(sides: Sequence[Attention], root: bool) -> list[Map]:

@@ -1,5 +1,6 @@
 """The Tour's own pictures: a plain matrix, and the starting point of the toy."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ class Matrix:
     names: list[str]  # of the rows
     spans: list[str]  # what equal stretches of the columns are
     shading: Shading
+    marked: list[int]  # the rows of unknown words
 
 
 @dataclass(frozen=True)
@@ -25,9 +27,11 @@ class Toy:
     legend: Legend  # of AAᵀ
 
 
-def matrix_of(values: Floats, names: list[str], spans: list[str], title: str) -> Matrix:
+def matrix_of(
+    values: Floats, names: list[str], spans: list[str], title: str, marked: Sequence[int] = ()
+) -> Matrix:
     (shading,) = shade([values], title, ("orange", "teal"))
-    return Matrix([short(name, 22) for name in names], spans, shading)
+    return Matrix([short(name, 22) for name in names], spans, shading, list(marked))
 
 
 def toy_of(A: Floats, tokens: list[str]) -> Toy:

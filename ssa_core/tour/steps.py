@@ -2,14 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from ssa_core.analysis.comparison import peak_words
 from ssa_core.analysis.model import Model
 from ssa_core.analysis.result import Analysis
+from ssa_core.analysis.watch import built_in
 from ssa_core.arrays import Floats
+from ssa_core.render.reel import Reel
 from ssa_core.render.scene import Scene, scene_of
 from ssa_core.store.twins import off_name
 from ssa_core.tour.pictures import Matrix, Toy, matrix_of, toy_of
 from ssa_core.wording import count, number, percent, short
+
+CLEAR_GAIN = 0.005  # of accuracy
+CLEAR_GAP = 0.03  # of a weight or an overlap
 
 Read = Callable[[str], Analysis]  # the visitor's text, by the checkpoint of that name
 
@@ -18,7 +25,7 @@ Read = Callable[[str], Analysis]  # the visitor's text, by the checkpoint of tha
 class Step:
     caption: str
     formula: str  # LaTeX, with numbers but none of the visitor's words
-    picture: Scene | Matrix | Toy
+    picture: Scene | Reel | Matrix | Toy
     parts: str = ""  # of a scene: which to show
 
 
@@ -26,12 +33,14 @@ def _words(read: Read) -> Step:
     result = read("sentiment")
     S = result.weights.vectors(result.ids)
     n, d = S.shape
-    unknown = f" It does not know {len(result.unknown)} of them, which all get the same row."
+    unknown = (
+        f" It does not know {len(result.unknown)} of them (dotted), and has one row for all such."
+    )
     return Step(
         f"The text is cut into {count(n, 'token')}, and the model looks up {d} learned numbers for "
         f"each.{unknown if result.unknown else ' A word gets the same row wherever it stands.'}",
         _shaped("S", n, d) + r" = (w_1, \dots, w_n)",
-        matrix_of(S, result.tokens, [f"{d} numbers"], "S"),
+        matrix_of(S, result.tokens, [f"{d} numbers"], "S", result.unknown),
     )
 
 
@@ -48,26 +57,22 @@ def _states(read: Read) -> Step:
     )
 
 
-def _one_hop(read: Read) -> Step:
-    result = read("sentiment-single")
-    n, width = result.H.shape
-    return Step(
-        "A hop shares out a weight of 1 among the tokens, and takes the weighted mean of their "
-        f"rows. This model has one hop, and gives most to {_top(result, result.A[0])}.",
-        f"{_shaped('m', 1, width)} = {_shaped('a', 1, n)}\\ {_shaped('H', n, width)}",
-        _scene(result),
-        "text rows",
-    )
-
-
-def _many_hops(read: Read) -> Step:
+def _one_hop_or_many(read: Read) -> Step:
     one, many = read("sentiment-single"), read("sentiment")
-    r, width = many.M.shape
-    peaks = count(len(set(many.A.argmax(axis=1).tolist())), "word")
+    (r, width), n = many.M.shape, len(many.ids)
+    a, b = (side.card.scores[0] for side in (one, many))
+    gain = (
+        "raise accuracy"
+        if b.accuracy - a.accuracy >= CLEAR_GAIN
+        else "show more, and score no higher"
+    )
+    m = f"{_shaped('m', 1, width)} = {_shaped('a', 1, n)}"
     return Step(
-        f"One hop must blend all that it reads into one mean, in which opposites can cancel. {r} "
-        f"hops keep {r} means apart, and here they peak on {peaks}.{_accuracies(one, many)}",
-        rf"{_shaped('m', 1, width)}\ \longrightarrow\ {_shaped('M', r, width)}",
+        "A hop shares out a weight of 1, and takes one mean, in which opposites can cancel. Alone, "
+        f"it gives most to {_top(one, one.A[0])}; {r} hops keep {r} means, and peak on "
+        f"{count(peak_words(many.outline), 'word')}. On {a.split} one hop scores {a.accuracy:.1%} "
+        f"and {r} hops {b.accuracy:.1%}: with one yes-or-no label, more hops {gain}.",
+        rf"{m}\,H\ \longrightarrow\ {_shaped('M', r, width)}",
         _scene(one, many),
         "text rows",
     )
@@ -119,15 +124,14 @@ def _prediction(read: Read) -> Step:
     )
 
 
-def _repeats(read: Read) -> Step:
-    result = read(off_name("sentiment"))
-    r, n = result.A.shape
+def _on_and_off(read: Read) -> Step:
+    on, off = read("sentiment"), read(off_name("sentiment"))
+    (r, n), a, b = on.A.shape, on.card.scores[0], off.card.scores[0]
     return Step(
-        "This model was trained with nothing to keep its hops apart. A cell of AAᵀ is large where "
-        f"two hops weigh the same words. Its hops overlap by {result.overlap:.2f}, "
-        "where 1 means copies.",
+        f"A cell of AAᵀ is large where two hops weigh the same words. {on.against(off).verdict} On "
+        f"{a.split} it scores {a.accuracy:.1%} with the penalty and {b.accuracy:.1%} without.",
         f"{_shaped('AA^{T}', r, r)} = {_shaped('A', r, n)}\\ {_shaped('A^{T}', n, r)}",
-        _scene(result),
+        _scene(on, off),
         "text rows square",
     )
 
@@ -136,8 +140,9 @@ def _penalty(read: Read) -> Step:
     result = read(off_name("sentiment"))
     toy = toy_of(result.A, result.tokens)
     return Step(
-        "The penalty P asks AAᵀ to be the identity. Its diagonal wants each hop on one word "
-        "(focus), and the rest wants no word shared. Drag the weights: can you bring P to 0?",
+        "The penalty P asks AAᵀ to be the identity: each hop on one word (focus), and no word "
+        f"shared. Here are two hops of {result.checkpoint} on their top words only, rescaled to "
+        "sum to 1. Drag the weights: can you bring P to 0?",
         rf"P = \|{_shaped('AA^{T}', 2, 2)} - I\|_F^2 = \text{{focus}} + \text{{shared}}",
         toy,
     )
@@ -146,36 +151,30 @@ def _penalty(read: Read) -> Step:
 def _why_not_kl(read: Read) -> Step:
     kl, own = read("sentiment-kl"), read("sentiment")
     a_i, a_j = (_shaped(hop, 1, len(kl.ids)) for hop in ("a_i", "a_j"))
-    a, b = (number(float(side.A.max(axis=1).mean())) for side in (kl, own))
+    a, b = (float(side.A.max(axis=1).mean()) for side in (kl, own))
+    focused, alike = _than(a, b, "focused"), _than(kl.overlap, own.overlap, "alike")
     return Step(
-        "The paper first tried rewarding the KL divergence between hops. That asks them to "
-        f"differ, but not to focus. Here a hop's top weight averages {a} with KL and {b} with P, "
-        f"and the overlap is {kl.overlap:.2f} against {own.overlap:.2f}.",
+        "The paper first tried rewarding the KL divergence between hops, found it unstable, and "
+        f"chose P. On this text KL's hops are {focused} P's (mean top weight {a:.2f} against "
+        f"{b:.2f}), and {alike} P's (overlap {kl.overlap:.2f} against {own.overlap:.2f}).",
         rf"-\underset{{i \ne j}}{{\mathrm{{mean}}}}\ \mathrm{{KL}}({a_i} \,\|\, {a_j})",
         _scene(kl, own),
         "text rows square",
     )
 
 
-def _on_and_off(read: Read) -> Step:
-    on, off = read("sentiment"), read(off_name("sentiment"))
-    return Step(
-        on.against(off).verdict + _accuracies(on, off),
-        _loss(on),
-        _scene(on, off),
-        "text rows square",
-    )
-
-
 def _too_much(read: Read) -> Step:
     result = read("sentiment-strong")
-    r, peaks = len(result.A), result.A.argmax(axis=1)
-    ((_, backwards),) = result.weights.run([result.ids[::-1]])
-    same = int((backwards.A[0].cpu().numpy().argmax(axis=1) == peaks).sum())
+    r, peaks, ids = len(result.A), result.A.argmax(axis=1), result.ids
+    ((_, backwards),) = result.weights.run([ids[::-1]])
+    stay = backwards.A[0].cpu().numpy().argmax(axis=1) == peaks
+    same = int((stay & (ids[peaks] != ids[::-1][peaks])).sum())
+    lesson = "They follow a position, and say" if same > 1 else "It follows a position, and says"
+    lesson = f"{lesson} nothing about the words." if same else "Try a longer text."
     return Step(
         f"With the paper's own λ, the overlap here is {result.overlap:.2f}. Feed in the words "
-        f"backwards, and {same} of {r} hops peak at the same position as before. A hop that "
-        "follows a position says nothing about the words.",
+        f"backwards, and {same} of {r} hops peak at the same place as before, on another word. "
+        + lesson,
         _loss(result),
         _scene(result),
         "text rows square",
@@ -197,25 +196,41 @@ def _roles(read: Read) -> Step:
     )
 
 
-STEPS: dict[str, Callable[[Read], Step]] = {
-    "Words become vectors": _words,
-    "A BiLSTM reads them into H": _states,
-    "One hop": _one_hop,
-    "Why one hop is not enough": _many_hops,
-    "Many hops: A": _attention,
-    "The embedding M": _embedding,
-    "The prediction": _prediction,
-    "Hops repeat one another": _repeats,
-    "The penalty": _penalty,
-    "Why not KL?": _why_not_kl,
-    "Penalty on and off": _on_and_off,
-    "Too much penalty": _too_much,
-    "Hops find roles": _roles,
+def _watch(read: Read) -> Step:
+    replay = built_in().replay(read("sentiment").text)
+    r = len(replay.shots[0].attention.A)
+    return Step(
+        f"These are {len(replay.shots)} small networks, from runs that differ only in λ. Play the "
+        "training, or raise λ, and see what becomes of the hops on your text.",
+        rf"\text{{loss}} + \lambda\,\|{_shaped('AA^{T}', r, r)} - I\|_F^2",
+        replay.reel,
+        "text rows square",
+    )
+
+
+class Entry(NamedTuple):
+    numbers: tuple[int, ...]  # that open it in an address. They are released, and never move.
+    work_out: Callable[[Read], Step]
+
+
+STEPS = {
+    "Words become vectors": Entry((1,), _words),
+    "A BiLSTM reads them into H": Entry((2,), _states),
+    "One hop, and why have more": Entry((3, 4), _one_hop_or_many),
+    "Many hops: A": Entry((5,), _attention),
+    "The embedding M": Entry((6,), _embedding),
+    "The prediction": Entry((7,), _prediction),
+    "Hops repeat one another: penalty on and off": Entry((8, 11), _on_and_off),
+    "The penalty": Entry((9,), _penalty),
+    "Why not KL?": Entry((10,), _why_not_kl),
+    "Too much penalty": Entry((12,), _too_much),
+    "Hops find roles": Entry((13,), _roles),
+    "Watch the hops part": Entry((14,), _watch),
 }
 
 
 def step_of(title: str, text: str, model: Callable[[str], Model]) -> Step:
-    return STEPS[title](lambda name: model(name).analyze(text))
+    return STEPS[title].work_out(lambda name: model(name).analyze(text))
 
 
 def _scene(*results: Analysis) -> Scene:
@@ -239,6 +254,9 @@ def _first_favourites(result: Analysis) -> str:
     return ", ".join(f"“{hop.words[0]}”" for hop in result.profile().hops)
 
 
-def _accuracies(first: Analysis, second: Analysis) -> str:
-    a, b = (side.card.scores[0] for side in (first, second))
-    return f" On {a.split} they score {a.accuracy:.1%} and {b.accuracy:.1%}."
+def _than(first: float, second: float, quality: str) -> str:
+    """By the figures as they are printed."""
+    gap = round(100 * first) - round(100 * second)
+    if abs(gap) < 100 * CLEAR_GAP:
+        return f"about as {quality} as"
+    return f"{'more' if gap > 0 else 'less'} {quality} than"

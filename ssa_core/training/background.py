@@ -33,6 +33,7 @@ class BackgroundRun:
         self.histories: list[list[Point]] = [[] for _ in paths]
         self.scene: dict[str, Any] | None = None  # of one dev text, as the networks read it now
         self.text = ""  # that text
+        self.reels: dict[str, dict[str, Any]] = {}  # at the end, by text: how the hops moved
         self.done = 0.0
         self.seconds_left: float | None = None
         self._began, self._saved, self._again = 0.0, False, ""
@@ -94,6 +95,7 @@ class BackgroundRun:
         self.error = message.get("error", self.error)
         self._again = message.get("again", self._again)
         self.scene = message.get("scene", self.scene)
+        self.reels = message.get("reels", self.reels)
         if "notes" in message:
             self.notes, self.text = [*message["notes"], self._again], message["text"]
             self.epochs, self._began = message["epochs"], time.monotonic()

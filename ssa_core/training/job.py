@@ -16,7 +16,7 @@ from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.store.reservation import Destination
 from ssa_core.store.twins import off_path
 from ssa_core.training.baseline import Baseline
-from ssa_core.training.fit import Progress, Unfinished, fit
+from ssa_core.training.fit import Copies, Progress, Unfinished, fit
 from ssa_core.training.plan import Plan
 from ssa_core.training.resume import StateFile
 
@@ -64,6 +64,7 @@ def train_to_files(
     report: Callable[[Progress], None],
     device: str = "auto",
     state: StateFile | None = None,
+    begun: Callable[[Copies], None] = lambda copies: None,
     saving: Callable[[], None] = lambda: None,
     saved: Callable[[], None] = lambda: None,
 ) -> list[Card]:
@@ -75,7 +76,7 @@ def train_to_files(
         require_writable(path)
     stop = None
     try:
-        trained = fit(plan.cards, plan.data, device, report, state)
+        trained = fit(plan.cards, plan.data, device, report, state, begun)
     except Unfinished as error:
         trained, stop = error.kept, error
     if trained := [scored(stored, plan) for stored in trained]:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import product
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
@@ -10,9 +10,12 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ssa_core.analysis.evaluation import warn_of_skipped
+from ssa_core.analysis.model import Model
+from ssa_core.analysis.replay import Replay
 from ssa_core.arguments import is_several, one_of, one_or_more
 from ssa_core.errors import SSAError
-from ssa_core.store.card import Card
+from ssa_core.render.reel import Axis, Shot
+from ssa_core.store.card import Card, Standing
 from ssa_core.tables.lists import Labels
 from ssa_core.training.fit import Unfinished
 from ssa_core.training.options import KINDS, SIZES, options_of
@@ -52,6 +55,52 @@ class Sweep(pd.DataFrame):
         points = self[self["pooling"] != "max"].groupby(across, dropna=False)
         lines = [name for name in drawn if (points[name].nunique(dropna=False) > 1).any()]
         return sweep_chart(self, measure, across, lines)
+
+    def watch(self, text: str) -> Replay:
+        """A text as each run reads it, with a slider for each setting that differs."""
+        if missing := [name for name in ("model", "accuracy") if name not in self]:
+            raise SSAError(f"These rows have lost the column {missing[0]}. Watch the whole sweep.")
+        runs = self[self["model"].notna()]
+        if len(runs) < 2:
+            raise SSAError(
+                "There are not two runs to slide between. Use one's model.analyze(text)."
+            )
+        shots = [_shot(model, text) for model in runs["model"]]
+        varied = [name for name in KINDS if name in runs and runs[name].nunique(dropna=False) > 1]
+        axes, cells = _grid(pd.DataFrame(runs[varied]), [model.name for model in runs["model"]])
+        source = (
+            "Each frame is one run of a sweep. The charts and the sentence are of its dev texts."
+        )
+        return Replay(text, axes, cells, [len(axis.values) // 2 for axis in axes], shots, source)
+
+
+def _shot(model: Model, text: str) -> Shot:
+    scores = model.card.scores
+    accuracy = fmean(score.accuracy for score in scores)
+    standing = Standing(accuracy, scores[0].overlap, scores[0].edge, model.profile)
+    return Shot(replace(model.analyze(text).outline, profile=model.profile), standing)
+
+
+def _grid(settings: pd.DataFrame, names: list[str]) -> tuple[list[Axis], list[int]]:
+    """A slider for each setting, and the run at each place. With gaps, a single slider."""
+    runs = [tuple(map(_spelled, row)) for row in settings.itertuples(index=False)]
+    values = {
+        str(name): [_spelled(value) for value in column.drop_duplicates().sort_values()]
+        for name, column in settings.items()
+    }
+    places = list(product(*values.values()))
+    if sorted(places) != sorted(runs):
+        return [Axis("run", "Run", [str(i) for i in range(len(names))], names)], list(
+            range(len(names))
+        )
+    titles = {name: "Penalty λ" if name == "penalty" else name for name in values}
+    return [Axis(n, titles[n], own, own) for n, own in values.items()], list(
+        map(runs.index, places)
+    )
+
+
+def _spelled(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def sweep(

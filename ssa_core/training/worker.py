@@ -22,12 +22,12 @@ from ssa_core.store.reservation import Destination
 from ssa_core.tables.grid import Row
 from ssa_core.tables.table import Table
 from ssa_core.training import job
+from ssa_core.training.filming import Filming
 from ssa_core.training.fit import Progress
 from ssa_core.training.options import Options
 from ssa_core.training.plan import plan
 
 SECONDS_A_PICTURE = 0.5
-WATCHED_LENGTH = 13  # tokens: enough for hops to part, and few enough to label
 
 _sending = threading.Lock()
 
@@ -35,13 +35,14 @@ _sending = threading.Lock()
 def carry_out(order: dict[str, Any]) -> None:
     table = Table(**order["table"] | {"rows": [Row(line) for line in order["table"]["rows"]]})
     planned = plan(table, from_json(Options, order["options"]))
-    texts = zip(planned.dev.words, planned.dev.texts, strict=True)
-    _, watched = min(texts, key=lambda text: abs(len(text[0]) - WATCHED_LENGTH))
+    filming = Filming(planned)
+    watched = filming.texts[0]
     _send(notes=planned.notes, text=watched, epochs=planned.cards[0].settings.epochs)
     paths, drawn = [Path(path) for path in order["paths"]], 0.0
 
     def report(progress: Progress) -> None:
         nonlocal drawn
+        filming.moments.report(progress)
         _send(run=progress.run, point=asdict(progress.point), done=progress.done)
         if time.monotonic() - drawn > SECONDS_A_PICTURE or progress.done == 1:
             copies = zip(paths, progress.copies(), strict=True)
@@ -53,7 +54,16 @@ def carry_out(order: dict[str, Any]) -> None:
         _send(saved=[path.stem for path in destination.paths], renamed=destination.note)
 
     destination = Destination(paths)
-    job.train_to_files(planned, destination, report, order["device"], saving=_ask, saved=saved)
+    job.train_to_files(
+        planned,
+        destination,
+        report,
+        order["device"],
+        begun=filming.moments.begun,
+        saving=_ask,
+        saved=saved,
+    )
+    _send(reels={replay.text: plain(replay.reel) for replay in filming.replays()})
 
 
 def _ask() -> None:

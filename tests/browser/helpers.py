@@ -3,6 +3,11 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
+FITS = """() => {
+    const main = document.querySelector("[data-testid=stMain]");
+    return main.scrollHeight <= main.clientHeight && main.scrollWidth <= main.clientWidth;
+}"""
+
 
 def tokens(page, side=0):
     return page.locator(".pane").nth(side).locator("[data-token]")

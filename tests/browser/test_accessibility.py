@@ -25,6 +25,7 @@ def test_axe_finds_nothing_serious_in_our_components(page, visit, theme):
     assert serious(page) == []
     assert serious(visit("compare", show="evidence")) == []
     assert serious(visit(model="aspects", hop=2)) == []
+    assert serious(visit("watch", present=1)) == []
     assert serious(visit("dataset")) == []
     page.get_by_role("tab", name="Hops").click()
     expect(page.locator("summary.profile").first).to_be_visible()

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.helpers import box, pressed
 
+ARRIVE = "(to) => { history.pushState({}, '', to); dispatchEvent(new PopStateEvent('popstate')) }"
+
 
 def test_explore_takes_each_of_its_parameters(visit):
     asked = {"show": "evidence", "square": "identity", "hop": "3", "lines": "1", "present": "1"}
@@ -35,3 +37,11 @@ def test_the_tour_takes_a_text_and_a_step(visit):
 def test_the_other_pages_keep_their_addresses(visit, name):
     page = visit(name.lower(), wait="[data-testid=stMain] button")
     expect(page).to_have_title(f"{name} · SSA Explorer")
+
+
+def test_each_released_step_opens_its_topic(visit):
+    topics = "vectors,BiLSTM,One hop,One hop,hops: A,embedding,prediction,repeat,The penalty,KL"
+    page = visit("tour", wait="h1")
+    for step, topic in enumerate([*topics.split(","), "on and off", "Too much"], start=1):
+        page.evaluate(ARRIVE, f"?step={step}")
+        expect(page.get_by_role("heading", level=1)).to_contain_text(topic)

@@ -118,3 +118,13 @@ def test_boxes_are_spoken_of_only_where_there_are_any(visit):
         pane = page.locator(".pane").nth(side)
         assert bool(pane.locator("[data-token][style*=box-shadow]").count()) is boxed
         assert ("are boxed" in pane.locator(".reading").text_content()) is boxed
+
+
+def test_back_finds_what_was_typed_just_before_a_change_of_page(visit):
+    page = visit(text="One")
+    wait_for_address(page, "model", "everyday")
+    box(page).fill("One more")
+    go_to(page, "Compare")
+    wait_for_address(page, "left", "everyday")
+    page.go_back()
+    expect(page.locator(".text")).to_have_text(["One more"])

@@ -76,13 +76,14 @@ def test_explore_with_all_unfolded_and_numbers_that_can_be_read(visit):
     assert faults(page) != []
 
 
-def test_compare_and_the_tour(visit):
+def test_watch_compare_and_the_tour(visit):
+    assert faults(visit("watch")) == []
     page = visit("compare")
     page.get_by_text("Exact numbers").click()
     expect(page.locator(".js-plotly-plot")).to_have_count(2)
     assert faults(page) == []
     visit("tour", wait=".matrix")
-    for step in (1, 5, 9, 13):
+    for step in (1, 4, 8, 12):
         page.get_by_role("button", name=f"Step {step}:").click()
         expect(page.get_by_role("heading", level=1)).to_contain_text(f"{step} of")
         assert faults(page) == []

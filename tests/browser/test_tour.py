@@ -4,12 +4,7 @@ from playwright.sync_api import expect
 
 from ssa_core.network import penalties
 from ssa_core.tour.steps import STEPS
-from tests.browser.helpers import box, wait_for_address
-
-FITS = """() => {
-    const main = document.querySelector("[data-testid=stMain]");
-    return main.scrollHeight <= main.clientHeight && main.scrollWidth <= main.clientWidth;
-}"""
+from tests.browser.helpers import FITS, box, wait_for_address
 
 
 @pytest.mark.parametrize("present", ["0", "1"])
@@ -22,16 +17,16 @@ def test_the_whole_tour_by_keyboard_with_the_network_blocked(page, visit, presen
         present=present,
         text="The bed was soft, but the street outside was far too loud at night.",
     )
-    for number, title in enumerate(STEPS, start=1):
+    for number, (title, entry) in enumerate(STEPS.items(), start=1):
         expect(page.get_by_role("heading", level=1)).to_contain_text(title)
-        wait_for_address(page, "step", str(number))
-        expect(page.locator(".pane, .matrix, .toy").first).to_be_visible()
+        wait_for_address(page, "step", str(entry.numbers[0]))
+        expect(page.locator(".pane, .matrix, .toy, .reel").first).to_be_visible()
         expect(page.locator(".katex")).to_have_count(1)
         page.wait_for_function(FITS, timeout=10_000)
         page.keyboard.press(["ArrowRight", "PageDown", "ArrowDown"][number % 3])
     for key in ("PageUp", "ArrowLeft", "ArrowUp"):
         page.keyboard.press(key)
-    wait_for_address(page, "step", str(len(STEPS) - 3))
+    wait_for_address(page, "step", str(list(STEPS.values())[-4].numbers[0]))
 
 
 def test_keys_stay_in_the_box_while_typing_and_the_step_follows_the_text(visit):
@@ -39,13 +34,14 @@ def test_keys_stay_in_the_box_while_typing_and_the_step_follows_the_text(visit):
     box(page).fill("Horrid tea")
     page.keyboard.press("ArrowLeft")
     page.keyboard.type("x")
-    expect(page.locator(".text")).to_have_text("Horrid texa")
+    expect(page.locator(".text")).to_have_text(["Horrid texa"] * 2)
     expect(page.locator(".st-key-lesson")).to_contain_text("“Horrid”")
     expect(page.get_by_role("heading", level=1)).to_contain_text("One hop")
 
 
 def test_the_toy_agrees_with_the_library(visit):
-    page = visit("tour", wait=".toy", step=list(STEPS).index("The penalty") + 1)
+    page = visit("tour", wait=".toy", step=9)
+    expect(page.locator(".st-key-lesson")).to_contain_text("rescaled")
     sliders = page.get_by_role("slider")
 
     def check():
@@ -63,3 +59,18 @@ def test_the_toy_agrees_with_the_library(visit):
     assert check() != before
     page.get_by_role("button", name="Different words").click()
     assert check() == 0
+
+
+def test_row_names_stand_at_their_rows_and_an_unknown_word_is_marked(page, visit):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    visit(
+        "tour",
+        wait=".matrix",
+        text="We ate qzxv soup and then " + "a very nice cake , " * 4 + "yes",
+    )
+    expect(page.locator(".row-names .unknown")).to_have_text("qzxv")
+    canvas = page.locator(".matrix canvas").bounding_box()
+    assert page.locator(".row-names bdi").count() == 27
+    for row, name in enumerate(page.locator(".row-names bdi").all()):
+        at, middle = name.bounding_box(), canvas["y"] + (row + 0.5) * canvas["height"] / 27
+        assert at["y"] + at["height"] / 2 == pytest.approx(middle, abs=1)

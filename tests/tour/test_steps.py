@@ -1,8 +1,11 @@
+import re
 from functools import cache
 
+import numpy as np
 import pytest
 
 import ssa_core
+from ssa_core.analysis.profiles import typed_texts
 from ssa_core.tour.steps import STEPS, step_of
 from ssa_core.wording import percent
 from tests.awkward import AWKWARD
@@ -26,3 +29,65 @@ def test_captions_and_shapes_come_from_the_text_at_hand(sentiment):
     caption = step_of("The prediction", result.text, load).caption
     assert f"negative, {percent(result.probabilities['negative'])}" in caption
     assert "“dreadful” pushes" in caption
+
+
+TEXTS = [*typed_texts()[:300], "Good", "good good good good", "so very so", "ok ok ok bad bad"]
+
+
+def captions(title):
+    return [(text, step_of(title, text, load).caption) for text in TEXTS]
+
+
+def test_what_the_step_on_kl_says_follows_from_its_figures():
+    said = set()
+    for text, caption in captions("Why not KL?"):
+        claims = re.findall(
+            r"(more|less|about as) (\w+) \w+ P's \(\D+(\S+) against (\S+?)\)", caption
+        )
+        assert [quality for _, quality, *_ in claims] == ["focused", "alike"]
+        for how, _, first, second in claims:
+            gap = round(100 * (float(first) - float(second)))
+            assert how == ("more" if gap >= 3 else "less" if gap <= -3 else "about as"), text
+            said.add(how)
+        kl = load("sentiment-kl").analyze(text)
+        assert [claim[2] for claim in claims] == [f"{kl.A.max(1).mean():.2f}", f"{kl.overlap:.2f}"]
+    assert said == {"more", "less", "about as"}
+
+
+def test_what_the_step_on_the_penalty_says_follows_from_its_figures():
+    for text, caption in captions("Hops repeat one another: penalty on and off"):
+        how, on, off = re.search(r"overlap (\w+).*?\((\S+) against (\S+)\)", caption).groups()
+        gap = float(on) - float(off)
+        assert {"less": gap < -0.035, "more": gap > 0.035, "about": abs(gap) < 0.065}[how], text
+        assert re.search(r"scores \S+ with the penalty and \S+ without", caption)
+
+
+def test_one_hop_and_many_are_named_beside_their_scores_and_words_are_counted_once(sentiment):
+    one, many = (load(name).card.scores[0].accuracy for name in ("sentiment-single", "sentiment"))
+    for text, caption in captions("One hop, and why have more"):
+        assert f"one hop scores {one:.1%} and 8 hops {many:.1%}" in caption
+        assert ("score no higher" in caption) == (many < one + 0.005)
+        result = sentiment.analyze(text)
+        peaks = {result.tokenised.words[peak] for peak in result.A.argmax(axis=1)}
+        assert f"peak on {len(peaks)} word" in caption
+
+
+def test_a_hop_is_said_to_follow_a_position_only_where_one_was_seen_to():
+    counts = set()
+    for text, caption in captions("Too much penalty"):
+        counts.add(same := int(re.search(r"(\d) of 8 hops", caption)[1]))
+        assert ("a position" in caption) == (same > 0), text
+    assert {0, 8} <= counts
+
+
+def test_the_words_that_a_caption_names_are_those_that_its_picture_has(sentiment):
+    for text in TEXTS:
+        result = sentiment.analyze(text)
+        hop, token = np.unravel_index(result.A.argmax(), result.A.shape)
+        assert (
+            f"hop {hop + 1}, on “{result.tokens[token][:15]}"
+            in step_of("Many hops: A", text, load).caption
+        )
+        first = step_of("Words become vectors", text, load)
+        assert first.picture.marked == result.unknown
+        assert (f"not know {len(result.unknown)} " in first.caption) == bool(result.unknown)

@@ -7,10 +7,10 @@ from ssa_core import Analysis, Comparison, View
 from ssa_core.analysis.exports import scene
 from ssa_core.render.charts import heatmaps
 from ssa_core.store import shelf
-from ssa_core.store.twins import off_name, on_name
+from ssa_core.store.twins import off_name, on_name, twin_of
 from ssa_core.text import pieces
 from ssa_core.text.tokens import is_blank
-from widgets import device, examples, files, loaded, picker, share
+from widgets import device, examples, files, loaded, picker, share, slides
 from widgets.charts import numbers_chart, theme
 from widgets.hop_view import hop_view
 from widgets.lines import line_list
@@ -91,6 +91,10 @@ def _live(left: str, right: str, by_line: bool) -> None:
     """All that follows each keystroke."""
     state.visitor().shown = None
     text = text_box()
+    names = (name for name, pair in PAIRINGS.items() if pair == (left, right))
+    usual = ON_AND_OFF if right == twin_of(left) else "Side by side"
+    if slides.elsewhere(slides.PAIR, text, next(names, usual)):
+        return
     with plain_errors():
         models = loaded.model(left), loaded.model(right)
         if is_blank(text):

@@ -7,7 +7,7 @@ from ssa_core import Analysis, View
 from ssa_core.analysis.exports import scene
 from ssa_core.text.tokens import is_blank
 from views.explore.details import details
-from widgets import device, examples, files, loaded, picker, share
+from widgets import device, examples, files, loaded, picker, share, slides
 from widgets.hop_view import hop_view
 from widgets.lines import line_list
 from widgets.messages import plain_errors
@@ -51,6 +51,8 @@ def _live(name: str, by_line: bool) -> None:
     """All that follows each keystroke."""
     state.visitor().shown = None
     text = text_box()
+    if slides.elsewhere(slides.HOPS, text):
+        return
     with plain_errors():
         model = loaded.model(name)
         if is_blank(text):

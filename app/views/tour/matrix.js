@@ -13,6 +13,8 @@ import {
 import { number } from "../../../ssa_core/render/web/rules.js";
 import { legendOf, painter } from "../../../ssa_core/render/web/shades.js";
 
+const SMALLEST = 11; // pixels, of type
+
 export default function ({ parentElement, data }) {
   const root = rootIn(parentElement);
   root.classList.toggle("large", data.large);
@@ -24,7 +26,7 @@ export default function ({ parentElement, data }) {
   return () => root.resizing.disconnect();
 }
 
-function build(root, { names, spans, shading }) {
+function build(root, { names, spans, shading, marked }) {
   const em = emOf(root);
   const rows = names.length;
   const columns = shading.levels[0].length;
@@ -40,7 +42,14 @@ function build(root, { names, spans, shading }) {
   );
   const pointed = meaning("Point at a cell for its number.");
   const foot = el("div", { class: "foot" }, legendOf(shading.legend), pointed);
-  const grid = [el("span"), across, rowNames(names, rowHeight, em), canvas, el("span"), foot];
+  const grid = [
+    el("span"),
+    across,
+    rowNames(names, marked, rowHeight, em),
+    canvas,
+    el("span"),
+    foot,
+  ];
   root.replaceChildren(el("div", { class: "matrix" }, ...grid));
 
   const width = across.clientWidth;
@@ -54,15 +63,21 @@ function build(root, { names, spans, shading }) {
   };
 }
 
-/** Only as many names as fit. */
-function rowNames(names, rowHeight, em) {
-  const every = Math.ceil((0.95 * em) / rowHeight);
-  const list = el("div", { class: "row-names" });
-  for (let row = 0; row < names.length; row += every) {
-    const height = Math.min(every, names.length - row) * rowHeight;
-    list.append(el("bdi", { style: `height:${height}px` }, names[row]));
+/** Each at the middle of its own row, and only as many as fit. The marked ones go first. */
+function rowNames(names, marked, rowHeight, em) {
+  const size = clamp(rowHeight, SMALLEST, 1.14 * em);
+  const named = [];
+  for (const row of new Set([...marked, ...range(names.length)])) {
+    if (named.every((other) => Math.abs(other - row) * rowHeight >= size - 0.01)) named.push(row);
   }
-  return list;
+  const nodes = named
+    .sort((first, second) => first - second)
+    .map((row) => {
+      const style = `translate:0 calc(${(row + 0.5) * rowHeight}px - 50%)`;
+      const look = { style, "data-row": row, class: marked.includes(row) ? "unknown" : "" };
+      return el("bdi", look, names[row]);
+    });
+  return el("div", { class: "row-names", style: `font-size:${size}px` }, ...nodes);
 }
 
 function draw(context, levels, paint, width, rowHeight) {

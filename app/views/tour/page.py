@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 import state
+from ssa_core.render.reel import Reel
 from ssa_core.render.scene import Scene
 from ssa_core.render.web.browser import plain
 from ssa_core.store import shelf
@@ -15,17 +16,21 @@ from ssa_core.tour.pictures import Matrix
 from ssa_core.tour.steps import STEPS, Step, step_of
 from widgets import examples, loaded, share
 from widgets.component import component
-from widgets.hop_view import hop_view
+from widgets.hop_view import hop_view, reel_view
 from widgets.messages import literal, plain_errors
+from widgets.steps import steps
 from widgets.text_box import text_box
 
 HERE = Path(__file__).parent
 TITLES = list(STEPS)
+_PLACES = {
+    str(n): place for place, entry in enumerate(STEPS.values(), start=1) for n in entry.numbers
+}
 
 
 @dataclass
 class _Place:
-    step: int = 1
+    step: int = 1  # as on screen, which is not its number in an address
 
 
 def tour() -> None:
@@ -33,24 +38,23 @@ def tour() -> None:
     state.begin_text(examples.first(shelf.DEFAULT))
     examples.follow_checkpoint(shelf.DEFAULT)
     if (asked := state.incoming("step")) is not None:
-        _go_to(asked)
+        _go_to(_PLACES.get(asked, 1))
     number = state.own(_Place).step
-    state.add_to_address(step=str(number))
+    state.add_to_address(step=str(STEPS[TITLES[number - 1]].numbers[0]))
     _live(number)
 
 
 @st.fragment
 def _live(number: int) -> None:
     text = text_box()
-    data = {"titles": TITLES, "step": number, "large": state.visitor().presenting}
-    component("steps", HERE)(key="steps", data=data, on_wanted_change=_on_wanted)
+    steps("steps", TITLES, number, _go_to)
     with plain_errors():
         if is_blank(text):
             st.info("Type or paste a sentence above, and each step will be worked out on it.")
             return
         step = step_of(TITLES[number - 1], text, loaded.model)
         with st.container(key="lesson"):
-            caption, formula = st.columns([3, 2], vertical_alignment="center")
+            caption, formula = st.columns([2, 1], vertical_alignment="center")
             caption.markdown(literal(step.caption))
             formula.latex(step.formula)
         _picture(step, number)
@@ -66,17 +70,13 @@ def _picture(step: Step, number: int) -> None:
         }
         hop_view(step.picture, f"step_{number}", "bare", large, pageKeys=False, fit=True, **options)
         return
+    if isinstance(step.picture, Reel):
+        options = {"parts": step.parts.split(), "pageKeys": False, "fit": True, "brief": True}
+        reel_view(step.picture, "step_reel", large, **options)
+        return
     name = "matrix" if isinstance(step.picture, Matrix) else "toy"
     component(name, HERE)(key=name, data=plain(step.picture) | {"large": large})
 
 
-def _on_wanted() -> None:
-    if wanted := state.widget("steps").get("wanted"):
-        _go_to(str(wanted["step"]))
-        state.visitor().paused = True  # reruns the page, which writes the address
-
-
-def _go_to(asked: str) -> None:
-    """Anything that is not a step's number means the first."""
-    numbers = [str(number) for number in range(1, len(TITLES) + 1)]
-    state.own(_Place).step = int(asked) if asked in numbers else 1
+def _go_to(place: int) -> None:
+    state.own(_Place).step = place

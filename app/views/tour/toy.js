@@ -57,7 +57,7 @@ class Toy {
     const only = (word) => this.words.map((_, i) => (i === word ? 1 : 0));
     const even = this.words.map(() => 1 / this.words.length);
     const starts = {
-      "The model's own": own,
+      "The model's, rescaled": own,
       "Spread out": [even, even],
       "The same word": [only(0), only(0)],
       "Different words": [only(0), only(1)],

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -12,13 +13,14 @@ from ssa_core.store.card import Score
 from ssa_core.tables.table import Table
 from ssa_core.training.background import BackgroundRun
 from ssa_core.training.options import Options
-from ssa_core.wording import measured
+from ssa_core.wording import measured, short
 from widgets import access, device, loaded
 from widgets.charts import chart
-from widgets.hop_view import hop_view
+from widgets.hop_view import hop_view, reel_view
 from widgets.links import open_button
 from widgets.messages import literal, plain_errors
 
+_PARTS = ["text", "rows", "square"]
 _runs: list[BackgroundRun] = []  # outside the session, so that a reload finds it again
 _starting = threading.Lock()
 
@@ -57,8 +59,14 @@ def _show(run: BackgroundRun, was_running: bool) -> None:
     with st.container(), plain_errors():
         (_progress if was_running else _outcome)(run)
     st.caption(literal(" ".join(run.notes[-5:])))
+    if run.reels:
+        text = st.selectbox(
+            "How the hops moved on", list(run.reels), format_func=partial(short, limit=120)
+        )
+        reel_view(run.reels[text], "replay", parts=_PARTS, linked=False)
+    elif run.scene:
+        hop_view(run.scene, "watched", "bare", map="attention", parts=_PARTS)
     if run.scene:
-        hop_view(run.scene, "watched", "bare", map="attention", parts=["text", "rows", "square"])
         histories = dict(zip(run.names, run.histories, strict=True))
         measures = ("loss", "penalty", "accuracy", "overlap")
         for column, measure in zip(st.columns(4), measures, strict=True):

@@ -49,7 +49,7 @@ class Address {
     this.send("arrived", { session, visit, parameters, at: Date.now() });
   }
 
-  /** A run of the whole page, which a session that has lost its fragments needs. */
+  /** A run of the whole page: after a pause, or for a session that has lost its fragments. */
   wake() {
     this.send("woken", Date.now());
   }

@@ -1,30 +1,38 @@
-// The library's hop view, as a component of the app. Its pins and modes are kept in the address.
+// The library's hop view, as a component of the app. What is chosen in it is kept in the address.
+import { showReel } from "../../../ssa_core/render/web/reel.js";
 import { showScene } from "../../../ssa_core/render/web/view.js";
 
 export default function ({ parentElement, data, setTriggerValue }) {
   const onAnswer = (target) => setTriggerValue("answer", { target });
-  const onChange = (state) => link(state, data.options);
+  const onChange = (state) => link(parametersOf(state, data.options));
   const options = { ...data.options, onChange, onAnswer: data.answerable && onAnswer };
-  const show = () => showScene(parentElement, data.scene, { ...options, state: linkedState() });
+
+  function show() {
+    const asked = Object.fromEntries(new URLSearchParams(location.search));
+    const state = stateIn(asked);
+    if (!data.reel) return showScene(parentElement, data.scene, { ...options, state });
+    const sliders = options.linked && { place: asked, onPlace: link };
+    return showReel(parentElement, data.reel, { ...options, state, ...sliders });
+  }
+
   const view = show();
   window.ssaView = view; // for the Share menu
   // Back can change the pins and nothing else, and then the server has nothing new to draw.
   removeEventListener("popstate", view.onArrival);
   view.onArrival = show;
-  addEventListener("popstate", show, { signal: view.stop.signal });
+  addEventListener("popstate", show);
   return () => {
+    removeEventListener("popstate", view.onArrival);
     view.close();
     if (window.ssaView === view) window.ssaView = null;
   };
 }
 
-function linkedState() {
-  const asked = new URLSearchParams(location.search);
-  const square = asked.get("square");
+function stateIn({ show, square, hop, hop2 }) {
   return {
-    map: asked.get("show") === "evidence" ? "evidence" : "attention",
+    map: show === "evidence" ? "evidence" : "attention",
     square: ["identity", "cosine"].includes(square) ? square : "product",
-    hops: [hopsIn(asked.get("hop")), hopsIn(asked.get("hop2"))],
+    hops: [hopsIn(hop), hopsIn(hop2)],
   };
 }
 
@@ -34,14 +42,13 @@ function hopsIn(parameter) {
   return [...numbers].slice(0, 2).map((number) => Number(number) - 1);
 }
 
-function link({ map, square, hops }, options) {
+function parametersOf({ map, square, hops }, options) {
   const [hop, hop2] = hops.map((pinned) => pinned.map((index) => index + 1).join());
-  const parameters = {
-    show: map === "attention" || options.map ? "" : map,
-    square: square === "product" ? "" : square,
-    hop,
-    hop2,
-  };
+  const show = map === "attention" || options.map ? "" : map;
+  return { show, square: square === "product" ? "" : square, hop, hop2 };
+}
+
+function link(parameters) {
   const url = new URL(location.href);
   for (const [name, value] of Object.entries(parameters)) {
     if (value) url.searchParams.set(name, value);

@@ -15,6 +15,7 @@ const BOX = {
 
 export default function ({ parentElement, data, setStateValue }) {
   const root = rootIn(parentElement);
+  root.classList.toggle("large", data.large);
   root.box ??= new TextBox(root);
   root.box.update(data, (typed) => setStateValue("typed", typed));
 }
@@ -25,6 +26,7 @@ class TextBox {
     this.note = meaning();
     this.note.role = "status";
     this.node.oninput = () => this.typed();
+    this.node.onblur = () => this.left();
     this.stamp = 0;
     root.append(this.node, this.note);
     this.lost = window.ssaBox ? null : typedBeforeReload();
@@ -39,6 +41,7 @@ class TextBox {
       this.send(true);
     } else if (before?.revision !== data.revision) {
       clearTimeout(this.pause);
+      this.isUnwritten = false;
       this.node.value = this.lost ?? data.text;
       this.answered();
       this.fit();
@@ -55,11 +58,28 @@ class TextBox {
 
   typed() {
     this.lost = null;
+    this.isUnwritten = true;
     this.fit();
     this.send(false);
     remember(this.node.value);
     clearTimeout(this.pause);
-    this.pause = setTimeout(() => this.node.isConnected && this.send(true), PAUSE);
+    this.pause = setTimeout(() => this.node.isConnected && this.paused(), PAUSE);
+  }
+
+  /** A link may be clicked before the pause is over, and Back is to find the text. */
+  left() {
+    const text = this.node.value;
+    const fits = String(new URLSearchParams({ text })).length <= this.data.longest;
+    const parameters = fits ? { text, kept: null } : { text: null, kept: "1" };
+    if (this.isUnwritten) window.ssaAddress?.write({ parameters, kept: fits ? null : text });
+    this.isUnwritten = false;
+  }
+
+  /** Straight to a run of the page: a fragment that ends early for one can lose its picture. */
+  paused() {
+    this.isUnwritten = false;
+    if (window.ssaAddress) window.ssaAddress.wake();
+    else this.send(true);
   }
 
   send(paused) {

@@ -45,7 +45,8 @@ def style() -> str:
         + "}"
         for theme, palette in PALETTES.items()
     ]
-    return "\n".join([*themes, (WEB / "hop-view.css").read_text(encoding="utf-8")])
+    sheets = WEB / "hop-view.css", WEB / "reel.css"
+    return "\n".join([*themes, *(sheet.read_text(encoding="utf-8") for sheet in sheets)])
 
 
 def plain(value: Any) -> Any:

@@ -50,6 +50,21 @@ export function keepingFocus(root, draw) {
   now[Math.min(place, now.length - 1)]?.focus({ preventScroll: true });
 }
 
+/** Make `node` look like `next`, which is built alike, changing only what differs. Its handlers stay as they are. */
+export function morph(node, next) {
+  if (node.childNodes.length !== next.childNodes.length) {
+    node.replaceChildren(...next.childNodes);
+  } else if (node.nodeType === Node.TEXT_NODE) {
+    if (node.data !== next.data) node.data = next.data;
+    return;
+  } else {
+    for (const [i, child] of [...next.childNodes].entries()) morph(node.childNodes[i], child);
+  }
+  for (const { name, value } of next.attributes) {
+    if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+  }
+}
+
 /** Buttons of which one is pressed. `choices` maps each value to its label. */
 export function switcher(name, choices, choose) {
   const buttons = Object.entries(choices).map(([value, label]) =>
@@ -70,12 +85,13 @@ export function emOf(node) {
 /** Size a canvas for sharp drawing in CSS pixels, and give its context. */
 export function sharp(canvas, width, height) {
   const ratio = Math.max(1, window.devicePixelRatio);
-  canvas.width = Math.round(width * ratio);
-  canvas.height = Math.round(height * ratio);
+  const size = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
+  if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
   canvas.style.width = `${width}px`;
   canvas.style.height = `${height}px`;
   const context = canvas.getContext("2d");
-  context.scale(ratio, ratio);
+  context.setTransform(ratio, 0, 0, ratio, 0, 0);
+  context.clearRect(0, 0, width + 1, height + 1);
   context.textAlign = "center";
   context.textBaseline = "middle";
   return context;

@@ -6,8 +6,11 @@ from dataclasses import asdict
 from functools import cache
 from html import escape
 
+import numpy as np
+
 from ssa_core.render.look import Look
-from ssa_core.render.scene import Scene
+from ssa_core.render.reel import Reel
+from ssa_core.render.scene import Pane, Scene
 from ssa_core.render.shading import PALETTES, css
 from ssa_core.render.web import browser
 from ssa_core.wording import short
@@ -22,12 +25,22 @@ def fragment(scenes: Sequence[Scene], look: Look, page_keys: bool = False) -> st
     """The shaded texts as plain HTML, and a script that puts a hop view in the place of each."""
     options, hosts = {"state": asdict(look), "pageKeys": page_keys}, []
     for scene in scenes:
-        data = json.dumps({"scene": browser.plain(scene), "options": options}, allow_nan=False)
-        hosts.append(
-            f'<div class="mathjax_ignore tex2jax_ignore" data-ssa-scene="{escape(data)}">'
-            f"{_still(scene, look)}</div>\n"
-        )
+        hosts.append(_host({"scene": scene, "options": options}, _still(scene, look)))
     return _RULE.join(hosts) + _script()
+
+
+def reel_fragment(reel: Reel, look: Look, page_keys: bool = False) -> str:
+    """Where no script runs, it shows the frame at which it would open."""
+    sizes = [len(axis.values) for axis in reel.axes]
+    frame = reel.frames[reel.cells[np.ravel_multi_index(tuple(reel.start), sizes)]]
+    still = _still(Scene([Pane(**reel.frames[0].pane | frame.pane)], frame.sentence), look)
+    options = {"state": asdict(look), "pageKeys": page_keys}
+    return _host({"reel": reel, "options": options}, still) + _script()
+
+
+def _host(content: dict[str, object], still: str) -> str:
+    data = escape(json.dumps(browser.plain(content), allow_nan=False))
+    return f'<div class="mathjax_ignore tex2jax_ignore" data-ssa-scene="{data}">{still}</div>\n'
 
 
 @cache
@@ -44,7 +57,12 @@ document.head.append(script);
 
 
 def document(scenes: Sequence[Scene], look: Look) -> str:
-    title = escape(short(" ".join(scenes[0].panes[0].tokens[:30]), 60))
+    body = fragment(scenes, look, page_keys=len(scenes) == 1)
+    return whole(" ".join(scenes[0].panes[0].tokens[:30]), body)
+
+
+def whole(text: str, body: str) -> str:
+    title = escape(short(text, 60))
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -60,7 +78,7 @@ html {{ color-scheme: light dark; background: {_PAPER["light"]}; color: {_INK["l
 }}
 </style>
 </head>
-<body><main>{fragment(scenes, look, page_keys=len(scenes) == 1)}</main></body>
+<body><main>{body}</main></body>
 </html>
 """
 

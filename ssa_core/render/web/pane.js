@@ -1,5 +1,5 @@
 // One attention: its figures, the running text, the hops and AAᵀ.
-import { button, clamp, el, emOf, meaning, range, same } from "./dom.js";
+import { button, clamp, el, emOf, meaning, morph, range, same } from "./dom.js";
 import { Rows } from "./rows.js";
 import { number } from "./rules.js";
 import { legendOf } from "./shades.js";
@@ -12,8 +12,7 @@ const IDLE = " A faded one barely matters here.";
 
 export class Pane {
   constructor(root, data, layout, on) {
-    this.data = data;
-    this.layout = layout;
+    Object.assign(this, { root, data, layout, on });
     this.map = data.maps[layout.map];
     this.r = this.map.hops.values.length;
     this.em = emOf(root);
@@ -21,12 +20,30 @@ export class Pane {
 
     const card = this.card(root, on);
     const matrices = this.matrices(root, on);
-    const stats = this.shows("stats") && this.stats(on);
+    this.figures = this.shows("stats") && this.stats(on);
     const notes = data.notes.map((note) => el("p", { class: "note" }, note));
     const title = el("h2", {}, el("bdi", {}, data.name));
     const look = { class: layout.width < NARROW ? "pane" : "pane wide", "aria-label": data.name };
     // The notes come last, so that nothing jumps when one comes or goes in the course of typing.
-    this.node = el("section", look, title, stats, card, matrices, ...notes);
+    this.node = el("section", look, title, this.figures, card, matrices, ...notes);
+  }
+
+  canShow({ tokens, unknown, read_as: readAs, notes, maps }) {
+    const own = this.data;
+    const sameText = tokens === own.tokens && same([unknown, readAs], [own.unknown, own.read_as]);
+    return sameText && same(notes, own.notes) && maps.attention.hops.values.length === this.r;
+  }
+
+  /** Other weights for the same tokens, of which `canShow` approves. */
+  refill(data) {
+    this.data = data;
+    this.map = data.maps[this.layout.map];
+    this.rows.refill(this.root, this.map, data.roles);
+    this.square.refill(data.squares);
+    if (this.figures) morph(this.figures, this.stats(this.on));
+    this.node.ariaLabel = data.name;
+    this.node.querySelector("h2 bdi").textContent = data.name;
+    this.shadedBy = null;
   }
 
   shows(part) {
@@ -44,12 +61,12 @@ export class Pane {
 
   /** The running text, and under it what its shades mean. */
   card(root, on) {
-    const { squeeze, paired } = this.layout;
+    const { squeeze, paired, compact } = this.layout;
     this.text = new RunningText(root, this.data, on);
     const { node } = this.text;
     if (this.isLong && squeeze > 0) {
       node.style.maxHeight = `max(3.4em, ${paired ? 14 : 17.5}rem - ${0.6 * squeeze}px)`;
-    } else if (squeeze > 7 * this.em) {
+    } else if (compact) {
       node.classList.replace("large", "medium");
     }
     this.reading = el("p", { class: "reading" });
@@ -64,7 +81,7 @@ export class Pane {
     const stacked = width < NARROW || !this.shows("square");
     const rowHeight = this.rowHeight();
     const squareSize = Math.min(this.r * rowHeight, stacked ? width : width * 0.34);
-    const sideWidth = stacked ? width : Math.max(squareSize, 192);
+    const sideWidth = stacked ? width : Math.max(squareSize, 192, 11.2 * this.em);
     const rows = {
       shading: this.map.hops,
       labels: this.data.labels,
@@ -74,6 +91,7 @@ export class Pane {
       roles: this.data.roles,
       width: stacked ? width : width - sideWidth - this.em,
       rowHeight,
+      steady: this.layout.steady,
     };
     this.rows = new Rows(root, rows, on);
     this.square = new Square(root, this.data.squares, squareSize, on);
@@ -93,11 +111,11 @@ export class Pane {
   rowHeight() {
     const { r, em } = this;
     const { paired, squeeze } = this.layout;
-    const allRows = Math.max((paired ? 13.8 : 17.2) * em, 12 * r);
     const givenUp = this.isLong ? 0.4 * squeeze : squeeze; // a long text gives up the rest
     const lowest = clamp(136 / r, 10, 17);
     const roomy = paired ? 2.5 : 3.1;
     const highest = (r > 1 ? roomy : 4) * em;
+    const allRows = Math.min(Math.max((paired ? 13.8 : 17.2) * em, 12 * r), r * highest);
     return Math.floor(clamp((allRows - givenUp) / r, lowest, highest));
   }
 

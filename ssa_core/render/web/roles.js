@@ -10,10 +10,10 @@ export class Names {
    * `spare` is what a column for each word would leave, and the favourites shrink to that if they
    * can. `ruler` gives, for a size of type, a function from a text to its width.
    */
-  constructor({ names, roles, width, spare, rowHeight }, em, ruler) {
+  constructor({ names, roles, width, spare, rowHeight, steady }, em, ruler) {
     const size = Math.min(em, 0.9 * rowHeight);
     const bare = (names.length < 100 ? 3.7 : 4.3) * size;
-    const hasWords = roles.some((role) => role.words.length > 0);
+    const hasWords = steady || roles.some((role) => role.words.length > 0);
     this.twoLines = hasWords && rowHeight >= 2.4 * em;
     const before = this.twoLines ? 0 : bare;
     const wanted = clamp(0.27 * width, 4.5 * em, 17 * em) - before / 2;
@@ -22,7 +22,7 @@ export class Names {
     const widthOf = ruler(1.03 * size); // the first is bold
     const fitted = roles.map(({ words }) => fitting(words, most, (w) => widthOf(w) + GAP * size));
     this.favourites = fitted.map(({ items }) => items);
-    const widest = Math.max(0, ...fitted.map(({ used }) => used));
+    const widest = steady ? most : Math.max(0, ...fitted.map(({ used }) => used));
     this.width = Math.ceil(Math.max(bare, before + Math.min(most, widest) + GAP * size));
     this.header = hasWords && el("div", { class: "heading before" }, "favourite words");
     if (this.header && this.width < 6.5 * em) this.header.textContent = "favours";

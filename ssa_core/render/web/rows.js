@@ -1,6 +1,6 @@
 // A row for each hop, with its name before it and its figures after.
 import { Columns, NARROWEST_COLUMN, Strip } from "./columns.js";
-import { button, clamp, el, emOf, fitting, place, sharp, sum } from "./dom.js";
+import { button, clamp, el, emOf, fitting, morph, place, sharp, sum } from "./dom.js";
 import { Names, shareBars } from "./roles.js";
 import { number } from "./rules.js";
 
@@ -8,7 +8,7 @@ export class Rows {
   /** `names` label the rows. Without `top`, the rows are not hops and cannot be chosen. */
   constructor(
     root,
-    { shading, labels, names, top, asides = [], roles = [], width, rowHeight },
+    { shading, labels, names, top, asides = [], roles = [], width, rowHeight, steady },
     on,
   ) {
     Object.assign(this, { shading, labels, top, asides, roles, rowHeight, on });
@@ -19,15 +19,15 @@ export class Rows {
 
     const columns = labels.length * NARROWEST_COLUMN * (this.em / 14);
     const spare = width - 3.5 * this.em - columns;
-    const before = new Names({ names, roles, width, spare, rowHeight }, this.em, (em) =>
-      this.ruler(em),
-    );
+    this.namesFor = (roles) =>
+      new Names({ names, roles, width, spare, rowHeight, steady }, this.em, (em) => this.ruler(em));
+    const before = this.namesFor(roles);
     const room = width - before.width - 3.5 * this.em;
     this.nameWidth = before.width;
     this.isStrip = columns > room;
     const topWidth =
       this.isStrip && top
-        ? clamp(room * 0.4, Math.min(5.5 * this.em, room * 0.6), 20 * this.em)
+        ? clamp(room * 0.4, Math.min(6.8 * this.em, room * 0.6), 20 * this.em)
         : 0;
     this.layout = this.isStrip
       ? new Strip(labels.length, room - topWidth)
@@ -46,6 +46,8 @@ export class Rows {
     this.rowOutlines = [0, 1].map(() => el("div", { class: "outline", hidden: "" }));
     this.columnOutline = el("div", { class: "outline column", hidden: "" });
     const outlines = [...this.rowOutlines, this.columnOutline];
+    this.topWidth = topWidth;
+    this.tops = topWidth > 0 && this.topWords(topWidth);
     this.node = el(
       "div",
       { class: "rows", style: `--row:${rowHeight}px;--names:${before.width}px` },
@@ -56,9 +58,21 @@ export class Rows {
       el("div", { class: "cells" }, this.canvas, ...this.veils, ...outlines),
       rowHeight >= 1.3 * this.em && bars,
       el("div", { class: "values" }, ...this.values),
-      topWidth > 0 && this.topWords(topWidth),
+      this.tops,
     );
     this.listen();
+  }
+
+  /** Other weights for the same tokens and on the same scale, in a `steady` layout. */
+  refill(root, { hops, top }, roles) {
+    Object.assign(this, { shading: hops, top, roles });
+    this.draw(root);
+    const before = this.namesFor(roles);
+    for (const [row, name] of this.names.entries()) {
+      name.querySelector(".favourite-words")?.remove();
+      name.append(...[before.words(row)].filter(Boolean));
+    }
+    if (this.tops) morph(this.tops, this.topWords(this.topWidth));
   }
 
   /** A function from a text to its width in type of that size. */
@@ -104,8 +118,9 @@ export class Rows {
   }
 
   listen() {
-    const { canvas, layout, shading, on } = this;
+    const { canvas, layout, on } = this;
     const at = ({ offsetX, offsetY }) => {
+      const { shading } = this;
       const row = clamp(Math.floor(offsetY / this.rowHeight), 0, shading.values.length - 1);
       const token = layout.tokenAt(offsetX, shading.values[row]);
       return this.top ? { hops: [row], token } : { token };

@@ -34,7 +34,7 @@ export function drawCells(context, root, { levels, values, legend }, edges, heig
     for (const [column, level] of levelsOfRow.entries()) {
       const width = edges[column + 1] - edges[column];
       const box = { x: edges[column], y: row * height, width, height };
-      fillCell(context, box, paint(level));
+      fillCell(context, box, level !== 0 && paint(level));
       if (Math.abs(level) >= NUMBERED) writeInCell(context, box, values[row][column], ink);
     }
   }
@@ -47,6 +47,7 @@ function fillCell(context, { x, y, width, height }, colour) {
   context.roundRect(x + gap, y + gap, width - 2 * gap, height - 2 * gap, 3 * gap);
   context.fillStyle = EMPTY;
   context.fill();
+  if (!colour) return;
   context.fillStyle = colour;
   context.fill();
 }

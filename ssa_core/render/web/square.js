@@ -61,15 +61,24 @@ export class Square {
     if (mode !== this.mode) this.draw(mode);
   }
 
-  draw(mode) {
+  refill(squares) {
+    this.squares = squares;
+    this.paint(this.mode);
+  }
+
+  paint(mode) {
     const { root, cell, r } = this;
     const shading = this.squares[mode];
     const edges = range(r + 1).map((column) => column * cell);
     const context = sharp(this.canvas, cell * r, cell * r);
     context.font = `${0.8 * emOf(root)}px ${getComputedStyle(root).fontFamily}`;
     drawCells(context, root, shading, edges, cell);
+  }
+
+  draw(mode) {
+    this.paint(mode);
     this.mode = mode;
     this.modes.show(mode);
-    this.foot.replaceChildren(legendOf(shading.legend), meaning(MEANINGS[mode]));
+    this.foot.replaceChildren(legendOf(this.squares[mode].legend), meaning(MEANINGS[mode]));
   }
 }

@@ -1,12 +1,13 @@
 // The hop view: one or two panes, and the pointing and pinning that link their parts.
 import { decoded } from "./data.js";
-import { clamp, el, keepingFocus, range, roomBelow, rootIn, same, switcher } from "./dom.js";
+import { clamp, el, emOf, keepingFocus, range, roomBelow, rootIn, same, switcher } from "./dom.js";
 import { listenForKeys } from "./keys.js";
 import { Pane } from "./pane.js";
 import { Rows } from "./rows.js";
 import { legendOf } from "./shades.js";
 
 const MOST_SQUEEZE = 400; // pixels
+const SMALLEST_TYPE = 12;
 const HINT =
   "Point at a hop, a word or a square. Click pins, Esc releases; " +
   "arrow keys step through hops, with Shift through words.";
@@ -16,7 +17,8 @@ const HINT =
  *
  * Options: `state`, what is chosen, and `onChange`, which is told of a new choice;
  * `pageKeys`, the keys work without focus; `fit`, rows
- * shrink to end within the window; `parts`, the only ones to show; `map`, the only one to show;
+ * shrink to end within the window, less `below` pixels; `parts`, the only ones to show; `map`, the only one to show;
+ * `steady`, columns stay in place whatever the hops' favourite words are;
  * `classes`, of which the style sheet knows `bare`, `large` and `named`; `onAnswer`, which is
  * told the target that was chosen among several.
  */
@@ -36,6 +38,7 @@ class HopView {
     this.active = 0; // the pane that the keys steer
     this.panes = [];
     this.squeeze = 0; // pixels taken from the rows and the text, to fit the window
+    this.compact = false; // the text has smaller type, for the same reason
     this.stop = new AbortController();
     listenForKeys(this, pageKeys, this.stop.signal);
     this.resizing = new ResizeObserver(() => {
@@ -66,18 +69,63 @@ class HopView {
     this.build();
   }
 
+  /** Another network's reading. Where the text is the same, that is only shaded again. */
+  turnTo(scene) {
+    const [pane] = this.panes;
+    const next = decoded(scene);
+    if (!pane.canShow(next.panes[0])) {
+      this.update(next, { ...this.options, state: undefined });
+      return;
+    }
+    this.scene = next;
+    pane.refill(next.panes[0]);
+    this.show();
+  }
+
   build() {
     keepingFocus(this.root, () => this.drawToFit());
   }
 
   drawToFit() {
+    this.root.style.fontSize = "";
     this.draw();
     if (!this.options.fit || this.width < 700) return;
+    this.squeezeText();
+    this.squeezeRows();
+    if (this.root.classList.contains("large")) this.shrinkType();
+  }
+
+  /** The pixels by which it runs past the bottom of the window. */
+  excess() {
+    const panes = this.root.querySelector(".panes");
+    const remarks = this.root.querySelector(".remarks")?.offsetHeight ?? 0;
+    return panes.offsetHeight + remarks + (this.options.below ?? 0) - roomBelow(panes);
+  }
+
+  /** The last resort of a presenter, who cannot scroll. */
+  shrinkType() {
+    for (let em = emOf(this.root); this.excess() > 0 && em > SMALLEST_TYPE; ) {
+      em = Math.max(SMALLEST_TYPE, 0.9 * em);
+      this.root.style.fontSize = `${em}px`;
+      this.draw();
+    }
+  }
+
+  /** Before the rows get very low, the text takes smaller type and they start afresh. */
+  squeezeText() {
+    const em = emOf(this.root);
+    const squeeze = this.squeeze + this.excess();
+    const compact = this.compact ? squeeze > -6 * em : squeeze > 5 * em;
+    if (compact === this.compact) return;
+    this.compact = compact;
+    this.squeeze = 0;
+    this.draw();
+  }
+
+  squeezeRows() {
     // The squeeze is kept, so that the next keystroke usually needs only one drawing.
     for (let tries = 0; tries < 3; tries++) {
-      const panes = this.root.querySelector(".panes");
-      const remarks = this.root.querySelector(".remarks")?.offsetHeight ?? 0;
-      const over = panes.offsetHeight + remarks - roomBelow(panes);
+      const over = this.excess();
       const squeeze = clamp(this.squeeze + Math.ceil(over) + 4, 0, MOST_SQUEEZE);
       const mustShrink = over > 0 && squeeze !== this.squeeze;
       const mayGrow = over <= 0 && tries === 0 && this.squeeze - squeeze >= 60;
@@ -100,6 +148,8 @@ class HopView {
       width: beside ? Math.floor((whole - 36) / 2) : whole,
       parts: options.parts,
       squeeze: options.fit ? this.squeeze : 0,
+      compact: options.fit && this.compact,
+      steady: options.steady,
     };
     const scrolled = this.panes.map((pane) => pane.text.node.scrollTop);
     this.panes = scene.panes.map(
@@ -113,7 +163,7 @@ class HopView {
     const remarks =
       scene.remarks.length > 0 && el("p", { class: "meaning remarks" }, scene.remarks.join(" "));
     root.replaceChildren(header, panes, remarks || "", this.differenceStrip(whole));
-    const hintPlace = paired ? root : root.querySelector(".rows-foot");
+    const hintPlace = paired || options.steady ? root : root.querySelector(".rows-foot");
     hintPlace.append(el("p", { class: "meaning hint" }, HINT));
     const switchPlace = paired ? header : root.querySelector(".under-text");
     switchPlace.append(this.mapSwitch());

@@ -10,6 +10,7 @@ const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
 export default function ({ parentElement, data, setStateValue }) {
   const root = rootIn(parentElement);
+  root.classList.toggle("large", data.large);
   const version = data.subject + root.dataset.theme;
   // Built once for a text, so that quick clicks are not undone by the answers to earlier ones.
   if (root.version !== version) {

@@ -1,5 +1,5 @@
-// The Tour's title, its dots, and the keys that turn its pages.
-import { button, clamp, el, redraw, rootIn } from "../../../ssa_core/render/web/dom.js";
+// A title, a dot for each step, and the keys that turn through them: for the Tour and the demo.
+import { button, el, redraw, rootIn } from "../../../ssa_core/render/web/dom.js";
 import { isComposing } from "../../../ssa_core/render/web/keys.js";
 
 const MOVES = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1 };
@@ -10,11 +10,13 @@ export default function ({ parentElement, data, setStateValue }) {
   const root = rootIn(parentElement);
   const { titles, step } = data;
   root.classList.toggle("large", data.large);
+  root.classList.toggle("compact", data.compact);
   // Keys can come faster than the answers, so the step that was last asked for is kept here.
   if (root.wanted === step || Date.now() - root.askedAt > PATIENCE) root.wanted = undefined;
 
   function go(wanted) {
-    root.wanted = clamp(wanted, 1, titles.length);
+    if (wanted < 1 || wanted > titles.length) return;
+    root.wanted = wanted;
     root.askedAt = Date.now();
     unpin();
     setStateValue("wanted", { step: root.wanted, at: root.askedAt });
@@ -30,7 +32,11 @@ export default function ({ parentElement, data, setStateValue }) {
     return namedButton(`Step ${number}: ${title}`, properties);
   });
   const back = namedButton("Back", { class: "chip", onclick: () => move(-1) }, "←");
-  const next = namedButton("Next", { class: "chip", onclick: () => move(1) }, "Next →");
+  const next = namedButton(
+    "Next",
+    { class: "chip", onclick: () => move(1) },
+    data.compact ? "→" : "Next →",
+  );
   const place = el("span", {}, `${step} of ${titles.length}`);
   const heading = el("h1", {}, place, " ", titles[step - 1]);
   redraw(root, heading, el("nav", { "aria-label": "Steps" }, back, ...dots, next));
@@ -38,14 +44,15 @@ export default function ({ parentElement, data, setStateValue }) {
   root.keys?.abort();
   root.keys = new AbortController();
   const listening = { capture: true, signal: root.keys.signal };
-  document.addEventListener("keydown", (event) => onKey(event, move), listening);
+  document.addEventListener("keydown", (event) => onKey(event, move, data.arrows), listening);
   return () => root.keys.abort();
 }
 
 /** What was chosen in one step's picture would spoil the next one's. */
 function unpin() {
   const url = new URL(location.href);
-  for (const name of ["hop", "hop2", "square"]) url.searchParams.delete(name);
+  for (const name of ["hop", "hop2", "square", "show", "penalty", "epoch"])
+    url.searchParams.delete(name);
   if (url.href !== location.href) history.replaceState(history.state, "", url);
 }
 
@@ -53,13 +60,14 @@ function namedButton(name, properties, ...children) {
   return button({ "aria-label": name, title: name, ...properties }, ...children);
 }
 
-function onKey(event, move) {
+function onKey(event, move, arrows) {
   if (isComposing(event)) return;
   const [target] = event.composedPath();
   if (event.key === "Escape" && target.matches?.("textarea")) target.blur();
   const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-  const taken = target.matches?.(event.key.startsWith("Page") ? "textarea" : USES_ARROWS);
+  const taken = event.key.startsWith("Arrow") && (!arrows || target.matches?.(USES_ARROWS));
   if (!MOVES[event.key] || modified || taken) return;
+  if (target.matches?.("textarea")) target.blur(); // so that the arrows reach the next picture
   event.preventDefault(); // before the hop view sees it, which then leaves it alone
   event.stopPropagation();
   move(MOVES[event.key]);

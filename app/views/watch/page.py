@@ -1,0 +1,35 @@
+"""Watch: how do the hops part, as λ rises and as training goes on?"""
+
+import streamlit as st
+
+import state
+from ssa_core.text.tokens import is_blank
+from widgets import examples, share, slides
+from widgets.messages import plain_errors
+from widgets.pictures import watched
+from widgets.text_box import text_box
+
+EXAMPLES = "aspects"  # the frames have its task
+
+
+def watch() -> None:
+    share.corner()
+    state.begin_text(examples.first(EXAMPLES))
+    examples.follow_checkpoint(EXAMPLES)
+    with st.container(key="controls"):
+        examples.example_buttons(EXAMPLES)
+    _live()
+
+
+@st.fragment
+def _live() -> None:
+    """All that follows each keystroke. The sliders need no server."""
+    state.visitor().shown = None
+    text = text_box()
+    if slides.elsewhere(slides.TRAINING, text):
+        return
+    with plain_errors():
+        if is_blank(text):
+            st.info("Type or paste a restaurant review above, to watch the hops part on it.")
+            return
+        watched(text)

@@ -1,0 +1,153 @@
+// A reel: sliders that turn one hop view through many networks' readings of a text.
+import { el, meaning, rootIn, same } from "./dom.js";
+import { MEASURES, Slider, swatch } from "./slider.js";
+import { showScene } from "./view.js";
+
+const BEAT = 1300; // ms for each frame, when it plays
+const EASE = 450; // ms
+
+/**
+ * Draw a reel inside `parent`, keeping the sliders where they are if one is there already.
+ *
+ * Options are those of `showScene`, and: `place`, each slider's value by its name; `onPlace`, which
+ * is told of a new one; `play`, the name of a slider to play at once; `brief`, the small print
+ * on where the frames come from is left out.
+ */
+export function showReel(parent, reel, options = {}) {
+  const root = rootIn(parent);
+  if (!same(root.player?.reel.axes, reel.axes)) {
+    root.player?.close();
+    root.player = new Player(root, reel);
+  }
+  root.player.update(reel, options);
+  return root.player;
+}
+
+class Player {
+  constructor(root, { axes, start }) {
+    this.root = root;
+    this.place = [...start];
+    this.sliders = axes.map((axis, index) => {
+      const move = (position) => {
+        this.stop();
+        this.go(index, position);
+      };
+      return new Slider(axis, move, () =>
+        this.playing === index ? this.stop() : this.play(index),
+      );
+    });
+    this.figures = MEASURES.map(() => el("b"));
+    const rows = MEASURES.map((measure, i) =>
+      el("p", { title: measure.meaning }, swatch(measure), measure.name, this.figures[i]),
+    );
+    const key = el("div", { class: "key" }, meaning("On dev"), ...rows);
+    const controls = el("div", { class: "controls" }, ...this.sliders.map((s) => s.node), key);
+    this.sentence = el("p", { class: "headline", role: "status" });
+    this.stage = el("div");
+    this.source = el("p", { class: "meaning source" });
+    root.replaceChildren(controls, this.sentence, this.stage, this.source);
+  }
+
+  update(reel, options) {
+    const first = !this.reel;
+    Object.assign(this, { reel, options });
+    this.root.className = `ssa reel ${options.classes?.includes("large") ? "large" : ""}`;
+    for (const [index, { name, values }] of reel.axes.entries()) {
+      const asked = options.place?.[name];
+      if (asked) this.place[index] = nearest(values, asked);
+      else if (options.place) this.place[index] = reel.start[index];
+    }
+    this.source.textContent = reel.source;
+    this.source.hidden = Boolean(options.brief);
+    this.showControls();
+    const below = this.source.offsetHeight;
+    this.view = showScene(this.stage, this.scene(), { ...options, steady: true, below });
+    if (first && options.play) this.play(reel.axes.findIndex(({ name }) => name === options.play));
+  }
+
+  close() {
+    this.stop();
+    this.view?.close();
+    this.root.player = null;
+  }
+
+  /** What Share needs to make a file of what is on screen. */
+  get state() {
+    return { ...this.view.state, place: this.place };
+  }
+
+  frameAt(place) {
+    const { axes, cells, frames } = this.reel;
+    const cell = place.reduce((sum, position, i) => sum * axes[i].values.length + position, 0);
+    return frames[cells[cell]];
+  }
+
+  scene() {
+    const pane = { ...this.reel.frames[0].pane, ...this.frameAt(this.place).pane };
+    return { panes: [pane], remarks: [] };
+  }
+
+  showControls() {
+    const frame = this.frameAt(this.place);
+    for (const [index, slider] of this.sliders.entries()) {
+      const along = slider.axis.values.map((_, at) => this.frameAt(this.place.with(index, at)));
+      slider.show(this.place[index], along, this.playing === index);
+    }
+    for (const [i, { key, format }] of MEASURES.entries()) {
+      this.figures[i].textContent = format(frame[key]);
+    }
+    if (this.sentence.textContent !== frame.sentence) this.sentence.textContent = frame.sentence;
+  }
+
+  go(index, position) {
+    this.place[index] = position;
+    this.view.turnTo(this.scene()); // first: it reads styles, which any change would make stale
+    this.showControls();
+    const values = this.reel.axes.map(({ name, values }, i) => [name, values[this.place[i]]]);
+    this.options.onPlace?.(Object.fromEntries(values));
+  }
+
+  /** From its start, unless it was paused on the way. */
+  play(index) {
+    const last = this.reel.axes[index].values.length - 1;
+    const rewinds = this.paused !== index || this.place[index] === last;
+    this.stop();
+    this.playing = index;
+    const step = (position) => {
+      if (!this.root.isConnected) return;
+      this.ease(() => this.go(index, position));
+      if (position === last) this.stop();
+      else this.timer = setTimeout(() => step(position + 1), BEAT);
+    };
+    step(rewinds ? 0 : this.place[index] + 1);
+  }
+
+  stop() {
+    clearTimeout(this.timer);
+    if (this.playing === undefined) return;
+    this.paused = this.playing;
+    this.playing = undefined;
+    this.showControls();
+  }
+
+  /** Only colours fade into one another. Every number is at once the new network's. */
+  ease(turn) {
+    const tokens = [...this.stage.querySelectorAll("[data-token]")].slice(0, 400);
+    const before = tokens.map((token) => token.style.backgroundColor || "transparent");
+    turn();
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    for (const [i, token] of tokens.entries()) {
+      token.animate([{ backgroundColor: before[i], offset: 0 }], EASE);
+    }
+    for (const canvas of this.stage.querySelectorAll("canvas")) {
+      canvas.animate([{ opacity: 0.4, offset: 0 }], EASE);
+    }
+  }
+}
+
+/** A link may name a value between two frames. */
+function nearest(values, asked) {
+  if (values.includes(asked)) return values.indexOf(asked);
+  const gaps = values.map((value) => Math.abs(Number(value) - Number(asked)));
+  return Math.max(0, gaps.indexOf(Math.min(...gaps)));
+}

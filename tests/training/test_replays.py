@@ -1,0 +1,67 @@
+"""A user's own runs, replayed."""
+
+import numpy as np
+import pytest
+
+import ssa_core
+from ssa_core import SSAError
+from ssa_core.network.config import Config
+from ssa_core.tables.lists import table_of
+from ssa_core.training.filming import Filming
+from ssa_core.training.fit import fit
+from ssa_core.training.options import Options
+from ssa_core.training.plan import plan
+from tests.cli.reviews import ROWS
+
+TEXTS, LABELS = zip(*(row.split(",") for row in ROWS), strict=True)
+SMALL = {"units": 4, "d_a": 4, "epochs": 1, "init": "none", "progress": False}
+TEXT = "We thought the <b>soup</b> was awful"
+
+
+@pytest.fixture(scope="module")
+def runs():
+    return ssa_core.sweep(TEXTS, LABELS, penalty=[1, 0, 0.1], hops=[2, 3], **SMALL)
+
+
+def test_a_sweep_has_a_slider_for_each_setting_and_its_own_run_at_each_place(runs, tmp_path):
+    replay = runs.watch(TEXT)
+    assert [(a.name, a.values) for a in replay.axes] == [
+        ("penalty", ["0", "0.1", "1"]),
+        ("hops", ["2", "3"]),
+    ]
+    for run in runs.itertuples():
+        shown = replay.at([[0, 0.1, 1].index(run.penalty), run.hops - 2])
+        np.testing.assert_array_equal(shown.A, run.model.analyze(TEXT).A)
+    assert [frame.accuracy for frame in replay.reel.frames] == list(runs["accuracy"])
+    replay.save(tmp_path / "runs.html")
+    assert "<b>soup" not in (tmp_path / "runs.html").read_text() + replay._repr_html_()
+    with pytest.raises(SSAError, match=r"End the name in \.html"):
+        replay.save(tmp_path / "runs.pdf")
+
+
+def test_runs_that_fill_no_grid_share_one_slider(runs):
+    (axis,) = runs.iloc[1:].watch(TEXT).axes
+    assert axis.labels == [model.name for model in runs["model"][1:]]
+    with pytest.raises(SSAError, match="not two runs"):
+        runs.head(1).watch(TEXT)
+
+
+@pytest.mark.parametrize(("epochs", "pair"), [(1, False), (8, True)])
+def test_filming_a_run_goes_from_its_start_to_its_end_and_does_not_change_it(epochs, pair):
+    options = Options(Config(u=4, d_a=4, r=2), epochs=epochs, pair=pair, init="none")
+    planned = plan(table_of(TEXTS, LABELS), options)
+    filming = Filming(planned)
+    filmed = fit(
+        planned.cards, planned.data, "cpu", filming.moments.report, begun=filming.moments.begun
+    )
+    assert filmed[0].card.history == fit(planned.cards, planned.data, "cpu")[0].card.history
+    replays = filming.replays()
+    assert len({replay.text for replay in replays}) == 4
+    reel = replays[0].reel
+    assert (len(reel.axes), reel.axes[-1].values[0], reel.axes[-1].values[-1]) == (
+        1 + pair,
+        "0",
+        str(epochs),
+    )
+    last, end = reel.frames[reel.cells[-1]], filmed[0].card.history[-1]
+    assert (last.accuracy, last.overlap) == pytest.approx((end.accuracy, end.overlap))
