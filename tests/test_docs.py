@@ -23,7 +23,10 @@ def test_the_python_examples_run_and_write_the_files_that_they_name(page, tmp_pa
     monkeypatch.chdir(tmp_path)
     shutil.copy(ROOT / "app/sample-reviews.csv", "reviews.csv")
     exec(code := "\n".join(blocks_of(page)), names := {})
-    assert names["result"].label == "negative"
+    if "replay" in names:
+        assert names["replay"].axes[0].values == ["0", "0.1", "1"]
+    else:
+        assert names["result"].label == "negative"
     saved = re.findall(r'(?m)^[^#\n]*\.save\("([^"]+)"', code)
     assert saved
     assert all((tmp_path / name).exists() for name in saved)

@@ -135,6 +135,7 @@ def test_labels_from_0_are_matched_to_stars_and_nothing_carries_over_to_the_next
     expect(page.get_by_role("button", name="1, predicted 1: 1")).to_be_visible()
     expect(page.get_by_role("button", name="5, predicted 5: 1")).to_be_visible()
     page.get_by_text("matched in order").click()
+    page.wait_for_timeout(1000)  # a list closes if what holds it is still unfolding
     select(page, "4 means", "3")
     page.get_by_role("button", name="3, predicted 5: 1").click()
     expect(page.locator(".text")).to_have_text("Perfect!")

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import zipfile
+from pathlib import PurePath
 
 from playwright.sync_api import expect
 
@@ -20,7 +21,8 @@ def test_a_wheel_holds_one_package_and_serves_the_same_app(page, tmp_path):
     assert {name.split("/")[0] for name in wheel.namelist() if "dist-info" not in name} == {
         "ssa_core"
     }
-    assert sum(name.endswith(".safetensors") for name in wheel.namelist()) == len(shelf.built_in())
+    stored = {PurePath(name).stem for name in wheel.namelist() if name.endswith(".safetensors")}
+    assert stored == {*shelf.built_in(), "frames"}
     wheel.extractall(tmp_path)  # the server starts in this folder, so this copy is the one imported
     script = "from ssa_core.cli import main; assert main.explore.bundled('app').name == '_app'"
     script += "; main.main()"
@@ -29,6 +31,8 @@ def test_a_wheel_holds_one_package_and_serves_the_same_app(page, tmp_path):
         expect(tokens(page)).to_have_count(12, timeout=60_000)
         assert f"URL: {server.url}" in server.log.read_text()  # loopback only: its config was found
         assert "Network URL" not in server.log.read_text()
+        go_to(page, "Watch")
+        expect(page.get_by_role("slider")).to_have_count(2)
         go_to(page, "Models")
         page.get_by_role("tab", name="The study").click()
         expect(page.locator(".js-plotly-plot")).to_have_count(6)
