@@ -58,8 +58,6 @@ def make(out: Path = Path("build/checkpoints/frames.safetensors")) -> None:
     networks: list[Network] = []
 
     def take(run: int, epoch: float, copy: Checkpoint) -> None:
-        if epoch == 0 and run > 0:
-            return
         for name, weights in copy.network.named_parameters():
             if name != "vectors":
                 weights.copy_(weights.half())  # measured as it will be stored

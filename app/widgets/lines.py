@@ -14,11 +14,21 @@ KEY = "line_list"
 def line_list(model: Model, text: str) -> str:
     """List the texts as a model reads them, and give the one that is open."""
     texts = lines_in(text)
-    chosen = min(state.visitor().line, len(texts) - 1)
+    chosen = _open_among(texts)
     lines = lines_of(analyze_lines(model, text, state.visitor().target))
     data = plain(lines) | {"chosen": chosen}
     component("line-list")(key=KEY, data=data, on_opened_change=_on_opened)
     return texts[chosen]
+
+
+def open_line(text: str) -> str:
+    """The same one, with no list."""
+    texts = lines_in(text)
+    return texts[_open_among(texts)]
+
+
+def _open_among(texts: list[str]) -> int:
+    return min(state.visitor().line, len(texts) - 1)
 
 
 def _on_opened() -> None:

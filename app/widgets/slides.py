@@ -13,10 +13,10 @@ from ssa_core import Analysis
 from ssa_core.analysis.exports import scene
 from ssa_core.store import shelf
 from ssa_core.store.twins import off_name, on_name
-from ssa_core.text.lines import lines_in
 from ssa_core.text.tokens import is_blank
 from widgets import loaded, pictures
 from widgets.hop_view import hop_view
+from widgets.lines import open_line
 from widgets.messages import plain_errors
 from widgets.steps import steps
 
@@ -77,15 +77,9 @@ def elsewhere(own: int, text: str, title: str | None = None) -> bool:
         if is_blank(text):
             st.info("Type or paste a text above.")
         else:
-            SLIDES[titles[number - 1]](_open_line(text))
+            by_line = state.visitor().switches.get("lines")
+            SLIDES[titles[number - 1]](open_line(text) if by_line else text)
     return True
-
-
-def _open_line(text: str) -> str:
-    if not state.visitor().switches.get("lines"):
-        return text
-    lines = lines_in(text)
-    return lines[min(state.visitor().line, len(lines) - 1)]
 
 
 def _turn_to(number: int) -> None:

@@ -115,10 +115,8 @@ def evaluate(
     if read.labels is None:
         raise SSAError(f"No label column was found in {read.name}. Name it with --label-column.")
     remedy = f"Map each to one of those, as in --map {quoted(f'LABEL={loaded.labels[-1]}')}."
-    for note in (
-        note_on_several(name, list(read.only(name).label_counts)) for name in read.targets
-    ):
-        if note:
+    for column in read.targets:
+        if note := note_on_several(column, list(read.only(column).label_counts)):
             say(note)
     truth = truth_of(read, loaded.card.answers, _pairs(mapping or []), remedy)
     with Bar() as bar:

@@ -75,8 +75,9 @@ def _read(source: Source, file_name: str, content: bytes, in_zip: bool = False) 
         return _archive(source, content, in_zip)
     if grid := read_columnar(source, content):
         return grid
+    head = content[:100_000]
     for start, kind in _REFUSED.items():
-        if re.match(start, content[:100_000]):
+        if re.match(start, head):
             raise _not_read(source, kind)
     text, encoding, doubt = decode(content, source.name, source.encoding)
     del content

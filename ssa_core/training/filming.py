@@ -38,8 +38,6 @@ class Filming:
         ]
 
     def _take(self, run: int, epoch: float, copy: Checkpoint) -> None:
-        if epoch == 0 and run > 0:
-            return
         model, penalty = Model("", copy, "cpu"), copy.card.settings.penalty
         standing = standing_of(model, *self._dev)
         for shots, result in zip(self._shots, model.analyze_many(self.texts), strict=True):

@@ -17,9 +17,11 @@ class Moments:
         self._due: dict[int, list[float]] = {}  # by run
 
     def begun(self, copies: Copies) -> None:
-        for run, copy in enumerate(copies()):
-            self._due[run] = [share * self._epochs - NEAR for share in SHARES] + [self._epochs]
-            self._take(run, 0.0, copy)
+        """The runs share their start, so only the first one's is taken."""
+        starts = copies()
+        due = [*(share * self._epochs - NEAR for share in SHARES), self._epochs]
+        self._due = dict.fromkeys(range(len(starts)), due)
+        self._take(0, 0.0, starts[0])
 
     def report(self, progress: Progress) -> None:
         run, epoch = progress.run, progress.point.epoch

@@ -75,7 +75,7 @@ class TextBox {
     this.isUnwritten = false;
   }
 
-  /** Straight to a run of the page: a fragment that ends early for one can lose its picture. */
+  /** Straight to a run of the page, which saves a run of the fragment on the way. */
   paused() {
     this.isUnwritten = false;
     if (window.ssaAddress) window.ssaAddress.wake();
