@@ -1,4 +1,4 @@
-"""The Tour's own pictures: a plain matrix, and the starting point of the toy."""
+"""The Tour's own pictures: a plain matrix, the queries, and the starting point of the toy."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,6 +25,14 @@ class Toy:
     words: list[str]
     weights: list[list[float]]  # of two hops
     legend: Legend  # of AAᵀ
+
+
+@dataclass(frozen=True)
+class Queries:
+    """The hops' real weights. The transformer's beside them are only a diagram, and have none."""
+
+    tokens: list[str]
+    shading: Shading
 
 
 def matrix_of(

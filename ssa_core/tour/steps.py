@@ -12,7 +12,7 @@ from ssa_core.arrays import Floats
 from ssa_core.render.reel import Reel
 from ssa_core.render.scene import Scene, scene_of
 from ssa_core.store.twins import off_name
-from ssa_core.tour.pictures import Matrix, Toy, matrix_of, toy_of
+from ssa_core.tour.pictures import Matrix, Queries, Toy, matrix_of, toy_of
 from ssa_core.wording import count, number, percent, short
 
 CLEAR_GAIN = 0.005  # of accuracy
@@ -25,7 +25,7 @@ Read = Callable[[str], Analysis]  # the visitor's text, by the checkpoint of tha
 class Step:
     caption: str
     formula: str  # LaTeX, with numbers but none of the visitor's words
-    picture: Scene | Reel | Matrix | Toy
+    picture: Scene | Reel | Matrix | Queries | Toy
     parts: str = ""  # of a scene: which to show
 
 
@@ -208,6 +208,19 @@ def _watch(read: Read) -> Step:
     )
 
 
+def _transformers(read: Read) -> Step:
+    result = read("sentiment")
+    (r, n), (pane,) = result.A.shape, scene_of([result.outline]).panes
+    hops, head = _shaped("W_{s2}K^{T}", r, n), _shaped("QK^{T}", n, n)
+    return Step(
+        f"The {r} rows of W_s2 are queries: learned once, the same for every text, and matched "
+        f"with each token's key in K. That makes {count(r * n, 'weight')} here. A transformer makes "
+        f"a query of each token too, so one head alone has {n * n:,}.",
+        rf"{hops}\quad\text{{against}}\quad {head}",
+        Queries(pane.labels, pane.maps["attention"].hops),
+    )
+
+
 class Entry(NamedTuple):
     numbers: tuple[int, ...]  # that open it in an address. They are released, and never move.
     work_out: Callable[[Read], Step]
@@ -226,6 +239,7 @@ STEPS = {
     "Too much penalty": Entry((12,), _too_much),
     "Hops find roles": Entry((13,), _roles),
     "Watch the hops part": Entry((14,), _watch),
+    "From hops to transformers": Entry((15,), _transformers),
 }
 
 

@@ -9,6 +9,7 @@ import {
   roomBelow,
   rootIn,
   sharp,
+  whenResized,
 } from "../../../ssa_core/render/web/dom.js";
 import { number } from "../../../ssa_core/render/web/rules.js";
 import { legendOf, painter } from "../../../ssa_core/render/web/shades.js";
@@ -18,12 +19,7 @@ const SMALLEST = 11; // pixels, of type
 export default function ({ parentElement, data }) {
   const root = rootIn(parentElement);
   root.classList.toggle("large", data.large);
-  root.resizing?.disconnect();
-  root.resizing = new ResizeObserver(() => {
-    requestAnimationFrame(() => root.isConnected && build(root, decoded(data)));
-  });
-  root.resizing.observe(document.body);
-  return () => root.resizing.disconnect();
+  return whenResized(root, () => build(root, decoded(data)));
 }
 
 function build(root, { names, spans, shading, marked }) {

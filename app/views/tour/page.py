@@ -12,7 +12,6 @@ from ssa_core.render.scene import Scene
 from ssa_core.render.web.browser import plain
 from ssa_core.store import shelf
 from ssa_core.text.tokens import is_blank
-from ssa_core.tour.pictures import Matrix
 from ssa_core.tour.steps import STEPS, Step, step_of
 from widgets import examples, loaded, share
 from widgets.component import component
@@ -74,7 +73,7 @@ def _picture(step: Step, number: int) -> None:
         options = {"parts": step.parts.split(), "pageKeys": False, "fit": True, "brief": True}
         reel_view(step.picture, "step_reel", large, **options)
         return
-    name = "matrix" if isinstance(step.picture, Matrix) else "toy"
+    name = type(step.picture).__name__.lower()  # each kind has its component beside this file
     component(name, HERE)(key=name, data=plain(step.picture) | {"large": large})
 
 
