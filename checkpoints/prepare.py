@@ -13,7 +13,6 @@ from ssa_core.arrays import UNLABELLED, Rows
 from ssa_core.store import checkpoint, shelf
 from ssa_core.store.card import Card, Target
 from ssa_core.text.emoji import FEELINGS
-from ssa_core.text.empty import empty_ids
 from ssa_core.text.reading import Reader
 from ssa_core.text.spelling import STRETCHED
 from ssa_core.text.tokens import Tokeniser, Tokens, tokenise_with
@@ -41,7 +40,8 @@ def prepare(task: Task) -> Prepared:
         train = {corpus.name: cut(task, corpus, "train") for corpus in task.corpora}
     start = _start(task)
     vocabulary = _vocabulary(task, list(train.values()), start)
-    reader, labels = Reader(vocabulary), {r.get("label") for _, own in train.values() for r in own}
+    reader = Reader(vocabulary, Tokeniser(task.language, task.tokeniser))
+    labels = {r.get("label") for _, own in train.values() for r in own}
     targets = list(task.targets) or [Target("label", sorted(map(str, labels)))]
 
     def examples(parts: list[Cut]) -> Examples:
@@ -52,11 +52,10 @@ def prepare(task: Task) -> Prepared:
     if task.tokeniser > 1:
         start = vectors.with_stand_ins(start, vocabulary, task.language)
     dev = [cut(task, corpus, "dev") for corpus in task.corpora]
-    empty = empty_ids(vocabulary, task.language)
-    data = Data(vocabulary, start, examples(list(train.values())), examples(dev), empty)
+    data = Data(vocabulary, start, examples(list(train.values())), examples(dev), reader.empty)
     if task.start and task.warm:
         encoder = checkpoint.read(shelf.named(task.start)).network.encoder
-        data = replace(data, encoder=encoder.state_dict())
+        data = replace(data, bilstm=encoder.state_dict())
     card = Card(targets[0].labels, task.language, task=task.name, data=task.data)
     card = replace(card, targets=targets, side_targets=list(task.side_targets))
     return Prepared(replace(card, tokeniser=task.tokeniser), data, list(train))

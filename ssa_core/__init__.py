@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ssa_core.analysis.comparison import Comparison
     from ssa_core.analysis.evaluation import evaluate
     from ssa_core.analysis.faithfulness import faithfulness
+    from ssa_core.analysis.heads import heads
     from ssa_core.analysis.model import Model, compare, load
     from ssa_core.analysis.result import Analysis
     from ssa_core.analysis.stack import stack
@@ -32,6 +33,7 @@ __all__ = [
     "compare",
     "evaluate",
     "faithfulness",
+    "heads",
     "load",
     "stack",
     "survey",
@@ -51,6 +53,7 @@ _HOMES = {
     "compare": "analysis.model",
     "evaluate": "analysis.evaluation",
     "faithfulness": "analysis.faithfulness",
+    "heads": "analysis.heads",
     "load": "analysis.model",
     "stack": "analysis.stack",
     "survey": "analysis.survey",

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.float32]
-Ids = NDArray[np.int32]  # of the words of one text
+Ids = NDArray[np.int32]  # of the words of one text; over an encoder, a row for each word
 Rows = NDArray[np.intp]  # indices, or counts
 
 UNLABELLED = -1  # in place of a label's index

@@ -52,6 +52,7 @@ class Attention:
     additions: tuple[str, ...] = ()  # what its training added to the paper's loss, in words
     profile: Profile | None = None
     falls: tuple[float, ...] = ()  # in the prediction's log-odds, with each hop switched off
+    row: str = "hop"  # what a row of A is called: a hop, or a head
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "A", _read_only(self.A))

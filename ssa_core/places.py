@@ -20,3 +20,10 @@ def home() -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("ssa-explorer", appauthor=False)
+
+
+def cache() -> Path:
+    """The folder for what lasts only as long as a run. It may not exist yet."""
+    from platformdirs import user_cache_path
+
+    return user_cache_path("ssa-explorer", appauthor=False)

@@ -60,6 +60,8 @@ class Bar:
 
     def update(self, done: float, words: str) -> None:
         """`done` is a share of the whole."""
+        if done < self._bar.tasks[0].completed:  # a new stage, with a pace of its own
+            self._bar.reset(self._task)
         self._bar.update(self._task, completed=done, description=printable(words))
         if self._in_notebook and time.monotonic() - self._drawn > _SECONDS_A_REDRAW:
             self._draw_in_notebook(done, f"{words}  {self.time_left}")

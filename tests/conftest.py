@@ -2,14 +2,20 @@
 
 import contextlib
 import io
+import os
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 import ssa_core
 from ssa_core.store import checkpoint
-from tests.helpers import tiny_checkpoint
+from tests.helpers import downloaded, tiny_checkpoint
+
+# Before `home` moves the cache, so that a transformer is downloaded once and not for every run.
+_CACHE = Path(os.environ.get("XDG_CACHE_HOME", "~/.cache")).expanduser()
+os.environ.setdefault("HF_HOME", str(_CACHE / "huggingface"))
 
 with contextlib.suppress(ImportError):
     from hypothesis import settings
@@ -41,6 +47,16 @@ def sentiment():
 @pytest.fixture(scope="session")
 def sentiment_off():
     return ssa_core.load("sentiment-off")
+
+
+@pytest.fixture(scope="session")
+def minilm():
+    return downloaded("sentence-transformers/all-MiniLM-L6-v2")
+
+
+@pytest.fixture(scope="session")
+def distilbert():
+    return downloaded("distilbert/distilbert-base-uncased-finetuned-sst-2-english")
 
 
 @pytest.fixture

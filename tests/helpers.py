@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import torch
 
+from ssa_core import SSAError
 from ssa_core.network.config import Config, Settings
 from ssa_core.network.network import Network
 from ssa_core.store.card import Card, Target
@@ -40,6 +41,17 @@ def two_targets():
 def missing(reason):
     """Skip a test that this machine cannot run, or fail it where nothing may be skipped."""
     (pytest.fail if os.environ.get("SSA_NO_SKIPS") else pytest.skip)(reason)
+
+
+def downloaded(name):
+    """The name of a real transformer, once it is on this machine."""
+    from ssa_core.pretrained.fetching import obtain
+    from ssa_core.progress import Bar
+
+    try:
+        return obtain(name, Bar(False)).name
+    except SSAError as error:
+        missing(f"{name} cannot be had: {error}")
 
 
 def fit_only(network, texts):

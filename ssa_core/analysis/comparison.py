@@ -83,17 +83,18 @@ def _hops(first: Attention, second: Attention, there: str) -> str:
     ours, theirs = overlap(first.A), overlap(second.A)
     peaks = count(a, "word") if a == 1 else f"{a} different words"
     if len(first.A) == len(second.A) == 1:
-        return f"as {there}, there is one hop, so nothing can overlap"
+        return f"as {there}, there is one {first.row}, so nothing can overlap"
     if len(first.A) == 1:
-        others = f"the hops overlap by {theirs:.2f} and peak on {count(b, 'word')}"
-        return f"one hop has nothing to overlap with, while {there} {others}"
+        others = f"the {second.row}s overlap by {theirs:.2f} and peak on {count(b, 'word')}"
+        return f"one {first.row} has nothing to overlap with, while {there} {others}"
     if len(second.A) == 1:
-        own = f"the hops overlap by {ours:.2f} and peak on {peaks}"
-        return f"{own}, while {there} there is one hop"
+        own = f"the {first.row}s overlap by {ours:.2f} and peak on {peaks}"
+        return f"{own}, while {there} there is one {second.row}"
     gap = ours - theirs
     how = "about as much as" if abs(gap) < SAME_OVERLAP else "more than" if gap > 0 else "less than"
+    others = there if first.row == second.row else f"the {second.row}s {there}"
     return (
-        f"the hops overlap {how} {there} ({ours:.2f} against {theirs:.2f}) and "
+        f"the {first.row}s overlap {how} {others} ({ours:.2f} against {theirs:.2f}) and "
         f"peak on {peaks} {'in both' if a == b else f'against {b}'}"
     )
 

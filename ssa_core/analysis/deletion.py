@@ -52,7 +52,7 @@ def deletion_of(
     removed = sorted({0, fifth, *np.linspace(1, top(0.6, n), 10).round().astype(int).tolist()})
     rng = np.random.default_rng(0)
     orders = [*orders, *(rng.permutation(n) for _ in range(min(30, max(3, 2000 // n))))]
-    texts = [np.delete(ids, order[:k]) for order in orders for k in removed]
+    texts = [np.delete(ids, order[:k], axis=0) for order in orders for k in removed]
     label = list(answer.probabilities).index(answer.label)
     found = probabilities(weights, texts, [label] * len(texts), span)
     by_evidence, by_attention, *random = found.reshape(len(orders), -1)

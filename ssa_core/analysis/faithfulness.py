@@ -78,7 +78,7 @@ def faithfulness_of(
                 continue
             orders = [*ranked(result.evidence, result.A), rng.permutation(n)]
             for words in (order[: top(share, n)] for order in orders for share in SHARES):
-                variants += [np.delete(result.ids, words), result.ids[np.sort(words)]]
+                variants += [np.delete(result.ids, words, axis=0), result.ids[np.sort(words)]]
                 labels += [known.index(result.label)] * 2
                 before += [result.probabilities[result.label]] * 2
             if spans:

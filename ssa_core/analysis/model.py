@@ -11,18 +11,20 @@ from ssa_core.analysis.profiles import HopTally, shuffled_texts, typed_texts
 from ssa_core.analysis.result import Analysis
 from ssa_core.arguments import instance, list_of, one_of
 from ssa_core.arrays import Floats, Ids
-from ssa_core.errors import SSAError
+from ssa_core.errors import SSAError, quoted
 from ssa_core.files import as_path
 from ssa_core.network import devices
 from ssa_core.network.batches import pad
 from ssa_core.network.frozen import Frozen
-from ssa_core.network.network import Network
+from ssa_core.network.network import Network, word_ids
+from ssa_core.pretrained.loading import source_of
+from ssa_core.pretrained.states import States
+from ssa_core.pretrained.words import PieceReader
 from ssa_core.store import checkpoint, released, shelf
 from ssa_core.store.card import Profile
 from ssa_core.store.checkpoint import Checkpoint
-from ssa_core.text.empty import empty_ids
 from ssa_core.text.reading import Reader
-from ssa_core.text.tokens import Tokens, tokenise_with, tokeniser_for
+from ssa_core.text.tokens import Tokens, tokeniser_for
 
 
 class Model:
@@ -32,9 +34,14 @@ class Model:
         self.name = name
         self.card = card = stored.card
         self.vocabulary = stored.vocabulary
-        self.weights = Frozen(stored.network, devices.choose(device))
-        self.encode = Reader(self.vocabulary).encode  # from tokens to ids
-        self._tokeniser = tokeniser_for(card.language, card.tokeniser, self.vocabulary.words)
+        chosen, states = devices.choose(device), _states_for(name, stored, device)
+        self.weights = Frozen(stored.network, chosen, states)
+        self._reader: Reader | PieceReader
+        if states:
+            self._reader = PieceReader(states.transformer, card.language)
+        else:
+            tokeniser = tokeniser_for(card.language, card.tokeniser, self.vocabulary.words)
+            self._reader = Reader(self.vocabulary, tokeniser)
         self._fingerprint = released.fingerprint(stored.network)
 
     @property
@@ -51,7 +58,7 @@ class Model:
         """What each hop does over a corpus. A file of format 1 does not hold one."""
         if known := self.card.profile or released.profiles().get(self._fingerprint):
             return known
-        if self.card.language == "en":
+        if self.card.language == "en" or self.card.encoder:
             return self.profile_on(self.ids_of(typed_texts()), "model-written sentences")
         return self.profile_on(shuffled_texts(self.vocabulary), "random strings of its own words")
 
@@ -88,19 +95,24 @@ class Model:
         checkpoint.write(Checkpoint(self.card, self.vocabulary, self.network), as_path(path))
 
     def tokenise(self, text: str) -> Tokens:
-        return tokenise_with(text, self._tokeniser)
+        return self._reader.tokenise(text)
+
+    def encode(self, tokens: Tokens) -> Ids:
+        return self._reader.encode(tokens)
+
+    def tally(self, texts: int) -> HopTally:
+        return HopTally(self._reader.lexicon(), self.card.config.r, texts)
 
     def ids_of(self, texts: Iterable[str]) -> list[Ids]:
         return [self.encode(tokens) for tokens in self._tokenised(texts)]
 
     def profile_on(self, texts: Sequence[Ids], corpus: str) -> Profile:
-        r, empty = self.card.config.r, empty_ids(self.vocabulary, self.card.language)
-        tally = HopTally(self.vocabulary, r, len(texts))
-        on_empty = np.zeros((len(texts), r), dtype=np.float32)
+        tally, empty = self.tally(len(texts)), self._reader.empty
+        on_empty = np.zeros((len(texts), self.card.config.r), dtype=np.float32)
         for rows, output in self.weights.run(texts):
             batch, A = [texts[i] for i in rows], output.A.cpu().numpy()
             tally.add(rows.tolist(), batch, A)
-            on_empty[rows] = (A * empty[pad(batch).numpy()][:, None]).sum(axis=-1)
+            on_empty[rows] = (A * empty[word_ids(pad(batch)).numpy()][:, None]).sum(axis=-1)
         return Profile(corpus, len(texts), tally.profiles(on_empty))
 
     def read(self, texts: Sequence[Tokens]) -> Iterator[tuple[int, Analysis]]:
@@ -134,6 +146,18 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model {self.name!r}: {self.card.config.r} hops, on {self.device}>"
+
+
+def _states_for(name: str, stored: Checkpoint, device: str) -> States | None:
+    """Those of its encoder, if it has one. A network in training brings its own."""
+    if stored.card.encoder is None:
+        return None
+    if isinstance(stored.network.states, States):
+        return stored.network.states
+    states = States(source_of(stored.card.encoder, name), device)
+    if states.transformer.width != 2 * stored.card.config.u:
+        raise SSAError(f"{quoted(name)} does not fit its own encoder. Copy or train it again.")
+    return states
 
 
 def load(name: str | os.PathLike[str] = shelf.DEFAULT, device: str = "auto") -> Model:

@@ -21,7 +21,7 @@ def suggestion_for(card: Card, text: str, ids: Ids) -> str | None:
 def notes_on(card: Card, vocabulary: Vocabulary, tokens: Tokens, ids: Ids) -> list[str]:
     n, known = len(ids), int((ids != UNKNOWN).sum())
     better, notes = suggestion_for(card, tokens.text, ids), []
-    if not better and is_foreign(tokens.words, card.language, vocabulary):
+    if not (better or card.encoder) and is_foreign(tokens.words, card.language, vocabulary):
         notes.append(
             "This text seems to be in another language. The checkpoint reads only "
             f"{NAMES[card.language]}, so its result means little."

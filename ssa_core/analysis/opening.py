@@ -21,7 +21,7 @@ from ssa_core.text.normalise import mend
 _FIELDS = (
     *("tokens", "A", "text", "checkpoint", "unknown", "notes", "M", "labels"),
     *("probabilities", "evidence", "evidence_towards", "evidence_against"),
-    *("target", "answers", "read_as", "profile", "falls"),
+    *("target", "answers", "read_as", "profile", "falls", "row"),
 )
 _REMEDY = 'Give a JSON or NPZ file with "tokens" and "A", or one that Share made.'
 _LEFT_OUT = "Only the tokens and A of this file are shown: the rest is not as an export has it."
@@ -151,7 +151,8 @@ def _with_roles(seen: Attention, record: Record) -> Attention:
         raise ValueError("not of these hops")
     words = from_json(list[str], record.get("read_as", []))[:n]
     read_as = {i: word for i, word in enumerate(words) if word}
-    return replace(seen, profile=profile, falls=tuple(falls), read_as=read_as)
+    row = "head" if record.get("row") == "head" else "hop"
+    return replace(seen, profile=profile, falls=tuple(falls), read_as=read_as, row=row)
 
 
 def _with_answers(seen: Attention, record: Record) -> Attention:

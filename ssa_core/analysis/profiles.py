@@ -9,7 +9,7 @@ from ssa_core.arrays import Floats, Ids, Rows
 from ssa_core.network.measures import LONG_ENOUGH, long_enough
 from ssa_core.places import bundled
 from ssa_core.store.card import SITS_ON, HopProfile
-from ssa_core.text.vocabulary import RESERVED, Vocabulary
+from ssa_core.text.vocabulary import RESERVED, Lexicon, Vocabulary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,9 +37,8 @@ def shuffled_texts(vocabulary: Vocabulary) -> list[Ids]:
 
 
 class HopTally:
-    def __init__(self, vocabulary: Vocabulary, r: int, texts: int) -> None:
-        self._words = vocabulary.words
-        ids = len(vocabulary)
+    def __init__(self, lexicon: Lexicon, r: int, texts: int) -> None:
+        self._lexicon, ids = lexicon, len(lexicon)
         # The last column of each is what an even spread over each text would give.
         self._by_word, self._by_part = np.zeros((ids, r + 1)), np.zeros((PARTS, r + 1))
         self._occurrences = np.zeros(ids, dtype=np.int64)
@@ -53,7 +52,11 @@ class HopTally:
         lengths = np.array([len(ids) for ids in texts])
         text, position = np.nonzero(np.arange(A.shape[-1]) < lengths[:, None])
         weights = np.column_stack([A[text, :, position], 1 / lengths[text]])  # (tokens, r + 1)
-        ids, part = np.concatenate(texts), (PARTS * (position + 0.5) / lengths[text]).astype(int)
+        ids = np.concatenate([self._lexicon.numbered(ids) for ids in texts])
+        if new := len(self._lexicon) - len(self._occurrences):
+            self._by_word = np.pad(self._by_word, ((0, new), (0, 0)))
+            self._occurrences = np.pad(self._occurrences, (0, new))
+        part = (PARTS * (position + 0.5) / lengths[text]).astype(int)
         np.add.at(self._by_word, ids, weights)
         np.add.at(self._by_part, part, weights)
         np.add.at(self._occurrences, ids, 1)
@@ -99,7 +102,7 @@ class HopTally:
         lift = (weight + PRIOR) / (self._by_word[:, -1] + PRIOR)
         score = np.where(self._occurrences >= 2, weight * np.log(lift), 0)[RESERVED:]
         best = np.argsort(-score, kind="stable")[:FAVOURITES]
-        return [self._words[i] for i in best if score[i] > 1e-3]
+        return [self._lexicon.words[i] for i in best if score[i] > 1e-3]
 
     def _flag(self, hop: int) -> str:
         return " ".join(filter(None, [self._parked(hop), self._copy(hop)]))

@@ -37,6 +37,8 @@ def record_of(side: Side) -> dict[str, Any]:
     seen, A = side.attention, side.attention.A
     record: dict[str, Any] = {"checkpoint": seen.name, "text": side.text}
     record |= {"tokens": list(seen.tokens), "unknown": list(seen.unknown)}
+    if seen.row != "hop":
+        record["row"] = seen.row
     if seen.prediction:
         record |= seen.prediction._asdict()
     if seen.answers:

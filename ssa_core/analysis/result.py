@@ -63,11 +63,13 @@ class Analysis(Seen):
     @property
     def unknown(self) -> list[int]:
         """The positions of the tokens that the checkpoint does not know."""
-        return [int(i) for i in np.flatnonzero(self.ids == UNKNOWN)]
+        return [int(i) for i in np.flatnonzero(self._word_ids == UNKNOWN)]
 
     @property
     def read_as(self) -> dict[int, str]:
         """By position, the known word that a misspelling or an emoji was read as."""
+        if self.card.encoder:
+            return {}
         known, typed = self.vocabulary.words, self.tokenised.words
         read = {i: known[n - RESERVED] for i, n in enumerate(self.ids.tolist()) if n != UNKNOWN}
         return {i: word for i, word in read.items() if word != typed[i]}
@@ -107,7 +109,7 @@ class Analysis(Seen):
         r, n = self.A.shape
         words = [position(word, n, "token") for word in one_or_more(without_words)]
         hops = [position(hop, r, "hop") for hop in one_or_more(without_hops)]
-        if not len(kept := np.delete(self.ids, words)):
+        if not len(kept := np.delete(self.ids, words, axis=0)):
             raise SSAError("Every word is struck out, so nothing is left to read. Keep one.")
         ((_, output),) = self.weights.run([kept])
         M = output.M[0].cpu().numpy()
@@ -149,12 +151,12 @@ class Analysis(Seen):
     @property
     def suggestion(self) -> str | None:
         """A built-in checkpoint that suits the text's language, if this one does not."""
-        return suggestion_for(self.card, self.text, self.ids)
+        return suggestion_for(self.card, self.text, self._word_ids)
 
     @property
     def notes(self) -> list[str]:
         """What a reader should know before trusting this result."""
-        return notes_on(self.card, self.vocabulary, self.tokenised, self.ids)
+        return notes_on(self.card, self.vocabulary, self.tokenised, self._word_ids)
 
     def _falls(self) -> tuple[float, ...]:
         """In the label's log-odds, as each hop is switched off in the way of `what_if`."""
@@ -163,6 +165,10 @@ class Analysis(Seen):
         logits = self.weights.logits(self.M * kept[..., None])[:, self._span].astype(np.float64)
         odds = logits[:, best] - np.logaddexp.reduce(np.delete(logits, best, axis=1), axis=1)
         return tuple((odds[-1] - odds[:-1]).tolist())
+
+    @property
+    def _word_ids(self) -> Ids:
+        return self.ids[:, 0] if self.card.encoder else self.ids
 
     @property
     def _span(self) -> slice:

@@ -8,7 +8,6 @@ import pandas as pd
 
 from ssa_core.analysis.evaluation import confusion, confusion_table
 from ssa_core.analysis.model import Model, require_model, target_of
-from ssa_core.analysis.profiles import HopTally
 from ssa_core.analysis.truth import by_name, require_columns
 from ssa_core.arguments import instance, list_of, position, whole_number
 from ssa_core.arrays import UNLABELLED, Floats, Rows
@@ -19,6 +18,7 @@ from ssa_core.tables.lists import Labels, targets_in
 
 SAMPLE = 5_000  # rows whose M is kept, for the map and the neighbours
 CHARACTERS_A_STEP = 150_000
+SLOWER = 15  # an encoder's steps are this much shorter, so that Cancel answers as soon
 
 
 class Surveyor:
@@ -27,7 +27,7 @@ class Surveyor:
     def __init__(self, model: Model, texts: list[str]) -> None:
         self.model, self.texts, self.read = model, texts, 0
         config, count = model.card.config, len(texts)
-        self.tally = HopTally(model.vocabulary, config.r, count)
+        self.tally = model.tally(count)
         self.predictions = np.full((count, len(model.targets)), -1)  # for each target
         self.confidences = np.full(self.predictions.shape, np.nan, dtype=np.float32)
         self.figures = np.full((count, 2), np.nan, dtype=np.float32)  # overlap and P
@@ -48,7 +48,8 @@ class Surveyor:
 
     def step(self) -> None:
         model, ids, characters, end = self.model, {}, 0, self.read
-        while end < len(self.texts) and characters < CHARACTERS_A_STEP:
+        most = CHARACTERS_A_STEP / SLOWER if model.card.encoder else CHARACTERS_A_STEP
+        while end < len(self.texts) and characters < most:
             try:
                 ids[end] = model.encode(model.tokenise(self.texts[end]))
                 characters += len(self.texts[end])

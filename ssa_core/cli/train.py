@@ -29,6 +29,7 @@ from ssa_core.cli.output import (
 from ssa_core.errors import SSAError, quoted
 from ssa_core.files import as_path, require_another
 from ssa_core.network.config import Settings
+from ssa_core.progress import Bar
 from ssa_core.store.card import Card
 from ssa_core.store.reservation import Destination, checksum_of, reserved
 from ssa_core.training.options import options_of
@@ -65,6 +66,9 @@ def train(
         str | None, typer.Option(help="The checkpoint whose word vectors to start from, or none.")
     ] = None,
     vectors: Annotated[str | None, typer.Option(help="Or a spaCy pipeline's.")] = None,
+    encoder: Annotated[
+        str | None, typer.Option(help="A frozen transformer for the BiLSTM: a name or a folder.")
+    ] = None,
     dev: Annotated[Path | None, typer.Option(help="A table to choose the best epoch on.")] = None,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
@@ -81,10 +85,11 @@ def train(
     loss = {"pooling": pooling, "penalty": penalty, "term": term, "empty_cost": empty_cost}
     loss["side_targets"] = side_targets
     run = {"epochs": epochs, "learning_rate": learning_rate, "seed": seed}
-    words = {"language": language, "init": init, "vectors": vectors}
+    words = {"language": language, "init": init, "vectors": vectors, "encoder": encoder}
     options = options_of(sizes | loss | run | words, pair)
 
     from ssa_core.network import devices
+    from ssa_core.pretrained.states import states_of
     from ssa_core.tables.table import read_table
     from ssa_core.text.tokens import NEWEST
     from ssa_core.training import job
@@ -108,7 +113,9 @@ def train(
             warn_of(each.doubts)
             print_skipped(each.skipped, each.unit)
         version = tokeniser_of(stopped) if resume else NEWEST
-        planned = plan(tables[0], options, tables[1] if dev else None, version)
+        with Bar() as bar:
+            states = None if encoder is None else states_of(encoder, device, bar)
+        planned = plan(tables[0], options, tables[1] if dev else None, version, states)
         for note in planned.notes:
             say(note)
         if resume and not stopped.exists():
@@ -139,7 +146,9 @@ def _carry_out(
 
     try:
         with TrainingBar() as bar:
-            return job.train_to_files(planned, destination, report, device, state)
+            return job.train_to_files(
+                planned, destination, report, device, state, reading=bar.reading
+            )
     except CannotResume as error:
         raise SSAError(f"{error} Add --overwrite in place of --resume to start again.") from None
     except KeyboardInterrupt:

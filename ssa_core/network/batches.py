@@ -39,10 +39,11 @@ def for_reading(texts: Sequence[Ids], device: torch.device) -> list[Rows]:
 
 
 def pad(texts: Sequence[Ids]) -> Tensor:
-    """One (batch, n) tensor on the CPU."""
-    ids = np.full((len(texts), max(map(len, texts))), PADDING, dtype=np.int64)
+    """One (batch, n) tensor on the CPU; or (batch, n, columns), where each word has a row."""
+    shape = map(max, zip(*(text.shape for text in texts), strict=True))
+    ids = np.full((len(texts), *shape), PADDING, dtype=np.int64)
     for row, text in zip(ids, texts, strict=True):
-        row[: len(text)] = text
+        row[tuple(map(slice, text.shape))] = text
     return torch.from_numpy(ids)
 
 

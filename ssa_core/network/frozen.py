@@ -1,9 +1,10 @@
 """A network that can be asked, and no longer changed."""
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import torch
+from torch import Tensor
 
 from ssa_core.arrays import Floats, Ids, Rows
 from ssa_core.network import batches
@@ -15,9 +16,16 @@ from ssa_core.network.network import Network, Output
 class Frozen:
     """It keeps a copy of the weights to itself, so a result can come back to them at any time."""
 
-    def __init__(self, network: Network, device: torch.device) -> None:
+    def __init__(
+        self,
+        network: Network,
+        device: torch.device,
+        states: Callable[[Tensor], Tensor] | None = None,
+    ) -> None:
+        """`states` are for a network that has no BiLSTM."""
         with using(device), torch.inference_mode(False):  # or no gradient could pass through it
             self._network = copy.deepcopy(network).to(device).eval().requires_grad_(False)
+        self._network.states = states
 
     @property
     def device(self) -> torch.device:

@@ -1,6 +1,6 @@
 """The whole network: word ids in; H, A, M and logits out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
@@ -14,6 +14,11 @@ from ssa_core.network.hops import StructuredAttention, max_pooling
 PADDING, UNKNOWN = 0, 1  # the two ids before a vocabulary's own
 
 
+def word_ids(ids: Tensor) -> Tensor:
+    """Of shape (batch, n). Over an encoder, each word has its pieces' ids after its own."""
+    return ids if ids.ndim == 2 else ids[..., 0]
+
+
 class Output(NamedTuple):
     H: Tensor  # (batch, n, 2u)
     A: Tensor  # (batch, r, n)
@@ -25,18 +30,26 @@ class Network(nn.Module):
     """Lin et al. (2017), A Structured Self-attentive Sentence Embedding."""
 
     def __init__(
-        self, config: Config, vectors: Tensor, labels: int | Sequence[int], dropout: float = 0.0
+        self,
+        config: Config,
+        vectors: Tensor | None,
+        labels: int | Sequence[int],
+        dropout: float = 0.0,
     ) -> None:
-        """`vectors` has a row of d numbers for each id, and is copied.
+        """`vectors` has a row of d numbers for each id, and is copied. With None there is no
+        BiLSTM either, and H comes from `states`, which has to be set before any text is read.
 
         `labels` is their number, or with several targets a number for each.
         """
         super().__init__()
         self.config = config
         self.labels = [labels] if isinstance(labels, int) else list(labels)
-        self.vectors = nn.Parameter(vectors.clone())
         self.dropout = nn.Dropout(dropout)
-        self.encoder = BiLSTM(config.d, config.u)
+        self.has_bilstm = vectors is not None
+        self.states: Callable[[Tensor], Tensor] | None = None  # a frozen encoder's
+        if vectors is not None:
+            self.vectors = nn.Parameter(vectors.clone())
+            self.encoder = BiLSTM(config.d, config.u)
         # Made in any case, so that a seed starts the head alike with either pooling.
         attention = StructuredAttention(config.u, config.d_a, config.r)
         self.attention = attention if config.pooling == "attention" else None
@@ -45,7 +58,7 @@ class Network(nn.Module):
 
     @property
     def device(self) -> torch.device:
-        return self.vectors.device
+        return self.head.out.weight.device
 
     def by_target(self, logits: Tensor) -> Sequence[Tensor]:
         return torch.split(logits, self.labels, dim=-1)
@@ -58,15 +71,18 @@ class Network(nn.Module):
 
     def read(self, ids: Tensor) -> Tensor:
         """H for ids of shape (batch, n), padded at the end."""
+        if self.states:
+            states: Tensor = self.dropout(self.states(ids))
+            return states
         S = self.dropout(nn.functional.embedding(ids.T, self.vectors))  # (n, batch, d)
         H: Tensor = self.encoder(S, ids != PADDING)
         return H
 
     def forward(self, ids: Tensor) -> Output:
-        H = self.read(ids)
+        H, is_token = self.read(ids), word_ids(ids) != PADDING
         if self.attention is None:
-            A, M = max_pooling(H, ids != PADDING)
+            A, M = max_pooling(H, is_token)
         else:
-            A = self.attention(H, ids != PADDING)
+            A = self.attention(H, is_token)
             M = A @ H
         return Output(H, A, M, self.head(M))

@@ -11,6 +11,7 @@ SETTING_NAMES = {
     "labels": "Labels",
     "side_targets": "Targets for training only",
     "language": "Language",
+    "encoder": "Encoder",
     "tokeniser": "Tokeniser's version",
     "words": "Words known",
     "penalty": "Penalty λ",
@@ -34,6 +35,7 @@ SETTING_NAMES = {
     "word_dropout": "Word dropout",
     "seed": "Seed",
 }
+_OF_A_BILSTM = ("tokeniser", "words", "d", "u", "vector_rate", "word_dropout")
 
 
 def faithfulness_table(tests: Sequence[Faithfulness]) -> list[list[str]]:
@@ -79,7 +81,9 @@ def settings_of(card: Card, words: int) -> dict[str, str]:
     values |= {"task": card.task, "data": card.data, "labels": labels_of(card)}
     values["side_targets"] = ", ".join(target.name for target in card.side_targets) or "none"
     values |= {"language": card.language, "tokeniser": card.tokeniser, "words": f"{words:,}"}
+    values["encoder"] = card.encoder.name if card.encoder else "BiLSTM"
     return {
         name: f"{values[key]:g}" if isinstance(values[key], float) else str(values[key])
         for key, name in SETTING_NAMES.items()
+        if not (card.encoder and key in _OF_A_BILSTM)
     }

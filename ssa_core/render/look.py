@@ -35,5 +35,5 @@ class Look:
         hops = self.pinned(pane, side)
         # Two hops take a hue each, which leaves none for the sign of evidence.
         chosen = pane.maps["attention"] if len(hops) == 2 else self.map_of(pane)
-        pinned = [(f"hop {hop + 1}", chosen.hops, hop) for hop in hops]
-        return pinned or [("all hops", chosen.together, 0)]
+        pinned = [(f"{pane.row} {hop + 1}", chosen.hops, hop) for hop in hops]
+        return pinned or [(f"all {pane.row}s", chosen.together, 0)]

@@ -34,6 +34,7 @@ class Map:
 @dataclass(frozen=True)
 class Pane:
     name: str
+    row: str  # what a row is called: a hop, or a head
     tokens: list[str]
     labels: list[str]  # the tokens, shortened
     gaps: list[str]  # before each token, and after the last
@@ -108,6 +109,7 @@ def panes_of(sides: Sequence[Attention], groups: Sequence[list[int]]) -> list[Pa
         readings = (f"{short(tokens[i])} read as {word}" for i, word in read_as.items())
         pane = Pane(
             name=printable(side.name),
+            row=side.row,
             tokens=tokens,
             labels=labels,
             gaps=gaps,
@@ -148,6 +150,8 @@ def _attention(sides: Sequence[Attention], root: bool) -> list[Map]:
     maps = []
     for side, a, b in zip(sides, hops, together, strict=True):
         meaning = "Each hop shares out a weight of 1 among the tokens."
+        if side.row == "head":
+            meaning = "In each head, how the first token shares out a weight of 1."
         if not sums_to_one(side.A).all():
             meaning = "Each hop's weights, as they were given."
         maps.append(Map("Where it looks", meaning, a, b, _top_tokens(a), _top_tokens(b)[0]))

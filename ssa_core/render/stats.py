@@ -48,18 +48,20 @@ def answers_of(side: Attention) -> list[Answer]:
 
 
 def stats_of(side: Attention) -> list[Stat]:
-    A, cosine = side.A, overlap(side.A)
+    A, cosine, rows = side.A, overlap(side.A), f"{side.row}s"
     own, common = round(focus(A), 2), round(shared(A), 2)  # so that the sum adds up
-    of_penalty, (r, n) = "Focus grows as hops spread out, shared as they repeat.", A.shape
+    of_penalty, (r, n) = f"Focus grows as {rows} spread out, shared as they repeat.", A.shape
     if n < r and sums_to_one(A).all():
         least = least_penalty(r, n)
-        of_penalty = f"{r} hops must share {count(n, 'token')}, so it cannot be under {least:.2f}."
+        of_penalty = (
+            f"{r} {rows} must share {count(n, 'token')}, so it cannot be under {least:.2f}."
+        )
     stats = [
         Stat(
             "Overlap",
             f"{cosine:.2f}",
-            "" if len(A) > 1 else "only one hop",
-            "0 if the hops read different words, 1 if they are copies.",
+            "" if len(A) > 1 else f"only one {side.row}",
+            f"0 if the {rows} read different words, 1 if they are copies.",
             [cosine],
         ),
         Stat(

@@ -29,7 +29,7 @@ _PICKLE_MARKS = (b"PK\x03\x04", b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x0
 @dataclass(frozen=True)
 class Checkpoint:
     card: Card
-    vocabulary: Vocabulary
+    vocabulary: Vocabulary  # empty over an encoder
     network: Network
 
 
@@ -38,8 +38,10 @@ def write(checkpoint: Checkpoint, path: Path) -> None:
 
 
 def content_of(checkpoint: Checkpoint) -> bytes:
-    words = "\n".join(checkpoint.vocabulary.words).encode()
-    tensors = _packed(checkpoint.network) | {"words": torch.tensor(list(words), dtype=torch.uint8)}
+    tensors = _packed(checkpoint.network)
+    if not checkpoint.card.encoder:
+        words = "\n".join(checkpoint.vocabulary.words).encode()
+        tensors["words"] = torch.tensor(list(words), dtype=torch.uint8)
     card = asdict(checkpoint.card)
     header = {"version": VERSION, "card": card, "sha256": _checksum(card, tensors)}
     return safetensors.torch.save(tensors, {_KEY: json.dumps(header, allow_nan=False)})
@@ -62,25 +64,18 @@ def read(path: Path, file_name: str | None = None) -> Checkpoint:
     name = quoted(file_name or path.name)
     with _opened(path, name) as file:
         card = _card(header := _header(file, name), name)
-        if card.encoder:
-            raise SSAError(
-                f"{name} needs the pretrained encoder {quoted(card.encoder.name)}, "
-                "which this SSA Explorer cannot run. Upgrade SSA Explorer to open it."
-            )
         # Copies, or they would keep the file mapped, and Windows could not delete it.
         tensors = {key: file.get_tensor(key).clone() for key in file.offset_keys()}
         found = _checksum(header["card"], tensors) if header["version"] > 1 else None
-        vocabulary = Vocabulary(tensors.pop("words").numpy().tobytes().decode().split("\n"))
-        scales, vectors = tensors["scales"], tensors["vectors"]
-        if scales.shape != (len(vocabulary), 1) or vectors.shape != (len(scales), card.config.d):
-            raise ValueError("its word vectors do not fit its vocabulary")
+        vocabulary = Vocabulary([]) if card.encoder else _vocabulary(tensors, card.config.d)
         weights = _unpacked(tensors)
         if not all(bool(tensor.isfinite().all()) for tensor in weights.values()):
             raise ValueError("some weights are not finite")
         # On the meta device nothing is allocated, whatever sizes the card claims.
         with torch.device("meta"):
             labels = [len(target.labels) for target in card.answers]
-            network = Network(card.config, torch.empty(vectors.shape), labels)
+            vectors = None if card.encoder else torch.empty(len(vocabulary), card.config.d)
+            network = Network(card.config, vectors, labels)
         if _shapes(network.state_dict()) != _shapes(weights):
             raise ValueError("its weights do not fit its configuration")
         if found != header.get("sha256"):
@@ -89,18 +84,31 @@ def read(path: Path, file_name: str | None = None) -> Checkpoint:
     return Checkpoint(card, vocabulary, network.eval().requires_grad_(False))
 
 
+def _vocabulary(tensors: dict[str, Tensor], d: int) -> Vocabulary:
+    """It is taken out of `tensors`."""
+    vocabulary = Vocabulary(tensors.pop("words").numpy().tobytes().decode().split("\n"))
+    scales, vectors = tensors["scales"], tensors["vectors"]
+    if scales.shape != (len(vocabulary), 1) or vectors.shape != (len(scales), d):
+        raise ValueError("its word vectors do not fit its vocabulary")
+    return vocabulary
+
+
 def _packed(network: Network) -> dict[str, Tensor]:
     """Word vectors in int8 with one scale a row, and the rest in float16."""
     weights = {name: tensor.cpu() for name, tensor in network.state_dict().items()}
-    vectors = weights.pop("vectors")
+    vectors = weights.pop("vectors", None)
+    halves = {name: tensor.half() for name, tensor in weights.items()}
+    if vectors is None:
+        return halves
     scales = (vectors.abs().amax(dim=1, keepdim=True) / 127).clamp(min=1e-4).half()
     rounded = (vectors / scales).round().clamp(-127, 127).to(torch.int8)
-    return {name: t.half() for name, t in weights.items()} | {"vectors": rounded, "scales": scales}
+    return halves | {"vectors": rounded, "scales": scales}
 
 
 def _unpacked(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
     weights = {name: tensor.to(torch.float32, copy=True) for name, tensor in tensors.items()}
-    weights["vectors"] *= weights.pop("scales")
+    if "vectors" in weights:
+        weights["vectors"] *= weights.pop("scales")
     return weights
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ssa_core.errors import SSAError, quoted
 from ssa_core.files import write_together
+from ssa_core.places import cache
 from ssa_core.store.twins import off_path
 
 
@@ -21,9 +22,8 @@ class Reserved(SSAError):
 def reserved(paths: Sequence[Path]) -> Iterator[None]:
     """The system frees the names when their process ends, however it ends."""
     from filelock import FileLock, Timeout
-    from platformdirs import user_cache_path
 
-    folder = user_cache_path("ssa-explorer", appauthor=False) / "locks"
+    folder = cache() / "locks"
     with ExitStack() as locks:
         for path in paths:
             key = hashlib.sha256(os.fsencode(os.path.realpath(path).casefold())).hexdigest()

@@ -1,11 +1,14 @@
 """From tokens to ids. A token that is not known is read as a known word, where that is plain."""
 
-from ssa_core.arrays import Ids
+from functools import cached_property
+
+from ssa_core.arrays import Flags, Ids
 from ssa_core.network.network import UNKNOWN
 from ssa_core.text.emoji import stand_ins
+from ssa_core.text.empty import empty_ids
 from ssa_core.text.language import is_foreign
 from ssa_core.text.spelling import respelt, unstretched
-from ssa_core.text.tokens import Tokens
+from ssa_core.text.tokens import Tokeniser, Tokens, tokenise_with
 from ssa_core.text.vocabulary import Vocabulary
 
 _MOST_REMEMBERED = 50_000
@@ -14,9 +17,20 @@ _MOST_REMEMBERED = 50_000
 class Reader:
     """It remembers what it has worked out about one vocabulary."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
+    def __init__(self, vocabulary: Vocabulary, tokeniser: Tokeniser) -> None:
+        self._vocabulary, self._tokeniser = vocabulary, tokeniser
         self._slips: dict[str, str | None] = {}
+
+    @cached_property
+    def empty(self) -> Flags:
+        """For each id, whether it is an empty word."""
+        return empty_ids(self._vocabulary, self._tokeniser.language)
+
+    def lexicon(self) -> Vocabulary:
+        return self._vocabulary
+
+    def tokenise(self, text: str) -> Tokens:
+        return tokenise_with(text, self._tokeniser)
 
     def encode(self, tokens: Tokens) -> Ids:
         vocabulary, words, language = self._vocabulary, tokens.words, tokens.tokeniser.language

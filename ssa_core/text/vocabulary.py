@@ -1,6 +1,7 @@
 """The words that a checkpoint knows."""
 
 from collections.abc import Iterable
+from typing import Protocol
 
 import numpy as np
 
@@ -9,6 +10,15 @@ from ssa_core.network.network import UNKNOWN
 
 RESERVED = UNKNOWN + 1
 COMMON = 2_000  # ids: a vocabulary has its commonest words first
+
+
+class Lexicon(Protocol):
+    """Words with a number each, in which to count over many texts."""
+
+    words: list[str]
+
+    def __len__(self) -> int: ...
+    def numbered(self, ids: Ids) -> Ids: ...
 
 
 class Vocabulary:
@@ -24,6 +34,10 @@ class Vocabulary:
 
     def __contains__(self, word: object) -> bool:
         return word in self._ids
+
+    def numbered(self, ids: Ids) -> Ids:
+        """They are their own numbers. See `Lexicon`."""
+        return ids
 
     def is_rare(self, word: str) -> bool:
         """Or unknown."""

@@ -34,6 +34,7 @@ class BackgroundRun:
         self.scene: dict[str, Any] | None = None  # of one dev text, as the networks read it now
         self.text = ""  # that text
         self.reels: dict[str, dict[str, Any]] = {}  # at the end, by text: how the hops moved
+        self.read = 0.0  # the share of the texts that an encoder has read, which comes first
         self.done = 0.0
         self.seconds_left: float | None = None
         self._began, self._saved, self._again = 0.0, False, ""
@@ -99,6 +100,8 @@ class BackgroundRun:
         if "notes" in message:
             self.notes, self.text = [*message["notes"], self._again], message["text"]
             self.epochs, self._began = message["epochs"], time.monotonic()
+        if "read" in message:
+            self.read, self._began = message["read"], time.monotonic()
         if "point" in message:
             self.histories[message["run"]].append(from_json(Point, message["point"]))
             self.done = message["done"]

@@ -8,6 +8,9 @@ from ssa_core.wording import short
 class TrainingBar(Bar):
     """A live bar, and a line for each epoch."""
 
+    def reading(self, done: float) -> None:
+        self.update(done, "The encoder reads the texts")
+
     def show(self, name: str, point: Point, done: float) -> None:
         line = f"{short(name, 40)}  epoch {point.epoch:4.1f}"
         line += f"  loss {point.loss:.3f}  P {point.penalty:.2f}"

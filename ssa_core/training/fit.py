@@ -30,7 +30,8 @@ class Data:
     train: Examples
     dev: Examples  # on which the best epoch is chosen
     empty: Flags  # for each id, whether it is an empty word
-    encoder: dict[str, Tensor] = field(default_factory=dict)  # weights to start the BiLSTM from
+    bilstm: dict[str, Tensor] = field(default_factory=dict)  # weights to start it from
+    states: Callable[[Tensor], Tensor] | None = None  # a frozen encoder's, in the BiLSTM's place
 
 
 @dataclass(frozen=True)
@@ -133,12 +134,16 @@ def _start(card: Card, data: Data) -> tuple[Network, Tensor]:
     Leaving those out makes a step on a small table twice as fast.
     """
     torch.manual_seed(card.settings.seed)
+    labels = [len(target.labels) for target in [*card.answers, *card.side_targets]]
+    if data.states:
+        network = Network(card.config, None, labels, card.settings.dropout)
+        network.states = data.states
+        return network, torch.empty(0)
     vectors = starting_vectors(data.vocabulary, data.start, card.config.d)
     used = 1 + max(UNKNOWN, *(int(ids.max()) for ids in [*data.train.texts, *data.dev.texts]))
-    labels = [len(target.labels) for target in [*card.answers, *card.side_targets]]
     network = Network(card.config, vectors[:used], labels, card.settings.dropout)
-    if data.encoder:
-        network.encoder.load_state_dict(data.encoder)
+    if data.bilstm:
+        network.encoder.load_state_dict(data.bilstm)
     return network, vectors[used:]
 
 
@@ -147,7 +152,8 @@ def _whole(run: Run, spare: Tensor, targets: int, best: bool) -> Network:
     network = copy.deepcopy(run.network).cpu().eval()
     if best:
         network.load_state_dict(run.best)
-    network.vectors = nn.Parameter(torch.cat([network.vectors, spare]))
+    if network.has_bilstm:
+        network.vectors = nn.Parameter(torch.cat([network.vectors, spare]))
     network.keep_targets(targets)
     network.requires_grad_(False)
     if best:

@@ -10,6 +10,8 @@ from ssa_core.analysis.evaluation import evaluation_of
 from ssa_core.analysis.model import Model
 from ssa_core.errors import SSAError, quoted
 from ssa_core.files import require_writable
+from ssa_core.network.measures import Report
+from ssa_core.pretrained.states import States
 from ssa_core.store import checkpoint
 from ssa_core.store.card import Card
 from ssa_core.store.checkpoint import Checkpoint
@@ -33,6 +35,12 @@ def outputs(out: Path, pair: bool) -> list[Path]:
     return paths
 
 
+def read_states(plan: Plan, report: Report) -> None:
+    """Over an encoder, this comes before `fit`, which would otherwise run it at every step."""
+    if isinstance(plan.data.states, States):
+        plan.data.states.keep([*plan.data.train.texts, *plan.data.dev.texts], report)
+
+
 def baseline_of(plan: Plan) -> dict[str, float]:
     """The accuracy of TF-IDF on the same split, for each target that dev has labels for."""
     accuracies = {}
@@ -49,6 +57,7 @@ def scored(stored: Checkpoint, plan: Plan) -> Checkpoint:
     scores = evaluation_of(model, *plan.data.dev).scores("dev", {})
     texts = [*plan.data.dev.texts, *plan.data.train.texts][:PROFILED]
     profile = model.profile_on(texts, "texts of its own table")
+    stored.network.states = None  # those that were kept for training can go with the plan
     return replace(stored, card=replace(stored.card, scores=scores, profile=profile))
 
 
@@ -67,6 +76,7 @@ def train_to_files(
     begun: Callable[[Copies], None] = lambda copies: None,
     saving: Callable[[], None] = lambda: None,
     saved: Callable[[], None] = lambda: None,
+    reading: Report = lambda done: None,
 ) -> list[Card]:
     """`state` is kept up until the checkpoints are written, between `saving` and `saved`.
 
@@ -74,6 +84,7 @@ def train_to_files(
     """
     for path in [*destination.paths, *([state.path] if state else [])]:
         require_writable(path)
+    read_states(plan, reading)
     stop = None
     try:
         trained = fit(plan.cards, plan.data, device, report, state, begun)

@@ -16,7 +16,7 @@ from ssa_core.network.batches import TRAINING_TOKENS, by_length, pad
 from ssa_core.network.config import Settings
 from ssa_core.network.devices import out_of_memory, using
 from ssa_core.network.measures import measure
-from ssa_core.network.network import PADDING, UNKNOWN, Network
+from ssa_core.network.network import PADDING, UNKNOWN, Network, word_ids
 from ssa_core.store.card import Point
 
 CLIP = 0.5
@@ -45,11 +45,12 @@ class Run:
     best: dict[str, Tensor] = field(default_factory=dict)  # the weights of the best epoch
 
     def __post_init__(self) -> None:
-        rest = [p for name, p in self.network.named_parameters() if name != "vectors"]
+        rest = dict(self.network.named_parameters())
+        vectors = [rest.pop("vectors")] if self.network.has_bilstm else []
         # Without decay, the vectors of words that the data lacks stay as they came.
         groups: list[dict[str, Any]] = [
-            {"params": rest},
-            {"params": [self.network.vectors], "weight_decay": 0.0},
+            {"params": list(rest.values())},
+            {"params": vectors, "weight_decay": 0.0},
         ]
         self.optimiser = torch.optim.AdamW(groups, fused=True)
         # float16, which cuDNN's LSTM has on every card. A fused optimiser skips an overflowing
@@ -91,13 +92,14 @@ class Run:
         with torch.autocast("cuda", torch.float16) if self._mixed else nullcontext():
             output = self.network(ids)
         loss = cross_entropy = self._cross_entropy(output.logits.float(), labels)
-        P = penalties.frobenius(output.A)
+        P, words = penalties.frobenius(output.A), word_ids(ids)
         if settings.penalty:
             term = penalties.negative_kl(output.A) if settings.term == "kl" else P
-            counted = (ids != PADDING).sum(dim=1) >= settings.shortest_penalised
+            counted = (words != PADDING).sum(dim=1) >= settings.shortest_penalised
             loss = cross_entropy + settings.penalty * (term * counted).mean()
         if settings.empty_cost and self.empty is not None:
-            loss = loss + settings.empty_cost * (output.A * self.empty[ids][:, None]).sum(-1).mean()
+            on_empty = (output.A * self.empty[words][:, None]).sum(dim=-1)
+            loss = loss + settings.empty_cost * on_empty.mean()
         torch.autograd.backward(self._scaler.scale(loss * share))
         return torch.stack([cross_entropy, P.mean()]).detach() * share
 
@@ -128,13 +130,14 @@ class Run:
             for index in stretch:
                 rows = batches[index]
                 ids = _drop_words(pad([train.texts[i] for i in rows]), settings.word_dropout)
-                batch = torch.cat([ids, torch.from_numpy(train.labels[rows])], dim=1)
+                batch = torch.cat([ids.flatten(1), torch.from_numpy(train.labels[rows])], dim=1)
                 batch = batch.pin_memory() if self._mixed else batch
                 batch = batch.to(network.device, non_blocking=self._mixed)  # the one transfer
                 progress = (done + (index + 0.5) / len(batches)) / settings.epochs
                 rate = settings.learning_rate * _one_cycle(float(progress))
+                sent, labels = batch.tensor_split([ids[0].numel()], dim=1)
                 with using(network.device):
-                    totals += self.step(batch[:, : ids.shape[1]], batch[:, ids.shape[1] :], rate)
+                    totals += self.step(sent.reshape(ids.shape), labels, rate)
             loss, P = (totals / len(stretch)).tolist()
             if not (math.isfinite(loss + P) and _is_finite(network)):
                 raise Diverged

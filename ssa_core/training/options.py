@@ -28,8 +28,10 @@ KINDS: dict[str, type] = {
     "language": str,
     "init": os.PathLike,
     "vectors": os.PathLike,
+    "encoder": os.PathLike,
 }
 SIZES = {"hops": "r", "d_a": "d_a", "units": "u", "head": "head", "pooling": "pooling"}  # of Config
+OF_A_BILSTM = ("units", "init", "vectors")
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Options:
     vectors: str | None = None
     empty_cost: float = 0.0
     side_targets: int = 0  # how many of the last label columns serve training only
+    encoder: str | None = None  # a pretrained one's name or folder, in the BiLSTM's place
 
     def settings(self, rows: int, tokens: int = 1) -> Settings:
         """3 to 20 epochs, within 1,200 steps and 1.2 million tokens. A short run needs more λ."""
@@ -55,7 +58,8 @@ class Options:
         epochs = min(20, max(3, round(min(1200 * batch_size / rows, 1.2e6 / tokens))))
         epochs = epochs if self.epochs is None else self.epochs
         steps = max(1, epochs * rows / batch_size)
-        penalty = 0.0 if self.config.r == 1 else float(f"{min(0.1, max(0.004, 25 / steps)):.1g}")
+        push = 25 if self.encoder is None else 8  # an encoder's states differ from the start
+        penalty = 0.0 if self.config.r == 1 else float(f"{min(0.1, max(0.004, push / steps)):.1g}")
         settings = Settings(
             penalty if self.penalty is None else self.penalty,
             self.term,
@@ -65,6 +69,8 @@ class Options:
             seed=self.seed,
             empty_cost=self.empty_cost,
         )
+        if self.encoder is not None:
+            settings = replace(settings, vector_rate=0.0, word_dropout=0.0)
         if self.config.pooling == "max" and (self.pair or settings.penalty or self.empty_cost):
             raise SSAError("Max pooling has no hops to part. Train it alone, with no penalty.")
         if self.pair and not settings.penalty:
@@ -76,6 +82,10 @@ def options_of(given: Mapping[str, object], pair: bool = False) -> Options:
     """From options by name, with their types and ranges checked. None stands for the default."""
     checked = {name: _checked(name, value) for name, value in given.items()}
     values = {name: value for name, value in checked.items() if value is not None}
+    if "encoder" in values and (unused := [name for name in OF_A_BILSTM if name in values]):
+        raise SSAError(
+            f"{unused[0]} is a setting of the BiLSTM, whose place the encoder takes. Leave one out."
+        )
     preset = PRESETS[one_of(values.pop("preset", "default"), PRESETS, "preset")]
     if values.get("pooling") == "max":
         values.setdefault("hops", 1)

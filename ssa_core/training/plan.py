@@ -2,6 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,13 +11,15 @@ from ssa_core import limits
 from ssa_core.arrays import UNLABELLED
 from ssa_core.errors import SSAError, quoted
 from ssa_core.network.config import Config
+from ssa_core.pretrained.states import States
+from ssa_core.pretrained.words import PieceReader
 from ssa_core.store import checkpoint, shelf
 from ssa_core.store.card import Card
 from ssa_core.tables.table import Table
 from ssa_core.text.empty import empty_ids
 from ssa_core.text.language import detect_language
 from ssa_core.text.reading import Reader
-from ssa_core.text.tokens import NEWEST, Tokeniser
+from ssa_core.text.tokens import NEWEST, Tokeniser, Tokens, tokenise_with
 from ssa_core.text.vocabulary import RESERVED, Vocabulary
 from ssa_core.training import vectors
 from ssa_core.training.fit import Data
@@ -43,43 +47,96 @@ class Plan:
 
 
 def plan(
-    table: Table, options: Options, dev_table: Table | None = None, version: int = NEWEST
+    table: Table,
+    options: Options,
+    dev_table: Table | None = None,
+    version: int = NEWEST,
+    states: States | None = None,
 ) -> Plan:
-    """`version` is the tokeniser's: an older one only for a run that was started with it."""
+    """`version` is the tokeniser's: an older one only for a run that was started with it.
+
+    `states` are those of the encoder that the options name.
+    """
     options.settings(len(table.texts))  # refuses a wrong option before the slow work
     language = options.language or detect_language(table.texts)
     tokeniser, targets = Tokeniser(language, version), require_trainable(table)
     answered = targets[: _answered(len(targets), options.side_targets)]
-    train, dev, notes = split(table, dev_table, targets, tokeniser, options.seed)
-    counts = Counter(word for words in train.words for word in words)
-    settings = options.settings(len(table.texts), counts.total())
-    start, source, credits = _start(options, language, counts)
-    chosen = vectors.choose_words([counts], start, MOST_WORDS).words
-    if not chosen:
-        raise SSAError(f"No word occurs twice in {table.name}. Add rows, or starting vectors.")
-    vocabulary = Vocabulary(chosen)
-    reader = Reader(vocabulary)
-    examples = [part.examples(reader, tokeniser) for part in (train, dev)]
-    vocabulary, (learned, judged) = _seen_first(vocabulary, examples)
-    judged = Examples(judged.texts, judged.labels[:, : len(answered)])
-    if (judged.labels == UNLABELLED).all():
+
+    def tokenise(text: str) -> Tokens:
+        """Our own words in either case, so that the split and the baseline are the same."""
+        if states:
+            PieceReader(states.transformer, language).tokenise(text)  # which may find it too long
+        return tokenise_with(text, tokeniser)
+
+    train, dev, notes = split(table, dev_table, targets, tokenise, options.seed)
+    if (dev.labels[:, : len(answered)] == UNLABELLED).all():
         raise SSAError(f"No dev text has a label for {quoted(answered[0].name)}. Add some.")
-    if version > 1:
-        start = vectors.with_stand_ins(start, vocabulary, language)
-    _require_storable(options.config, len(vocabulary))
+    settings = options.settings(len(table.texts), sum(map(len, train.words)))
+    if states:
+        basis = _over_encoder(states, options, [train, dev], language)
+    else:
+        basis = _with_bilstm(table.name, options, [train, dev], tokeniser)
+    judged = Examples(basis.data.dev.texts, dev.labels[:, : len(answered)])
     summary = (
         f"Training on {count(len(train.texts), 'text')} and checking on {len(dev.texts):,}, for "
         f"{count(settings.epochs, 'epoch')} with λ = {settings.penalty:g}. Language: {language}. "
-        f"Word vectors: {source}."
+        f"{basis.source[0].upper()}{basis.source[1:]}."
     )
-    origin = f"{table.name}, {count(len(train.texts), 'text')}; word vectors: {source}"
+    origin = f"{table.name}, {count(len(train.texts), 'text')}; {basis.source}"
     task = f"{', '.join(target.name for target in answered)} of {table.name}"
-    card = Card(targets[0].labels, language, options.config, settings, task, origin, credits)
+    card = Card(targets[0].labels, language, basis.config, settings, task, origin, basis.credits)
     card = replace(card, targets=answered, side_targets=targets[len(answered) :], tokeniser=version)
+    card = replace(card, encoder=states.encoder if states else None)
     off = replace(card, settings=replace(settings, penalty=0.0))
-    data = Data(vocabulary, start, learned, judged, empty_ids(vocabulary, language))
     cards = [card, off] if options.pair else [card]
-    return Plan(cards, train, dev, data, [*table.notes, *notes], summary)
+    return Plan(cards, train, dev, replace(basis.data, dev=judged), [*table.notes, *notes], summary)
+
+
+class _Basis(NamedTuple):
+    """What H comes from."""
+
+    data: Data
+    config: Config
+    source: str
+    credits: list[str]
+
+
+def _over_encoder(states: States, options: Options, parts: list[Split], language: str) -> _Basis:
+    reader, width = PieceReader(states.transformer, language), states.transformer.width
+    if width % 2:
+        raise SSAError(
+            f"The encoder's states have {width} numbers. Choose one with an even number."
+        )
+    train, dev = (
+        Examples([reader.encode(reader.tokenise(text)) for text in part.texts], part.labels)
+        for part in parts
+    )
+    config = replace(options.config, u=width // 2)
+    _require_storable(config, None)
+    data = Data(Vocabulary([]), vectors.NO_VECTORS, train, dev, reader.empty, states=states)
+    return _Basis(data, config, f"encoder: {states.encoder.name}, frozen", [])
+
+
+def _with_bilstm(name: str, options: Options, parts: list[Split], tokeniser: Tokeniser) -> _Basis:
+    language, counts = tokeniser.language, Counter(chain.from_iterable(parts[0].words))
+    start, source, credits = _start(options, language, counts)
+    vocabulary = vectors.choose_words([counts], start, MOST_WORDS)
+    if not vocabulary.words:
+        raise SSAError(f"No word occurs twice in {name}. Add rows, or starting vectors.")
+    reader = Reader(vocabulary, tokeniser)
+    examples = [
+        Examples(
+            [reader.encode(Tokens(t, tokeniser, w)) for t, w in zip(p.texts, p.words, strict=True)],
+            p.labels,
+        )
+        for p in parts
+    ]
+    vocabulary, (train, dev) = _seen_first(vocabulary, examples)
+    if tokeniser.version > 1:
+        start = vectors.with_stand_ins(start, vocabulary, language)
+    _require_storable(options.config, len(vocabulary))
+    data = Data(vocabulary, start, train, dev, empty_ids(vocabulary, language))
+    return _Basis(data, options.config, f"word vectors: {source}", credits)
 
 
 def _answered(targets: int, side: int) -> int:
@@ -112,6 +169,11 @@ def _start(
     if (wanted := options.init or STARTS.get(language, "none")) != "none":
         name, path = shelf.find(wanted)
         stored = checkpoint.read(path)
+        if stored.card.encoder:
+            raise SSAError(
+                f"{quoted(name)} reads with a pretrained encoder, and has no word vectors to start "
+                "from. Choose another checkpoint, or none."
+            )
         known = sum(times for word, times in counts.items() if word in stored.vocabulary)
         if options.init or known > counts.total() / 2:
             credits = [f"Through the word vectors of {name}: {c}" for c in stored.card.credits]
@@ -119,10 +181,12 @@ def _start(
     return vectors.NO_VECTORS, "learned from scratch", []
 
 
-def _require_storable(config: Config, words: int) -> None:
+def _require_storable(config: Config, words: int | None) -> None:
+    """Over an encoder there are no `words`, and no BiLSTM."""
     d, u, r = config.d, config.u, config.r
     units = config.hidden if config.head == "full" else config.p + config.q
-    size = words * d + 2 * (8 * u * (d + u) + 2 * u * config.d_a + 2 * u * r * units)
+    bilstm = 0 if words is None else words * d + 16 * u * (d + u)
+    size = bilstm + 4 * u * (config.d_a + r * units)
     if size > 0.98 * limits.CHECKPOINT_BYTES:
         raise SSAError(
             f"These sizes would make a checkpoint of {size / 1e6:,.0f} MB, and the limit is "

@@ -23,6 +23,7 @@ from ssa_core.training.loop import Run
 from ssa_core.training.plan import Plan
 
 _KEY = "ssa-explorer-resume"
+_NONE = "the BiLSTM"
 _DAMAGE = (safetensors.SafetensorError, LookupError, OSError, RuntimeError, TypeError, ValueError)
 
 
@@ -102,7 +103,8 @@ class StateFile:
             raise CannotResume(message) from None
 
     def _require_same(self, stored: dict[str, object]) -> None:
-        before = asdict(Config()) | asdict(Settings()) | stored  # for fields newer than the file
+        # The defaults are for fields newer than the file.
+        before = asdict(Config()) | asdict(Settings()) | {"encoder": _NONE} | stored
         changed = [key for key, value in self._identity.items() if before[key] != value]
         if changed:
             raise CannotResume(
@@ -124,6 +126,9 @@ def _identity(plan: Plan) -> dict[str, object]:
     }
     if card.tokeniser > 1:
         own["tokeniser"] = card.tokeniser
+    own["encoder"] = (
+        f"{card.encoder.name}, {card.encoder.fingerprint[:8]}" if card.encoder else _NONE
+    )
     return asdict(card.settings) | asdict(card.config) | own
 
 

@@ -2,8 +2,8 @@
 
 import sys
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -16,9 +16,7 @@ from ssa_core.store.card import Target, require_few_labels
 from ssa_core.tables.grid import Skipped
 from ssa_core.tables.labels import note_on_several
 from ssa_core.tables.table import Table
-from ssa_core.text.reading import Reader
-from ssa_core.text.tokens import Tokeniser, Tokens, tokenise_with
-from ssa_core.training.loop import Examples
+from ssa_core.text.tokens import Tokens
 
 FEWEST_TEXTS = 20
 MOST_LABELS = 500
@@ -35,10 +33,6 @@ class Split:
         return Split(
             [self.texts[i] for i in rows], [self.words[i] for i in rows], self.labels[rows]
         )
-
-    def examples(self, reader: Reader, tokeniser: Tokeniser) -> Examples:
-        texts = zip(self.texts, self.words, strict=True)
-        return Examples([reader.encode(Tokens(t, tokeniser, w)) for t, w in texts], self.labels)
 
     def labelled(self, target: int) -> tuple[list[list[str]], Rows]:
         """The words and labels of the texts that have a label for a target."""
@@ -90,11 +84,14 @@ def _labels(table: Table) -> list[str]:
 
 
 def split(
-    table: Table, dev_table: Table | None, targets: list[Target], tokeniser: Tokeniser, seed: int
+    table: Table,
+    dev_table: Table | None,
+    targets: list[Target],
+    tokenise: Callable[[str], Tokens],
+    seed: int,
 ) -> tuple[Split, Split, list[str]]:
     """Train, dev and notes on what was left out. No text is on both sides."""
     notes: list[str] = []
-    tokenise = partial(tokenise_with, tokeniser=tokeniser)
 
     def read(source: Table) -> Split:
         truth = truth_of(source, targets, {}, "Give a dev table with the same labels.")

@@ -18,7 +18,7 @@ from ssa_core.render.reel import Axis, Shot
 from ssa_core.store.card import Card, Standing
 from ssa_core.tables.lists import Labels
 from ssa_core.training.fit import Unfinished
-from ssa_core.training.options import KINDS, SIZES, options_of
+from ssa_core.training.options import KINDS, OF_A_BILSTM, SIZES, options_of
 from ssa_core.training.trainer import Labelled, Trainer
 
 if TYPE_CHECKING:
@@ -143,16 +143,22 @@ def sweep(
 
 
 def _combinations(options: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """Max pooling has no hops and no penalty, so beside attention it runs once for all of them."""
+    """Max pooling has no hops and no penalty, so beside attention it runs once for all of them.
+
+    So does an encoder, for the settings of a BiLSTM.
+    """
     choices = {name: one_or_more(value) for name, value in options.items()}
     if empty := [name for name, values in choices.items() if not values]:
         raise SSAError(f"{empty[0]} is an empty list. Give at least one value.")
     runs: list[dict[str, Any]] = []
     for values in product(*choices.values()):
         run = dict(zip(choices, values, strict=True))
-        options_of(run | {"pooling": None})  # so that only plain values are compared below
+        options_of(run | {"pooling": None, "encoder": None})  # only plain values are compared
+        options_of({"encoder": run.get("encoder")})
         if len(choices.get("pooling", [])) > 1 and run["pooling"] == "max":
             run |= dict.fromkeys({"hops", "penalty", "term", "empty_cost"} & run.keys())
+        if len(choices.get("encoder", [])) > 1 and run["encoder"] is not None:
+            run |= dict.fromkeys(run.keys() & OF_A_BILSTM)
         if run not in runs:
             runs.append(run)
     return runs
@@ -161,5 +167,6 @@ def _combinations(options: Mapping[str, Any]) -> list[dict[str, Any]]:
 def _settings(card: Card, run: Mapping[str, Any]) -> dict[str, Any]:
     """What the run was given, with each default as the data decided it."""
     decided = asdict(card.settings) | {"language": card.language}
+    decided["encoder"] = card.encoder.name if card.encoder else "BiLSTM"
     decided |= {name: getattr(card.config, size) for name, size in SIZES.items()}
     return {name: decided.get(name, run.get(name)) for name in [*SETTINGS, *run]}

@@ -9,6 +9,7 @@ from ssa_core.analysis.model import Model
 from ssa_core.arguments import described, instance
 from ssa_core.errors import SSAError
 from ssa_core.network import devices
+from ssa_core.pretrained.states import States, states_of
 from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.tables.lists import Labels, table_of
 from ssa_core.training import job
@@ -34,8 +35,9 @@ class Trainer:
         self.dev = None if dev is None else table_of(*dev, name="your dev data")
         self.bar = TrainingBar(progress)
         self._device, self._runs, self._done = device, runs, 0
-        self._baselines: dict[tuple[int, str, int], dict[str, float]] = {}  # by split and targets
+        self._baselines: dict[object, dict[str, float]] = {}  # by split and targets
         self._said: set[str] = set()
+        self._states: dict[str | None, States] = {}  # by encoder, for all the runs over it
 
     @property
     def skipped(self) -> list[tuple[int, str]]:
@@ -43,7 +45,9 @@ class Trainer:
         return [*self.table.skipped, *((row, f"{reason}, in dev") for row, reason in in_dev)]
 
     def planned(self, options: Options) -> Plan:
-        planned = plan(self.table, options, self.dev)
+        if options.encoder is not None and options.encoder not in self._states:
+            self._states[options.encoder] = states_of(options.encoder, self._device, self.bar)
+        planned = plan(self.table, options, self.dev, states=self._states.get(options.encoder))
         for note in planned.skipped:
             if note not in self._said:
                 warnings.warn(note, stacklevel=3)
@@ -56,6 +60,7 @@ class Trainer:
         def report(progress: Progress) -> None:
             self.bar.show(name, progress.point, (self._done + progress.done) / self._runs)
 
+        job.read_states(planned, self.bar.reading)
         try:
             (stored,) = fit(planned.cards, planned.data, self._device, report)
         except Unfinished as stop:
@@ -68,7 +73,8 @@ class Trainer:
         return Model(name, self._scored(stored, planned), self._device)
 
     def _scored(self, stored: Checkpoint, planned: Plan) -> Checkpoint:
-        key = stored.card.settings.seed, stored.card.language, len(stored.card.answers)
+        card = stored.card
+        key = card.settings.seed, card.language, len(card.answers), len(planned.train.texts)
         if key not in self._baselines:
             self._baselines[key] = job.baseline_of(planned)
         return job.with_baseline(job.scored(stored, planned), self._baselines[key])
@@ -88,14 +94,14 @@ def train(
 
     For several targets, `labels` is a dict of lists, with None where a text has no label. The
     options are the command's: penalty, term, empty_cost, side_targets, preset, hops, d_a, units,
-    head, pooling, epochs, learning_rate, seed, language, init and vectors. `dev` is (texts, labels)
-    to choose the best epoch on, in place of a split.
+    head, pooling, epochs, learning_rate, seed, language, init, vectors and encoder. `dev` is
+    (texts, labels) to choose the best epoch on, in place of a split.
     """
     name, chosen = instance(name, str, "name", "Give a string."), options_of(options)
     trainer = Trainer((texts, labels), dev, device, progress)
     warn_of_skipped(trainer.skipped)
-    planned = trainer.planned(chosen)
     with trainer.bar as bar:
+        planned = trainer.planned(chosen)
         bar.say(planned.summary)
         model = trainer.trained(planned, name)
         scores = model.card.scores

@@ -16,6 +16,8 @@ from ssa_core.analysis.model import Model
 from ssa_core.decoding import from_json
 from ssa_core.errors import SSAError
 from ssa_core.network.devices import failure, present
+from ssa_core.pretrained import ready
+from ssa_core.pretrained.states import States
 from ssa_core.render.scene import scene_of
 from ssa_core.render.web.browser import plain
 from ssa_core.store.reservation import Destination
@@ -34,7 +36,9 @@ _sending = threading.Lock()
 
 def carry_out(order: dict[str, Any]) -> None:
     table = Table(**order["table"] | {"rows": [Row(line) for line in order["table"]["rows"]]})
-    planned = plan(table, from_json(Options, order["options"]))
+    options = from_json(Options, order["options"])
+    states = States(ready.named(options.encoder), order["device"]) if options.encoder else None
+    planned = plan(table, options, states=states)
     filming = Filming(planned)
     watched = filming.texts[0]
     _send(notes=planned.notes, text=watched, epochs=planned.cards[0].settings.epochs)
@@ -62,6 +66,7 @@ def carry_out(order: dict[str, Any]) -> None:
         begun=filming.moments.begun,
         saving=_ask,
         saved=saved,
+        reading=lambda done: _send(read=done),
     )
     _send(reels={replay.text: plain(replay.reel) for replay in filming.replays()})
 

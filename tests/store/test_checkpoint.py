@@ -77,7 +77,7 @@ def test_so_does_a_file_of_format_2():
         ),
         (lambda h, t: h["card"].update(profile={"corpus": "", "texts": 1, "hops": []}), "profile"),
         (lambda h, t: h["card"].update(tokeniser=3), "tokeniser"),
-        (lambda h, t: h["card"].update(encoder={"name": "e", "fingerprint": ""}), 'encoder "e"'),
+        (lambda h, t: h["card"].update(encoder={"name": "e", "fingerprint": ""}), "do not fit"),
     ],
 )
 def test_a_file_that_contradicts_itself_is_refused_with_the_reason(tiny_file, change, message):

@@ -20,7 +20,7 @@ def heatmap_of(pane: Pane, M: Floats | None, matrix: str, theme: str = "light") 
         return square_heatmap(pane.squares["product"], theme)
     if matrix == "M" and M is not None:
         (shading,) = shade([M], "M", ("orange", "teal"))
-        return _heatmap(shading, theme, "unit of the BiLSTM", "hop %{y}, unit %{x}")
+        return _heatmap(shading, theme, "unit of H", "hop %{y}, unit %{x}")
     if chosen := pane.maps.get("attention" if matrix == "A" else matrix):
         return attention_heatmap(chosen.hops, pane.labels, theme)
     raise SSAError(f"{quoted(pane.name)} has no {matrix}, which takes a network. Choose A.")

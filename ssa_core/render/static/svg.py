@@ -102,7 +102,7 @@ def _matrices(drawing: Drawing, pane: Pane, look: Look, side: int, narrow: bool)
         shading=chosen.hops,
         labels=pane.labels,
         height=max(10, min(13 if narrow else 20, SQUARE / r)),
-        names=[f"hop {hop + 1}" for hop in range(r)],
+        names=[f"{pane.row} {hop + 1}" for hop in range(r)],
         favourites=[role.words for role in pane.roles],
         asides=chosen.asides,
         top=chosen.top,

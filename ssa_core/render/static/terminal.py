@@ -51,7 +51,9 @@ def _pane(pane: Pane, look: Look, side: int) -> RenderableType:
 
 def _name(pane: Pane, hop: int) -> Text:
     favourites = pane.roles[hop].words[:2] if pane.roles else []
-    return Text.assemble(f"hop {hop + 1}", *((f" {word}", "not bold dim") for word in favourites))
+    return Text.assemble(
+        f"{pane.row} {hop + 1}", *((f" {word}", "not bold dim") for word in favourites)
+    )
 
 
 def _legend(legend: Legend) -> Text:

@@ -77,6 +77,14 @@ export function switcher(name, choices, choose) {
   return node;
 }
 
+/** Call `draw` now, and whenever the page changes size. Gives the function that stops that. */
+export function whenResized(root, draw) {
+  root.resizing?.disconnect();
+  root.resizing = new ResizeObserver(() => requestAnimationFrame(() => root.isConnected && draw()));
+  root.resizing.observe(document.body);
+  return () => root.resizing.disconnect();
+}
+
 /** The size of the type in `node`, in pixels. */
 export function emOf(node) {
   return parseFloat(getComputedStyle(node).fontSize);

@@ -15,6 +15,7 @@ export class Pane {
     Object.assign(this, { root, data, layout, on });
     this.map = data.maps[layout.map];
     this.r = this.map.hops.values.length;
+    this.Row = data.row[0].toUpperCase() + data.row.slice(1);
     this.em = emOf(root);
     this.isLong = sizeFor(data.tokens.length) !== "large";
 
@@ -85,7 +86,7 @@ export class Pane {
     const rows = {
       shading: this.map.hops,
       labels: this.data.labels,
-      names: range(this.r).map((hop) => `hop ${hop + 1}`),
+      names: range(this.r).map((hop) => `${this.data.row} ${hop + 1}`),
       top: this.map.top,
       asides: this.map.asides,
       roles: this.data.roles,
@@ -94,7 +95,7 @@ export class Pane {
       steady: this.layout.steady,
     };
     this.rows = new Rows(root, rows, on);
-    this.square = new Square(root, this.data.squares, squareSize, on);
+    this.square = new Square(root, this.data, squareSize, on);
 
     const look = {
       class: stacked ? "matrices stacked" : "matrices",
@@ -159,7 +160,8 @@ export class Pane {
     this.shadedBy = hops;
     if (hops.length === 2) {
       const { levels, legend } = this.data.maps.attention.hops;
-      const legendFor = (hop, hue) => legendOf({ ...legend, title: `hop ${hop + 1}`, hues: [hue] });
+      const legendFor = (hop, hue) =>
+        legendOf({ ...legend, title: `${this.data.row} ${hop + 1}`, hues: [hue] });
       this.text.shadePair(levels[hops[0]], levels[hops[1]]);
       this.textLegend.replaceChildren(legendFor(hops[0], "blue"), legendFor(hops[1], "orange"));
       return;
@@ -171,7 +173,7 @@ export class Pane {
 
   describePair([first, second], square) {
     const { values, legend } = this.data.squares[square];
-    const who = el("b", {}, `Hops ${first + 1} and ${second + 1}`);
+    const who = el("b", {}, `${this.Row}s ${first + 1} and ${second + 1}`);
     const { levels } = this.data.maps.attention.hops;
     const share = levels[first].some((level, token) => isShared(level, levels[second][token]));
     const boxes = share ? "Words they share are boxed." : "No word has much weight in both.";
@@ -184,8 +186,8 @@ export class Pane {
     const all = hop === undefined;
     const weights = all ? map.together.values[0] : map.hops.values[hop];
     const top = all ? map.leading : map.top[hop];
-    const together = r > 1 ? `All ${r} hops` : "The one hop";
-    const parts = [el("b", {}, all ? together : `Hop ${hop + 1}`)];
+    const together = r > 1 ? `All ${r} ${this.data.row}s` : `The one ${this.data.row}`;
+    const parts = [el("b", {}, all ? together : `${this.Row} ${hop + 1}`)];
     for (const token of tokens.length > 0 ? tokens : top) {
       const separator = parts.length === 1 ? ": " : "\u2002";
       const word = el("bdi", { class: "word" }, this.data.labels[token]);

@@ -1,6 +1,6 @@
 // A reel: sliders that turn one hop view through many networks' readings of a text.
-import { el, meaning, rootIn, same } from "./dom.js";
-import { MEASURES, Slider, swatch } from "./slider.js";
+import { el, rootIn, same } from "./dom.js";
+import { Key, MEASURES, Slider } from "./slider.js";
 import { showScene } from "./view.js";
 
 const BEAT = 1300; // ms for each frame, when it plays
@@ -32,16 +32,12 @@ class Player {
         this.stop();
         this.go(index, position);
       };
-      return new Slider(axis, move, () =>
-        this.playing === index ? this.stop() : this.play(index),
-      );
+      const play = () => (this.playing === index ? this.stop() : this.play(index));
+      return new Slider(axis, { measures: MEASURES, source: "On dev", move, play });
     });
-    this.figures = MEASURES.map(() => el("b"));
-    const rows = MEASURES.map((measure, i) =>
-      el("p", { title: measure.meaning }, swatch(measure), measure.name, this.figures[i]),
-    );
-    const key = el("div", { class: "key" }, meaning("On dev"), ...rows);
-    const controls = el("div", { class: "controls" }, ...this.sliders.map((s) => s.node), key);
+    this.key = new Key(MEASURES, "On dev");
+    const parts = [...this.sliders, this.key].map((part) => part.node);
+    const controls = el("div", { class: "controls" }, ...parts);
     this.sentence = el("p", { class: "headline", role: "status" });
     this.stage = el("div");
     this.source = el("p", { class: "meaning source" });
@@ -93,9 +89,7 @@ class Player {
       const along = slider.axis.values.map((_, at) => this.frameAt(this.place.with(index, at)));
       slider.show(this.place[index], along, this.playing === index);
     }
-    for (const [i, { key, format }] of MEASURES.entries()) {
-      this.figures[i].textContent = format(frame[key]);
-    }
+    this.key.show(frame);
     if (this.sentence.textContent !== frame.sentence) this.sentence.textContent = frame.sentence;
   }
 

@@ -12,7 +12,7 @@ export class Names {
    */
   constructor({ names, roles, width, spare, rowHeight, steady }, em, ruler) {
     const size = Math.min(em, 0.9 * rowHeight);
-    const bare = (names.length < 100 ? 3.7 : 4.3) * size;
+    const bare = (names.at(-1).length < 7 ? 3.7 : 4.3) * size;
     const hasWords = steady || roles.some((role) => role.words.length > 0);
     this.twoLines = hasWords && rowHeight >= 2.4 * em;
     const before = this.twoLines ? 0 : bare;

@@ -1,5 +1,5 @@
 // One slider of a reel, under a chart of the frames along it.
-import { button, el, morph } from "./dom.js";
+import { button, el, meaning, morph } from "./dom.js";
 
 const percent = (share) => `${Math.round(100 * share)}%`;
 export const MEASURES = [
@@ -30,16 +30,17 @@ export const MEASURES = [
 ];
 
 export class Slider {
-  constructor(axis, move, play) {
-    this.axis = axis;
+  /** `move` is told a position, and whether it is being dragged. `source` is that of the figures. */
+  constructor(axis, { measures, source, move, play }) {
+    Object.assign(this, { axis, measures, source });
     this.input = el("input", {
       type: "range",
       min: 0,
       max: axis.values.length - 1,
       "aria-label": axis.title,
-      oninput: () => move(Number(this.input.value)),
+      oninput: () => move(Number(this.input.value), true),
     });
-    this.play = button({ class: "play", onclick: play });
+    this.play = play && button({ class: "play", onclick: play });
     this.chart = svg("svg", { class: "chart", role: "img" });
     this.ticks = axis.labels.map((label, position) =>
       el("bdi", { title: label, onclick: () => move(position) }, label),
@@ -55,13 +56,13 @@ export class Slider {
     const { axis, input } = this;
     input.value = position;
     input.setAttribute("aria-valuetext", axis.labels[position]);
-    this.play.classList.toggle("playing", isPlaying);
-    this.play.ariaLabel = `${isPlaying ? "Pause" : "Play"}: ${axis.title}`;
+    this.play?.classList.toggle("playing", isPlaying);
+    this.play?.setAttribute("aria-label", `${isPlaying ? "Pause" : "Play"}: ${axis.title}`);
     for (const [at, tick] of this.ticks.entries()) tick.classList.toggle("now", at === position);
     this.draw(position, frames);
   }
 
-  /** All three measures run from 0 to 1. */
+  /** All measures run from 0 to 1. */
   draw(position, frames) {
     const x = (at) => `${(100 * (at + 0.5)) / frames.length}%`;
     const y = (value) => `${92 - 84 * value}%`;
@@ -81,7 +82,7 @@ export class Slider {
       y1: "0",
       y2: "100%",
     });
-    const marks = MEASURES.flatMap((measure) => {
+    const marks = this.measures.flatMap((measure) => {
       const ys = frames.map((frame) => y(frame[measure.key]));
       const style = `--hue:var(--${measure.hue});stroke-dasharray:${measure.dash}`;
       const lines = ys
@@ -90,15 +91,33 @@ export class Slider {
       return [...lines, svg("circle", { style, cx: x(position), cy: ys[position], r: "0.3em" })];
     });
     morph(this.chart, svg("svg", {}, rule(0), rule(1), bound(0), bound(1), now, ...marks));
-    const series = MEASURES.map(
+    const series = this.measures.map(
       ({ key, name, format }) => `${name} ${frames.map((frame) => format(frame[key])).join(", ")}`,
     );
-    this.chart.ariaLabel = `On dev, along ${this.axis.title}: ${series.join("; ")}`;
+    this.chart.ariaLabel = `${this.source}, along ${this.axis.title}: ${series.join("; ")}`;
   }
 }
 
-/** A piece of a measure's line, for the key. */
-export function swatch({ hue, dash }) {
+/** What each line of a chart is, with its figure at the place that is shown. */
+export class Key {
+  constructor(measures, title) {
+    this.measures = measures;
+    this.figures = measures.map(() => el("b"));
+    const rows = measures.map((measure, i) =>
+      el("p", { title: measure.meaning }, swatch(measure), measure.name, this.figures[i]),
+    );
+    this.node = el("div", { class: "key" }, title && meaning(title), ...rows);
+  }
+
+  show(frame) {
+    for (const [i, { key, format }] of this.measures.entries()) {
+      this.figures[i].textContent = format(frame[key]);
+    }
+  }
+}
+
+/** A piece of a measure's line. */
+function swatch({ hue, dash }) {
   const style = `--hue:var(--${hue});stroke-dasharray:${dash}`;
   const line = svg("line", { style, x1: "5%", x2: "95%", y1: "50%", y2: "50%" });
   return svg("svg", { class: "swatch", "aria-hidden": "true" }, line);

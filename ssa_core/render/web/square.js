@@ -11,14 +11,15 @@ const MEANINGS = {
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 export class Square {
-  constructor(root, squares, size, on) {
+  constructor(root, { squares, row }, size, on) {
     this.root = root;
+    this.rows = `${row}s`;
     this.squares = squares;
     this.r = squares.product.values.length;
     this.cell = size / this.r;
     this.hops = [];
 
-    const label = "Products of pairs of hops. Arrow keys choose a pair.";
+    const label = `Products of pairs of ${this.rows}. Arrow keys choose a pair.`;
     this.canvas = el("canvas", { role: "img", tabindex: 0, "aria-label": label });
     this.outline = el("div", { class: "outline", hidden: "" });
     this.modes = switcher("Show the products as", MODES, on.square);
@@ -79,6 +80,7 @@ export class Square {
     this.paint(mode);
     this.mode = mode;
     this.modes.show(mode);
-    this.foot.replaceChildren(legendOf(this.squares[mode].legend), meaning(MEANINGS[mode]));
+    const words = MEANINGS[mode].replace("hops", this.rows);
+    this.foot.replaceChildren(legendOf(this.squares[mode].legend), meaning(words));
   }
 }

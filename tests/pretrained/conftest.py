@@ -1,0 +1,51 @@
+import csv
+
+import pytest
+import torch
+
+from ssa_core.pretrained import ready
+from tests.helpers import ROOT, missing
+
+with (ROOT / "app/sample-reviews.csv").open(encoding="utf-8") as file:
+    ROWS = list(csv.DictReader(file))
+
+
+@pytest.fixture(scope="session")
+def reviews():
+    return [row["text"] for row in ROWS], [row["topic"] for row in ROWS]
+
+
+@pytest.fixture(scope="session")
+def library():
+    if not ready.is_installed():
+        missing(ready.NO_EXTRA)
+    import transformers
+
+    return transformers
+
+
+@pytest.fixture(scope="session")
+def tiny(library, reviews):
+    """Makes an untrained transformer of a real kind, with a tokeniser learned from the sample."""
+
+    def make(kind="bert", seed=0, **sizes):
+        blank = library.BertTokenizer() if kind == "bert" else library.RobertaTokenizer()
+        tokenizer = blank.train_new_from_iterator(reviews[0], 600, show_progress=False)
+        shape = {"hidden_size": 12, "num_hidden_layers": 2, "num_attention_heads": 3}
+        shape |= {"intermediate_size": 8, "max_position_embeddings": 66, "initializer_range": 0.5}
+        shape |= {"vocab_size": len(tokenizer), "pad_token_id": tokenizer.pad_token_id}
+        torch.manual_seed(seed)
+        config = library.AutoConfig.for_model(kind, **shape | sizes)
+        return library.AutoModel.from_config(config), tokenizer
+
+    return make
+
+
+@pytest.fixture
+def saved(tiny, tmp_path):
+    def save(name="small", **options):
+        for part in tiny(**options):
+            part.save_pretrained(tmp_path / name)
+        return tmp_path / name
+
+    return save
