@@ -23,6 +23,19 @@ T = TypeVar("T")
 OPENING = "everyday"  # the checkpoint that a visitor meets first
 LONGEST_TEXT = 7_000  # bytes once encoded; servers and chat programs refuse about 8 KB
 SWITCHES = ("present", "lines")
+SIDES = ("left", "right")
+_OF_HEADS = ("heads", "layer", "special", "merge")  # in an address, after the side's name
+
+
+@dataclass
+class HeadsChoice:
+    """A transformer, and how its heads are shown."""
+
+    name: str
+    layer: int | None = None  # from 0. None is the last.
+    special: bool = True
+    merge: bool = False
+    heard: float = 0  # the browser's stamp on the last choice
 
 
 @dataclass
@@ -31,6 +44,7 @@ class Side:
 
     checkpoint: str | None = None  # None leaves it to the page
     file: str | None = None  # one of `Visitor.files`, shown in the checkpoint's place
+    heads: HeadsChoice | None = None  # also in its place, on Compare
 
 
 @dataclass
@@ -63,6 +77,12 @@ class Visitor:
     @property
     def views(self) -> dict[str, View]:
         return {entry: view for views in self.files.values() for entry, view in views.items()}
+
+    def side(self, which: str) -> Side:
+        return self.left if which == "left" else self.right
+
+    def choose_heads(self, which: str, transformer: str) -> None:
+        self.side(which).file, self.side(which).heads = None, HeadsChoice(transformer)
 
     def file_on(self, side: Side) -> View | None:
         return self.views.get(side.file or "")
@@ -136,6 +156,22 @@ def arrive(visit: str, parameters: dict[str, str]) -> None:
         chosen.slide = _number(parameters.get("slide"))
         chosen.target = parameters.get("target")
         chosen.switches = {name: parameters.get(name) == "1" for name in SWITCHES}
+        chosen.left.heads, chosen.right.heads = (_heads_in(parameters, which) for which in SIDES)
+
+
+def _heads_in(parameters: dict[str, str], which: str) -> HeadsChoice | None:
+    name, layer, special, merge = (parameters.get(f"{which}_{key}") for key in _OF_HEADS)
+    number = _number(layer)
+    return HeadsChoice(name, number and number - 1, special != "0", merge == "1") if name else None
+
+
+def add_heads_to_address() -> None:
+    for which in SIDES:
+        values: list[str | bool] = [False] * len(_OF_HEADS)
+        if heads := visitor().side(which).heads:
+            layer = heads.layer is not None and str(heads.layer + 1)
+            values = [heads.name, layer, not heads.special and "0", heads.merge]
+        add_to_address(**{f"{which}_{key}": v for key, v in zip(_OF_HEADS, values, strict=True)})
 
 
 def _number(value: str | None) -> int | None:

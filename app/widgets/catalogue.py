@@ -1,6 +1,7 @@
 """A list of checkpoints, in groups and with a few words on what each is for."""
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -39,11 +40,14 @@ GROUPS = {
 }
 
 
-def checkpoint_list(label: str, files: list[str], **options: Any) -> str | None:
-    """A selectbox of the opened `files`, then the checkpoints. `options` are Streamlit's."""
+def checkpoint_list(
+    label: str, files: list[str], transformers: Sequence[str] = (), **options: Any
+) -> str | None:
+    """A selectbox of the opened `files` and the checkpoints. `options` are Streamlit's."""
     there = shelf.files()
-    groups = {"Your files": dict.fromkeys(files, "")}
-    groups |= {title: {n: own[n] for n in own if n in there} for title, own in GROUPS.items()}
+    first, *others = [(t, {n: own[n] for n in own if n in there}) for t, own in GROUPS.items()]
+    heads = "A transformer's heads", dict.fromkeys(transformers, "")
+    groups = dict([("Your files", dict.fromkeys(files, "")), first, heads, *others])
     listed = {name for group in groups.values() for name in group}
     groups["Your own"] = {name: _task(name, there[name]) for name in there if name not in listed}
     purposes = {name: words for group in groups.values() for name, words in group.items()}

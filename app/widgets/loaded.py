@@ -1,10 +1,14 @@
-"""The checkpoints in memory, which all visitors share. They are opened by name, never by path."""
+"""The models in memory, which all visitors share. They are opened by name, never by path."""
 
 from functools import lru_cache
 from pathlib import Path
 
+import streamlit as st
+
 from ssa_core import Model, SSAError
 from ssa_core.errors import quoted
+from ssa_core.pretrained import loading, ready
+from ssa_core.pretrained.transformer import Transformer
 from ssa_core.store import checkpoint, shelf
 from widgets import device
 
@@ -20,4 +24,12 @@ def model(name: str) -> Model:
 
 @lru_cache(maxsize=16)
 def _opened(name: str, path: Path, version: tuple[int, int], on: str) -> Model:
-    return Model(name, checkpoint.read(path), on)
+    if not (stored := checkpoint.read(path)).card.encoder:
+        return Model(name, stored, on)
+    with st.spinner("Opening its encoder"):
+        return Model(name, stored, on)
+
+
+def transformer(name: str) -> Transformer:
+    with st.spinner("Opening the transformer"):  # which shows only if that takes a while
+        return loading.opened(ready.named(name), device.wanted())

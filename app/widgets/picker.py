@@ -1,4 +1,4 @@
-"""Choosing what a side shows: a checkpoint, or a file that the visitor has opened."""
+"""Choosing what a side shows: a checkpoint, a transformer, or a file that has been opened."""
 
 import contextlib
 
@@ -8,9 +8,10 @@ import state
 from ssa_core.errors import SSAError, quoted
 from ssa_core.store import shelf
 from ssa_core.store.twins import off_name, twin_of
-from widgets import loaded
+from widgets import loaded, transformers_list
 from widgets.catalogue import checkpoint_list
 from widgets.messages import literal
+from widgets.transformers_list import label_of
 
 
 def settle(both: bool = False) -> None:
@@ -43,18 +44,28 @@ def _settle(side: state.Side, names: list[str], first: str, instead: str) -> Non
 
 
 def picker(label: str, which: str, alone: bool = False, files: bool = True) -> None:
-    """The list for the `left` or `right` side. A checkpoint chosen `alone` brings its own twin."""
-    key, side = f"{which}_picker", getattr(state.visitor(), which)
+    """The list for the `left` or `right` side.
+
+    A checkpoint chosen `alone` brings its own twin. Only a side of Compare can be a transformer.
+    """
+    key, side = f"{which}_picker", state.visitor().side(which)
     opened = list(state.visitor().views) if files else []
-    state.set_widget(key, side.file if side.file in opened else side.checkpoint)
+    heads = {label_of(name): name for name in ([] if alone else transformers_list.choices())}
+    shown = [side.file, side.heads and label_of(side.heads.name)]
+    state.set_widget(key, next((s for s in shown if s in opened or s in heads), side.checkpoint))
 
     def choose() -> None:
         chosen, visitor = state.widget(key), state.visitor()
         if chosen in opened:
-            getattr(visitor, which).file = chosen
+            visitor.side(which).file = chosen
+        elif chosen == transformers_list.ADD:
+            transformers_list.ask(which)
+        elif chosen in heads:
+            visitor.choose_heads(which, heads[chosen])
         elif alone:
             visitor.choose(chosen)
         else:
             setattr(visitor, which, state.Side(chosen))
 
-    checkpoint_list(label, opened, key=key, on_change=choose, width=270 if alone else 195)
+    width = 270 if alone else 195
+    checkpoint_list(label, opened, list(heads), key=key, on_change=choose, width=width)

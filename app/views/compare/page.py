@@ -5,15 +5,17 @@ import streamlit as st
 import state
 from ssa_core import Analysis, Comparison, View
 from ssa_core.analysis.exports import scene
+from ssa_core.analysis.heads import Heads
 from ssa_core.render.charts import heatmaps
 from ssa_core.store import shelf
 from ssa_core.store.twins import off_name, on_name, twin_of
 from ssa_core.text import pieces
 from ssa_core.text.tokens import is_blank
+from views.compare import heads
 from widgets import device, examples, files, loaded, picker, share, slides
 from widgets.charts import numbers_chart, theme
 from widgets.hop_view import hop_view
-from widgets.lines import line_list
+from widgets.lines import line_list, open_line
 from widgets.messages import plain_errors, small_table
 from widgets.switch import switch
 from widgets.text_box import text_box
@@ -36,15 +38,17 @@ def compare() -> None:
     with st.container():
         picker.settle(both=True)
         files.follow_address()
+        heads.settle()
     visitor = state.visitor()
     left, right = visitor.checkpoint, str(visitor.right.checkpoint)
     opened = visitor.file_on(visitor.left), visitor.file_on(visitor.right)
+    are_checkpoints = not any([*opened, visitor.left.heads, visitor.right.heads])
     state.begin_text(examples.first(left))
     examples.follow_checkpoint(left)
     with st.container(key="controls", horizontal=True, vertical_alignment="center", gap="xsmall"):
         picker.picker("Left checkpoint", "left")
         picker.picker("Right checkpoint", "right")
-        _pairings(None if any(opened) else (left, right))
+        _pairings((left, right) if are_checkpoints else None)
         if not any(opened):
             examples.example_menu(left)
         # It is switched on in Explore, where there is room for the switch.
@@ -52,12 +56,13 @@ def compare() -> None:
         files.opener(beside=True)
     target = picker.target_among(left, right)
     state.add_to_address(model=False, left=left, right=right, target=target, file=any(opened))
+    state.add_heads_to_address()
     if any(opened):
-        _with_files(opened[0] or left, opened[1] or right)
+        _with_files(*opened)
     else:
-        _live(left, right, by_line)
+        _live((left, right) if are_checkpoints else None, by_line)
     if isinstance(comparison := state.visitor().shown, Comparison) and not presenting:
-        if not any(opened):
+        if are_checkpoints:
             _differences(comparison)
         _exact_numbers(comparison)
         if not all(opened):
@@ -87,29 +92,42 @@ def _pairings(now: tuple[str, str] | None) -> None:
 
 
 @st.fragment
-def _live(left: str, right: str, by_line: bool) -> None:
-    """All that follows each keystroke."""
+def _live(pair: tuple[str, str] | None, by_line: bool) -> None:
+    """All that follows each keystroke. There is no `pair` if a side is a transformer."""
     state.visitor().shown = None
     text = text_box()
-    names = (name for name, pair in PAIRINGS.items() if pair == (left, right))
-    usual = ON_AND_OFF if right == twin_of(left) else "Side by side"
+    names = (name for name, each in PAIRINGS.items() if each == pair)
+    usual = ON_AND_OFF if pair and pair[1] == twin_of(pair[0]) else "Side by side"
     if slides.elsewhere(slides.PAIR, text, next(names, usual)):
         return
     with plain_errors():
-        models = loaded.model(left), loaded.model(right)
+        models = [loaded.model(name) for name in _checkpoints()]
         if is_blank(text):
             st.info("Type or paste a text above, or try an example, to compare the two on it.")
             return
-        text = line_list(models[0], text) if by_line else text
-        first, second = (model.analyze(text).about(state.visitor().target) for model in models)
+        if by_line:
+            text = line_list(models[0], text) if models else open_line(text)
+        first, second = (_read(which, text, state.visitor().target) for which in state.SIDES)
         _show(first.against(second), "hop_view", answerable=True, fit=not by_line)
 
 
-def _with_files(*sides: View | str) -> None:
-    """A file cannot read a new text, so a checkpoint beside it reads the file's."""
+def _checkpoints() -> list[str]:
+    sides = map(state.visitor().side, state.SIDES)
+    return [str(side.checkpoint) for side in sides if not side.heads]
+
+
+def _read(which: str, text: str, target: str | None = None) -> Analysis | View:
+    if (side := state.visitor().side(which)).heads:
+        return heads.read(which, side.heads, text)
+    return loaded.model(str(side.checkpoint)).analyze(text).about(target)
+
+
+def _with_files(*opened: View | None) -> None:
+    """A file cannot read a new text, so a model beside it reads the file's."""
     state.visitor().shown = None
-    file = next(side for side in sides if isinstance(side, View))
-    readers = [side for side in sides if isinstance(side, str)]
+    file, sides = next(filter(None, opened)), list(zip(state.SIDES, opened, strict=True))
+    others = [state.visitor().side(which) for which, own in sides if not own]
+    readers = [side.heads.name if side.heads else side.checkpoint for side in others]
     if not readers:
         files.caption("Both are from your files.")
     elif file.text == pieces.joined(file.tokens):
@@ -117,15 +135,16 @@ def _with_files(*sides: View | str) -> None:
     else:
         files.caption(f"{readers[0]} reads the text of your file.")
     with plain_errors():
-        left, right = (
-            loaded.model(side).analyze(file.text) if isinstance(side, str) else side
-            for side in sides
-        )
+        left, right = (own or _read(which, file.text) for which, own in sides)
         _show(left.against(right), "file_view")
 
 
 def _show(comparison: Pair, key: str, answerable: bool = False, fit: bool = True) -> None:
     state.visitor().shown = comparison
+    sides = comparison.left, comparison.right
+    for which, own, other in zip(state.SIDES, sides, reversed(sides), strict=True):
+        if isinstance(own, Heads):
+            heads.layer_strip(which, own, other)
     hop_view(
         scene(comparison), key, large=state.visitor().presenting, answerable=answerable, fit=fit
     )

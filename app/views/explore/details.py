@@ -15,7 +15,7 @@ from widgets.pictures import deletion, what_if
 MATRICES = {
     "A": ("A", "How much weight each hop gives each token."),
     "AAᵀ": ("redundancy", "The product of each pair of hops."),
-    "M": ("M", "The embedding: each row is one hop's weighted mean of the BiLSTM's states."),
+    "M": ("M", "The embedding: each row is one hop's weighted mean of the states H."),
 }
 
 

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from ssa_core import SSAError
+from ssa_core.pretrained.ready import brief
 from ssa_core.render.cards import (
     additions_of,
     faithfulness_table,
@@ -13,7 +14,7 @@ from ssa_core.render.cards import (
 from ssa_core.render.charts.curves import training_curve
 from ssa_core.store import checkpoint, own, shelf
 from ssa_core.store.card import Card, Score
-from ssa_core.wording import count
+from ssa_core.wording import count, short
 from widgets import access, loaded
 from widgets.charts import chart
 from widgets.links import open_button
@@ -39,6 +40,8 @@ def _brief(name: str) -> None:
         head = ", pruned head" if card.config.head == "pruned" else ""
         hops = f"{count(card.config.r, 'hop')}, λ = {card.settings.penalty:g}{term}"
         lines = [("Max pooling" if card.config.pooling == "max" else hops) + head]
+        if card.encoder:
+            lines.append(literal(f"Over {short(brief(card.encoder.name), 60)}"))
         for score in card.scores[:1]:
             baseline = "" if score.baseline is None else f" (TF-IDF {score.baseline:.1%})"
             lines.append(f"**{score.accuracy:.1%}** on {literal(_scored(score))}{baseline}")

@@ -11,7 +11,7 @@ from ssa_core import SSAError
 from ssa_core.store import checkpoint, own, shelf
 from views.models import cards
 from views.models.study import faithfulness, study
-from widgets import access
+from widgets import access, transformers_list
 from widgets.catalogue import GROUPS
 from widgets.messages import literal
 from widgets.tabs import lazy_tabs
@@ -49,6 +49,20 @@ def _checkpoints() -> None:
     with st.container():
         cards.grid([name for name in shelf.available() if name not in built_in])
     _upload()
+    _transformers()
+
+
+def _transformers() -> None:
+    names, is_demo = transformers_list.offered(), access.read_only()
+    if is_demo and not names:
+        return
+    st.subheader("Transformers", anchor=False)
+    st.caption("Compare shows their heads, and Train can put hops over one.")
+    if names:
+        st.text("\n".join(names))
+    if not is_demo:
+        st.button(transformers_list.ADD, on_click=transformers_list.ask, args=("models",))
+        transformers_list.dialog("models")
 
 
 def _upload() -> None:

@@ -12,16 +12,18 @@ from ssa_core.tables.table import Table
 from ssa_core.training.options import Options
 from ssa_core.training.splits import require_trainable
 from views.train import run
-from widgets import access, table_input
+from widgets import access, table_input, transformers_list
 from widgets.messages import literal
 from widgets.uploads import uploader
 
 PREVIEW_ROWS = 100
+BILSTM = "a BiLSTM, as in the paper"
 
 
 @dataclass
 class _Source:
     sample: bool = False
+    encoder: str = BILSTM
 
 
 def train() -> None:
@@ -36,10 +38,13 @@ def train() -> None:
         return
     _preview(table)
     require_trainable(table)
-    options = _options(len(table.targets))
+    advanced = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        encoder = _encoder()
         name = st.text_input("Name", own.free_name(name), width=260)
         pressed = st.button("Train", type="primary")
+    with advanced:
+        options = _options(len(table.targets), encoder)
     if pressed:
         run.start(table, options, name)
         st.rerun()
@@ -81,7 +86,32 @@ def _preview(table: Table) -> None:
         st.warning(literal(note))
 
 
-def _options(targets: int) -> Options:
+def _encoder() -> str | None:
+    """A pretrained one's name, or None for the BiLSTM."""
+
+    def choose(name: str) -> None:
+        if name == transformers_list.ADD:
+            transformers_list.ask("train")
+        else:
+            state.own(_Source).encoder = name
+
+    transformers_list.dialog("train", choose)
+    options, chosen = [BILSTM, *transformers_list.choices()], state.own(_Source).encoder
+    state.set_widget("encoder", chosen := chosen if chosen in options else BILSTM)
+    st.selectbox(
+        "Encoder",
+        options,
+        format_func=transformers_list.label_of,
+        key="encoder",
+        on_change=lambda: choose(state.widget("encoder")),
+        help="What reads the text into H. A pretrained transformer stays frozen, and only the "
+        "hops and the classifier learn. On a small table that is usually more accurate.",
+        width=380,
+    )
+    return None if chosen == BILSTM else chosen
+
+
+def _options(targets: int, encoder: str | None) -> Options:
     with st.expander("Advanced settings"):
         first, second, third, fourth = st.columns(4)
         config = PRESETS[first.selectbox("Sizes", list(PRESETS), help="`paper` is far slower.")]
@@ -89,7 +119,7 @@ def _options(targets: int) -> Options:
             config,
             head=first.selectbox("Head", HEADS),
             r=second.number_input("Hops r", 1, 64, config.r),
-            u=third.number_input("LSTM units u", 1, 1024, config.u),
+            u=third.number_input("LSTM units u", 1, 1024, config.u, disabled=bool(encoder)),
             d_a=fourth.number_input("Attention units d_a", 1, 1024, config.d_a),
         )
         automatic = "by the table's size"
@@ -100,7 +130,9 @@ def _options(targets: int) -> Options:
         epochs = fourth.number_input("Epochs", 1, 1000, None, placeholder=automatic)
         language = first.text_input("Language", placeholder="detected; or en, zh, de…")
         starts = ["none", *shelf.available()]
-        init = second.selectbox("Word vectors of", starts, None, placeholder="one that fits")
+        init = second.selectbox(
+            "Word vectors of", starts, None, placeholder="one that fits", disabled=bool(encoder)
+        )
         seed = third.number_input("Seed", 0, 2**32 - 1, 0)
         empty_cost = fourth.number_input(
             "Cost of empty words",
@@ -127,7 +159,8 @@ def _options(targets: int) -> Options:
         seed=seed,
         pair=penalty != 0 and (config.r > 1 or penalty is not None),
         language=language.strip().lower() or None,
-        init=init,
+        init=None if encoder else init,
+        encoder=encoder,
         empty_cost=empty_cost,
         side_targets=side_targets,
     )

@@ -8,13 +8,13 @@ import streamlit as st
 
 from ssa_core import SSAError
 from ssa_core.render.charts.curves import training_curve
-from ssa_core.store import own, shelf
+from ssa_core.store import checkpoint, own, shelf
 from ssa_core.store.card import Score
 from ssa_core.tables.table import Table
 from ssa_core.training.background import BackgroundRun
 from ssa_core.training.options import Options
 from ssa_core.wording import measured, short
-from widgets import access, device, loaded
+from widgets import access, device
 from widgets.charts import chart
 from widgets.hop_view import hop_view, reel_view
 from widgets.links import open_button
@@ -78,7 +78,7 @@ def _show(run: BackgroundRun, was_running: bool) -> None:
 
 def _progress(run: BackgroundRun) -> None:
     if run.seconds_left is None:
-        words = "Getting ready"
+        words = f"The encoder has read {run.read:.0%} of the texts" if run.read else "Getting ready"
     elif run.done == 1:
         words = "Scoring and saving"
     else:
@@ -86,14 +86,15 @@ def _progress(run: BackgroundRun) -> None:
         left = f"{run.seconds_left / 60:.0f} min" if minutes else f"{run.seconds_left:.0f} s"
         words = f"Epoch {int(run.done * run.epochs) + 1} of {run.epochs}, about {left} left"
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(min(run.done, 1.0), words)
+        st.progress(min(run.done or run.read, 1.0), words)
         st.button("Cancel", key=f"cancel_{id(run)}", on_click=run.cancel, disabled=run.saving)
 
 
 def _outcome(run: BackgroundRun) -> None:
     message, buttons = st.container(), st.container(horizontal=True)
     if run.state == "finished" and set(run.names) <= set(shelf.available()):
-        by_target = zip(*(loaded.model(name).card.scores for name in run.names), strict=False)
+        cards = (checkpoint.read_card(shelf.named(name)) for name in run.names)
+        by_target = zip(*(card.scores for card in cards), strict=False)
         lines = (literal(_accuracy(run.names, scores)) for scores in by_target)
         message.success("Done. " + "  \n".join(lines))
         with buttons:
