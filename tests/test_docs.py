@@ -19,7 +19,12 @@ def blocks_of(page):
 
 
 @pytest.mark.parametrize("page", [*filter(blocks_of, PAGES)], ids=lambda page: page.name)
-def test_the_python_examples_run_and_write_the_files_that_they_name(page, tmp_path, monkeypatch):
+def test_the_python_examples_run_and_write_the_files_that_they_name(
+    page, tmp_path, monkeypatch, request
+):
+    if page.stem == "transformers":
+        for model in ("minilm", "distilbert"):
+            request.getfixturevalue(model)
     monkeypatch.chdir(tmp_path)
     shutil.copy(ROOT / "app/sample-reviews.csv", "reviews.csv")
     exec(code := "\n".join(blocks_of(page)), names := {})

@@ -68,7 +68,10 @@ def test_the_last_step_draws_real_queries_beside_a_diagram_that_says_so(visit):
     n = page.locator(".across").first.locator("bdi").count()
     hops, head = page.locator(".queries section").all()
     expect(hops.locator(".down bdi")).to_have_count(8)
-    assert head.locator(".down bdi").all_inner_texts() == ssa_core.load("everyday").analyze(text).tokens
+    assert (
+        head.locator(".down bdi").all_inner_texts()
+        == ssa_core.load("everyday").analyze(text).tokens
+    )
     expect(page.locator(".st-key-lesson")).to_contain_text(f"{8 * n} weights")
     expect(page.locator(".st-key-lesson")).to_contain_text(f"alone has {n * n}.")
     expect(head).to_contain_text("Only a diagram")

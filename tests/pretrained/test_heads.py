@@ -90,7 +90,7 @@ def test_heads_are_compared_exported_and_opened_again_as_heads(distilbert, senti
 
 @pytest.mark.parametrize(("kind", "longest"), [("bert", 66), ("roberta", 64)])
 def test_the_longest_text_is_read_and_one_piece_more_is_refused(kind, longest, saved):
-    folder, text = saved(kind=kind), " the" * (longest - 2)
+    folder, text = saved(kind=kind, pad_token_id=1), " the" * (longest - 2)
     assert len(ssa_core.heads(folder, text).tokens) == longest
     with pytest.raises(SSAError, match=f"{longest + 1} word pieces, and the limit .* is {longest}"):
         ssa_core.heads(folder, text + " the")
