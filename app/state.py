@@ -16,11 +16,11 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from ssa_core.analysis.exports import Exportable
 from ssa_core.analysis.replay import Replay
 from ssa_core.analysis.view import View
+from ssa_core.store import shelf
 from ssa_core.store.twins import twin_of
 
 T = TypeVar("T")
 
-OPENING = "everyday"  # the checkpoint that a visitor meets first
 LONGEST_TEXT = 7_000  # bytes once encoded; servers and chat programs refuse about 8 KB
 SWITCHES = ("present", "lines")
 SIDES = ("left", "right")
@@ -68,7 +68,7 @@ class Visitor:
 
     @property
     def checkpoint(self) -> str:
-        return self.left.checkpoint or OPENING
+        return self.left.checkpoint or shelf.OPENING
 
     @property
     def presenting(self) -> bool:

@@ -9,7 +9,7 @@ def _load() -> None:
     import torch
 
     from ssa_core import SSAError
-    from state import OPENING
+    from ssa_core.store.shelf import OPENING
     from widgets import loaded
 
     # One text is too small to share between threads, and other visitors need the cores.

@@ -5,10 +5,10 @@
 
 import regex
 
-_LINE_END = regex.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
+LINE_END = regex.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
 # Controls would steer a terminal or break XML, and an override would reverse the words after it.
-_UNPRINTABLE = regex.compile(r"[\p{Cc}--[\n\t]]|[\p{Cs}\ufffe\uffff]", regex.V1)
-_DIRECTION = regex.compile(r"[\u202a-\u202e\u2066-\u2069]")
+UNPRINTABLE = regex.compile(r"[\p{Cc}--[\n\t]]|[\p{Cs}\ufffe\uffff]", regex.V1)
+DIRECTION = regex.compile(r"[\u202a-\u202e\u2066-\u2069]")
 _GRAPHEME = regex.compile(r"\X")
 
 
@@ -16,7 +16,7 @@ def printable(text: str) -> str:
     """A user's text with plain line ends, and a space in place of each control character."""
     if text.isprintable():
         return text
-    return _UNPRINTABLE.sub(" ", _LINE_END.sub("\n", _DIRECTION.sub("", text)))
+    return UNPRINTABLE.sub(" ", LINE_END.sub("\n", DIRECTION.sub("", text)))
 
 
 def visible(token: str) -> str:

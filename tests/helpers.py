@@ -43,6 +43,11 @@ def missing(reason):
     (pytest.fail if os.environ.get("SSA_NO_SKIPS") else pytest.skip)(reason)
 
 
+def require_corpora():
+    if not os.path.isdir(os.environ.get("SSA_DATA", "")):  # noqa: PTH112
+        missing("SSA_DATA does not name the folder of corpora")
+
+
 def downloaded(name):
     """The name of a real transformer, once it is on this machine."""
     from ssa_core.pretrained.fetching import obtain

@@ -1,20 +1,9 @@
 """Example texts for each task, a click away."""
 
-import tomllib
-from pathlib import Path
-
 import streamlit as st
 
 import state
-
-_FILE = Path(__file__).parent.parent / "examples.toml"
-EXAMPLES: dict[str, dict[str, str]] = tomllib.loads(_FILE.read_text(encoding="utf-8"))
-EXAMPLES["everyday"]["A long review"] = EXAMPLES["sentiment"]["A long review"]
-
-
-def for_checkpoint(name: str) -> dict[str, str]:
-    """The examples of a built-in checkpoint's task; those of `sentiment` for any other."""
-    return EXAMPLES.get(name.partition("-")[0], EXAMPLES["sentiment"])
+from ssa_core.examples import for_checkpoint
 
 
 def first(name: str) -> str:

@@ -19,7 +19,7 @@ def settle(both: bool = False) -> None:
     names = shelf.available()
     # A link that pins a hop, or names only the right side, was made when the app opened on this.
     older = any(state.incoming(parameter) for parameter in ("hop", "hop2", "right"))
-    _settle(state.visitor().left, names, shelf.DEFAULT if older else state.OPENING, shelf.DEFAULT)
+    _settle(state.visitor().left, names, shelf.DEFAULT if older else shelf.OPENING, shelf.DEFAULT)
     if both:
         twin, usual = twin_of(state.visitor().checkpoint), off_name(shelf.DEFAULT)
         _settle(state.visitor().right, names, twin if twin in names else usual, usual)

@@ -11,8 +11,10 @@ import state
 from ssa_core import SSAError
 from ssa_core.analysis.exports import export
 from ssa_core.analysis.replay import Replay
+from ssa_core.analysis.result import Analysis
 from ssa_core.decoding import from_json
 from ssa_core.render.look import Look
+from ssa_core.store import shelf
 from widgets.component import component
 from widgets.switch import switch
 
@@ -54,6 +56,8 @@ def _on_order() -> None:
 def _file(suffix: str, look: dict[str, Any]) -> dict[str, str]:
     notes: list[str] = []
     try:
+        if suffix == ".site":
+            return _live_page()
         if (subject := state.visitor().shown) is None:
             raise SSAError("There is no result to export. Type a text first.")
         chosen, place = from_json(Look, look), from_json(list[int], look.get("place", []))
@@ -65,3 +69,15 @@ def _file(suffix: str, look: dict[str, Any]) -> dict[str, str]:
     except SSAError as error:
         return {"note": str(error)}
     return {"content": base64.b64encode(content).decode(), "note": " ".join(notes)}
+
+
+def _live_page() -> dict[str, str]:
+    """Of the chosen checkpoint. It opens on the text that is shown, if a checkpoint has read it."""
+    from ssa_core.site.page import live_page  # which imports spaCy
+
+    name, shown = state.visitor().checkpoint, state.visitor().shown
+    shelf.named(name)  # so that it is never taken for a path
+    read = getattr(shown, "left", shown)
+    page = live_page(name, read.text if isinstance(read, Analysis) else None)
+    note = " ".join([page.summary, *page.notes])
+    return {"content": base64.b64encode(page.content).decode(), "note": note}

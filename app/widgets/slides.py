@@ -37,7 +37,7 @@ def _pair(text: str, left: str, right: str) -> None:
 
 def _on_and_off(text: str) -> None:
     on = on_name(state.visitor().checkpoint)
-    on = on if {on, off_name(on)} <= set(shelf.available()) else state.OPENING
+    on = on if {on, off_name(on)} <= set(shelf.available()) else shelf.OPENING
     _pair(text, on, off_name(on))
 
 

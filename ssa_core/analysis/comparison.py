@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, Protocol, TypeVar
 
+from ssa_core import phrases
 from ssa_core.analysis.exports import Exportable
 from ssa_core.analysis.records import Panel, Side
 from ssa_core.attention import Attention, Prediction, overlap
@@ -13,6 +14,7 @@ from ssa_core.text.normalise import normalise
 from ssa_core.wording import count, percent
 
 SAME_OVERLAP = 0.05  # a smaller difference is called none
+ON_AND_OFF = ("With the penalty", "without it")
 
 
 class Compared(Side, Protocol):
@@ -45,15 +47,11 @@ class Comparison(Exportable, Generic[Left, Right]):
     def verdict(self) -> str:
         """One sentence on what differs: the overlap, the peaks and any predictions."""
         left, right = self.left.outline, self.right.outline
-        same_text = self.left.text == self.right.text
-        if same_text and set(self.differences) == {SETTING_NAMES["penalty"]}:
-            (penalties,) = self.differences.values()
-            if "0" in penalties:
-                on, off = (left, right) if penalties[1] == "0" else (right, left)
-                return _sentence(on, off, "With the penalty", "without it")
-        names = ("the first", "the second") if left.name == right.name else (left.name, right.name)
-        sentence = _sentence(left, right, f"In {names[0]}", f"in {names[1]}")
-        related = same_text or align(left, right).related
+        if (penalised := penalised_side(self)) is not None:
+            on, off = (right, left) if penalised else (left, right)
+            return _sentence(on, off, *ON_AND_OFF)
+        sentence = _sentence(left, right, *places_of(left.name, right.name))
+        related = self.left.text == self.right.text or align(left, right).related
         return sentence if related else f"These are different texts. {sentence}"
 
     @property
@@ -62,6 +60,19 @@ class Comparison(Exportable, Generic[Left, Right]):
 
     def __repr__(self) -> str:
         return f"<Comparison: {self.verdict}>"
+
+
+def penalised_side(pair: Comparison[Compared, Compared]) -> int | None:
+    """0 or 1, where the two differ only in that the other has no penalty."""
+    if pair.left.text != pair.right.text or set(pair.differences) != {SETTING_NAMES["penalty"]}:
+        return None
+    (penalties,) = pair.differences.values()
+    return 1 - penalties.index("0") if "0" in penalties else None
+
+
+def places_of(left: str, right: str) -> tuple[str, str]:
+    """How a verdict speaks of two sides with those names."""
+    return ("In the first", "in the second") if left == right else (f"In {left}", f"in {right}")
 
 
 def _sentence(first: Attention, second: Attention, here: str, there: str) -> str:
@@ -82,21 +93,17 @@ def _hops(first: Attention, second: Attention, there: str) -> str:
     a, b = peak_words(first), peak_words(second)
     ours, theirs = overlap(first.A), overlap(second.A)
     peaks = count(a, "word") if a == 1 else f"{a} different words"
-    if len(first.A) == len(second.A) == 1:
-        return f"as {there}, there is one {first.row}, so nothing can overlap"
+    words = {"row": first.row, "other": second.row, "there": there, "peaks": peaks}
+    words |= {"ours": f"{ours:.2f}", "theirs": f"{theirs:.2f}", "words": count(b, "word")}
     if len(first.A) == 1:
-        others = f"the {second.row}s overlap by {theirs:.2f} and peak on {count(b, 'word')}"
-        return f"one {first.row} has nothing to overlap with, while {there} {others}"
+        return (phrases.ONE_EACH if len(second.A) == 1 else phrases.ONE_HERE).format(**words)
     if len(second.A) == 1:
-        own = f"the {first.row}s overlap by {ours:.2f} and peak on {peaks}"
-        return f"{own}, while {there} there is one {second.row}"
+        return phrases.ONE_THERE.format(**words)
     gap = ours - theirs
     how = "about as much as" if abs(gap) < SAME_OVERLAP else "more than" if gap > 0 else "less than"
-    others = there if first.row == second.row else f"the {second.row}s {there}"
-    return (
-        f"the {first.row}s overlap {how} {others} ({ours:.2f} against {theirs:.2f}) and "
-        f"peak on {peaks} {'in both' if a == b else f'against {b}'}"
-    )
+    if first.row != second.row:
+        words["there"] = f"the {second.row}s {there}"
+    return phrases.SEVERAL.format(**words, how=how, against="in both" if a == b else f"against {b}")
 
 
 def peak_words(side: Attention) -> int:
@@ -106,6 +113,5 @@ def peak_words(side: Attention) -> int:
 
 def _predictions(first: Prediction, second: Prediction) -> str:
     a, b = (percent(side.probabilities[side.label]) for side in (first, second))
-    if first.label == second.label:
-        return f"both predict {first.label} ({a} and {b})"
-    return f"it predicts {first.label} ({a}) against {second.label} ({b})"
+    phrase = phrases.AGREE if first.label == second.label else phrases.DISAGREE
+    return phrase.format(first=first.label, second=second.label, a=a, b=b)

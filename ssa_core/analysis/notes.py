@@ -1,16 +1,12 @@
 """What a reader should know before trusting a result."""
 
+from ssa_core import phrases
 from ssa_core.arrays import Ids
 from ssa_core.network.network import UNKNOWN
 from ssa_core.store.card import Card
 from ssa_core.text.language import NAMES, is_chinese, is_foreign
 from ssa_core.text.tokens import Tokens
 from ssa_core.text.vocabulary import Vocabulary
-
-_MAX_POOLING = (
-    "This checkpoint has no attention: it keeps the largest value of each unit of H. "
-    "Its one row shows the share of the units that each token supplied."
-)
 
 
 def suggestion_for(card: Card, text: str, ids: Ids) -> str | None:
@@ -22,17 +18,12 @@ def notes_on(card: Card, vocabulary: Vocabulary, tokens: Tokens, ids: Ids) -> li
     n, known = len(ids), int((ids != UNKNOWN).sum())
     better, notes = suggestion_for(card, tokens.text, ids), []
     if not (better or card.encoder) and is_foreign(tokens.words, card.language, vocabulary):
-        notes.append(
-            "This text seems to be in another language. The checkpoint reads only "
-            f"{NAMES[card.language]}, so its result means little."
-        )
+        notes.append(phrases.FOREIGN.format(language=NAMES[card.language]))
     elif 2 * known < n:
         share = "none" if known == 0 else "almost none" if known < n / 4 else "under half"
         advice = f" Try the checkpoint {better}." if better else ""
-        notes.append(
-            f"This checkpoint knows {share} of this text ({known:,} of {n:,} tokens), "
-            f"and reads all unknown words alike, so its result means little.{advice}"
-        )
+        note = phrases.UNKNOWN.format(share=share, known=f"{known:,}", n=f"{n:,}")
+        notes.append(note + advice)
     if card.config.pooling == "max":
-        notes.append(_MAX_POOLING)
+        notes.append(phrases.MAX_POOLING)
     return notes

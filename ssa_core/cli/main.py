@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import typer
 
-from ssa_core.cli import analyze, explore, fetch, predict, tables, train
+from ssa_core.cli import analyze, explore, fetch, predict, site, tables, train
 from ssa_core.errors import SSAError, quoted
 from ssa_core.wording import printable
 
@@ -28,6 +28,7 @@ ssa.command()(explore.models)
 ssa.command()(tables.data)
 ssa.command()(train.train)
 ssa.command()(tables.evaluate)
+ssa.command()(site.site)
 ssa.command()(fetch.fetch)
 
 

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from ssa_core import phrases
 from ssa_core.attention import Attention
 from ssa_core.store.card import HopProfile, Profile
 from ssa_core.wording import percent, short, visible
@@ -49,5 +50,5 @@ def _without(side: Attention, fall: float) -> str:
     rest = sum(p for other, p in probabilities.items() if other != label)
     odds = math.log(probabilities[label] or 1e-300) - math.log(rest or 1e-300) - fall
     before, after = percent(probabilities[label]), percent((1 + math.tanh(odds / 2)) / 2)
-    change = f"stays at {before}" if before == after else f"goes from {before} to {after}"
-    return f"Switch it off here, and “{short(label, 24)}” {change}."
+    phrase = phrases.STAYS if before == after else phrases.GOES
+    return phrase.format(label=short(label, 24), before=before, after=after)

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from ssa_core import phrases
 from ssa_core.arrays import Floats
 from ssa_core.attention import Attention, cosines, sums_to_one
 from ssa_core.render.alignment import align
@@ -149,12 +150,12 @@ def _attention(sides: Sequence[Attention], root: bool) -> list[Map]:
     together = shade(means, "mean weight", ("blue",), top, root)
     maps = []
     for side, a, b in zip(sides, hops, together, strict=True):
-        meaning = "Each hop shares out a weight of 1 among the tokens."
+        meaning = phrases.OF_ATTENTION
         if side.row == "head":
             meaning = "In each head, how the first token shares out a weight of 1."
         if not sums_to_one(side.A).all():
             meaning = "Each hop's weights, as they were given."
-        maps.append(Map("Where it looks", meaning, a, b, _top_tokens(a), _top_tokens(b)[0]))
+        maps.append(Map(phrases.ATTENTION, meaning, a, b, _top_tokens(a), _top_tokens(b)[0]))
     return maps
 
 
@@ -178,8 +179,8 @@ def _evidence(sides: Sequence[Attention], root: bool) -> list[Map]:
     for (low, high), a, b in zip(ends, hops, together, strict=True):
         a, b = (replace(s, legend=replace(s.legend, ends=(low, high))) for s in (a, b))
         pushes = [signed(push) for push in a.values.sum(axis=1)]
-        meaning = f"After each row, that hop's push: + to {high}, − to {low}."
-        maps.append(Map("What counts", meaning, a, b, _top_tokens(a), _top_tokens(b)[0], pushes))
+        meaning = phrases.OF_EVIDENCE.format(high=high, low=low)
+        maps.append(Map(phrases.EVIDENCE, meaning, a, b, _top_tokens(a), _top_tokens(b)[0], pushes))
     return maps
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core import phrases
 from ssa_core.arrays import Floats
 from ssa_core.wording import number
 
@@ -79,7 +80,7 @@ def shade(
     else:
         beyond = "≥ " if largest > top * 1.001 else ""
         ticks = ("0", number(top / (4 if root else 2)), beyond + number(top))
-    legend = Legend(f"{title}, square-root scale" if root else title, hues, ticks)
+    legend = Legend(phrases.ROOT_SCALE.format(title=title) if root else title, hues, ticks)
     shadings = []
     for matrix in matrices:
         strength = np.minimum(np.abs(matrix) / top, 1) ** (0.5 if root else 1)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ssa_core import phrases
 from ssa_core.attention import (
     Attention,
     Prediction,
@@ -48,26 +49,24 @@ def answers_of(side: Attention) -> list[Answer]:
 
 
 def stats_of(side: Attention) -> list[Stat]:
-    A, cosine, rows = side.A, overlap(side.A), f"{side.row}s"
+    A, cosine, row = side.A, overlap(side.A), side.row
     own, common = round(focus(A), 2), round(shared(A), 2)  # so that the sum adds up
-    of_penalty, (r, n) = f"Focus grows as {rows} spread out, shared as they repeat.", A.shape
+    of_penalty, (r, n) = phrases.OF_PENALTY.format(row=row), A.shape
     if n < r and sums_to_one(A).all():
-        least = least_penalty(r, n)
-        of_penalty = (
-            f"{r} {rows} must share {count(n, 'token')}, so it cannot be under {least:.2f}."
-        )
+        least = f"{least_penalty(r, n):.2f}"
+        of_penalty = phrases.FLOOR.format(r=r, row=row, tokens=count(n, "token"), least=least)
     stats = [
         Stat(
             "Overlap",
             f"{cosine:.2f}",
             "" if len(A) > 1 else f"only one {side.row}",
-            f"0 if the {rows} read different words, 1 if they are copies.",
+            phrases.OF_OVERLAP.format(row=row),
             [cosine],
         ),
         Stat(
             "Penalty P",
             f"{own + common:.2f}",
-            f"= focus {own:.2f} + shared {common:.2f}",
+            phrases.PARTS.format(focus=f"{own:.2f}", shared=f"{common:.2f}"),
             of_penalty,
             [part / (own + common or 1) for part in (own, common)],
         ),

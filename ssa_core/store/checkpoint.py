@@ -38,7 +38,7 @@ def write(checkpoint: Checkpoint, path: Path) -> None:
 
 
 def content_of(checkpoint: Checkpoint) -> bytes:
-    tensors = _packed(checkpoint.network)
+    tensors = packed(checkpoint.network)
     if not checkpoint.card.encoder:
         words = "\n".join(checkpoint.vocabulary.words).encode()
         tensors["words"] = torch.tensor(list(words), dtype=torch.uint8)
@@ -49,7 +49,7 @@ def content_of(checkpoint: Checkpoint) -> bytes:
 
 def round_as_stored(network: Network) -> None:
     """Give a network the weights that it would have once written and read again."""
-    network.load_state_dict(_unpacked(_packed(network)))
+    network.load_state_dict(_unpacked(packed(network)))
 
 
 def read_card(path: Path) -> Card:
@@ -93,7 +93,7 @@ def _vocabulary(tensors: dict[str, Tensor], d: int) -> Vocabulary:
     return vocabulary
 
 
-def _packed(network: Network) -> dict[str, Tensor]:
+def packed(network: Network) -> dict[str, Tensor]:
     """Word vectors in int8 with one scale a row, and the rest in float16."""
     weights = {name: tensor.cpu() for name, tensor in network.state_dict().items()}
     vectors = weights.pop("vectors", None)

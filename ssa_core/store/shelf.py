@@ -10,6 +10,7 @@ from ssa_core.store.twins import on_name
 
 SUFFIX = ".safetensors"
 DEFAULT = "sentiment"
+OPENING = "everyday"  # the checkpoint that a visitor meets first
 
 
 def available() -> list[str]:

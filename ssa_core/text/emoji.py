@@ -13,6 +13,10 @@ class Feeling(NamedTuple):
     emoji: str
     emoticons: str = ""  # a pattern, for text in lower case
 
+    def stand_ins(self, language: str, typed: str = "") -> list[str]:
+        """Its word in that language, then the emoji that was typed, then its others."""
+        return [*{"en": [self.en], "zh": [self.zh]}.get(language, []), *typed, *self.emoji]
+
 
 FEELINGS = (
     Feeling("love", "爱", "❤😍🥰😘😻💕💖💗💓💞💘💝💙💚💛💜🧡🤍🖤🤎🩷♥❣🫶😚😙💋", r"<3+|:-?\*"),
@@ -51,13 +55,13 @@ EMOTICON = re.compile(
     rf"(?<!\d)(?<!\b\w)(?:{'|'.join(f.emoticons for f in FEELINGS if f.emoticons)})(?![\w/\\])"
 )
 _BY_EMOJI = {emoji: feeling for feeling in FEELINGS for emoji in feeling.emoji}
-_PICTURE = regex.compile(r"\p{Extended_Pictographic}")
+PICTURE = regex.compile(r"\p{Extended_Pictographic}")
 _NOT_THE_THING = {"face", "sign", "symbol", "mark", "button"}
 
 
 def is_emoji(word: str) -> bool:
     """Whether a token is an emoji or an emoticon."""
-    return bool(_PICTURE.match(word) or EMOTICON.fullmatch(word))
+    return bool(PICTURE.match(word) or EMOTICON.fullmatch(word))
 
 
 def stand_ins(word: str, language: str) -> list[str]:
@@ -69,8 +73,7 @@ def stand_ins(word: str, language: str) -> list[str]:
         (f for f in FEELINGS if re.fullmatch(f.emoticons, word)), None
     )
     if feeling:
-        own = {"en": [feeling.en], "zh": [feeling.zh]}.get(language, [])
-        return [*own, word[0], *feeling.emoji] if word[0] in _BY_EMOJI else [*own, *feeling.emoji]
+        return feeling.stand_ins(language, word[0] if word[0] in _BY_EMOJI else "")
     thing = re.split(" (?:with|and|in|on|for|without) ", unicodedata.name(word[0], "").lower())[0]
     nouns = [part for part in thing.split() if part not in _NOT_THE_THING]
     return [word[0], *nouns[-1:]] if language == "en" else [word[0]]

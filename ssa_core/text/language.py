@@ -12,7 +12,7 @@ from ssa_core.text.vocabulary import Vocabulary
 
 _HAN = regex.compile(r"\p{Han}")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
-_WORD = regex.compile(r"[\p{L}--\p{Han}]+", regex.V1)
+WORD = regex.compile(r"[\p{L}--\p{Han}]+", regex.V1)
 NAMES = {  # of the languages that are told by their stop words
     "en": "English",
     "de": "German",
@@ -27,7 +27,7 @@ NAMES = {  # of the languages that are told by their stop words
 
 def is_chinese(text: str) -> bool:
     han = len(_HAN.findall(text))
-    return han > len(_WORD.findall(text)) and han > 4 * len(_KANA.findall(text))
+    return han > len(WORD.findall(text)) and han > 4 * len(_KANA.findall(text))
 
 
 def detect_language(texts: Sequence[str]) -> str:
@@ -35,10 +35,10 @@ def detect_language(texts: Sequence[str]) -> str:
     sample = " ".join(text[:300] for text in texts[:: len(texts) // 300 + 1]).lower()
     if is_chinese(sample):
         return "zh"
-    words = _WORD.findall(sample)
+    words = WORD.findall(sample)
 
     def share(language: str) -> float:
-        return sum(word in _stop_words(language) for word in words) / max(len(words), 1)
+        return sum(word in stop_words(language) for word in words) / max(len(words), 1)
 
     best = "en" if share("en") > 0.35 else max(NAMES, key=share)
     if share(best) > 0.2:
@@ -48,15 +48,15 @@ def detect_language(texts: Sequence[str]) -> str:
 
 def is_foreign(tokens: Sequence[str], language: str, vocabulary: Vocabulary) -> bool:
     """Whether one text is plainly in another language than the vocabulary's."""
-    words = list({w for token in tokens[:300] for w in _WORD.findall(token) if len(w) > 1})
-    own = _stop_words(language).intersection(words)
+    words = list({w for token in tokens[:300] for w in WORD.findall(token) if len(w) > 1})
+    own = stop_words(language).intersection(words)
     if language not in NAMES or 2 * len(own) >= len(words):
         return False
     unknown = {word for word in words if word not in vocabulary}
     rare = set(filter(vocabulary.is_rare, words))
 
     def is_in(other: str) -> bool:
-        theirs, ours = _stop_words(other).intersection(words) - own, own - _stop_words(other)
+        theirs, ours = stop_words(other).intersection(words) - own, own - stop_words(other)
         most = len(theirs | unknown) >= max(2, len(words) / 2)
         # "war" and "die" are German stop words too, so one that is rare here has to be among them.
         return most and len(theirs) > 2 * len(ours) and not theirs.isdisjoint(rare)
@@ -65,7 +65,7 @@ def is_foreign(tokens: Sequence[str], language: str, vocabulary: Vocabulary) -> 
 
 
 @cache
-def _stop_words(language: str) -> frozenset[str]:
+def stop_words(language: str) -> frozenset[str]:
     if language not in NAMES:
         return frozenset()
     # Importing it would import the language's tokeniser too, and French's takes seconds.

@@ -9,13 +9,13 @@ QUOTES = "«»ʺˮ“”„‟″‶❝❞〝〞〟＂"
 HYPHENS = "‐‑‒−﹘﹣"
 DASHES = "–―⸺⸻"
 
-_PLAIN = str.maketrans(
+PLAIN = str.maketrans(
     dict.fromkeys(APOSTROPHES, "'")
     | dict.fromkeys(QUOTES, '"')
     | dict.fromkeys(HYPHENS, "-")
     | dict.fromkeys(DASHES, "—")
 )
-_UNSEEN = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\s]")
+UNSEEN = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\s]")
 _AT_ONCE = 1_000  # characters
 _SURROGATE = regex.compile(r"\p{Cs}")
 
@@ -25,8 +25,8 @@ def normalise(typed: str) -> str:
     if len(typed) > _AT_ONCE:  # NFKC takes quadratic time on a run of accents
         return "".join(normalise(typed[i : i + _AT_ONCE]) for i in range(0, len(typed), _AT_ONCE))
     # Quotes go first too: NFKC would turn ´ into a space and a loose accent.
-    composed = unicodedata.normalize("NFKC", _UNSEEN.sub("", typed).translate(_PLAIN))
-    return _UNSEEN.sub("", composed.casefold().translate(_PLAIN))
+    composed = unicodedata.normalize("NFKC", UNSEEN.sub("", typed).translate(PLAIN))
+    return UNSEEN.sub("", composed.casefold().translate(PLAIN))
 
 
 def mend(text: str) -> str:

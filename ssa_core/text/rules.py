@@ -25,7 +25,7 @@ class Rules:
     def __init__(self, language: str) -> None:
         self._language = language
         self._lock = threading.Lock()
-        self._tokenizer = _tokenizer(language)
+        self._tokenizer = tokenizer_for(language)
         self._special = frozenset(self._tokenizer.rules or ())
 
     def is_special(self, token: str) -> bool:
@@ -42,7 +42,7 @@ class Rules:
             return [len(stem), len(run)]
         with self._lock:
             if len(self._tokenizer.vocab.strings) > _MOST_STRINGS:  # spaCy forgets no string
-                self._tokenizer = _tokenizer(self._language)
+                self._tokenizer = tokenizer_for(self._language)
             return [token.idx + len(token) for token in self._tokenizer(run)]
 
 
@@ -51,7 +51,7 @@ def rules_for(language: str) -> Rules:
     return Rules(language)
 
 
-def _tokenizer(language: str) -> "Tokenizer":
+def tokenizer_for(language: str) -> "Tokenizer":
     from spacy import util
     from spacy.tokenizer import Tokenizer
     from spacy.vocab import Vocab

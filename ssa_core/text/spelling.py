@@ -12,10 +12,10 @@ from ssa_core.text.vocabulary import Vocabulary
 
 LOOKALIKES = Path(__file__).with_name("lookalikes.txt.gz")  # made by checkpoints/lookalikes.py
 STRETCHED = re.compile(r"([^\W\d])\1\1")
-_ROMAN = re.compile("[ivx]+")
-_LONGEST = 20  # letters, with each run as one
-_MOST_RUNS = 4
-_FAR_COMMONER = 3  # times nearer the top of the vocabulary
+ROMAN = re.compile("[ivx]+")
+LONGEST = 20  # letters, with each run as one
+MOST_RUNS = 4
+FAR_COMMONER = 3  # times nearer the top of the vocabulary
 
 
 def unstretched(word: str, vocabulary: Vocabulary) -> str | None:
@@ -24,9 +24,9 @@ def unstretched(word: str, vocabulary: Vocabulary) -> str | None:
     So "goooood" is "good" and not "god", but "sooo" is "so" and not "soo".
     """
     runs = [(letter, len(list(run))) for letter, run in groupby(word)]
-    if not (STRETCHED.search(word) and word.isalpha() and 1 < len(runs) <= _LONGEST):
+    if not (STRETCHED.search(word) and word.isalpha() and 1 < len(runs) <= LONGEST):
         return None
-    if sum(length > 1 for _, length in runs) > _MOST_RUNS or _ROMAN.fullmatch(word):
+    if sum(length > 1 for _, length in runs) > MOST_RUNS or ROMAN.fullmatch(word):
         return None
     forms = [(letter * 2, letter) if length > 1 else (letter,) for letter, length in runs]
     known = [form for form in map("".join, product(*forms)) if form in vocabulary]
@@ -35,16 +35,16 @@ def unstretched(word: str, vocabulary: Vocabulary) -> str | None:
 
 def respelt(word: str, vocabulary: Vocabulary) -> str | None:
     """The English word that it is a slip for, unless it is a word or a name in its own right."""
-    if word in _lookalikes() or not (found := one_slip_from(word, vocabulary)):
+    if word in lookalikes() or not (found := one_slip_from(word, vocabulary)):
         return None
     (first, best), *others = sorted(zip(vocabulary.encode(found).tolist(), found, strict=True))
-    return None if others and others[0][0] < _FAR_COMMONER * first else best
+    return None if others and others[0][0] < FAR_COMMONER * first else best
 
 
 def one_slip_from(word: str, known: Container[str]) -> set[str]:
     """The known words by the likeliest kind of slip that gives any. The first letter stays."""
-    if word.isascii() and word.isalpha() and len(word) <= _LONGEST:
-        for shortest, slips in _SLIPS:
+    if word.isascii() and word.isalpha() and len(word) <= LONGEST:
+        for shortest, slips in SLIPS:
             if len(word) >= shortest and (found := {f for f in slips(word) if f in known} - {word}):
                 return found
     return set()
@@ -85,7 +85,7 @@ def _mistyped(word: str) -> Iterator[str]:
 
 
 # Each with the fewest letters at which it is plain: short words are all one letter apart.
-_SLIPS = (
+SLIPS = (
     (5, _without_g),
     (4, _doubled_wrongly),
     (4, _swapped),
@@ -96,6 +96,6 @@ _SLIPS = (
 
 
 @cache
-def _lookalikes() -> frozenset[str]:
+def lookalikes() -> frozenset[str]:
     """Rare words, names and foreign words that are one slip from a common word: "greta"."""
     return frozenset(gzip.decompress(LOOKALIKES.read_bytes()).decode().split())

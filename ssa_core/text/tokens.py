@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import regex
 
-from ssa_core import limits
+from ssa_core import limits, phrases
 from ssa_core.errors import SSAError
 from ssa_core.text.emoji import EMOTICON
 from ssa_core.text.glue import ends_of_parts, is_meant
@@ -18,18 +18,18 @@ from ssa_core.text.rules import rules_for
 
 NEWEST = 2  # of the tokeniser's versions, which docs/model.md describes
 
-_CHUNK = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u2800]+")  # U+2800 is the blank Braille cell
+CHUNK = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u2800]+")  # U+2800 is the blank Braille cell
 _GRAPHEME = regex.compile(r"\X")
 # Emoji, and scripts written without spaces: each character is a token.
-_SOLITARY = regex.compile(
+SOLITARY = regex.compile(
     r"[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Han}\p{Hiragana}\p{Katakana}"
     r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u3001-\u303f\ufffd]|.\u20e3"
 )
-_ADDRESS = re.compile(r"""(?:https?://|www\.)[^"<>]*[\w/]""")
-_ADDRESS_OR_EMOTICON = re.compile(f"{_ADDRESS.pattern}|{EMOTICON.pattern}")
-_WORD_OR_MARK = regex.compile(r"\w+|.")
-_MARKS = regex.compile(r"[\p{M}\uff9e\uff9f][\p{M}\p{Cf}\uff9e\uff9f]*")
-_LONGEST_RUN = 48  # spaCy takes quadratic time on longer ones
+ADDRESS = re.compile(r"""(?:https?://|www\.)[^"<>]*[\w/]""")
+ADDRESS_OR_EMOTICON = re.compile(f"{ADDRESS.pattern}|{EMOTICON.pattern}")
+WORD_OR_MARK = regex.compile(r"\w+|.")
+MARKS = regex.compile(r"[\p{M}\uff9e\uff9f][\p{M}\p{Cf}\uff9e\uff9f]*")
+LONGEST_RUN = 48  # spaCy takes quadratic time on longer ones
 
 _Piece = tuple[str, int, int]  # a normalised word, and its start and end as typed
 
@@ -52,7 +52,7 @@ class Tokens:
         """Where each word stands in `text`. Training and scoring never ask."""
         return [
             (match.start() + start, match.start() + end)
-            for match in _CHUNK.finditer(self.text)
+            for match in CHUNK.finditer(self.text)
             for _, start, end in _pieces(match[0], self.tokeniser)
         ]
 
@@ -86,31 +86,28 @@ def tokenise_with(text: str, tokeniser: Tokeniser) -> Tokens:
     _require_at_most(len(text), limits.TEXT_CHARACTERS, "characters")
     text = mend(text)
     if not text.isascii():  # normalising a run of accents takes quadratic time
-        longest = max((len(run) for run in _MARKS.findall(text)), default=0)
+        longest = max((len(run) for run in MARKS.findall(text)), default=0)
         _require_at_most(longest, limits.MARKS, "combining accents in a row")
-    words = [word for chunk in _CHUNK.findall(text) for word, _, _ in _pieces(chunk, tokeniser)]
+    words = [word for chunk in CHUNK.findall(text) for word, _, _ in _pieces(chunk, tokeniser)]
     if not words:
-        raise SSAError("The text is empty. Type or paste at least one word.")
+        raise SSAError(phrases.EMPTY)
     _require_at_most(len(words), limits.TEXT_TOKENS, "tokens")
     return Tokens(text, tokeniser, words)
 
 
 def is_blank(text: str) -> bool:
     """Whether a text has nothing to read: only spaces and invisible characters."""
-    return not any(match[0].isascii() or normalise(match[0]) for match in _CHUNK.finditer(text))
+    return not any(match[0].isascii() or normalise(match[0]) for match in CHUNK.finditer(text))
 
 
 def _require_at_most(count: int, limit: int, unit: str) -> None:
     if count > limit:
-        raise SSAError(
-            f"The text has {count:,} {unit}, and the limit is {limit:,}. "
-            "Shorten it, or read it in parts."
-        )
+        raise SSAError(phrases.TOO_LONG.format(count=f"{count:,}", unit=unit, limit=f"{limit:,}"))
 
 
 def _pieces(chunk: str, tokeniser: Tokeniser) -> tuple[_Piece, ...]:
     """The tokens of a chunk with no space in it. Short ones recur, and are remembered."""
-    return (_remembered if len(chunk) <= _LONGEST_RUN else _split)(chunk, tokeniser)
+    return (_remembered if len(chunk) <= LONGEST_RUN else _split)(chunk, tokeniser)
 
 
 def _split(chunk: str, tokeniser: Tokeniser) -> tuple[_Piece, ...]:
@@ -121,7 +118,7 @@ def _split(chunk: str, tokeniser: Tokeniser) -> tuple[_Piece, ...]:
     pieces: list[_Piece] = []
     run: list[_Piece] = []
     for character in _characters(chunk):
-        if _SOLITARY.match(character[0]):
+        if SOLITARY.match(character[0]):
             pieces += [*_join(run, tokeniser), character]
             run = []
         else:
@@ -161,15 +158,15 @@ def _word(plain: str) -> str:
 def _ends(plain: str, tokeniser: Tokeniser) -> Iterator[int]:
     """Where tokens end. A web address is one token, however long, and so is an emoticon."""
     start = 0
-    for whole in (_ADDRESS if tokeniser.version == 1 else _ADDRESS_OR_EMOTICON).finditer(plain):
+    for whole in (ADDRESS if tokeniser.version == 1 else ADDRESS_OR_EMOTICON).finditer(plain):
         yield from (start + end for end in _ends_by_rule(plain[start : whole.start()], tokeniser))
         yield (start := whole.end())
     yield from (start + end for end in _ends_by_rule(plain[start:], tokeniser))
 
 
 def _ends_by_rule(plain: str, tokeniser: Tokeniser) -> list[int]:
-    if not plain or len(plain) > _LONGEST_RUN:
-        return [match.end() for match in _WORD_OR_MARK.finditer(plain)]
+    if not plain or len(plain) > LONGEST_RUN:
+        return [match.end() for match in WORD_OR_MARK.finditer(plain)]
     language, version, whole = tokeniser
     rules = rules_for(language)
     if version == 1 and whole is None:

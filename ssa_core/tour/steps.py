@@ -214,8 +214,8 @@ def _transformers(read: Read) -> Step:
     hops, head = _shaped("W_{s2}K^{T}", r, n), _shaped("QK^{T}", n, n)
     return Step(
         f"The {r} rows of W_s2 are queries: learned once, the same for every text, and matched "
-        f"with each token's key in K. That makes {count(r * n, 'weight')} here. A transformer makes "
-        f"a query of each token too, so one head alone has {n * n:,}.",
+        f"with each token's key in K. That makes {count(r * n, 'weight')} here. A transformer "
+        f"makes a query of each token too, so one head alone has {n * n:,}.",
         rf"{hops}\quad\text{{against}}\quad {head}",
         Queries(pane.labels, pane.maps["attention"].hops),
     )

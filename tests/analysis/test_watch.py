@@ -1,6 +1,5 @@
 """The built-in frames: that they are real networks, and say what those give."""
 
-import os
 import re
 
 import numpy as np
@@ -16,7 +15,7 @@ from ssa_core.render.story import sentence_on
 from ssa_core.store import frames, shelf
 from ssa_core.store.card import HopProfile, Profile, Standing
 from ssa_core.store.checkpoint import Checkpoint
-from tests.helpers import missing
+from tests.helpers import require_corpora
 
 TEXT = "The pasta was delicious, but our waiter was rude and the room was very loud."
 
@@ -37,8 +36,7 @@ def test_the_file_follows_its_recipe_within_its_budget_and_is_no_checkpoint():
 
 
 def test_each_frames_figures_are_what_its_stored_network_gets_on_dev():
-    if not os.path.isdir(os.environ.get("SSA_DATA", "")):  # noqa: PTH112
-        missing("SSA_DATA does not name the folder of corpora")
+    require_corpora()
     dev = recipe.examples(ssa_core.load(recipe.LENDER, "cpu"), "dev")
     for frame, model in models():
         found, stated = standing_of(model, *dev), frame.standing

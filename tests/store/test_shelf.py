@@ -1,7 +1,5 @@
 """The committed checkpoints: that they are what their recipes and their cards say."""
 
-import os
-
 import pytest
 
 import ssa_core
@@ -10,12 +8,7 @@ from checkpoints.report import peak_shares
 from checkpoints.score import evaluation, profile
 from ssa_core.store import shelf
 from ssa_core.store.checkpoint import read_card
-from tests.helpers import missing
-
-
-def require_corpora():
-    if not os.path.isdir(os.environ.get("SSA_DATA", "")):  # noqa: PTH112
-        missing("SSA_DATA does not name the folder of corpora")
+from tests.helpers import require_corpora
 
 
 def card(name):

@@ -22,7 +22,7 @@ from widgets.text_box import text_box
 
 ON_AND_OFF = "Penalty on and off"
 PAIRINGS = {
-    ON_AND_OFF: (state.OPENING, off_name(state.OPENING)),
+    ON_AND_OFF: (shelf.OPENING, off_name(shelf.OPENING)),
     "Hops find roles": ("aspects", off_name("aspects")),
     "Too much penalty": ("sentiment", "sentiment-strong"),
     "One hop or many": ("sentiment-single", "sentiment"),

@@ -40,7 +40,8 @@ function build(root, { tokens, shading }) {
   const rows = hasWords ? tokens : [];
   const heads = grid(`One head: ${n} tokens × ${n} tokens`, rows, tokens, cell, cell);
   const warning = el("b", {}, "Only a diagram: ");
-  const why = "no transformer has run, so it has no weights. Compare shows the top row of real heads.";
+  const why =
+    "no transformer has run, so it has no weights. Compare shows the top row of real heads.";
   heads.node.append(el("div", { class: "foot" }, meaning(warning, why)));
   root.replaceChildren(el("div", { class: "queries" }, hops.node, heads.node));
 

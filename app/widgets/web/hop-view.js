@@ -1,4 +1,5 @@
 // The library's hop view, as a component of the app. What is chosen in it is kept in the address.
+import { parametersOf, replaceAddress, stateIn } from "../../../ssa_core/render/web/choices.js";
 import { showReel } from "../../../ssa_core/render/web/reel.js";
 import { showScene } from "../../../ssa_core/render/web/view.js";
 
@@ -28,35 +29,11 @@ export default function ({ parentElement, data, setTriggerValue }) {
   };
 }
 
-function stateIn({ show, square, hop, hop2 }) {
-  return {
-    map: show === "evidence" ? "evidence" : "attention",
-    square: ["identity", "cosine"].includes(square) ? square : "product",
-    hops: [hopsIn(hop), hopsIn(hop2)],
-  };
-}
-
-/** An address counts from 1, and may name two. */
-function hopsIn(parameter) {
-  const numbers = new Set(parameter?.match(/[1-9]\d*/g));
-  return [...numbers].slice(0, 2).map((number) => Number(number) - 1);
-}
-
-function parametersOf({ map, square, hops }, options) {
-  const [hop, hop2] = hops.map((pinned) => pinned.map((index) => index + 1).join());
-  const show = map === "attention" || options.map ? "" : map;
-  return { show, square: square === "product" ? "" : square, hop, hop2 };
-}
-
 function link(parameters) {
   const url = new URL(location.href);
   for (const [name, value] of Object.entries(parameters)) {
     if (value) url.searchParams.set(name, value);
     else url.searchParams.delete(name);
   }
-  try {
-    if (url.href !== location.href) history.replaceState(history.state, "", url);
-  } catch {
-    // A browser limits how often. The next choice writes them all again.
-  }
+  replaceAddress(url);
 }

@@ -7,6 +7,7 @@ const FORMATS = {
   svg: ["SVG", "the figure, to edit"],
   png: ["PNG", "the figure at 300 dpi"],
   html: ["HTML", "interactive, works offline"],
+  site: ["Live page", "anyone types, with no server"],
   tex: ["LaTeX", "the shaded text"],
   json: ["JSON", "tokens and matrices"],
   npz: ["NPZ", "the same for NumPy"],
@@ -52,7 +53,8 @@ class Menu {
   /** A file that could not be made comes with a note alone. */
   receive({ id, content, note }) {
     if (id !== this.awaited?.id) return;
-    const name = `ssa-explorer.${this.awaited.format}`;
+    const { format } = this.awaited;
+    const name = format === "site" ? "ssa-explorer-live.html" : `ssa-explorer.${format}`;
     this.awaited = null;
     this.say(note);
     if (!content) return;

@@ -23,17 +23,18 @@ def linked(entry: Path) -> str:
     """
     modules = json.dumps(_with_imports(entry, {})).replace("</", "<\\/")
     link = (WEB / "link.js").read_text(encoding="utf-8")
+    link = link.replace("export function", "function")  # a worker's script is no module
     return f"{link}\nconst entry = link({modules}, {json.dumps(entry.name)});\n"
 
 
 def _with_imports(path: Path, modules: dict[str, Any]) -> dict[str, Any]:
-    """By file name: each module's source, and the paths that it imports. Those are all in `WEB`."""
+    """By file name: each module's source, and what it imports from beside it or from `WEB`."""
     source = path.read_text(encoding="utf-8")
     imports = [line.split('"')[-2] for line in source.splitlines() if line.endswith('.js";')]
     modules[path.name] = {"source": source, "imports": imports}
-    for name in (Path(imported).name for imported in imports):
-        if name not in modules:
-            _with_imports(WEB / name, modules)
+    for imported in imports:
+        if (name := Path(imported).name) not in modules:
+            _with_imports((path.parent if imported.startswith("./") else WEB) / name, modules)
     return modules
 
 

@@ -3,7 +3,7 @@ import { range } from "./dom.js";
 
 /** The same value, with each base64 array as rows of typed arrays. */
 export function decoded(value) {
-  if (value === null || typeof value !== "object") return value;
+  if (value === null || typeof value !== "object" || ArrayBuffer.isView(value)) return value;
   if (Array.isArray(value)) return typeof value[0] === "object" ? value.map(decoded) : value;
   if (value.dtype) return matrixOf(value);
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, decoded(item)]));

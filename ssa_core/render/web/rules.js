@@ -7,8 +7,8 @@ export const NUMBERED = 6;
 
 // Python rounds a tie to the even digit, and a weight of 1/8 is one.
 const AS_IN_PYTHON = { roundingMode: "halfEven", useGrouping: false };
-const NO_PLACES = new Intl.NumberFormat("en", { ...AS_IN_PYTHON, maximumFractionDigits: 0 });
-const TWO_PLACES = new Intl.NumberFormat("en", {
+export const NO_PLACES = new Intl.NumberFormat("en", { ...AS_IN_PYTHON, maximumFractionDigits: 0 });
+export const TWO_PLACES = new Intl.NumberFormat("en", {
   ...AS_IN_PYTHON,
   minimumFractionDigits: 2,
   maximumFractionDigits: 2,

@@ -1,0 +1,45 @@
+"""The words that both Python and the live page put together. `ssa site` sends them as data."""
+
+# A text that cannot be read
+EMPTY = "The text is empty. Type or paste at least one word."
+TOO_LONG = "The text has {count} {unit}, and the limit is {limit}. Shorten it, or read it in parts."
+
+# Notes on a result
+FOREIGN = (
+    "This text seems to be in another language. The checkpoint reads only {language}, so its "
+    "result means little."
+)
+UNKNOWN = (
+    "This checkpoint knows {share} of this text ({known} of {n} tokens), and reads all unknown "
+    "words alike, so its result means little."
+)
+MAX_POOLING = (
+    "This checkpoint has no attention: it keeps the largest value of each unit of H. "
+    "Its one row shows the share of the units that each token supplied."
+)
+
+# The figures
+OF_OVERLAP = "0 if the {row}s read different words, 1 if they are copies."
+OF_PENALTY = "Focus grows as {row}s spread out, shared as they repeat."
+FLOOR = "{r} {row}s must share {tokens}, so it cannot be under {least}."
+PARTS = "= focus {focus} + shared {shared}"
+STAYS = "Switch it off here, and “{label}” stays at {before}."
+GOES = "Switch it off here, and “{label}” goes from {before} to {after}."
+
+# The maps
+ATTENTION = "Where it looks"
+OF_ATTENTION = "Each hop shares out a weight of 1 among the tokens."
+EVIDENCE = "What counts"
+OF_EVIDENCE = "After each row, that hop's push: + to {high}, − to {low}."
+ROOT_SCALE = "{title}, square-root scale"
+
+# The verdict on two sides
+ONE_EACH = "as {there}, there is one {row}, so nothing can overlap"
+ONE_HERE = (
+    "one {row} has nothing to overlap with, while {there} the {other}s overlap by {theirs} and "
+    "peak on {words}"
+)
+ONE_THERE = "the {row}s overlap by {ours} and peak on {peaks}, while {there} there is one {other}"
+SEVERAL = "the {row}s overlap {how} {there} ({ours} against {theirs}) and peak on {peaks} {against}"
+AGREE = "both predict {first} ({a} and {b})"
+DISAGREE = "it predicts {first} ({a}) against {second} ({b})"

@@ -1,0 +1,166 @@
+"""The live page's tokeniser, network and scene give what Python's do."""
+
+import json
+import random
+import re
+from base64 import b64decode
+from dataclasses import is_dataclass, replace
+
+import numpy as np
+import pytest
+
+import ssa_core
+from checkpoints.corpora import Corpus
+from ssa_core import SSAError
+from ssa_core.analysis.exports import scene
+from ssa_core.site.page import live_page
+from ssa_core.store import checkpoint, shelf
+from tests.awkward import AWKWARD
+from tests.helpers import require_corpora, tiny_checkpoint
+
+SENTENCES = 2_000
+TYPED = [
+    "the plot was terible but the music was sooo goooood 😍 :) </3 🍕 👍🏽 xD",
+    "Dissapointed by Greta and Terible Waitr. Wrost, disgustng, missin. Awfull iii",
+    "rude&slow .Terrible bad.5 AT&T @home e.g., (Mr.) a.m.), can't've f**k -lrb- ''so''",
+    "Das Essen war leider nicht gut, aber die Bedienung ist sehr freundlich.",
+    "L'hôtel n'est-il pas aujourd'hui près de Saint-Étienne? dell'arte z.B. ΟΔΟΣ Straße İ",
+    "constructor __proto__ toString {there} $& $1",
+    *["", " \u200b", "a " * 5_001, "😀" * 50_001, "a" + "\u0301" * 501],
+]
+PARTS = [*"""abde.,'’-:;()"/&*<>!?$%3 _@#=é好😍\u200d\ufe0f""", "n't", "good", "mr.", "www.", "km"]
+KEEP_WORKER = """window.Worker = class extends Worker {
+    constructor(url) { super(url); window.worker = this; } }"""
+ASK = """async ([texts, target, only]) => {
+    const answers = [];
+    for (const text of JSON.parse(texts)) {
+        worker.postMessage({ text, target, only });
+        answers.push((await new Promise((heard) => { worker.onmessage = heard; })).data);
+    }
+    if (only === null) return JSON.stringify(answers, (_, v) => (v?.buffer ? [...v] : v));
+    const flat = (rows) => btoa(rows.map((row) => String.fromCharCode(
+        ...new Uint8Array(row.buffer))).join(""));
+    return JSON.stringify(answers.map(({ scene: { panes: [pane] } }) => ({
+        tokens: pane.tokens, read_as: pane.read_as, notes: pane.notes, prediction: pane.stats[0],
+        maps: Object.values(pane.maps).map(({ hops }) => [flat(hops.values), flat(hops.levels)]),
+    })));
+}"""
+NUMBER = re.compile(r"([+−]?\d+(?:\.\d+)?(?:e−\d+)?)")
+
+
+@pytest.fixture
+def opened(page, tmp_path):
+    """Opens a checkpoint's page, and gives a function that asks its worker."""
+
+    def open_page(name):
+        (tmp_path / "live.html").write_bytes(live_page(name).content)
+        page.add_init_script(KEEP_WORKER)
+        page.goto((tmp_path / "live.html").as_uri())
+        page.wait_for_selector("[data-token]")
+        return lambda texts, target="", only=None: json.loads(
+            page.evaluate(ASK, [json.dumps(texts), target, only])
+        )
+
+    return open_page
+
+
+@pytest.fixture
+def named(tmp_path):
+    """A built-in checkpoint's name, or the path of a tiny one of a kind that is not built in."""
+
+    def find(kind):
+        if kind in shelf.built_in():
+            return kind
+        sizes = {"max": {"pooling": "max", "r": 1}, "pruned": {"head": "pruned"}}.get(kind)
+        tiny = tiny_checkpoint(**sizes or {"language": kind})
+        path = tmp_path / f"{kind}.safetensors"
+        checkpoint.write(replace(tiny, card=replace(tiny.card, tokeniser=2)), path)
+        return path
+
+    return find
+
+
+def awkward_texts():
+    chance = random.Random(0)
+    jumbles = (" ".join("".join(chance.choices(PARTS, k=5)) for _ in range(20)) for _ in range(30))
+    return [*AWKWARD.values(), *TYPED, *jumbles]
+
+
+def assert_alike(theirs, ours, where=()):
+    """Equal, but for float32's rounding: a last digit, or one shade in a few places."""
+    ours = vars(ours) if is_dataclass(ours) else ours
+    if isinstance(ours, dict):
+        assert theirs.keys() == ours.keys(), where
+        for key in ours.keys() - {"top", "leading"}:
+            assert_alike(theirs[key], ours[key], (*where, key))
+        if "leading" in ours:  # two tokens that tie may come in either order
+            tops = [*theirs["top"], theirs["leading"]], [*ours["top"], ours["leading"]]
+            rows = np.abs([*ours["hops"].values, *ours["together"].values])
+            for row, a, b in zip(rows, *tops, strict=True):
+                assert_alike(row[a], row[b], (*where, "top"))
+    elif isinstance(ours, np.ndarray) and ours.dtype == np.int8:
+        apart = np.abs(theirs - ours)
+        assert apart.max() <= 1, where
+        assert apart.sum() <= 2 + apart.size / 200, where
+    elif isinstance(ours, np.ndarray | float):
+        assert np.shape(theirs) == np.shape(ours), where
+        assert np.abs(np.subtract(theirs, ours)).max() < 2e-4 * max(1, np.abs(ours).max()), where
+    elif isinstance(ours, list | tuple):
+        assert len(theirs) == len(ours), (where, theirs, ours)
+        for index, pair in enumerate(zip(theirs, ours, strict=True)):
+            assert_alike(*pair, (*where, index))
+    elif theirs != ours:
+        assert isinstance(ours, str), (where, theirs, ours)
+        assert not {"tokens", "gaps", "labels", "read_as"} & set(where), (where, theirs, ours)
+        a, b = (
+            NUMBER.split(t.removesuffix(" Try the checkpoint chinese.")) for t in (theirs, ours)
+        )
+        assert a[::2] == b[::2], where
+        for x, y in zip(a[1::2], b[1::2], strict=True):
+            step = 0.011 if "." in y else 1 if "%" in ours else 0
+            assert abs(float(x.replace("−", "-")) - float(y.replace("−", "-"))) <= step, where
+
+
+@pytest.mark.parametrize(
+    ("kind", "target"),
+    [
+        *[("everyday", ""), ("sentiment-off", ""), ("aspects", "service"), ("chinese", "")],
+        *[("sentiment-single", ""), ("max", ""), ("pruned", ""), ("de", ""), ("it", "")],
+    ],
+)
+def test_the_whole_scene_on_awkward_texts(kind, target, opened, named):
+    pair = [kind.removesuffix("-off"), kind.removesuffix("-off") + "-off"]
+    names = pair if pair[1] in shelf.built_in() else [named(kind)]
+    models, texts = [ssa_core.load(name) for name in names], awkward_texts()
+    if kind == "max":  # in a run of one token, rounding decides which supplies a unit
+        texts = [text for text in texts if not re.search(r"(.)\1{20}", text)]
+    for text, theirs in zip(texts, opened(named(kind))(texts, target), strict=True):
+        try:
+            first, *twin = (model.analyze(text).about(target) for model in models)
+            ours = {"scene": scene(first.against(*twin) if twin else first)}
+        except SSAError as error:
+            ours = {"problem": str(error)}
+        assert_alike(theirs, ours, (text[:60],))
+
+
+@pytest.mark.parametrize(
+    ("kind", "corpus"),
+    [
+        *[("everyday", "tweets"), ("sentiment", "sst2"), ("aspects", "sst2")],
+        *[("chinese", "shopping-zh"), ("max", "trec"), ("pruned", "trec")],
+    ],
+)
+def test_tokens_A_prediction_evidence_and_shades_on_a_corpus(kind, corpus, opened, named):
+    require_corpora()
+    short = [text for text in Corpus(corpus).read("train")[0] if 0 < len(text) < 120]
+    texts = random.Random(0).sample(short, SENTENCES)
+    results = ssa_core.load(named(kind)).analyze_many(texts)
+    for theirs, result in zip(opened(named(kind))(texts, only=0), results, strict=True):
+        (pane,) = scene(result).panes
+        ours = {"tokens": pane.tokens, "read_as": pane.read_as, "notes": pane.notes}
+        ours["maps"] = [[m.hops.values.ravel(), m.hops.levels.ravel()] for m in pane.maps.values()]
+        theirs["maps"] = [
+            [np.frombuffer(b64decode(values), "<f4"), np.frombuffer(b64decode(levels), "i1")]
+            for values, levels in theirs["maps"]
+        ]
+        assert_alike(theirs, ours | {"prediction": pane.stats[0]}, (result.text,))
