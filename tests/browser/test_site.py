@@ -76,7 +76,7 @@ def test_the_last_key_wins_over_a_long_text_that_is_still_being_read(page, file)
     box(page).fill("good food " * 2_400)
     box(page).fill("Awful")
     expect(tokens(page)).to_have_text(["Awful"])
-    expect(page.locator("#picture")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("#picture")).not_to_have_attribute("aria-busy", "true")
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

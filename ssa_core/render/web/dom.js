@@ -28,7 +28,8 @@ export function rootIn(parent) {
   const { color } = getComputedStyle(parent.host ?? parent);
   const channels = color.match(/[\d.]+/g) ?? []; // none while it is detached
   const [red, green, blue] = channels.map(Number);
-  root.dataset.theme = red + green + blue > 384 ? "dark" : "light";
+  const theme = red + green + blue > 384 ? "dark" : "light";
+  if (root.dataset.theme !== theme) root.dataset.theme = theme; // setting it restyles all within
   return root;
 }
 

@@ -4,11 +4,17 @@ import { cellNumber, LEVELS, NUMBERED, opacity } from "./rules.js";
 
 export const EMPTY = "rgb(128 134 150 / 0.07)"; // under every cell, so that a blank one shows
 
+const channels = {}; // by theme and hue: asking the style sheet is slow
+
+function channelsOf(root, hue) {
+  const key = `${root.dataset.theme} ${hue}`;
+  channels[key] ||= getComputedStyle(root).getPropertyValue(`--${hue}`);
+  return channels[key];
+}
+
 /** A function from a level to a CSS colour, in the theme of `root`. */
 export function painter(root, hues) {
-  const style = getComputedStyle(root);
-  const negative = style.getPropertyValue(`--${hues[0]}`);
-  const positive = style.getPropertyValue(`--${hues.at(-1)}`);
+  const [negative, positive] = [channelsOf(root, hues[0]), channelsOf(root, hues.at(-1))];
   const colours = range(2 * LEVELS + 1).map((index) => {
     const level = index - LEVELS;
     return `rgb(${level < 0 ? negative : positive} / ${opacity(level)})`;

@@ -18,6 +18,7 @@ const chosen = { alone: false, target: "", state: null };
 let reading = true; // the worker gets one text at a time, and first has to open the network
 let stale = false; // something has changed since it was asked
 let pause = null; // a timer, while keys are coming
+let fading = null; // a timer, while the picture is of an earlier text
 let waiting = null; // a scene that is to be drawn at the next pause
 
 function startWorker() {
@@ -34,7 +35,7 @@ function startWorker() {
 }
 
 function ask() {
-  picture.ariaBusy = true;
+  fading ??= setTimeout(() => picture.setAttribute("aria-busy", true), 2 * PAUSE);
   waiting = null;
   stale = reading;
   if (reading) return;
@@ -54,8 +55,12 @@ function receive(answer) {
 
 function draw({ scene, problem = "" }) {
   message.textContent = problem;
-  picture.hidden = !scene;
-  picture.ariaBusy = stale;
+  picture.toggleAttribute("hidden", !scene);
+  if (!stale) {
+    clearTimeout(fading);
+    fading = null;
+    picture.removeAttribute("aria-busy");
+  }
   if (!scene) return;
   const onChange = (state) => {
     chosen.state = state;
@@ -83,6 +88,12 @@ function offerViews({ pair, names }) {
 
 function showChoices() {
   for (const [i, each] of [...views.children].entries()) each.ariaPressed = chosen.alone === i > 0;
+  fitBox();
+}
+
+/** Grow with the text, where the style sheet cannot see to that. */
+function fitBox() {
+  if (CSS.supports("field-sizing", "content")) return;
   box.style.height = "auto";
   box.style.height = `${box.scrollHeight + 2}px`;
 }
@@ -91,7 +102,7 @@ function onKey() {
   clearTimeout(pause);
   pause = setTimeout(onPause, PAUSE);
   ask();
-  showChoices();
+  fitBox();
 }
 
 function onPause() {
@@ -135,7 +146,7 @@ box.addEventListener("keydown", (event) => {
   if (event.key === "Escape" && !isComposing(event)) box.blur();
 });
 addEventListener("hashchange", readAddress);
-addEventListener("resize", showChoices);
+addEventListener("resize", fitBox);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", ask);
 readAddress();
 if (typedEarly) tryExample(typedEarly);

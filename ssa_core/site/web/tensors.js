@@ -29,7 +29,10 @@ export function times(W, x, rows = W.length / x.length, stride = x.length) {
   const [out, n] = [new Float32Array(rows), x.length];
   let row = 0;
   for (; row + 4 <= rows; row += 4) {
-    let [a, b, c, d] = [0, 0, 0, 0];
+    let a = 0;
+    let b = 0;
+    let c = 0;
+    let d = 0;
     for (let i = 0, at = row * stride; i < n; i++, at++) {
       const value = x[i];
       a += W[at] * value;
