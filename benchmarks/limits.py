@@ -16,9 +16,9 @@ import ssa_core
 from benchmarks.rows import Row, timed, under
 from ssa_core import Model, SSAError, limits
 from ssa_core.analysis.exports import export
-from ssa_core.analysis.lines import analyze_lines
 from ssa_core.store import shelf
 from ssa_core.tables.table import read_table
+from ssa_core.text.lines import lines_in
 
 SPARE_MEMORY = 400_000_000  # bytes of address space beyond what is in use
 
@@ -69,7 +69,7 @@ def _too_much(model: Model, folder: Path) -> list[Callable[[], object]]:
     return [
         partial(model.analyze, "a" * 10**7),
         partial(model.analyze, "😡" * limits.TEXT_CHARACTERS),
-        partial(analyze_lines, model, "a\n" * 10**6),
+        partial(lines_in, "a\n" * 10**6),
         *(
             partial(read_table, folder / name)
             for name in ("a.csv.gz", "a.xlsx", "rows.csv", "large.csv")

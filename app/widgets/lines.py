@@ -2,8 +2,8 @@
 
 import state
 from ssa_core import Model
-from ssa_core.analysis.lines import analyze_lines
-from ssa_core.render.lines import lines_of
+from ssa_core.analysis.lines import LineReader
+from ssa_core.render.lines import legend_of
 from ssa_core.render.web.browser import plain
 from ssa_core.text.lines import lines_in
 from widgets.component import component
@@ -15,8 +15,8 @@ def line_list(model: Model, text: str) -> str:
     """List the texts as a model reads them, and give the one that is open."""
     texts = lines_in(text)
     chosen = _open_among(texts)
-    lines = lines_of(analyze_lines(model, text, state.visitor().target))
-    data = plain(lines) | {"chosen": chosen}
+    lines = state.own(LineReader).read(model, texts, state.visitor().target)
+    data = plain({"lines": lines, "legend": legend_of(lines), "chosen": chosen})
     component("line-list")(key=KEY, data=data, on_opened_change=_on_opened)
     return texts[chosen]
 

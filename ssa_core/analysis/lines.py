@@ -1,22 +1,32 @@
 """Reading each line of a text as a text of its own."""
 
+import weakref
+from collections.abc import Sequence
+
 from ssa_core.analysis.model import Model
-from ssa_core.attention import Attention
 from ssa_core.errors import SSAError
-from ssa_core.text.lines import lines_in
+from ssa_core.render.lines import Line, line_of
 from ssa_core.text.tokens import Tokens
 
 
-def analyze_lines(model: Model, text: str, target: str | None = None) -> list[Attention | SSAError]:
-    """Each line's outline, or why it could not be read. Whole results would keep every H."""
-    results: dict[int, Attention | SSAError] = {}
-    readable: dict[int, Tokens] = {}
-    for index, line in enumerate(lines_in(text)):
-        try:
-            readable[index] = model.tokenise(line)
-        except SSAError as error:
-            results[index] = error
-    indices = list(readable)
-    for row, result in model.read(list(readable.values())):
-        results[indices[row]] = result.about(target).outline
-    return [results[index] for index in sorted(results)]
+class LineReader:
+    """It remembers its last lines, so that a key reads only the one that it changed."""
+
+    def __init__(self) -> None:
+        self._by: tuple[weakref.ref[Model], str | None] | None = None
+        self._known: dict[str, Line] = {}
+
+    def read(self, model: Model, texts: Sequence[str], target: str | None = None) -> list[Line]:
+        by = weakref.ref(model), target
+        known = {t: self._known[t] for t in texts if t in self._known and by == self._by}
+        new: dict[str, Tokens] = {}
+        for text in (text for text in texts if text not in known):
+            try:
+                new[text] = model.tokenise(text)
+            except SSAError as error:
+                known[text] = line_of(error)
+        order = list(new)
+        for row, result in model.read(list(new.values())):
+            known[order[row]] = line_of(result.about(target).outline)
+        self._by, self._known = by, known
+        return [known[text] for text in texts]

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ssa_core.arrays import Floats
 from ssa_core.attention import Attention
 from ssa_core.errors import SSAError
-from ssa_core.render.shading import Legend, shade
+from ssa_core.render.shading import Legend, Shading, shade
 from ssa_core.wording import answer, short
 
 MOST_TOKENS = 40  # more than a row has room for
@@ -20,25 +21,24 @@ class Line:
     gaps: list[str]
     levels: list[int]
     prediction: str
+    peak: float = 0  # its largest mean weight
 
 
-@dataclass(frozen=True)
-class Lines:
-    lines: list[Line]
-    legend: Legend
+def line_of(result: Attention | SSAError) -> Line:
+    if isinstance(result, SSAError):
+        return Line([], [str(result)], [], "not read")
+    mean = result.A.mean(axis=0)
+    tokens = [short(token, 24) for token in result.tokens[:MOST_TOKENS]]
+    gaps = ["", *(" " if gap else "" for gap in result.gaps[1 : len(tokens)])]
+    gaps.append(" …" if len(mean) > MOST_TOKENS else "")
+    prediction = answer(*result.prediction) if result.prediction else ""
+    levels = _shaded(mean).levels[:MOST_TOKENS].tolist()
+    return Line(tokens, gaps, levels, prediction, float(mean.max()))
 
 
-def lines_of(results: Sequence[Attention | SSAError]) -> Lines:
-    means = [np.zeros(1, np.float32) if isinstance(r, SSAError) else r.A.mean(0) for r in results]
-    shadings = shade(means, "mean weight", ("blue",), top=TOP)
-    lines = []
-    for result, shading in zip(results, shadings, strict=True):
-        if isinstance(result, SSAError):
-            lines.append(Line([], [str(result)], [], "not read"))
-            continue
-        tokens = [short(token, 24) for token in result.tokens[:MOST_TOKENS]]
-        gaps = ["", *(" " if gap else "" for gap in result.gaps[1 : len(tokens)])]
-        gaps.append(" …" if len(shading.levels) > MOST_TOKENS else "")
-        prediction = answer(*result.prediction) if result.prediction else ""
-        lines.append(Line(tokens, gaps, shading.levels[:MOST_TOKENS].tolist(), prediction))
-    return Lines(lines, shadings[0].legend)
+def legend_of(lines: Sequence[Line]) -> Legend:
+    return _shaded(np.array([line.peak for line in lines], dtype=np.float32)).legend
+
+
+def _shaded(weights: Floats) -> Shading:
+    return shade([weights], "mean weight", ("blue",), top=TOP)[0]

@@ -6,7 +6,8 @@ import pytest
 import ssa_core
 from ssa_core import SSAError
 from ssa_core.analysis.exports import scene
-from ssa_core.analysis.lines import analyze_lines
+from ssa_core.analysis.lines import LineReader
+from ssa_core.text.lines import lines_in
 from tests.awkward import AWKWARD
 from tests.helpers import SENTENCE
 
@@ -66,16 +67,28 @@ def test_a_text_in_another_language_gets_a_note(sentiment):
     assert "chinese" not in note
 
 
+def test_only_a_changed_line_is_read_again_unless_the_model_or_the_target_changes(sentiment):
+    reader, aspects = LineReader(), ssa_core.load("aspects")
+    good, _ = reader.read(sentiment, ["good", "ba"])
+    bad, same, twice = reader.read(sentiment, ["bad", "good", "good"])
+    assert same is good is twice
+    assert bad.prediction.startswith("negative")
+    for target in (None, "food"):
+        (fresh,) = LineReader().read(aspects, ["good"], target)
+        assert reader.read(aspects, ["good"], target) == [fresh] != [good]
+
+
 def test_a_line_that_is_too_long_does_not_stop_the_others(sentiment):
-    first, second, third = analyze_lines(sentiment, f"good\n\n{'!' * 6000}\r\nvery bad")
-    assert (first.tokens, third.tokens) == (("good",), ("very", "bad"))
-    assert "6,000 tokens" in str(second)
-    assert len(analyze_lines(sentiment, "a\n" * 200)) == 200
+    texts = lines_in(f"good\n\n{'!' * 6000}\r\nvery bad")
+    first, second, third = LineReader().read(sentiment, texts)
+    assert (first.tokens, third.tokens) == (["good"], ["very", "bad"])
+    assert "6,000 tokens" in second.gaps[0]
+    assert len(lines_in("a\n" * 200)) == 200
     with pytest.raises(SSAError, match="limit of 200 lines"):
-        analyze_lines(sentiment, "a\n" * 201)
-    assert len(analyze_lines(sentiment, f"{'extraordinarily ' * 150}\n" * 200)) == 200
+        lines_in("a\n" * 201)
+    assert len(lines_in(f"{'extraordinarily ' * 150}\n" * 200)) == 200
     with pytest.raises(SSAError, match="in all, and the limit is 500,000"):
-        analyze_lines(sentiment, f"{'a' * 3000}\n" * 200)
+        lines_in(f"{'a' * 3000}\n" * 200)
 
 
 def test_a_checkpoint_loads_by_path_and_by_name_from_the_users_folder(tiny_file, home):

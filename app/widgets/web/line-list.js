@@ -14,16 +14,25 @@ export default function ({ parentElement, data, setStateValue }) {
     text.append(gaps.at(-1));
     const properties = {
       class: "line",
-      "aria-pressed": index === data.chosen,
-      onclick: () => setStateValue("opened", { index, at: Date.now() }),
+      onclick: () => root.send("opened", { index, at: Date.now() }),
     };
     return button(properties, el("small", {}, index + 1), text, el("bdi", {}, prediction));
   }
 
-  const scrolled = root.firstChild?.scrollTop ?? 0;
+  // Only the rows that have changed are drawn again.
+  root.send = setStateValue;
+  if (!root.firstChild) root.append(el("div", { class: "lines" }), "");
+  const [list, legend] = root.childNodes;
   const focused = root.matches(":focus-within");
-  const list = el("div", { class: "lines" }, ...data.lines.map(lineOf));
-  root.replaceChildren(list, legendOf(data.legend));
-  list.scrollTop = scrolled;
+  for (const row of [...list.children].slice(data.lines.length)) row.remove();
+  for (const [index, line] of data.lines.entries()) {
+    const [row, content] = [list.children[index], root.dataset.theme + JSON.stringify(line)];
+    if (row?.content !== content) {
+      list.insertBefore(Object.assign(lineOf(line, index), { content }), row ?? null);
+      row?.remove();
+    }
+    list.children[index].ariaPressed = index === data.chosen;
+  }
+  legend.replaceWith(legendOf(data.legend));
   if (focused) list.children[data.chosen].focus({ preventScroll: true });
 }
