@@ -51,15 +51,16 @@ class HopTally:
         """One batch: A is (batch, r, n), with zeros for padding."""
         lengths = np.array([len(ids) for ids in texts])
         text, position = np.nonzero(np.arange(A.shape[-1]) < lengths[:, None])
-        weights = np.column_stack([A[text, :, position], 1 / lengths[text]])  # (tokens, r + 1)
+        weights = [*A[text, :, position].T, 1 / lengths[text]]  # (r + 1, tokens)
         ids = np.concatenate([self._lexicon.numbered(ids) for ids in texts])
         if new := len(self._lexicon) - len(self._occurrences):
             self._by_word = np.pad(self._by_word, ((0, new), (0, 0)))
             self._occurrences = np.pad(self._occurrences, (0, new))
         part = (PARTS * (position + 0.5) / lengths[text]).astype(int)
-        np.add.at(self._by_word, ids, weights)
-        np.add.at(self._by_part, part, weights)
-        np.add.at(self._occurrences, ids, 1)
+        for column, own in enumerate(weights):
+            self._by_word[:, column] += np.bincount(ids, own, len(self._by_word))
+            self._by_part[:, column] += np.bincount(part, own, PARTS)
+        self._occurrences += np.bincount(ids, minlength=len(self._occurrences))
         products = A @ A.mT
         norms = np.sqrt(products.diagonal(axis1=1, axis2=2))
         self._products += products.sum(axis=0)

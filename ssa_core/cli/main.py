@@ -33,6 +33,10 @@ ssa.command()(fetch.fetch)
 
 
 def main() -> None:
+    # Read when torch is imported. With the default, threads that wait for one another spin for so
+    # long that two runs on the same cores all but stop.
+    if "OMP_WAIT_POLICY" not in os.environ:
+        os.environ.setdefault("GOMP_SPINCOUNT", "2000")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a legacy code page must not end in a traceback
             stream.reconfigure(errors="backslashreplace")

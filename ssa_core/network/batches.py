@@ -42,8 +42,11 @@ def pad(texts: Sequence[Ids]) -> Tensor:
     """One (batch, n) tensor on the CPU; or (batch, n, columns), where each word has a row."""
     shape = map(max, zip(*(text.shape for text in texts), strict=True))
     ids = np.full((len(texts), *shape), PADDING, dtype=np.int64)
-    for row, text in zip(ids, texts, strict=True):
-        row[tuple(map(slice, text.shape))] = text
+    if ids.ndim == 2:
+        ids[np.arange(ids.shape[1]) < np.array([*map(len, texts)])[:, None]] = np.concatenate(texts)
+    else:
+        for row, text in zip(ids, texts, strict=True):
+            row[tuple(map(slice, text.shape))] = text
     return torch.from_numpy(ids)
 
 
