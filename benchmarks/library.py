@@ -1,15 +1,19 @@
 """The library against the textbook version, on film reviews."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 import spacy
 import torch
 
 import ssa_core
-from benchmarks.rows import Row, faster, timed
-from benchmarks.textbook import Textbook
+from benchmarks.rows import Row, at_most, faster, in_turn, timed
+from benchmarks.textbook import BATCH, Textbook
 from checkpoints.corpora import Corpus
+from ssa_core import Model
+from ssa_core.arrays import Ids, Rows
 from ssa_core.network import batches
 from ssa_core.network.config import Config, Settings
 from ssa_core.network.network import Network
@@ -21,42 +25,69 @@ FIRST_TOKENS = 400  # as in the recipe
 
 def rows() -> Iterator[Row]:
     texts, labels = Corpus("imdb").read("dev")
-    model, tokenizer = ssa_core.load("sentiment", "cpu"), spacy.blank("en").tokenizer
+    model = ssa_core.load("sentiment", "cpu")
+    model.analyze("Loaded.")
+    yield from _reading(model, texts)
+    yield _survey(model)
+    truth = np.array([model.labels.index(label) for label in labels[:TRAINING_TEXTS]])
+    ids = [text[:FIRST_TOKENS] for text in model.ids_of(texts[:TRAINING_TEXTS])]
+    yield from _training(model, Examples(ids, truth[:, None]))
+
+
+def _reading(model: Model, texts: list[str]) -> Iterator[Row]:
+    network, tokenizer = model.network, spacy.blank("en").tokenizer
     textbook = Textbook(model.network)
 
     def from_raw_text() -> None:
         words = ([token.lower_ for token in doc] for doc in map(tokenizer, texts))
-        textbook.read([model.vocabulary.encode(text) for text in words])
+        ids = [model.vocabulary.encode(text) for text in words]
+        textbook.read(ids, _sorted(ids))
 
-    model.analyze("Loaded.")
     # Once each, so that both tokenisers start with nothing remembered.
-    ours = timed(lambda: model.analyze_many(texts))
-    yield faster("`analyze_many` on 2,000 raw reviews", ours, timed(from_raw_text), 2)
+    ours, theirs = timed(lambda: model.analyze_many(texts)), timed(from_raw_text)
+    yield faster("`analyze_many` on 2,000 raw reviews, against the textbook, sorted", ours, theirs)
 
     ids = model.ids_of(texts)
-    ours = timed(lambda: [output.logits for _, output in batches.run(model.network, ids)], 3)
-    yield faster("The network alone", ours, timed(lambda: textbook.read(ids)), 3)
-    rate, peak = _operations(model.card.config) * sum(map(len, ids)) / ours, _peak_rate()
-    rates = (f"{value / 1e9:.0f} GFLOP/s" for value in (rate, peak))
-    yield Row(
-        "Its share of the float32 matrix-product rate",
-        next(rates),
-        next(rates),
-        f"{rate / peak:.0%}",
+    ours, in_order, by_length = in_turn(
+        lambda: [output.logits for _, output in batches.run(network, ids)],
+        lambda: textbook.read(ids),
+        lambda: textbook.read(ids, _sorted(ids)),
     )
+    yield faster("The network alone, against the textbook in file order", ours, in_order)
+    yield faster("The same, against the textbook, sorted", ours, by_length)
+    rate, peak = _operations(model.card.config) * sum(map(len, ids)) / ours, _peak_rate()
+    shown = f"{rate / 1e9:.0f} GFLOP/s", f"{peak / 1e9:.0f} GFLOP/s", f"{rate / peak:.0%}"
+    yield Row("Its share of the float32 matrix-product rate", *shown, "≥ 65%", rate >= 0.65 * peak)
 
-    truth = np.array([model.labels.index(label) for label in labels[:TRAINING_TEXTS]])
-    data = Examples([text[:FIRST_TOKENS] for text in ids[:TRAINING_TEXTS]], truth[:, None])
+
+def _survey(model: Model) -> Row:
+    tweets = list(dict.fromkeys(Corpus("tweets").read("train")[0]))[:30_000]
+    ours = timed(lambda: ssa_core.survey(model, tweets).hops)  # once: no tweet is remembered
+    ids, encoder = model.ids_of(tweets), model.network.encoder
+    count = round(sum(map(len, ids)) / len(ids))
+    S = torch.randn(count, batches.CPU_TOKENS // count, model.card.config.d)
+    steps = sum(map(len, ids)) / S[..., 0].numel()
+    with torch.no_grad():
+        bare = steps * timed(lambda: (encoder.forwards(S), encoder.backwards(S)), round(steps))
+    return at_most("`survey` of 30,000 tweets, against the two bare LSTMs", ours, bare, 2.2)
+
+
+def _training(model: Model, data: Examples) -> Iterator[Row]:
     settings, few = Settings(epochs=10), Examples(data.texts[:1], data.labels[:1])
     first, second = (
         Network(Config(), model.network.vectors, 2, settings.dropout) for _ in range(2)
     )
-    run = Run(first, settings)
-    ours = timed(lambda: run.epoch(data, few, lambda point: None), 3)
-    theirs = timed(
-        lambda: Textbook(second).learn(data.texts, torch.tensor(truth), settings.penalty)
+    run, labels = Run(first, settings), torch.tensor(data.labels[:, 0])
+    learn = partial(Textbook(second).learn, data.texts, labels, settings.penalty)
+    ours, in_order, by_length = in_turn(
+        lambda: run.epoch(data, few, lambda point: None), learn, partial(learn, _sorted(data.texts))
     )
-    yield faster(f"Training, {sum(map(len, data.texts)):,} tokens", ours, theirs, 8)
+    yield faster("Training, against the textbook in file order", ours, in_order, 10)
+    yield faster("The same, against the textbook, sorted", ours, by_length)
+
+
+def _sorted(texts: Sequence[Ids]) -> list[Rows]:
+    return batches.by_length(texts, BATCH, sys.maxsize)
 
 
 def _operations(config: Config) -> int:

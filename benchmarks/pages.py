@@ -4,6 +4,7 @@ import statistics
 import subprocess
 import sys
 import time
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +12,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.rows import Row, at_most, gigabytes, timed, under
+from checkpoints.corpora import Corpus
 from scripts import driver
 from ssa_core.store.shelf import built_in
 
@@ -94,7 +96,7 @@ def typing_in(page: Page, text: str = SENTENCE) -> list[float]:
 def rows() -> Iterator[Row]:
     with TemporaryDirectory() as folder, driver.chromium() as browser:
         echo = [*driver.STREAMLIT, str(Path(__file__).with_name("echo.py"))]
-        echo += ["--server.address=localhost", "--browser.gatherUsageStats=false"]
+        echo += _settings_of_the_app()
         with (
             driver.serve(Path(folder), echo) as server,
             visit(browser, server.url, "input") as page,
@@ -110,6 +112,13 @@ def rows() -> Iterator[Row]:
         yield at_most("Start to first heatmap, against the imports", start, imports, 1.5)
 
 
+def _settings_of_the_app() -> list[str]:
+    """As flags. Among them is that no garbage is collected after a run."""
+    sections = tomllib.loads((driver.ROOT / "app/.streamlit/config.toml").read_text("utf-8"))
+    del sections["theme"]
+    return [f"--{name}.{key}={value}" for name in sections for key, value in sections[name].items()]
+
+
 def _in_use(browser: Browser, server: driver.Server, echoed: float) -> Iterator[Row]:
     with visit(browser, f"{server.url}/?model=sentiment") as page:
         sentence, long = (statistics.median(typing_in(page, text)) for text in (SENTENCE, LONG))
@@ -120,9 +129,10 @@ def _in_use(browser: Browser, server: driver.Server, echoed: float) -> Iterator[
         slid = statistics.median(page.get_by_role("slider").first.evaluate(_SLIDE))
         watched_long = statistics.median(typing_in(page, LONG))
         slid_long = statistics.median(page.get_by_role("slider").first.evaluate(_SLIDE))
-    yield at_most("Keystroke to heatmap, against an echo", sentence, echoed, 2)
+    yield at_most("Keystroke to heatmap, against an echo", sentence, echoed, 1.5)
     yield at_most("The same on Compare, against Explore", compared, sentence, 1.5)
     yield at_most("The same at 2,000 tokens, against a sentence", long, sentence, 4)
+    yield _among_reviews(browser, server)
     yield at_most("A keystroke on Watch, against Explore", watched, sentence, 3)
     yield at_most("The same at 2,000 tokens", watched_long, long, 3)
     yield under("Moving a slider of Watch", slid, "ms", 1000 / 60)
@@ -142,6 +152,18 @@ def _in_use(browser: Browser, server: driver.Server, echoed: float) -> Iterator[
             page.goto(f"{server.url}/?model={name}")
             page.locator("[data-token]").first.wait_for()
     yield under("Server memory, every built-in checkpoint used", gigabytes(server.pid), "GB", 1.2)
+
+
+def _among_reviews(browser: Browser, server: driver.Server) -> Row:
+    first, *others = (" ".join(text.split()) for text in Corpus("imdb").read("dev")[0][:200])
+    times = []
+    for texts in ([*others, first], [first]):
+        with visit(browser, f"{server.url}/?model=sentiment&lines=1&line={len(texts)}") as page:
+            box = page.locator("textarea").first
+            box.fill("\n".join(texts))
+            page.locator("button.line").nth(len(texts) - 1).click()
+            times.append(statistics.median(typing_in(page, "\n".join(texts))))
+    return at_most("A key among 200 pasted reviews, against one review", times[0], times[1], 2)
 
 
 def _start(browser: Browser, folder: Path) -> float:

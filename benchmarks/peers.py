@@ -31,6 +31,6 @@ def rows() -> Iterator[Row]:
     theirs("Loaded.")
     for tokens, times in ((25, 20), (300, 200)):
         text = "The soup was cold. " * (tokens // 5)
-        repeats = 21 if tokens < 100 else 1
-        seconds = timed(partial(ours, text), 21), timed(partial(theirs, text), repeats)
+        repeats = 21 if tokens < 100 else 3
+        seconds = timed(partial(ours, text), repeats), timed(partial(theirs, text), repeats)
         yield faster(f"Text to HTML at {tokens} tokens, against BertViz", *seconds, times)

@@ -29,10 +29,10 @@ def at_most(work: str, ours: float, baseline: float, times: float) -> Row:
     return Row(work, _time(ours), _time(baseline), f"{ratio:.2f}×", f"≤ {times:g}×", ratio <= times)
 
 
-def faster(work: str, ours: float, baseline: float, times: float) -> Row:
+def faster(work: str, ours: float, baseline: float, times: float | None = None) -> Row:
     ratio = baseline / ours
     shown = _time(ours), _time(baseline), f"{ratio:.1f}× faster"
-    return Row(work, *shown, f"≥ {times:g}×", ratio >= times)
+    return Row(work, *shown, f"≥ {times:g}×", ratio >= times) if times else Row(work, *shown)
 
 
 def under(work: str, value: float, unit: str, limit: float) -> Row:
@@ -47,6 +47,12 @@ def timed(work: Callable[[], object], repeats: int = 1) -> float:
         work()
         times.append(time.perf_counter() - start)
     return statistics.median(times)
+
+
+def in_turn(*works: Callable[[], object]) -> list[float]:
+    """The median of three runs of each. They take turns, so that a slow minute falls on all."""
+    rounds = [[timed(work) for work in works] for _ in range(3)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
 def gigabytes(pid: int) -> float:

@@ -6,25 +6,35 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Page
 
 from benchmarks.pages import typing_in, visit
-from benchmarks.rows import Row, gigabytes, timed, under
+from benchmarks.rows import Row, at_most, gigabytes, timed, under
 from checkpoints.corpora import Corpus
 from scripts import driver
+from ssa_core.pretrained.fetching import obtain
+from ssa_core.progress import Bar
 from ssa_core.store.checkpoint import read_card
 
+SENTENCES = ("sst2", "yelp-sentences", "tweets")
+SSA = str(Path(sys.executable).with_name("ssa"))
 
-def write_table(path: Path, corpus: str, count: int) -> Path:
-    # Rows that no starting vectors saw: `chinese` learned from the train split of its corpus.
-    splits = ("dev", "test") if corpus == "shopping-zh" else ("train",)
-    rows = itertools.cycle(row for s in splits for row in zip(*Corpus(corpus).read(s), strict=True))
+
+def write_table(path: Path, corpora: Sequence[str], count: int) -> Path:
+    """No text is repeated, which would favour the tokeniser's cache."""
+    rows: dict[str, str] = {}
+    for corpus in corpora:
+        # Rows that no starting vectors saw: `chinese` learned from the train split of its corpus.
+        for split in ("dev", "test") if corpus == "shopping-zh" else ("train",):
+            rows |= zip(*Corpus(corpus).read(split), strict=True)
+    assert len(rows) >= count
     with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([("text", "label"), *itertools.islice(rows, count)])
+        csv.writer(file).writerows([("text", "label"), *itertools.islice(rows.items(), count)])
     return path
 
 
@@ -35,10 +45,12 @@ def rows() -> Iterator[Row]:
             yield from _in_the_app(browser, server, folder)
         for corpus in ("trec", "shopping-zh"):
             yield _training(folder, corpus)
+        yield _over_an_encoder(folder)
+        yield _two_at_once(folder)
 
 
 def _in_the_app(browser: Browser, server: driver.Server, folder: Path) -> Iterator[Row]:
-    small, large = (write_table(folder / f"{n}.csv", "sst2", n) for n in (10_000, 200_000))
+    small, large = (write_table(folder / f"{n}.csv", SENTENCES, n) for n in (10_000, 200_000))
     with visit(browser, f"{server.url}/dataset") as page:
         start = _upload(page, small)
         page.get_by_text("of 10,000 texts. Click").wait_for(timeout=120_000)
@@ -76,8 +88,8 @@ def _typing(work: str, page: Page) -> Row:
 
 
 def _training(folder: Path, corpus: str) -> Row:
-    table, out = write_table(folder / "train.csv", corpus, 4_000), folder / f"{corpus}.safetensors"
-    command = [str(Path(sys.executable).with_name("ssa")), "train", str(table), "--out", str(out)]
+    table, out = write_table(folder / "t.csv", [corpus], 4_000), folder / f"{corpus}.safetensors"
+    command = [SSA, "train", str(table), "--out", str(out)]
     seconds = timed(lambda: subprocess.run(command, check=True, capture_output=True))
     score = read_card(out).scores[0]
     close = score.accuracy >= (score.baseline or 0) - 0.01
@@ -88,3 +100,24 @@ def _training(folder: Path, corpus: str) -> Row:
         target="≤ 60 s, within a point",
         met=seconds <= 60 and close,
     )
+
+
+def _over_an_encoder(folder: Path) -> Row:
+    encoder = obtain("all-MiniLM-L6-v2", Bar()).name  # so that no download is timed
+    table, out = write_table(folder / "t.csv", ["tweets"], 1_000), folder / "over.safetensors"
+    command = [SSA, "train", str(table), "--out", str(out), "--encoder", encoder, "--pair"]
+    seconds = timed(lambda: subprocess.run(command, check=True, capture_output=True))
+    return under("A pair over MiniLM, on 1,000 tweets", seconds, "s", 60)
+
+
+def _two_at_once(folder: Path) -> Row:
+    table = write_table(folder / "t.csv", ["trec"], 1_000)
+
+    def train(name: str) -> None:
+        command = [SSA, "train", str(table), "--out", str(folder / f"{name}.safetensors")]
+        subprocess.run([*command, "--overwrite"], check=True, capture_output=True)
+
+    in_turn = timed(lambda: [*map(train, "ab")])
+    with ThreadPoolExecutor(2) as pool:
+        together = timed(lambda: [*pool.map(train, "ab")])
+    return at_most("Two training runs at once, against one after the other", together, in_turn, 1.2)
