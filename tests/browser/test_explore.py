@@ -82,7 +82,7 @@ def test_plotly_shows_one_matrix_at_a_time_and_catches_up_after_typing(visit):
     expect(ticks).to_have_text(["$", "5", "&", "$", "6"])
     page.get_by_role("radio", name="M", exact=True).click()
     # Streamlit keeps the old chart for a moment beside the new one.
-    expect(page.locator(".js-plotly-plot")).to_contain_text(["unit of the BiLSTM"])
+    expect(page.locator(".js-plotly-plot")).to_contain_text(["unit of H"])
     expect(page.locator(".js-plotly-plot")).to_have_count(1)
 
 

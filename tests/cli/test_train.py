@@ -3,6 +3,7 @@ import resource
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,12 +11,14 @@ import spacy
 
 import ssa_core
 from ssa_core.tables.table import read_table
-from ssa_core.text.tokens import Tokeniser
+from ssa_core.text.tokens import tokenise
 from ssa_core.training import loop
 from ssa_core.training.bar import TrainingBar
 from ssa_core.training.options import Options
 from ssa_core.training.splits import require_trainable, split
 from tests.cli.reviews import ROWS, SMALL
+
+IN_ENGLISH = partial(tokenise, language="en")
 
 
 def test_the_defaults_train_a_pair_that_differs_in_the_penalty_alone(ssa, table, out):
@@ -102,7 +105,7 @@ def test_the_table_is_never_overwritten(ssa, table):
 def test_the_dev_split_is_stratified_and_shares_no_text_with_train(table):
     table.write_text("\n".join(["text,label", *ROWS, *(row.upper() for row in ROWS), "Rare,odd"]))
     read = read_table(table)
-    train, dev, _ = split(read, None, require_trainable(read), Tokeniser("en"), seed=0)
+    train, dev, _ = split(read, None, require_trainable(read), IN_ENGLISH, seed=0)
     assert np.bincount(dev.labels[:, 0]).tolist() == [12, 0, 12]
     assert len(train.texts) == 97
     assert not {text.lower() for text in train.texts} & {text.lower() for text in dev.texts}
@@ -111,7 +114,7 @@ def test_the_dev_split_is_stratified_and_shares_no_text_with_train(table):
 def test_a_given_dev_table_takes_its_texts_out_of_train(table, tmp_path):
     (tmp_path / "dev.csv").write_text("\n".join(["text,label", *ROWS[:6]]))
     read, given = read_table(table), read_table(tmp_path / "dev.csv")
-    train, dev, notes = split(read, given, require_trainable(read), Tokeniser("en"), seed=0)
+    train, dev, notes = split(read, given, require_trainable(read), IN_ENGLISH, seed=0)
     assert (len(train.texts), len(dev.texts)) == (54, 6)
     assert "Left out 6" in notes[0]
 
