@@ -8,7 +8,7 @@ from ssa_core.progress import Bar
 from ssa_core.tables.results import Beside
 from ssa_core.tables.table import Sheet, Table
 
-_OF_A_TARGET = ["prediction", "confidence", "correct"]
+_ANSWER = ["prediction", "confidence"]
 
 
 def prediction_rows(model: Model, sheet: Sheet, table: Table, bar: Bar) -> Beside:
@@ -22,7 +22,7 @@ def prediction_rows(model: Model, sheet: Sheet, table: Table, bar: Bar) -> Besid
         line: [] for row, line in enumerate(lines) if row not in surveyor.problems
     }
     for i, (target, labels) in enumerate(model.targets.items()):
-        added += [f"{target} {column}" if i else column for column in _OF_A_TARGET[:2]]
+        added += [f"{target} {column}" if i else column for column in _ANSWER]
         found = surveyor.predictions[:, i].tolist(), surveyor.confidences[:, i].tolist()
         for line, label, confidence in zip(lines, *found, strict=True):
             if line in answers:
@@ -33,22 +33,23 @@ def prediction_rows(model: Model, sheet: Sheet, table: Table, bar: Bar) -> Besid
 
 def survey_rows(sheet: Sheet, table: Table, surveys: dict[str, Survey]) -> Beside:
     """A header, then every row of the sheet with each checkpoint's results, or its problem."""
-    added, columns, lines = list[str](), [], [row.line for row in table.rows]
-    problems = dict(table.skipped)
+    lines, problems = [row.line for row in table.rows], dict(table.skipped)
+    added: list[str] = []
+    columns = []
     for name, survey in surveys.items():
         found = _every_answer(survey)
         whys = zip(lines, found.pop("problem"), strict=True)
         problems |= {line: why for line, why in whys if isinstance(why, str)}
         added += [f"{column} ({name})" for column in found]
         columns += [found[c].astype(object).where(found[c].notna(), None).tolist() for c in found]
-    figures = zip(lines, zip(*columns, strict=True), strict=True)
-    return Beside(
-        sheet, added, {line: own for line, own in figures if line not in problems}, problems
-    )
+    by_line = zip(lines, zip(*columns, strict=True), strict=True)
+    figures = {line: own for line, own in by_line if line not in problems}
+    return Beside(sheet, added, figures, problems)
 
 
 def _every_answer(survey: Survey) -> pd.DataFrame:
     """The columns of the first target, then those of the others with their names in front."""
     first, *others = survey.answers.values()
-    more = [each.texts.filter(_OF_A_TARGET).add_prefix(f"{each.target} ") for each in others]
+    own = [*_ANSWER, "correct"]
+    more = [each.texts.filter(own).add_prefix(f"{each.target} ") for each in others]
     return pd.concat([first.texts.drop(columns=["text", "label"], errors="ignore"), *more], axis=1)

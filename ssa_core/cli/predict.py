@@ -39,7 +39,7 @@ def predict(
     device: Device = "auto",
 ) -> None:
     """Write every row of a table with its prediction and confidence."""
-    from ssa_core.tables import pairs, results, spreadsheet
+    from ssa_core.tables import pairs, results
     from ssa_core.tables.grid import ABOVE_HEADER
     from ssa_core.tables.table import read_sheet, text_column_of
 
@@ -50,30 +50,29 @@ def predict(
         require_another(out, table, "the table")
         require_writable(out)
     whole = read_sheet(table, [text_column], encoding=encoding, sheet=sheet, delimiter=delimiter)
-    read = whole.table(text_column_of(whole, text_column), None)
+    read = whole.table(text_column_of(whole, text_column))
     warn_of(read.doubts)
     print_skipped([row for row in read.skipped if row.reason == ABOVE_HEADER], read.unit)
     if any(map(pairs.is_half_of_a_pair, read.columns)):
-        say(" ".join(read.notes))
+        for note in read.notes:
+            say(note)
 
     from ssa_core.analysis.model import load
     from ssa_core.analysis.predictions import prediction_rows
 
     with Bar() as bar:
-        rows = prediction_rows(load(model, device), whole, read, bar)
-    content, header = rows.as_file(suffix), next(body := iter(rows))
-    written, unread, marked = 0, 0, sum(map(spreadsheet.is_formula, header))
-    for row in body:
-        written, unread = written + 1, unread + (row[-1] is not None)
-        marked += sum(map(spreadsheet.is_formula, row))
+        answered = prediction_rows(load(model, device), whole, read, bar)
+    content, marked = answered.as_file(suffix)
+    written = answered.rows
     if out:
         write_whole(out, content)
         say(f"Wrote {count(written, 'row')} to {quoted(out, 200)}.")
     else:
         sys.stdout.buffer.write(content.removeprefix(codecs.BOM_UTF8))
-    if unread:
-        say(f"{count(unread, 'row')} could not be read. The column {quoted(header[-1])} says why.")
-    if suffix in (".csv", ".tsv") and marked:
+    if unread := written - len(answered.results):
+        column = quoted(answered.header[-1])
+        say(f"{count(unread, 'row')} could not be read. The column {column} says why.")
+    if marked:
         say(
             f"A ' was put in front of {count(marked, 'cell')} that a spreadsheet would run as a "
             "formula. An .xlsx or .jsonl file needs none."

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import repeat
 from uuid import UUID
 
@@ -11,10 +12,12 @@ from ssa_core.files import require_format
 from ssa_core.tables import spreadsheet
 from ssa_core.tables.grid import ABOVE_HEADER, Grid, Row
 from ssa_core.tables.records import text_of
+from ssa_core.tables.spreadsheet import File
 from ssa_core.tables.table import Sheet
 from ssa_core.text.normalise import mend
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
+_EMPTY = Row(line=-1)
 
 
 @dataclass(frozen=True)
@@ -29,33 +32,48 @@ class Beside:
     results: Mapping[int, Sequence[object]]  # by line, as the problems are
     problems: Mapping[int, str]
 
-    def __iter__(self) -> Iterator[list[object]]:
+    @cached_property
+    def _width(self) -> int:
+        """Of the user's own columns."""
+        return max(len(self.sheet.names), *(row.filled for row in self.sheet.grid.rows))
+
+    @property
+    def header(self) -> list[object]:
         sheet, grid = self.sheet, self.sheet.grid
-        width = max(len(sheet.names), *(row.filled for row in grid.rows))
-        names = [*sheet.names, *(f"column {i + 1}" for i in range(len(sheet.names), width))]
+        names = [*sheet.names, *(f"column {i + 1}" for i in range(len(sheet.names), self._width))]
         own = list(grid.header_values or grid.header or [])[: len(sheet.names)]
         header = [*own, *names[len(own) :]]
         for name in [*self.added, "problem"]:
             header.append(_unused(name, header))
-        yield header
-        nothing, no_results = None if grid.typed else "", [None] * len(self.added)
-        for line, cells in _in_order(grid):
-            padded = [*cells[:width], *repeat(nothing, width - len(cells))]
-            if line in self.results:
-                yield [*padded, *self.results[line], None]
-            else:
-                yield [*padded, *no_results, self.problems.get(line, "an empty row")]
+        return header
 
-    def as_file(self, suffix: str) -> bytes:
+    @property
+    def rows(self) -> int:
+        """How many stand under the header."""
+        return sum(1 for _ in _in_order(self.sheet.grid))
+
+    def __iter__(self) -> Iterator[list[object]]:
+        yield self.header
+        grid, width = self.sheet.grid, self._width
+        nothing, no_results = None if grid.typed else "", [None] * len(self.added)
+        for row in _in_order(grid):
+            cells = row.values
+            padded = [*cells[:width], *repeat(nothing, width - len(cells))]
+            if row.line in self.results:
+                yield [*padded, *self.results[row.line], None]
+            else:
+                yield [*padded, *no_results, self.problems.get(row.line, "an empty row")]
+
+    def as_file(self, suffix: str) -> File:
         require_format(suffix, SUFFIXES)
         if suffix in (".json", ".jsonl"):
-            return _as_json(iter(self), lines=suffix == ".jsonl")
+            return File(_as_json(iter(self), lines=suffix == ".jsonl"))
         flat = ([_flat(value) for value in row] for row in self)
         if suffix != ".xlsx":
-            return spreadsheet.as_csv(flat, "\t" if suffix == ".tsv" else ",")
+            return spreadsheet.as_delimited(flat, "\t" if suffix == ".tsv" else ",")
         if not fits_xlsx(self.sheet):
             raise SSAError("A text is longer than a cell of xlsx can hold. Write a .csv file.")
-        return spreadsheet.as_xlsx(flat, guess_numbers=not self.sheet.grid.typed)
+        return File(spreadsheet.as_xlsx(flat, guess_numbers=not self.sheet.grid.typed))
 
 
 def fits_xlsx(sheet: Sheet) -> bool:
@@ -65,13 +83,13 @@ def fits_xlsx(sheet: Sheet) -> bool:
     return spreadsheet.fits_xlsx([_flat(value) for value in row.values] for row in long)
 
 
-def _in_order(grid: Grid) -> Iterator[tuple[int, Sequence[object]]]:
-    """The line and values of each row under the header. An empty row has no line: −1."""
+def _in_order(grid: Grid) -> Iterator[Row]:
+    """Each row under the header, even one that is empty or could not be parsed."""
     unparsed = [Row(line) for line, reason in grid.skipped if reason != ABOVE_HEADER]
     for row in sorted([*grid.rows, *unparsed], key=lambda row: row.line):
-        yield from repeat((-1, []), grid.empty_before.get(row.line, 0))
-        yield row.line, row.values
-    yield from repeat((-1, []), grid.empty_after)
+        yield from repeat(_EMPTY, grid.empty_before.get(row.line, 0))
+        yield row
+    yield from repeat(_EMPTY, grid.empty_after)
 
 
 def _unused(name: str, taken: Iterable[object]) -> str:
@@ -101,4 +119,6 @@ def _flat(value: object) -> object:
         return _json(value)
     if isinstance(value, bytes | UUID) or getattr(value, "tzinfo", None):  # no cell holds these
         return text_of(value)
-    return mend(value) if isinstance(value, str) else None if value != value else value
+    if isinstance(value, str):
+        return mend(value)
+    return None if value != value else value

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 LONGEST_XLSX_CELL = 32_767
 SURE_TO_FIT = LONGEST_XLSX_CELL // 7  # an escaped character takes seven
@@ -15,18 +16,34 @@ _PLAIN_INTEGER = re.compile(r"0|-?[1-9]\d{0,14}")
 Rows = Iterable[Sequence[object]]
 
 
-def is_formula(cell: object) -> bool:
+class File(NamedTuple):
+    content: bytes
+    marked: int = 0  # cells that got a ' in front
+
+
+def _is_formula(cell: object) -> bool:
     """Whether a spreadsheet would run this cell of a CSV file."""
     return isinstance(cell, str) and bool(_FORMULA.match(cell)) and not _NUMBER.fullmatch(cell)
 
 
-def as_csv(rows: Rows, delimiter: str = ",") -> bytes:
+def as_csv(rows: Rows) -> bytes:
+    return as_delimited(rows, ",").content
+
+
+def as_delimited(rows: Rows, delimiter: str) -> File:
     """UTF-8 with the mark that Excel needs. Text that would start a formula gets a ' in front."""
     stream = io.TextIOWrapper(content := io.BytesIO(), "utf-8-sig", newline="")
     writer = csv.writer(stream, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([f"'{cell}" if is_formula(cell) else cell for cell in row] for row in rows)
+    marked = 0
+    for row in rows:
+        cells = list(row)
+        for i, cell in enumerate(cells):
+            if _is_formula(cell):
+                cells[i] = f"'{cell}"
+                marked += 1
+        writer.writerow(cells)
     stream.flush()
-    return content.getvalue()
+    return File(content.getvalue(), marked)
 
 
 def fits_xlsx(rows: Rows) -> bool:
@@ -36,7 +53,7 @@ def fits_xlsx(rows: Rows) -> bool:
     return all(len(_escaped(cell)) <= LONGEST_XLSX_CELL for cell in long)
 
 
-def as_xlsx(rows: Rows, guess_numbers: bool = True) -> bytes:
+def as_xlsx(rows: Rows, guess_numbers: bool) -> bytes:
     """Each text is stored as a string, so it needs no mark."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell

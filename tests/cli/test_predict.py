@@ -84,6 +84,14 @@ def test_a_formula_stays_text_and_the_mark_is_reported(ssa, tmp_path):
     assert "in front of 1 cell" in done.err
 
 
+def test_half_of_a_pair_gets_a_note_only_beside_its_other_half(ssa, tmp_path):
+    command = "predict", "sentiment", tmp_path / "t.csv", "--text-column", "premise"
+    (tmp_path / "t.csv").write_text("premise,hypothesis\nA lovely stay,We slept well")
+    assert "pairs are not supported" in ssa(*command).err
+    (tmp_path / "t.csv").write_text("premise\nA lovely stay")
+    assert ssa(*command).err == ""
+
+
 @pytest.mark.parametrize(("out", "message"), [("t.csv", "the table itself"), ("a.pdf", ".xlsx")])
 def test_a_wrong_output_is_refused_and_the_table_is_untouched(ssa, tmp_path, out, message):
     (tmp_path / "t.csv").write_text("text\ngood")

@@ -93,7 +93,7 @@ def _table(source: str, targets: list[str]) -> Chosen | None:
 
 def _downloads(chosen: Chosen, surveys: dict[str, Survey]) -> None:
     def content(suffix: str) -> bytes:
-        return survey_rows(*chosen, surveys).as_file(suffix)
+        return survey_rows(*chosen, surveys).as_file(suffix).content
 
     fits = results.fits_xlsx(chosen.sheet)
     with st.popover("Download results", type="tertiary"):
