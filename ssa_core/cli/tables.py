@@ -97,7 +97,6 @@ def evaluate(
     from ssa_core.analysis import evaluation
     from ssa_core.analysis.model import load
     from ssa_core.analysis.truth import truth_of
-    from ssa_core.tables.labels import note_on_several
     from ssa_core.tables.table import read_table
 
     loaded = load(model, device)
@@ -116,7 +115,7 @@ def evaluate(
         raise SSAError(f"No label column was found in {read.name}. Name it with --label-column.")
     remedy = f"Map each to one of those, as in --map {quoted(f'LABEL={loaded.labels[-1]}')}."
     for column in read.targets:
-        if note := note_on_several(column, list(read.only(column).label_counts)):
+        if note := read.only(column).note_on_labels:
             say(note)
     truth = truth_of(read, loaded.card.answers, _pairs(mapping or []), remedy)
     with Bar() as bar:

@@ -30,7 +30,7 @@ def read_delimited(source: Source, text: str, suffix: str) -> Grid:
             return grid
     if delimiter is None:
         return _one_a_line(source, lines, suffix)
-    grid = Grid(source, f"separated by {DELIMITERS.get(delimiter, delimiter)}")
+    grid = Grid(source, f"separated by {DELIMITERS.get(delimiter, delimiter)}", delimiter=delimiter)
     for number, cells, _ in records(lines, dialect_of(sample, delimiter)):
         grid.add(number, cells)
         if lines[number - 1].strip(" "):
@@ -59,11 +59,11 @@ def _given(delimiter: str) -> str | None:
 
 def _one_a_line(source: Source, lines: list[str], suffix: str) -> Grid:
     grid = Grid(source, "one text a line")
-    # Only a spreadsheet's export has quotes around its one column.
-    as_they_are = (Record(number, [line]) for number, line in enumerate(lines, start=1))
-    for number, cells, _ in (
-        records(lines, Dialect(",")) if suffix in (".csv", ".tsv") else as_they_are
-    ):
+    if suffix in (".csv", ".tsv"):  # only a spreadsheet's export has quotes around its one column
+        found = records(lines, Dialect(","))
+    else:
+        found = (Record(number, [line]) for number, line in enumerate(lines, start=1))
+    for number, cells, _ in found:
         grid.add(number, cells if len(cells) == 1 else [lines[number - 1]])
         if lines[number - 1].strip():
             grid.keep_empty_rows()

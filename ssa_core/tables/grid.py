@@ -73,6 +73,7 @@ class Grid:
     size: int = 0  # in memory
     sheets: list[str] = field(default_factory=list)  # to choose from, the one that was read first
     encoding: str = ""  # if it was read from text
+    delimiter: str = ""  # if its lines were cut at one
     doubts: dict[str, str] = field(default_factory=dict)  # warnings, by the option that ends them
     uncomputed: dict[int, int] = field(default_factory=dict)  # by column, a formula's row
     # What it takes to write the table back as it came:

@@ -41,9 +41,8 @@ def settle_header(grid: Grid, hints: Sequence[str] = ()) -> tuple[list[str], int
     width = max([usual, *(row.filled for row in grid.rows if row.width <= room)])
     names = [*header, *[""] * (width - len(header))]
     names = [name or f"column {i}" for i, name in enumerate(names, start=1)]
-    return [
-        f"{name} ({i + 1})" if name in names[:i] else name for i, name in enumerate(names)
-    ], usual
+    names = [f"{name} ({i + 1})" if name in names[:i] else name for i, name in enumerate(names)]
+    return names, usual
 
 
 def _take_header(grid: Grid, at: int) -> None:
@@ -125,11 +124,9 @@ def _lacks_row_names(header: Row, rows: list[Row]) -> bool:
     sample = rows[:SAMPLE]
     if not sample or is_index_name(header.cells[0]):
         return False
-    if any(row.width != header.width + 1 for row in sample) or not any(
-        row.filled == row.width for row in sample
-    ):
+    one_wider = all(row.width == header.width + 1 for row in sample)
+    if not (one_wider and any(row.filled == row.width for row in sample)):
         return False
     names = {row.cells[0] for row in sample}
-    return len(names) == len(sample) and all(
-        len(n) < 40 and " " not in n and n.isascii() for n in names
-    )
+    plain = all(len(name) < 40 and " " not in name and name.isascii() for name in names)
+    return plain and len(names) == len(sample)

@@ -44,9 +44,8 @@ def _scale(labels: Sequence[str]) -> list[str]:
     if len(labels) < 3 or not all(re.fullmatch(r"-?\d{1,9}", label_key(each)) for each in labels):
         return []
     numbers = {int(label_key(label)): label for label in labels}
-    return (
-        [numbers[n] for n in sorted(numbers)] if max(numbers) - min(numbers) < len(labels) else []
-    )
+    has_gap = max(numbers) - min(numbers) >= len(labels)
+    return [] if has_gap else [numbers[n] for n in sorted(numbers)]
 
 
 def columns_for(targets: Sequence[str], columns: Sequence[str]) -> dict[str, str]:

@@ -28,7 +28,7 @@ class Table:
     texts: list[str]
     targets: dict[str, list[str]]  # by column, each row's label; empty where it has none
     skipped: list[Skipped]
-    notes: list[str]  # what to know before training on it
+    unread: list[str]  # the other columns that hold text
     doubts: dict[str, str]  # what the reader had to guess, by the option that settles it
 
     @property
@@ -43,6 +43,22 @@ class Table:
     @property
     def label_counts(self) -> dict[str, int]:
         return dict(sorted(Counter(filter(None, self.labels or [])).items()))
+
+    @property
+    def note_on_labels(self) -> str:
+        """What to say if a cell of the first column has several."""
+        if self.label_column is None:
+            return ""
+        labels = dict.fromkeys(filter(None, self.targets[self.label_column]))
+        return note_on_several(self.label_column, list(labels))
+
+    @property
+    def notes(self) -> list[str]:
+        """What to know before training on it."""
+        notes = [self.only(column).note_on_labels for column in self.targets]
+        if self.unread:
+            notes.append(pairs.note_on(self.text_column, self.unread))
+        return list(filter(None, notes))
 
     def only(self, column: str) -> "Table":
         return replace(self, targets={column: self.targets[column]})
@@ -78,15 +94,13 @@ class Sheet:
             found = [i for i in self.grid.uncomputed if i in self._columns] or found
         return [self.names[i] for i in found]
 
-    def table(
-        self, text_column: str, *label_columns: str | None, unlabelled: bool = False
-    ) -> Table:
+    def table(self, text_column: str, *label_columns: str, unlabelled: bool = False) -> Table:
         """A row needs a label in one of the label columns, unless the `unlabelled` are wanted."""
         grid = self.grid
         if text_column in label_columns:
             raise SSAError(f"{quoted(text_column)} cannot be both text and label. Choose another.")
         text = self.names.index(text_column)
-        labels = {name: self.names.index(name) for name in label_columns if name is not None}
+        labels = {name: self.names.index(name) for name in label_columns}
         self._require_computed([text, *labels.values()])
         rows, texts, skipped = [], [], list(grid.skipped)
         given: dict[str, list[str]] = {name: [] for name in labels}
@@ -106,11 +120,7 @@ class Sheet:
                 f"No row of {grid.name} can be used ({grid.unit} {line:,}: {reason}). "
                 "Check which columns hold the text and the label."
             )
-        targets = {name: unified(own) for name, own in given.items()}
         others = [c for i, c in self._columns.items() if i not in (text, *labels.values())]
-        unread = [column.name for column in others if pairs.holds_text(column)]
-        notes = [note_on_several(name, list(dict.fromkeys(own))) for name, own in targets.items()]
-        notes += [pairs.note_on(text_column, unread)] if unread else []
         return Table(
             name=grid.name,
             format=grid.format,
@@ -119,9 +129,9 @@ class Sheet:
             text_column=text_column,
             rows=rows,
             texts=texts,
-            targets=targets,
+            targets={name: unified(own) for name, own in given.items()},
             skipped=sorted(skipped),
-            notes=list(filter(None, notes)),
+            unread=[column.name for column in others if pairs.holds_text(column)],
             doubts=grid.doubts,
         )
 
@@ -134,10 +144,8 @@ class Sheet:
 
     def _spills(self, row: Row, text: int) -> bool:
         """Whether the cells beyond the usual ones are the rest of a text that had no quotes."""
-        by_commas = self.grid.format.startswith("separated by commas")
-        return (
-            by_commas and row.filled > self._usual > text and str(row.values[text + 1])[:1] == " "
-        )
+        too_many = self.grid.delimiter == "," and row.filled > self._usual > text
+        return too_many and str(row.values[text + 1]).startswith(" ")
 
     def _flaw(self, row: Row, cells: list[str], text: int, labels: list[int]) -> str | None:
         if row.filled > len(self.names) or (text < self._usual - 1 and self._spills(row, text)):
@@ -149,7 +157,8 @@ class Sheet:
         return "no label" if labels and all(is_blank(cells[i]) for i in labels) else None
 
     def _require_computed(self, chosen: list[int]) -> None:
-        for i in self.grid.uncomputed.keys() & chosen:
+        if uncomputed := self.grid.uncomputed.keys() & chosen:
+            i = min(uncomputed)
             raise SSAError(
                 f"The column {quoted(self.names[i])} of {self.grid.name} has formulas whose values "
                 f"were never stored, as in row {self.grid.uncomputed[i]:,}. "
@@ -182,26 +191,31 @@ def read_table(
     """
     given = list(label_columns or [])
     sheet = read_sheet(path, (text_column, *given, *targets), **said)
-    labels = [_chosen(sheet, "label", each, []) for each in given]
-    labels = labels or list(same_labels(sheet.names, targets))
+    labels = [_named(sheet, each) for each in given] or list(same_labels(sheet.names, targets))
     text = text_column_of(sheet, text_column, *labels)
-    return sheet.table(
-        text, *(labels or [_chosen(sheet, "label", None, sheet.label_candidates(text))])
-    )
+    if not labels:
+        labels = sheet.label_candidates(text)
+        _require_unambiguous(sheet, "label", labels)
+    return sheet.table(text, *labels)
 
 
-def text_column_of(sheet: Sheet, given: str | None, *labels: str | None) -> str:
-    found = sheet.text_candidates()
-    return _chosen(sheet, "text", given, [name for name in found if name not in labels]) or found[0]
-
-
-def _chosen(sheet: Sheet, role: str, given: str | None, candidates: list[str]) -> str | None:
+def text_column_of(sheet: Sheet, given: str | None, *labels: str) -> str:
     if given is not None:
-        return sheet.names[columns.position_of(given, sheet.names, sheet.grid.name)]
+        return _named(sheet, given)
+    found = sheet.text_candidates()
+    free = [name for name in found if name not in labels]
+    _require_unambiguous(sheet, "text", free)
+    return (free or found)[0]
+
+
+def _named(sheet: Sheet, given: str) -> str:
+    return sheet.names[columns.position_of(given, sheet.names, sheet.grid.name)]
+
+
+def _require_unambiguous(sheet: Sheet, role: str, candidates: list[str]) -> None:
     if len(candidates) > 1:
         pair = f" {pairs.NOT_SUPPORTED}" if any(map(pairs.is_half_of_a_pair, candidates)) else ""
         raise SSAError(
             f"{sheet.grid.name} has {len(candidates)} columns that could be the {role}: "
             f"{' and '.join(map(quoted, candidates))}.{pair} Choose one with --{role}-column."
         )
-    return next(iter(candidates), None)

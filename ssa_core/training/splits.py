@@ -14,7 +14,6 @@ from ssa_core.arrays import UNLABELLED, Rows
 from ssa_core.errors import SSAError, quoted
 from ssa_core.store.card import Target, require_few_labels
 from ssa_core.tables.grid import Skipped
-from ssa_core.tables.labels import note_on_several
 from ssa_core.tables.table import Table
 from ssa_core.text.tokens import Tokens
 
@@ -74,7 +73,7 @@ def _labels(table: Table) -> list[str]:
             f"needs at least {FEWEST_TEXTS}. Add more; a few hundred for each label work well."
         )
     if len(labels) > min(MOST_LABELS, rows / 2):
-        if several := note_on_several(str(table.label_column), labels):
+        if several := table.note_on_labels:
             raise SSAError(several)
         raise SSAError(
             f"{column} has {len(labels):,} different values in {rows:,} rows, so it "

@@ -1,5 +1,6 @@
 import csv
 import io
+import zipfile
 
 import openpyxl
 
@@ -13,8 +14,6 @@ WESTERN = [
     ("Crème brûlée to remember", "good"),
     ("A fine, quiet place", "good"),
 ]
-
-
 HEADER = ("text", "label")
 
 
@@ -31,6 +30,13 @@ def workbook(*sheets):
         for row in rows:
             sheet.append(row)
     book.save(stream)
+    return stream.getvalue()
+
+
+def zipped(**files):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
     return stream.getvalue()
 
 

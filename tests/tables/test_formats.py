@@ -7,7 +7,6 @@ import lzma
 import pickle
 import sqlite3
 import tarfile
-import zipfile
 
 import openpyxl
 import pandas as pd
@@ -16,7 +15,7 @@ import pytest
 from pyarrow import feather, parquet
 
 from ssa_core import SSAError, limits
-from tests.tables.helpers import HEADER, WESTERN, delimited, pairs, workbook
+from tests.tables.helpers import HEADER, WESTERN, delimited, pairs, workbook, zipped
 
 FRAME = pd.DataFrame(WESTERN, columns=HEADER)
 CSV = delimited([HEADER, *WESTERN]).encode()
@@ -24,13 +23,6 @@ CSV = delimited([HEADER, *WESTERN]).encode()
 
 def written(write, *before, **options):
     write(*before, stream := io.BytesIO(), **options)
-    return stream.getvalue()
-
-
-def zipped(**files):
-    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
     return stream.getvalue()
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from ssa_core import SSAError
 from ssa_core.tables.labels import shifted
+from ssa_core.tables.lists import table_of
 from ssa_core.tables.table import read_sheet
 from ssa_core.training.splits import require_trainable
 from tests.tables.helpers import HEADER, delimited, pairs
@@ -170,6 +171,8 @@ def test_several_labels_in_a_cell_are_called_that(read, join):
     assert "several labels in a cell" in table.notes[0]
     with pytest.raises(SSAError, match="several labels in a cell"):
         require_trainable(table)
+    (note,) = table_of(table.texts, {"tags": cells}).notes
+    assert note.startswith('The column "tags" has several labels')
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,8 @@
 import csv
 import gzip
-import io
 import json
 import os
 import random
-import zipfile
 
 import pytest
 from hypothesis import given
@@ -13,7 +11,7 @@ from hypothesis import strategies as st
 from ssa_core import SSAError, limits
 from ssa_core.tables.table import read_table
 from ssa_core.text.language import detect_language
-from tests.tables.helpers import HEADER, WESTERN, delimited, pairs, workbook
+from tests.tables.helpers import HEADER, WESTERN, delimited, pairs, workbook, zipped
 
 CHINESE = [("房间很干净，位置也方便", "好评"), ("太吵了，WiFi很慢", "差评")] * 2 + [
     ("早餐不错\n下次还来", "好评"),
@@ -154,11 +152,8 @@ def test_a_workbook_says_which_sheet_was_read(read):
     assert '"Sheet2" and not "Sheet1"' in table.format
 
 
-def zipped(content):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/sharedStrings.xml", content)
-    return stream.getvalue()
+def no_workbook(content):
+    return zipped(**{"xl/sharedStrings.xml": content})
 
 
 @pytest.mark.parametrize(
@@ -172,10 +167,10 @@ def zipped(content):
         ("t.json", b'[{"text": "a"},\n{oops}]', "not valid JSON at line 2"),
         ("t.json", b"[" * 50_000, "not valid JSON"),
         ("t.csv.gz", gzip.compress(b"text,label\na,b")[:-6], "damaged gzip"),
-        ("t.xlsx", zipped(b"x"), "no workbook"),
+        ("t.xlsx", no_workbook(b"x"), "no workbook"),
         ("t.xls", b"\xd0\xcf\x11\xe0", "old or locked Excel"),
         ("t.csv.gz", gzip.compress(b"a" * 2_000_000), "limit of 1 MB"),
-        ("t.xlsx", zipped(b"a" * 2_000_000), "limit of 1 MB"),
+        ("t.xlsx", no_workbook(b"a" * 2_000_000), "limit of 1 MB"),
         ("t.csv", b"text,label\n" + b"a,b\n" * 200_001, "limit of 200,000 rows"),
         ("t.csv", b"text," + b"a," * 2_000 + b"\n", "limit of 1,000 columns"),
     ],

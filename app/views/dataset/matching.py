@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ssa_core import Survey
-from ssa_core.tables.labels import columns_for, note_on_several, same_labels, shifted
+from ssa_core.tables.labels import columns_for, same_labels, shifted
 from ssa_core.tables.table import Table
 from views.dataset.choices import Job, Mapping, choices, remembered
 from widgets.messages import literal
@@ -42,7 +42,7 @@ def _mapping(table: Table, labels: list[str], who: str) -> Mapping:
     """The visitor can change each, even one that is spelled as the model's: 1 may mean 2 stars."""
     theirs = list(table.label_counts)
     same, moved = same_labels(theirs, labels), shifted(theirs, labels)
-    if several := note_on_several(str(table.label_column), theirs):
+    if several := table.note_on_labels:
         st.info(literal(several))
     if len(theirs) > MOST_TO_MATCH:
         if len(same) < len(theirs) and not several:
