@@ -53,7 +53,7 @@ def fits_xlsx(rows: Rows) -> bool:
     return all(len(_escaped(cell)) <= LONGEST_XLSX_CELL for cell in long)
 
 
-def as_xlsx(rows: Rows, guess_numbers: bool) -> bytes:
+def as_xlsx(rows: Rows, guess_numbers: bool = True) -> bytes:
     """Each text is stored as a string, so it needs no mark."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
