@@ -7,7 +7,7 @@ import numpy as np
 from checkpoints.corpora import RATIONALES, Corpus, Task
 from checkpoints.prepare import cut, truth
 from ssa_core import Model
-from ssa_core.analysis.evaluation import Evaluation, evaluation_of
+from ssa_core.analysis.evaluation import Evaluation, evaluation_of, scores_of
 from ssa_core.analysis.faithfulness import faithfulness_of, rationales_in
 from ssa_core.store.card import Faithfulness, Profile, Score
 from ssa_core.store.twins import off_name
@@ -26,7 +26,8 @@ def scores(model: Model, task: Task, split: str) -> list[Score]:
     found = []
     for corpus in task.corpora:
         baselines = {name: _baseline(task, corpus, split, name) for name in model.targets}
-        found += evaluation(model, task, corpus, split).scores(f"{corpus.name} {split}", baselines)
+        scored = evaluation(model, task, corpus, split)
+        found += scores_of(scored, f"{corpus.name} {split}", baselines)
     return found
 
 

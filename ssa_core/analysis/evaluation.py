@@ -32,7 +32,7 @@ class Evaluation:
     """A model's figures on labelled texts. Get one from `ssa_core.evaluate`."""
 
     labels: list[str]
-    counts: NDArray[np.intp]  # a row for each true label, and a column for each predicted one
+    _counts: NDArray[np.intp]  # a row for each true label, and a column for each predicted one
     overlap: float
     edge: float
     skipped: dict[int, str] = field(default_factory=dict)  # the reason, by row
@@ -40,43 +40,27 @@ class Evaluation:
 
     @property
     def rows(self) -> int:
-        return int(self.counts.sum())
+        return int(self._counts.sum())
 
     @property
     def accuracy(self) -> float:
-        return float(self.counts.trace() / self.rows)
+        return float(self._counts.trace() / self.rows)
 
     @property
     def macro_f1(self) -> float:
         """Over the labels that are true of some text or predicted for one."""
-        either = self.counts.sum(axis=0) + self.counts.sum(axis=1)
-        return float((2 * self.counts.diagonal()[either > 0] / either[either > 0]).mean())
+        either = self._counts.sum(axis=0) + self._counts.sum(axis=1)
+        return float((2 * self._counts.diagonal()[either > 0] / either[either > 0]).mean())
 
     @property
     def macro_recall(self) -> float:
         """Over the labels that are true of some text."""
-        true = self.counts.sum(axis=1)
-        return float((self.counts.diagonal()[true > 0] / true[true > 0]).mean())
+        true = self._counts.sum(axis=1)
+        return float((self._counts.diagonal()[true > 0] / true[true > 0]).mean())
 
     @property
     def confusion(self) -> "pd.DataFrame":
-        return confusion_table(self.counts, self.labels)
-
-    def scores(self, split: str, baselines: Mapping[str, float]) -> list[Score]:
-        """As a card holds them. `baselines` are by target."""
-        return [
-            Score(
-                split,
-                own.rows,
-                own.accuracy,
-                own.macro_f1,
-                own.overlap,
-                own.edge,
-                baselines.get(name),
-                name if len(self.answers) > 1 else "",
-            )
-            for name, own in self.answers.items()
-        ]
+        return confusion_table(self._counts, self.labels)
 
     def __repr__(self) -> str:
         return (
@@ -140,6 +124,28 @@ def evaluation_of(
     if not answers:
         raise SSAError("No text that can be read has a label. Add some labelled texts.")
     return replace(next(iter(answers.values())), answers=answers)
+
+
+def counts_of(found: Evaluation) -> list[list[int]]:
+    """The confusion matrix without pandas, which is slow to import."""
+    return list(found._counts.tolist())
+
+
+def scores_of(found: Evaluation, split: str, baselines: Mapping[str, float]) -> list[Score]:
+    """As a card holds them. `baselines` are by target."""
+    return [
+        Score(
+            split,
+            own.rows,
+            own.accuracy,
+            own.macro_f1,
+            own.overlap,
+            own.edge,
+            baseline=baselines.get(name),
+            target=name if len(found.answers) > 1 else "",
+        )
+        for name, own in found.answers.items()
+    ]
 
 
 def standing_of(model: Model, texts: Sequence[Ids], truth: Rows) -> Standing:

@@ -51,12 +51,17 @@ def data(
     )
     warn_of(read.doubts)
     if as_json:
-        found = {"text_column": read.text_column, "label_column": read.label_column}
-        notes = [*warnings_of(read.doubts), *read.notes]
-        left_out = {"skipped": skipped_as_json(read.skipped), "notes": notes}
-        summary: dict[str, object] = {"rows": len(read.texts), "labels": read.label_counts}
-        summary["targets"] = {column: read.only(column).label_counts for column in read.targets}
-        print_json(summary | found | {"format": read.format} | left_out)
+        summary = {
+            "rows": len(read.texts),
+            "labels": read.label_counts,
+            "targets": {column: read.only(column).label_counts for column in read.targets},
+            "text_column": read.text_column,
+            "label_column": read.label_column,
+            "format": read.format,
+            "skipped": skipped_as_json(read.skipped),
+            "notes": [*warnings_of(read.doubts), *read.notes],
+        }
+        print_json(summary)
         return
     label = ", ".join(map(quoted, read.targets)) or "none"
     console().print(f"{count(len(read.texts), 'row')} ({read.format})")
@@ -148,18 +153,22 @@ def evaluate(
 
 
 def _as_json(result: "Evaluation") -> dict[str, object]:
+    from ssa_core.analysis.evaluation import counts_of
+
     names = ("rows", "accuracy", "macro_f1", "macro_recall", "overlap", "edge", "labels")
-    return {name: getattr(result, name) for name in names} | {"confusion": result.counts.tolist()}
+    return {name: getattr(result, name) for name in names} | {"confusion": counts_of(result)}
 
 
 def _print_figures(result: "Evaluation") -> None:
+    from ssa_core.analysis.evaluation import counts_of
+
     figures = result.rows, result.accuracy, result.macro_f1, result.overlap, result.edge
     print_table(
         ("Rows", "Accuracy", "Macro F1", "Overlap", "Worst hop on an edge"),
         [map(format, figures, (",", ".1%", ".1%", ".2f", ".0%"))],
     )
     console().print()
-    counts = [(label, *row) for label, row in zip(result.labels, result.counts, strict=True)]
+    counts = [(label, *row) for label, row in zip(result.labels, counts_of(result), strict=True)]
     print_table(("Label \\ predicted", *result.labels), counts)
 
 

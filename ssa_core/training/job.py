@@ -6,12 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ssa_core.analysis.evaluation import evaluation_of
+from ssa_core.analysis.evaluation import evaluation_of, scores_of
 from ssa_core.analysis.model import Model
 from ssa_core.errors import SSAError, quoted
 from ssa_core.files import require_writable
 from ssa_core.network.measures import Report
-from ssa_core.pretrained.states import States
 from ssa_core.store import checkpoint
 from ssa_core.store.card import Card
 from ssa_core.store.checkpoint import Checkpoint
@@ -37,8 +36,8 @@ def outputs(out: Path, pair: bool) -> list[Path]:
 
 def read_states(plan: Plan, report: Report) -> None:
     """Over an encoder, this comes before `fit`, which would otherwise run it at every step."""
-    if isinstance(plan.data.states, States):
-        plan.data.states.keep([*plan.data.train.texts, *plan.data.dev.texts], report)
+    if plan.states:
+        plan.states.keep([*plan.data.train.texts, *plan.data.dev.texts], report)
 
 
 def baseline_of(plan: Plan) -> dict[str, float]:
@@ -54,7 +53,7 @@ def baseline_of(plan: Plan) -> dict[str, float]:
 def scored(stored: Checkpoint, plan: Plan) -> Checkpoint:
     """The checkpoint with its scores on dev, and its hops' profile, in its card."""
     model = Model("", stored, "cpu")
-    scores = evaluation_of(model, *plan.data.dev).scores("dev", {})
+    scores = scores_of(evaluation_of(model, *plan.data.dev), "dev", {})
     texts = [*plan.data.dev.texts, *plan.data.train.texts][:PROFILED]
     profile = model.profile_on(texts, "texts of its own table")
     stored.network.states = None  # those that were kept for training can go with the plan

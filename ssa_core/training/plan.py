@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ssa_core import limits
-from ssa_core.arrays import UNLABELLED
+from ssa_core.arrays import UNLABELLED, Ids
 from ssa_core.errors import SSAError, quoted
 from ssa_core.network.config import Config
 from ssa_core.pretrained.states import States
@@ -38,6 +38,7 @@ class Plan:
     train: Split
     dev: Split
     data: Data  # the same texts as ids. The vocabulary has their words first.
+    states: States | None  # of the encoder, if there is one
     skipped: list[str]  # what is left out, and why
     summary: str
 
@@ -57,15 +58,16 @@ def plan(
 
     `states` are those of the encoder that the options name.
     """
-    options.settings(len(table.texts))  # refuses a wrong option before the slow work
     language = options.language or detect_language(table.texts)
     tokeniser, targets = Tokeniser(language, version), require_trainable(table)
     answered = targets[: _answered(len(targets), options.side_targets)]
+    reader = PieceReader(states.transformer, language) if states else None
+    pieces: dict[str, Ids] = {}  # by text
 
     def tokenise(text: str) -> Tokens:
         """Our own words in either case, so that the split and the baseline are the same."""
-        if states:
-            PieceReader(states.transformer, language).tokenise(text)  # which may find it too long
+        if reader:
+            pieces[text] = reader.encode(reader.tokenise(text))  # which may find it too long
         return tokenise_with(text, tokeniser)
 
     train, dev, notes = split(table, dev_table, targets, tokenise, options.seed)
@@ -73,7 +75,7 @@ def plan(
         raise SSAError(f"No dev text has a label for {quoted(answered[0].name)}. Add some.")
     settings = options.settings(len(table.texts), sum(map(len, train.words)))
     if states:
-        basis = _over_encoder(states, options, [train, dev], language)
+        basis = _over_encoder(states, options, [train, dev], pieces)
     else:
         basis = _with_bilstm(table.name, options, [train, dev], tokeniser)
     judged = Examples(basis.data.dev.texts, dev.labels[:, : len(answered)])
@@ -84,12 +86,23 @@ def plan(
     )
     origin = f"{table.name}, {count(len(train.texts), 'text')}; {basis.source}"
     task = f"{', '.join(target.name for target in answered)} of {table.name}"
-    card = Card(targets[0].labels, language, basis.config, settings, task, origin, basis.credits)
-    card = replace(card, targets=answered, side_targets=targets[len(answered) :], tokeniser=version)
-    card = replace(card, encoder=states.encoder if states else None)
+    card = Card(
+        labels=targets[0].labels,
+        language=language,
+        config=basis.config,
+        settings=settings,
+        task=task,
+        data=origin,
+        credits=basis.credits,
+        targets=answered,
+        side_targets=targets[len(answered) :],
+        tokeniser=version,
+        encoder=states.encoder if states else None,
+    )
     off = replace(card, settings=replace(settings, penalty=0.0))
     cards = [card, off] if options.pair else [card]
-    return Plan(cards, train, dev, replace(basis.data, dev=judged), [*table.notes, *notes], summary)
+    data = replace(basis.data, dev=judged)
+    return Plan(cards, train, dev, data, states, [*table.notes, *notes], summary)
 
 
 class _Basis(NamedTuple):
@@ -101,19 +114,18 @@ class _Basis(NamedTuple):
     credits: list[str]
 
 
-def _over_encoder(states: States, options: Options, parts: list[Split], language: str) -> _Basis:
-    reader, width = PieceReader(states.transformer, language), states.transformer.width
+def _over_encoder(
+    states: States, options: Options, parts: list[Split], pieces: dict[str, Ids]
+) -> _Basis:
+    width = states.transformer.width
     if width % 2:
         raise SSAError(
             f"The encoder's states have {width} numbers. Choose one with an even number."
         )
-    train, dev = (
-        Examples([reader.encode(reader.tokenise(text)) for text in part.texts], part.labels)
-        for part in parts
-    )
+    train, dev = (Examples([pieces[text] for text in part.texts], part.labels) for part in parts)
     config = replace(options.config, u=width // 2)
     _require_storable(config, None)
-    data = Data(Vocabulary([]), vectors.NO_VECTORS, train, dev, reader.empty, states=states)
+    data = Data(Vocabulary([]), vectors.NO_VECTORS, train, dev, PieceReader.empty, states=states)
     return _Basis(data, config, f"encoder: {states.encoder.name}, frozen", [])
 
 
@@ -124,14 +136,13 @@ def _with_bilstm(name: str, options: Options, parts: list[Split], tokeniser: Tok
     if not vocabulary.words:
         raise SSAError(f"No word occurs twice in {name}. Add rows, or starting vectors.")
     reader = Reader(vocabulary, tokeniser)
-    examples = [
-        Examples(
-            [reader.encode(Tokens(t, tokeniser, w)) for t, w in zip(p.texts, p.words, strict=True)],
-            p.labels,
-        )
-        for p in parts
-    ]
-    vocabulary, (train, dev) = _seen_first(vocabulary, examples)
+
+    def examples(part: Split) -> Examples:
+        cut = zip(part.texts, part.words, strict=True)
+        ids = [reader.encode(Tokens(text, tokeniser, words)) for text, words in cut]
+        return Examples(ids, part.labels)
+
+    vocabulary, (train, dev) = _seen_first(vocabulary, list(map(examples, parts)))
     if tokeniser.version > 1:
         start = vectors.with_stand_ins(start, vocabulary, language)
     _require_storable(options.config, len(vocabulary))

@@ -98,6 +98,13 @@ def test_states_are_worked_out_once_for_a_sweep_and_for_a_pair(saved, reviews, t
     assert sum(texts_read) == 120
 
 
+def test_planning_cuts_each_text_into_pieces_once(saved, reviews, monkeypatch):
+    cuts, cut = [], Transformer.cut
+    monkeypatch.setattr(Transformer, "cut", lambda own, text: cuts.append(text) or cut(own, text))
+    ssa_core.train(*reviews, encoder=saved(), epochs=1, progress=False)
+    assert {cuts.count(text) for text in reviews[0]} == {1}
+
+
 def test_a_sweep_sets_an_encoder_beside_the_bilstm(saved, reviews):
     options = {"units": [4, 6], "epochs": 1, "init": "none", "empty_cost": 0.1}
     runs = ssa_core.sweep(*reviews, encoder=[None, saved()], **options)
@@ -111,17 +118,8 @@ def test_a_stopped_run_resumes_to_the_same_file_and_only_over_its_own_encoder(
     folder, save = saved(), StateFile.save
 
     def train(name, encoder, *more):
-        options = [
-            "--label-column",
-            "topic",
-            "--epochs",
-            2,
-            "--encoder",
-            encoder,
-            "--device",
-            "cpu",
-        ]
-        return ssa("train", SAMPLE, "--out", folder.parent / name, *options, *more)
+        options = ["--label-column", "topic", "--epochs", 2, "--device", "cpu", *more]
+        return ssa("train", SAMPLE, "--out", folder.parent / name, "--encoder", encoder, *options)
 
     def stop(state, runs):
         save(state, runs)
