@@ -19,7 +19,6 @@ from ssa_core import Model, SSAError
 from ssa_core.errors import quoted
 from ssa_core.store import checkpoint, shelf
 from ssa_core.store.checkpoint import Checkpoint
-from ssa_core.store.shelf import SUFFIX
 from ssa_core.training.bar import TrainingBar
 from ssa_core.training.fit import fit
 
@@ -31,10 +30,8 @@ def trained(name: str, recipe: Recipe, seed: int, device: str) -> Checkpoint:
         credits.append(VECTORS_CREDIT)
     if task.start:
         theirs = checkpoint.read_card(shelf.named(task.start)).credits
-        through = (
-            credit for credit in theirs if credit not in [*credits, CREDITS[RATIONALES.name]]
-        )
-        credits += [f"Through {task.start}: {credit}" for credit in through]
+        left_out = [*credits, CREDITS[RATIONALES.name]]
+        credits += [f"Through {task.start}: {each}" for each in theirs if each not in left_out]
     if name in AGAINST_RATIONALES:
         credits.append(CREDITS[RATIONALES.name])
     settings = replace(recipe.settings, seed=seed)
@@ -58,7 +55,7 @@ def make(
     for name in names or RECIPES:
         if name not in RECIPES:
             raise SSAError(f"There is no recipe {quoted(name)}. Choose from {', '.join(RECIPES)}.")
-        task, path = RECIPES[name].task, out / f"{name}{SUFFIX}"
+        task, path = RECIPES[name].task, out / f"{name}{shelf.SUFFIX}"
         stored = trained(name, RECIPES[name], seed, device) if train else checkpoint.read(path)
         model = Model(name, stored, "cpu")
         found, tests = scores(model, task, split), faithfulness(model, task, split)

@@ -104,9 +104,8 @@ def _widened(own: WordVectors, general: WordVectors) -> WordVectors:
     """A checkpoint's vectors, and the general ones of other words, mapped by least squares."""
     table = np.column_stack([general.table, np.ones(len(general.table), np.float32)])
     both = [word for word in own.rows if word in general.rows]
-    theirs, ours = (
-        side[[v.rows[w] for w in both]] for side, v in ((table, general), (own.table, own))
-    )
+    theirs = table[[general.rows[word] for word in both]]
+    ours = own.table[[own.rows[word] for word in both]]
     mapped = table @ np.linalg.lstsq(theirs, ours, rcond=None)[0]
     rows = {word: len(own.table) + row for word, row in general.rows.items()} | own.rows
     ranked = {word: rows[word] for word in [*filter(str.isalpha, general.rows), *rows]}

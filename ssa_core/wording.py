@@ -1,6 +1,6 @@
 """Numbers and tokens as they are written, the same in every picture, page and terminal.
 
-`render/web/rules.js` has `number` and `cell_number` again, and a test holds them equal.
+`render/web/rules.js` and `site/web/wording.js` have some again, and tests hold them equal.
 """
 
 import regex
@@ -56,6 +56,11 @@ def number(value: float) -> str:
     if value == 0:
         return "0"
     return (f"{value:.2f}" if abs(value) >= 0.05 else f"{value:.2g}").replace("-", "−")
+
+
+def setting(value: object) -> str:
+    """A setting's value: a λ of 1.0 is written 1."""
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def signed(value: float) -> str:

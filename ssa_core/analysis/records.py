@@ -32,7 +32,7 @@ class Panel(NamedTuple):
     verdict: str = ""
 
 
-def record_of(side: Side) -> dict[str, Any]:
+def _record(side: Side) -> dict[str, Any]:
     """A field that takes a network is left out where there was none."""
     seen, A = side.attention, side.attention.A
     record: dict[str, Any] = {"checkpoint": seen.name, "text": side.text}
@@ -63,7 +63,7 @@ def record_of(side: Side) -> dict[str, Any]:
 
 def as_json(panels: Panel | list[Panel]) -> bytes:
     def whole(panel: Panel) -> dict[str, Any]:
-        left, *right = map(record_of, panel.sides)
+        left, *right = map(_record, panel.sides)
         return left | {"right": right[0], "verdict": panel.verdict} if right else left
 
     value = whole(panels) if isinstance(panels, Panel) else [whole(panel) for panel in panels]
@@ -73,7 +73,7 @@ def as_json(panels: Panel | list[Panel]) -> bytes:
 def as_npz(panel: Panel) -> bytes:
     arrays: dict[str, Any] = {"verdict": panel.verdict} if panel.verdict else {}
     for prefix, side in zip(("", "right_"), panel.sides, strict=False):
-        record = record_of(side)
+        record = _record(side)
         if by_label := record.get("probabilities"):
             record |= {"labels": list(by_label), "probabilities": list(by_label.values())}
         record |= {key: json.dumps(record[key]) for key in NESTED if key in record}
@@ -85,14 +85,15 @@ def as_npz(panel: Panel) -> bytes:
 def token_rows(panels: Panel | list[Panel]) -> Iterator[list[object]]:
     """A header, then a row for each token. Of several texts, each row ends in its text's number."""
     if isinstance(panels, Panel):
-        tables = [_columns(side.attention) for side in panels.sides]
+        sides = panels.sides
+        tables = [_columns(side.attention) for side in sides]
     else:
+        sides = [side for panel in panels for side in panel.sides]
         tables = [
             _columns(side.attention) | {"text": [number] * len(side.attention.tokens)}
             for number, panel in enumerate(panels)
             for side in panel.sides
         ]
-    sides = panels.sides if isinstance(panels, Panel) else [s for p in panels for s in p.sides]
     r = max(len(side.attention.A) for side in sides)
     order = ["position", "token", "known", *(f"hop {hop + 1}" for hop in range(r)), "mean"]
     order += ["evidence", "checkpoint", "prediction", "probability"]

@@ -81,12 +81,12 @@ def train(
     device: Device = "auto",
 ) -> None:
     """Train a checkpoint on a table of texts and labels."""
-    sizes = {"preset": preset, "hops": hops, "d_a": d_a, "units": units, "head": head}
-    loss = {"pooling": pooling, "penalty": penalty, "term": term, "empty_cost": empty_cost}
-    loss["side_targets"] = side_targets
+    sizes = {"preset": preset, "hops": hops, "d_a": d_a, "units": units}
+    kind = {"head": head, "pooling": pooling, "side_targets": side_targets}
+    loss = {"penalty": penalty, "term": term, "empty_cost": empty_cost}
     run = {"epochs": epochs, "learning_rate": learning_rate, "seed": seed}
     words = {"language": language, "init": init, "vectors": vectors, "encoder": encoder}
-    options = options_of(sizes | loss | run | words, pair)
+    options = options_of(sizes | kind | loss | run | words, pair)
 
     from ssa_core.network import devices
     from ssa_core.pretrained.states import states_of
@@ -191,15 +191,15 @@ def _destination(
     if overwrite:
         return Destination(paths, list(filter(None, map(checksum_of, paths))))
     destination = Destination(paths, replaceable_by(stopped, paths) if resume else [])
-    for path in destination.in_the_way():
+    if taken := destination.in_the_way():
         if resume and os.path.lexists(stopped):
             raise SSAError(
-                f"{quoted(path, 200)} was written after the run had started. "
+                f"{quoted(taken[0], 200)} was written after the run had started. "
                 "Move it away, or add --overwrite beside --resume to replace it."
             )
         finished = " and no run is left to resume" if resume else ""
         raise SSAError(
-            f"{quoted(path, 200)} exists already{finished}. "
+            f"{quoted(taken[0], 200)} exists already{finished}. "
             "Choose another --out, or add --overwrite to replace it."
         )
     if os.path.lexists(stopped) and not resume:

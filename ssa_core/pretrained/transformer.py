@@ -43,8 +43,8 @@ class Transformer:
         self.unknown: int | None = tokenizer.unk_token_id
         self.longest = min(tokenizer.model_max_length, _positions(model))
         ids, _, is_special = self.cut("a")
-        first, *_, last = [*np.flatnonzero(~is_special)] * 2
-        self._before, self._after = ids[:first], ids[last + 1 :]
+        own = np.flatnonzero(~is_special)
+        self._before, self._after = ids[: own[0]], ids[own[-1] + 1 :]
 
     def cut(self, text: str) -> Pieces:
         with _turn:

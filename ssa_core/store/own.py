@@ -14,7 +14,6 @@ from ssa_core.store.reservation import Destination, is_reserved, reserved
 from ssa_core.store.twins import off_name
 
 LONGEST_NAME = 60
-_PLAIN = r"\w .+-"
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)
 _adding = threading.Lock()
 
@@ -66,7 +65,7 @@ def _unfit(name: str) -> str:
     """What is wrong with a name in itself, if anything is."""
     if not name.strip():
         return "it is empty"
-    if stray := re.search(f"[^{_PLAIN}]", name):
+    if stray := re.search(r"[^\w .+-]", name):
         return f"it has {quoted(stray[0])}, and may have letters, digits, spaces and . + - _"
     if not re.match(r"\w", name):
         return f"it begins with {quoted(name[0])}, and not a letter or a digit"
@@ -83,9 +82,9 @@ def _taken(name: str) -> str:
             kind = "a built-in checkpoint" if other in shelf.built_in() else "a checkpoint"
             case = "" if other == name else ", and some disks do not tell capitals apart"
             return f"there is already {kind} {quoted(other)}{case}"
-    return (
-        f"a run that is still training will be {quoted(name)}" if is_reserved(_path(name)) else ""
-    )
+    if is_reserved(_path(name)):
+        return f"a run that is still training will be {quoted(name)}"
+    return ""
 
 
 def _twin_taken(name: str) -> str:

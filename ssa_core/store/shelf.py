@@ -47,9 +47,8 @@ def find(name_or_path: str | os.PathLike[str]) -> tuple[str, Path]:
     if not isinstance(name_or_path, str | os.PathLike):
         raise SSAError(f"{quoted(name_or_path)} is not a checkpoint. Give a name or a path.")
     name, path = str(name_or_path), as_path(name_or_path)
-    if isinstance(name_or_path, str) and (
-        name in files() or (path.name == name and not path.suffix and not os.path.isfile(name))  # noqa: PTH113
-    ):
+    is_bare = path.name == name and not path.suffix and not os.path.isfile(name)  # noqa: PTH113
+    if isinstance(name_or_path, str) and (is_bare or name in files()):
         return name, named(name)
     return path.stem, path
 

@@ -20,6 +20,7 @@ from ssa_core.tables.lists import Labels
 from ssa_core.training.fit import Unfinished
 from ssa_core.training.options import KINDS, OF_A_BILSTM, SIZES, options_of
 from ssa_core.training.trainer import Labelled, Trainer
+from ssa_core.wording import setting
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -48,9 +49,9 @@ class Sweep(pd.DataFrame):
         settings = [name for name in KINDS if name in self]
         drawn = [name for name in settings if name not in ("seed", "pooling")]
         swept = [name for name in drawn if name in self.attrs.get("swept", [])]
-        across = one_of(
-            next(iter(swept), "penalty") if across is None else across, settings, "setting"
-        )
+        if across is None:
+            across = swept[0] if swept else "penalty"
+        one_of(across, settings, "setting")
         # Only the seeds are averaged: any other setting that differs at a point has its own line.
         points = self[self["pooling"] != "max"].groupby(across, dropna=False)
         lines = [name for name in drawn if (points[name].nunique(dropna=False) > 1).any()]
@@ -83,24 +84,18 @@ def _shot(model: Model, text: str) -> Shot:
 
 def _grid(settings: pd.DataFrame, names: list[str]) -> tuple[list[Axis], list[int]]:
     """A slider for each setting, and the run at each place. With gaps, a single slider."""
-    runs = [tuple(map(_spelled, row)) for row in settings.itertuples(index=False)]
+    runs = [tuple(map(setting, row)) for row in settings.itertuples(index=False)]
     values = {
-        str(name): [_spelled(value) for value in column.drop_duplicates().sort_values()]
+        str(name): [setting(value) for value in column.drop_duplicates().sort_values()]
         for name, column in settings.items()
     }
     places = list(product(*values.values()))
     if sorted(places) != sorted(runs):
-        return [Axis("run", "Run", [str(i) for i in range(len(names))], names)], list(
-            range(len(names))
-        )
+        cells = list(range(len(names)))
+        return [Axis("run", "Run", list(map(str, cells)), names)], cells
     titles = {name: "Penalty λ" if name == "penalty" else name for name in values}
-    return [Axis(n, titles[n], own, own) for n, own in values.items()], list(
-        map(runs.index, places)
-    )
-
-
-def _spelled(value: object) -> str:
-    return f"{value:g}" if isinstance(value, float) else str(value)
+    axes = [Axis(name, titles[name], own, own) for name, own in values.items()]
+    return axes, list(map(runs.index, places))
 
 
 def sweep(

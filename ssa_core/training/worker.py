@@ -34,7 +34,7 @@ SECONDS_A_PICTURE = 0.5
 _sending = threading.Lock()
 
 
-def carry_out(order: dict[str, Any]) -> None:
+def _carry_out(order: dict[str, Any]) -> None:
     table = Table(**order["table"] | {"rows": [Row(line) for line in order["table"]["rows"]]})
     options = from_json(Options, order["options"])
     states = States(ready.named(options.encoder), order["device"]) if options.encoder else None
@@ -101,7 +101,7 @@ def main() -> None:
         os.nice(10)
     torch.set_num_threads(max(1, torch.get_num_threads() - 1))  # leave a core for typing
     try:
-        carry_out(order)
+        _carry_out(order)
     except SSAError as error:
         _send(error=str(error))
     except MemoryError:

@@ -65,12 +65,8 @@ def _in_full(name: str) -> None:
         with st.expander(literal(f"The hops, in {profile.texts:,} {profile.corpus}")):
             small_table(profile_table(profile))
         with st.expander("Settings"):
-            small_table(
-                [
-                    ("Setting", "Value"),
-                    *settings_of(model.card, len(model.vocabulary.words)).items(),
-                ]
-            )
+            settings = settings_of(model.card, len(model.vocabulary.words))
+            small_table([("Setting", "Value"), *settings.items()])
     if name not in shelf.built_in() and not access.read_only():
         with actions, st.popover("Remove"):
             st.write(literal(f"Delete {name} for good?"))

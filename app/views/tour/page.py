@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 
@@ -60,21 +59,15 @@ def _live(number: int) -> None:
 
 
 def _picture(step: Step, number: int) -> None:
-    large = state.visitor().presenting
-    if isinstance(step.picture, Scene):
-        parts = step.parts.split()
-        options: dict[str, Any] = {
-            "map": "evidence" if "evidence" in parts else "attention",
-            "parts": parts,
-        }
-        hop_view(step.picture, f"step_{number}", "bare", large, pageKeys=False, fit=True, **options)
-        return
-    if isinstance(step.picture, Reel):
-        options = {"parts": step.parts.split(), "pageKeys": False, "fit": True, "brief": True}
-        reel_view(step.picture, "step_reel", large, **options)
-        return
-    name = type(step.picture).__name__.lower()  # each kind has its component beside this file
-    component(name, HERE)(key=name, data=plain(step.picture) | {"large": large})
+    picture, parts, large = step.picture, step.parts.split(), state.visitor().presenting
+    if isinstance(picture, Scene):
+        key, shown = f"step_{number}", "evidence" if "evidence" in parts else "attention"
+        hop_view(picture, key, "bare", large, pageKeys=False, fit=True, map=shown, parts=parts)
+    elif isinstance(picture, Reel):
+        reel_view(picture, "step_reel", large, pageKeys=False, fit=True, brief=True, parts=parts)
+    else:
+        name = type(picture).__name__.lower()  # each kind has its component beside this file
+        component(name, HERE)(key=name, data=plain(picture) | {"large": large})
 
 
 def _go_to(place: int) -> None:

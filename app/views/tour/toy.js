@@ -1,4 +1,4 @@
-// Two hops over a few words. The one place where the browser does the paper's arithmetic.
+// Two hops over a few words. The browser works out AAᵀ and P as the weights are dragged.
 import { button, el, rootIn, sum } from "../../../ssa_core/render/web/dom.js";
 import { LEVELS } from "../../../ssa_core/render/web/rules.js";
 import { legendOf, painter } from "../../../ssa_core/render/web/shades.js";

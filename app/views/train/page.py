@@ -69,8 +69,9 @@ def _preview(table: Table) -> None:
     table_input.summary(table)
     texts, labels = st.columns([3, 1])
     several = len(table.targets) > 1
-    named = {f"Label: {name}" if several else "Label": own for name, own in table.targets.items()}
-    columns = {"Text": table.texts} | named
+    columns = {"Text": table.texts}
+    for name, cells in table.targets.items():
+        columns[f"Label: {name}" if several else "Label"] = cells
     preview = pd.DataFrame({name: cells[:PREVIEW_ROWS] for name, cells in columns.items()})
     texts.dataframe(preview, hide_index=True, height=215)
     if table.labels:

@@ -98,10 +98,8 @@ def _outcome(run: BackgroundRun) -> None:
         lines = (literal(_accuracy(run.names, scores)) for scores in by_target)
         message.success("Done. " + "  \n".join(lines))
         with buttons:
-            if len(run.names) == 2:
-                open_button("Compare the pair", run.text, *run.names, type="primary")
-            else:
-                open_button("Explore it", run.text, *run.names, type="primary")
+            label = "Compare the pair" if len(run.names) == 2 else "Explore it"
+            open_button(label, run.text, *run.names, type="primary")
     elif run.state == "cancelled":
         message.info("Cancelled. Nothing was saved.")
     elif run.error:

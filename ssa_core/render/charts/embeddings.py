@@ -12,8 +12,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _HUES = ("orange", "blue", "teal", "violet")
-
-
 _SYMBOLS = ("diamond", "circle", "square", "cross", "triangle-up", "x", "star")
 
 

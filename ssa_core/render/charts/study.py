@@ -9,6 +9,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ssa_core.render.charts.style import MEASURES, layout, line_style, literal
+from ssa_core.wording import setting
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -69,7 +70,7 @@ def sweep_chart(runs: "pd.DataFrame", measure: str, across: str, by: list[str]) 
         if run["pooling"] == "max" and across in ("penalty", "hops", "term"):
             pooled.append(run[measure])
             continue
-        name = ", ".join(f"{_AXES.get(key, key)} = {_written(run[key])}" for key in by)
+        name = ", ".join(f"{_AXES.get(key, key)} = {setting(run[key])}" for key in by)
         kind = "Max pooling" if run["pooling"] == "max" else "Attention"
         label = f"{kind}, {name}" if name and run["pooling"] == "max" else name or kind
         series[literal(label)].append((run[across], run[measure]))
@@ -99,9 +100,5 @@ def _chart(series: dict[str, Points], pooled: list[float], axis: str, measure: s
         figure.add_hrect(min(pooled), max(pooled), **band)
     if measure in ("overlap", "edge"):
         figure.update_yaxes(range=[-0.03, 1.05])
-    ticks = [literal(_written(step)) for step in steps]
+    ticks = [literal(setting(step)) for step in steps]
     return figure.update_xaxes(tickvals=list(range(len(steps))), ticktext=ticks)
-
-
-def _written(value: object) -> str:
-    return f"{value:g}" if isinstance(value, float) else str(value)

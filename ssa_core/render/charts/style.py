@@ -13,8 +13,6 @@ MEASURES = {  # each with its title and its number format
     "overlap": ("Overlap", ".2f"),
     "edge": ("Worst hop on an edge", ".0%"),
 }
-
-
 _LINES = (("blue", "solid", "circle"), ("orange", "dash", "diamond"), ("teal", "dot", "square"))
 _MORE_SYMBOLS = ("triangle-up", "cross", "star", "x")
 

@@ -41,6 +41,7 @@ _ESCAPES = {c: "\\" + c for c in "#$%&_{}"} | {
 }
 _LATIN = set("ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿŒœŁłŠšŽžČč¡¿£€°·")
 _LONGEST_BOX = 24  # characters; a box cannot break across lines
+_NO_SPACE = "\\hspace{0pt}%\n"  # where a line may still break
 
 
 def snippet(scenes: Sequence[Scene], look: Look) -> str:
@@ -61,15 +62,18 @@ def _text(pane: Pane, shading: Shading, row: int) -> str:
     """A token a line, which keeps a long text within TeX's limit on the length of one."""
     parts: list[str] = []
     for i, level in enumerate(shading.levels[row].tolist()):
-        gap, characters = pane.gaps[i], graphemes(pane.tokens[i])
-        before = (
-            "\n\n" if "\n" in gap else "\n" if any(map(str.isspace, gap)) else "\\hspace{0pt}%\n"
-        )
+        before, characters = _gap(pane.gaps[i]), graphemes(pane.tokens[i])
         for start in range(0, len(characters), _LONGEST_BOX):
             piece = _escape("".join(characters[start : start + _LONGEST_BOX]))
             parts += [before if parts else "", _box(shading.legend, level, piece)]
-            before = "\\hspace{0pt}%\n"
+            before = _NO_SPACE
     return "".join(parts)
+
+
+def _gap(typed: str) -> str:
+    if "\n" in typed:
+        return "\n\n"
+    return "\n" if any(map(str.isspace, typed)) else _NO_SPACE
 
 
 def _legend(name: str, legend: Legend) -> str:
