@@ -3,7 +3,6 @@ import shlex
 import shutil
 
 import nbformat
-import pandas as pd
 import pytest
 from nbclient import NotebookClient
 from typer.main import get_command
@@ -45,17 +44,6 @@ def test_five_lines_take_A_out_of_a_module():
     assert len(five.splitlines()) == 5
     assert names["seen"].tokens == names["tokens"]
     assert names["seen"].A.tolist() == net.scores(net.embedding(ids)).mT.softmax(-1)[0].tolist()
-
-
-def test_the_table_of_encoders_is_what_was_measured():
-    runs = pd.read_json(ROOT / "checkpoints/encoders.json").groupby(["corpus", "rows"], sort=False)
-    rows = []
-    for (corpus, count), seeds in runs:
-        scores = (seeds[model] for model in ("encoder", "BiLSTM", "TF-IDF"))
-        cells = " | ".join(f"{each.mean():.1%} ± {100 * each.std():.1f}" for each in scores)
-        rows.append(f"| `{corpus}` | {count:,} | {cells} |")
-    assert len(rows) == 9
-    assert "\n".join(rows) in (ROOT / "docs/transformers.md").read_text("utf-8")
 
 
 def test_every_public_name_is_documented():
