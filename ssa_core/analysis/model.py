@@ -30,11 +30,14 @@ from ssa_core.text.tokens import Tokens, tokeniser_for
 class Model:
     """A trained network with its vocabulary. Get one from `ssa_core.load` or `ssa_core.train`."""
 
-    def __init__(self, name: str, stored: Checkpoint, device: str = "auto") -> None:
+    def __init__(
+        self, name: str, stored: Checkpoint, device: str = "auto", states: States | None = None
+    ) -> None:
+        """`states` are those that training has kept. Without them, any encoder is opened."""
         self.name = name
         self.card = card = stored.card
         self.vocabulary = stored.vocabulary
-        chosen, states = devices.choose(device), _states_for(name, stored, device)
+        chosen, states = devices.choose(device), states or _states_for(name, stored, device)
         self.weights = Frozen(stored.network, chosen, states)
         self._reader: Reader | PieceReader
         if states:
@@ -149,11 +152,9 @@ class Model:
 
 
 def _states_for(name: str, stored: Checkpoint, device: str) -> States | None:
-    """Those of its encoder, if it has one. A network in training brings its own."""
+    """Those of its encoder, if it has one."""
     if stored.card.encoder is None:
         return None
-    if isinstance(stored.network.states, States):
-        return stored.network.states
     states = States(source_of(stored.card.encoder, name), device)
     if states.transformer.width != 2 * stored.card.config.u:
         raise SSAError(f"{quoted(name)} does not fit its own encoder. Copy or train it again.")

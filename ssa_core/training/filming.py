@@ -20,7 +20,7 @@ MOST_DEV = 1_000  # texts on which each moment is measured
 
 class Filming:
     def __init__(self, plan: Plan) -> None:
-        self.texts = _chosen(plan)
+        self.texts, self._states = _chosen(plan), plan.states
         self.moments = Moments(plan.cards[0].settings.epochs, self._take)
         ids, labels = plan.data.dev
         rows = np.flatnonzero((labels != UNLABELLED).any(axis=1))
@@ -38,7 +38,7 @@ class Filming:
         ]
 
     def _take(self, run: int, epoch: float, copy: Checkpoint) -> None:
-        model, penalty = Model("", copy, "cpu"), copy.card.settings.penalty
+        model, penalty = Model("", copy, "cpu", self._states), copy.card.settings.penalty
         standing = standing_of(model, *self._dev)
         for shots, result in zip(self._shots, model.analyze_many(self.texts), strict=True):
             attention = replace(result.outline, name=f"λ = {penalty:g}", profile=standing.profile)

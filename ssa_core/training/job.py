@@ -52,11 +52,10 @@ def baseline_of(plan: Plan) -> dict[str, float]:
 
 def scored(stored: Checkpoint, plan: Plan) -> Checkpoint:
     """The checkpoint with its scores on dev, and its hops' profile, in its card."""
-    model = Model("", stored, "cpu")
+    model = Model("", stored, "cpu", plan.states)
     scores = scores_of(evaluation_of(model, *plan.data.dev), "dev", {})
     texts = [*plan.data.dev.texts, *plan.data.train.texts][:PROFILED]
     profile = model.profile_on(texts, "texts of its own table")
-    stored.network.states = None  # those that were kept for training can go with the plan
     return replace(stored, card=replace(stored.card, scores=scores, profile=profile))
 
 

@@ -50,8 +50,8 @@ def _carry_out(order: dict[str, Any]) -> None:
         _send(run=progress.run, point=asdict(progress.point), done=progress.done)
         if time.monotonic() - drawn > SECONDS_A_PICTURE or progress.done == 1:
             copies = zip(paths, progress.copies(), strict=True)
-            results = [Model(path.stem, copy, "cpu").analyze(watched) for path, copy in copies]
-            _send(scene=plain(scene_of([result.outline for result in results])))
+            models = [Model(path.stem, copy, "cpu", states) for path, copy in copies]
+            _send(scene=plain(scene_of([model.analyze(watched).outline for model in models])))
             drawn = time.monotonic()
 
     def saved() -> None:
