@@ -16,6 +16,7 @@ from ssa_core import Model
 from ssa_core.arrays import Ids, Rows
 from ssa_core.network import batches
 from ssa_core.network.config import Config, Settings
+from ssa_core.network.cores import side_by_side
 from ssa_core.network.network import Network
 from ssa_core.training.loop import Examples, Run
 
@@ -67,8 +68,13 @@ def _survey(model: Model) -> Row:
     count = round(sum(map(len, ids)) / len(ids))
     S = torch.randn(count, batches.CPU_TOKENS // count, model.card.config.d)
     steps = sum(map(len, ids)) / S[..., 0].numel()
-    with torch.no_grad():
-        bare = steps * timed(lambda: (encoder.forwards(S), encoder.backwards(S)), round(steps))
+
+    def read(_: int) -> None:
+        with torch.no_grad():
+            encoder.forwards(S)
+            encoder.backwards(S)
+
+    bare = steps / round(steps) * timed(lambda: [*side_by_side(read, range(round(steps)))], 3)
     return at_most("`survey` of 30,000 tweets, against the two bare LSTMs", ours, bare, 2.2)
 
 

@@ -51,25 +51,22 @@ class HopTally:
         """One batch: A is (batch, r, n), with zeros for padding."""
         lengths = np.array([len(ids) for ids in texts])
         text, position = np.nonzero(np.arange(A.shape[-1]) < lengths[:, None])
-        weights = [*A[text, :, position].T, 1 / lengths[text]]  # (r + 1, tokens)
+        weights = [*A[text, :, position].T.astype(float), 1 / lengths[text]]  # (r + 1, tokens)
         ids = np.concatenate([self._lexicon.numbered(ids) for ids in texts])
         if new := len(self._lexicon) - len(self._occurrences):
             self._by_word = np.pad(self._by_word, ((0, new), (0, 0)))
             self._occurrences = np.pad(self._occurrences, (0, new))
         part = (PARTS * (position + 0.5) / lengths[text]).astype(int)
         for column, own in enumerate(weights):
-            self._by_word[:, column] += np.bincount(ids, own, len(self._by_word))
-            self._by_part[:, column] += np.bincount(part, own, PARTS)
-        self._occurrences += np.bincount(ids, minlength=len(self._occurrences))
+            np.add.at(self._by_word[:, column], ids, own)  # quick only along one axis
+            np.add.at(self._by_part[:, column], part, own)
+        np.add.at(self._occurrences, ids, 1)
         products = A @ A.mT
         norms = np.sqrt(products.diagonal(axis1=1, axis2=2))
         self._products += products.sum(axis=0)
         self._cosines += (products / norms[:, :, None] / norms[:, None]).sum(axis=0)
-        self._lengths[rows], self._peaks[rows], self._heights[rows] = (
-            lengths,
-            A.argmax(-1),
-            A.max(-1),
-        )
+        self._lengths[rows] = lengths
+        self._peaks[rows], self._heights[rows] = A.argmax(axis=-1), A.max(axis=-1)
 
     @property
     def redundancy(self) -> Floats:

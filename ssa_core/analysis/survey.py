@@ -18,6 +18,7 @@ from ssa_core.tables.lists import Labels, targets_in
 
 SAMPLE = 5_000  # rows whose M is kept, for the map and the neighbours
 CHARACTERS_A_STEP = 150_000
+CHARACTERS_UNWATCHED = 10_000_000  # more texts at once sort into batches with less padding
 SLOWER = 15  # an encoder's steps are this much shorter, so that Cancel answers as soon
 
 
@@ -46,9 +47,9 @@ class Surveyor:
             100 * self.predictions.shape[1] + 30 * self.M.shape[1]
         )
 
-    def step(self) -> None:
+    def step(self, size: int = CHARACTERS_A_STEP) -> None:
         model, ids, characters, end = self.model, {}, 0, self.read
-        most = CHARACTERS_A_STEP / SLOWER if model.card.encoder else CHARACTERS_A_STEP
+        most = size / SLOWER if model.card.encoder else size
         while end < len(self.texts) and characters < most:
             try:
                 ids[end] = model.encode(model.tokenise(self.texts[end]))
@@ -206,7 +207,7 @@ def survey(
     columns = require_columns(list(model.targets), list(given))
     truth = {name: _spelled(given[own], model.targets[name]) for name, own in columns.items()}
     while not surveyor.finished:
-        surveyor.step()
+        surveyor.step(CHARACTERS_UNWATCHED)
     return Survey(surveyor, truth)
 
 

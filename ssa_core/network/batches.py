@@ -1,17 +1,19 @@
 """Grouping texts of similar length, so that little time goes on padding."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from ssa_core.arrays import Ids, Rows
+from ssa_core.network.cores import side_by_side
 from ssa_core.network.devices import out_of_memory, using
 from ssa_core.network.network import PADDING, Network, Output
 
 TRAINING_TOKENS = 32_768  # bounds the memory of a step
-CPU_TOKENS = 16_384  # when reading: fewer starve the LSTM's kernel, and more outgrow the cache
+CPU_TOKENS = 8_192  # when reading: fewer starve the LSTM's kernel, and more outgrow the cache
 GPU_TOKENS = 131_072
 
 
@@ -42,20 +44,22 @@ def pad(texts: Sequence[Ids]) -> Tensor:
     """One (batch, n) tensor on the CPU; or (batch, n, columns), where each word has a row."""
     shape = map(max, zip(*(text.shape for text in texts), strict=True))
     ids = np.full((len(texts), *shape), PADDING, dtype=np.int64)
-    if ids.ndim == 2:
-        ids[np.arange(ids.shape[1]) < np.array([*map(len, texts)])[:, None]] = np.concatenate(texts)
-    else:
-        for row, text in zip(ids, texts, strict=True):
-            row[tuple(map(slice, text.shape))] = text
+    for row, text in zip(ids, texts, strict=True):
+        row[tuple(map(slice, text.shape))] = text
     return torch.from_numpy(ids)
 
 
 def run(network: Network, texts: Sequence[Ids]) -> Iterator[tuple[Rows, Output]]:
-    """The outputs of a network in evaluation mode, a batch at a time, each with its rows.
+    """The outputs of a network in evaluation mode, a batch at a time, each with its rows."""
+    batches = for_reading(texts, network.device)
+    if network.has_bilstm and network.device.type == "cpu":
+        return chain.from_iterable(side_by_side(lambda b: [*_read(network, texts, b)], batches))
+    return chain.from_iterable(_read(network, texts, batch) for batch in batches)
 
-    A batch that does not fit in memory is halved and tried again.
-    """
-    waiting = for_reading(texts, network.device)[::-1]
+
+def _read(network: Network, texts: Sequence[Ids], batch: Rows) -> Iterator[tuple[Rows, Output]]:
+    """A batch that does not fit in memory is halved and tried again."""
+    waiting = [batch]
     while waiting:
         rows = waiting.pop()
         try:

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 
 class BiLSTM(nn.Module):
-    """H = [forward LSTM, backward LSTM], with rows of zeros for padding.
+    """H = [forward LSTM, backward LSTM]. Its rows for padding mean nothing, and get no weight.
 
     Two one-way LSTMs on padded rows use the fused CPU kernel; a packed sequence cannot.
     Padding always comes last in the order of reading, so it never reaches a token's state.
@@ -21,8 +21,7 @@ class BiLSTM(nn.Module):
         mirror = _mirror(is_token)
         ahead, _ = self.forwards(S)  # (n, batch, u)
         behind, _ = self.backwards(_reorder(S, mirror))
-        H = torch.cat([ahead.transpose(0, 1), _reorder(behind, mirror).transpose(0, 1)], dim=-1)
-        return H * is_token[..., None]
+        return torch.cat([ahead.transpose(0, 1), _reorder(behind, mirror).transpose(0, 1)], dim=-1)
 
 
 def _mirror(is_token: Tensor) -> Tensor:

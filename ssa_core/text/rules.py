@@ -2,7 +2,7 @@
 
 import re
 import threading
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from ssa_core.errors import SSAError, quoted
@@ -16,6 +16,7 @@ _GENERIC = {"zh", "ja", "ko", "th", "vi"}
 _ENGLISH_CLITICS = ("n't", "'ve", "'m", "'ll", "'d", "'re", "'s")
 # A missing space, as in "slow.The", which spaCy only finds by the capital.
 _INFIXES = (r"(?<=[^\W\d]{2})\.(?=[^\W\d])", r"""[!?()\[\]{}<>";]""", r"(?<=\D),|,(?=\D)")
+_WORD = re.compile(r"\b[a-z]{3,}\b")
 _MOST_STRINGS = 200_000
 
 
@@ -27,19 +28,29 @@ class Rules:
         self._lock = threading.Lock()
         self._tokenizer = tokenizer_for(language)
         self._special = frozenset(self._tokenizer.rules or ())
+        self._listed_words = frozenset(_WORD.findall(" ".join(self._special)))
+        self._ends_by_spacy = lru_cache(maxsize=20_000)(self._ask_spacy)
 
     def is_special(self, token: str) -> bool:
         """Whether the language lists it, as it does abbreviations."""
         return token in self._special
 
+    def is_plain(self, run: str) -> bool:
+        """Whether it is one word, which no rule cuts."""
+        return run.isalpha() and run not in self._special
+
     def ends(self, run: str) -> list[int]:
         """Where each token of `run` ends."""
-        if run.isalpha() and run not in self._special:
+        if self.is_plain(run):
             return [len(run)]
-        stem = run[:-1]  # a plain word and a comma or a full stop: most of what is left
-        simple = self._language == "en" and run[-1] in ",." and stem.isascii() and stem.isalpha()
-        if simple and self._special.isdisjoint((stem, run)):
-            return [len(stem), len(run)]
+        return self._ends_by_spacy(_WORD.sub(self._masked, run) if self._language == "en" else run)
+
+    def _masked(self, match: re.Match[str]) -> str:
+        """English rules treat all unlisted words alike, so "(good)" is cut as "(nice)" was."""
+        word = match[0]
+        return word if word in self._listed_words else "q" * len(word)
+
+    def _ask_spacy(self, run: str) -> list[int]:
         with self._lock:
             if len(self._tokenizer.vocab.strings) > _MOST_STRINGS:  # spaCy forgets no string
                 self._tokenizer = tokenizer_for(self._language)

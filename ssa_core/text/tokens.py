@@ -50,11 +50,9 @@ class Tokens:
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
         """Where each word stands in `text`. Training and scoring never ask."""
-        return [
-            (match.start() + start, match.start() + end)
-            for match in CHUNK.finditer(self.text)
-            for _, start, end in _pieces(match[0], self.tokeniser)
-        ]
+        chunks = {match.start(): match[0] for match in CHUNK.finditer(self.text)}
+        cut = zip(chunks, _cut(chunks.values(), self.tokeniser), strict=True)
+        return [(at + start, at + end) for at, pieces in cut for _, start, end in pieces]
 
     @property
     def typed(self) -> list[str]:
@@ -88,7 +86,7 @@ def tokenise_with(text: str, tokeniser: Tokeniser) -> Tokens:
     if not text.isascii():  # normalising a run of accents takes quadratic time
         longest = max((len(run) for run in MARKS.findall(text)), default=0)
         _require_at_most(longest, limits.MARKS, "combining accents in a row")
-    words = [word for chunk in CHUNK.findall(text) for word, _, _ in _pieces(chunk, tokeniser)]
+    words = [word for pieces in _cut(CHUNK.findall(text), tokeniser) for word, _, _ in pieces]
     if not words:
         raise SSAError(phrases.EMPTY)
     _require_at_most(len(words), limits.TEXT_TOKENS, "tokens")
@@ -105,14 +103,16 @@ def _require_at_most(count: int, limit: int, unit: str) -> None:
         raise SSAError(phrases.TOO_LONG.format(count=f"{count:,}", unit=unit, limit=f"{limit:,}"))
 
 
-def _pieces(chunk: str, tokeniser: Tokeniser) -> tuple[_Piece, ...]:
-    """The tokens of a chunk with no space in it. Short ones recur, and are remembered."""
-    return (_remembered if len(chunk) <= LONGEST_RUN else _split)(chunk, tokeniser)
+def _cut(chunks: Iterable[str], tokeniser: Tokeniser) -> list[tuple[_Piece, ...]]:
+    """The tokens of each chunk, which has no space in it. Short ones recur, and are remembered."""
+    return [(_remembered if len(c) <= LONGEST_RUN else _split)(c, tokeniser) for c in chunks]
 
 
 def _split(chunk: str, tokeniser: Tokeniser) -> tuple[_Piece, ...]:
     if chunk.isascii():  # each character is its own, and stays one
         plain = chunk.lower().replace("`", "'")
+        if rules_for(tokeniser.language).is_plain(plain):
+            return ((plain, 0, len(plain)),)
         cuts = pairwise(dict.fromkeys([0, *_ends(plain, tokeniser)]))
         return tuple((_word(plain[start:end]), start, end) for start, end in cuts)
     pieces: list[_Piece] = []
@@ -174,8 +174,10 @@ def _ends_by_rule(plain: str, tokeniser: Tokeniser) -> list[int]:
     ends = []
     for start, end in pairwise([0, *rules.ends(plain)]):
         token = plain[start:end]
-        stays = (
+        *inner, _ = ends_of_parts(token)
+        if inner and not (
             rules.is_special(token) or token in (whole or ()) or is_meant(token, language, version)
-        )
-        ends += [end] if stays else [start + i for i in ends_of_parts(token)]
+        ):
+            ends += [start + i for i in inner]
+        ends.append(end)
     return ends

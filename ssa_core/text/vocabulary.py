@@ -1,6 +1,7 @@
 """The words that a checkpoint knows."""
 
 from collections.abc import Iterable
+from itertools import repeat
 from typing import Protocol
 
 import numpy as np
@@ -44,5 +45,4 @@ class Vocabulary:
         return self._ids.get(word, COMMON) >= COMMON
 
     def encode(self, words: Iterable[str]) -> Ids:
-        find = self._ids.get
-        return np.array([find(word, UNKNOWN) for word in words], dtype=np.int32)
+        return np.fromiter(map(self._ids.get, words, repeat(UNKNOWN)), dtype=np.int32)

@@ -21,7 +21,8 @@ def array(tensor):
 def test_the_encoder_equals_a_packed_bidirectional_lstm_and_so_does_its_gradient():
     network = tiny_checkpoint().network
     ours, packed = network(batches.pad(TEXTS)), Textbook(network)(batches.pad(TEXTS))
-    torch.testing.assert_close(ours.H, packed.H)
+    is_token = batches.pad(TEXTS) != 0
+    torch.testing.assert_close(ours.H[is_token], packed.H[is_token])
     gradients = [torch.autograd.grad(out.logits.sum(), network.vectors) for out in (ours, packed)]
     torch.testing.assert_close(*gradients)
 

@@ -3,18 +3,13 @@ import { compiled, endOf } from "./shared.js";
 import { isAlpha } from "./wording.js";
 
 export class Rules {
-  constructor({ language, affixes, special }) {
-    this.language = language;
+  constructor({ affixes, special }) {
     this.special = new Map(special);
     Object.assign(this, compiled(affixes));
   }
 
   cut(run) {
-    if (!this.special.has(run)) {
-      if (isAlpha(run)) return [run];
-      const [, stem, mark] = (this.language === "en" && /^([a-z]+)([,.])$/i.exec(run)) || [];
-      if (stem && !this.special.has(stem)) return [stem, mark];
-    }
+    if (isAlpha(run) && !this.special.has(run)) return [run];
     return this.withListed(this.peeled(run, this.special));
   }
 
