@@ -1,5 +1,5 @@
 // The slider for a transformer's layer, under a chart of each layer's overlap.
-import { el, meaning, rootIn, switcher } from "../../../ssa_core/render/web/dom.js";
+import { el, meaning, press, rootIn, switcher } from "../../../ssa_core/render/web/dom.js";
 import { Key, MEASURES, Slider } from "../../../ssa_core/render/web/slider.js";
 
 const [ACCURACY, OVERLAP, EDGES] = MEASURES;
@@ -70,8 +70,8 @@ class Strip {
     const { layer, special, merge } = this.chosen;
     this.slider.show(layer, frames);
     this.key.show(frames[layer]);
-    this.special.show(String(special));
-    this.merge.show(String(merge));
+    press(this.special, String(special));
+    press(this.merge, String(merge));
     this.sentence.textContent = sentence;
   }
 }

@@ -23,7 +23,6 @@ def linked(entry: Path) -> str:
     """
     modules = json.dumps(_with_imports(entry, {})).replace("</", "<\\/")
     link = (WEB / "link.js").read_text(encoding="utf-8")
-    link = link.replace("export function", "function")  # a worker's script is no module
     return f"{link}\nconst entry = link({modules}, {json.dumps(entry.name)});\n"
 
 

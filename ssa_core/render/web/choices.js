@@ -21,6 +21,16 @@ export function parametersOf({ map, square, hops }, options = {}) {
   return { show, square: square === "product" ? "" : square, hop, hop2 };
 }
 
+/** Change the address in place. An empty value removes its parameter. */
+export function setParameters(parameters) {
+  const url = new URL(location.href);
+  for (const [name, value] of Object.entries(parameters)) {
+    if (value) url.searchParams.set(name, value);
+    else url.searchParams.delete(name);
+  }
+  replaceAddress(url);
+}
+
 export function replaceAddress(url) {
   try {
     if (url.href !== location.href) history.replaceState(history.state, "", url);

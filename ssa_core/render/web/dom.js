@@ -51,30 +51,17 @@ export function keepingFocus(root, draw) {
   now[Math.min(place, now.length - 1)]?.focus({ preventScroll: true });
 }
 
-/** Make `node` look like `next`, which is built alike, changing only what differs. Its handlers stay as they are. */
-export function morph(node, next) {
-  if (node.childNodes.length !== next.childNodes.length) {
-    node.replaceChildren(...next.childNodes);
-  } else if (node.nodeType === Node.TEXT_NODE) {
-    if (node.data !== next.data) node.data = next.data;
-    return;
-  } else {
-    for (const [i, child] of [...next.childNodes].entries()) morph(node.childNodes[i], child);
-  }
-  for (const { name, value } of next.attributes) {
-    if (node.getAttribute(name) !== value) node.setAttribute(name, value);
-  }
-}
-
 /** Buttons of which one is pressed. `choices` maps each value to its label. */
 export function switcher(name, choices, choose) {
   const buttons = Object.entries(choices).map(([value, label]) =>
     button({ value, onclick: () => choose(value) }, label),
   );
-  const node = el("div", { class: "switch", role: "group", "aria-label": name }, ...buttons);
-  node.show = (value) => {
-    for (const each of buttons) each.setAttribute("aria-pressed", each.value === value);
-  };
+  return el("div", { class: "switch", role: "group", "aria-label": name }, ...buttons);
+}
+
+/** Press the button of a `switcher` that has that value, and give the switcher. */
+export function press(node, value) {
+  for (const each of node.children) each.ariaPressed = each.value === value;
   return node;
 }
 

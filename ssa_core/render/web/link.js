@@ -1,4 +1,5 @@
 // Importing modules that came as text, with no server to fetch them from.
+// This is no module itself: it starts a page's script, or a worker's.
 
 /**
  * An address for the module of that name, inside this browser.
@@ -6,7 +7,8 @@
  * `modules` has each file's `source`, and the paths that it `imports`. Each path is replaced by
  * the address of its own module.
  */
-export function link(modules, name) {
+// biome-ignore lint/correctness/noUnusedVariables: browser.py adds the call
+function link(modules, name) {
   const module = modules[name];
   if (!module.address) {
     let source = module.source;

@@ -1,5 +1,6 @@
 // One attention: its figures, the running text, the hops and AAᵀ.
-import { button, clamp, el, emOf, meaning, morph, range, same } from "./dom.js";
+import { button, clamp, el, emOf, meaning, range, same } from "./dom.js";
+import { morph, relink } from "./morph.js";
 import { Rows } from "./rows.js";
 import { number } from "./rules.js";
 import { legendOf } from "./shades.js";
@@ -29,6 +30,13 @@ export class Pane {
     this.node = el("section", look, title, this.figures, card, matrices, ...notes);
   }
 
+  /** Once `morph` has brought it into the page. */
+  enter(kept) {
+    for (const part of [this, this.text, this.square]) relink(part, kept);
+    this.rows.enter(kept);
+    this.square.paint();
+  }
+
   canShow({ tokens, unknown, read_as: readAs, notes, maps }) {
     const own = this.data;
     const sameText = tokens === own.tokens && same([unknown, readAs], [own.unknown, own.read_as]);
@@ -39,9 +47,9 @@ export class Pane {
   refill(data) {
     this.data = data;
     this.map = data.maps[this.layout.map];
-    this.rows.refill(this.root, this.map, data.roles);
+    this.rows.refill(this.map, data.roles);
     this.square.refill(data.squares);
-    if (this.figures) morph(this.figures, this.stats(this.on));
+    if (this.figures) morph(this.figures, this.stats(this.on).childNodes);
     this.node.ariaLabel = data.name;
     this.node.querySelector("h2 bdi").textContent = data.name;
     this.shadedBy = null;
@@ -153,7 +161,7 @@ export class Pane {
     const sentences = this.data.roles[hop]?.profile ?? [];
     this.profile.hidden = sentences.length === 0;
     if (this.profile.hidden) return;
-    this.profile.replaceChildren(el("b", {}, `Hop ${hop + 1}. `), sentences.join(" "));
+    this.profile.replaceChildren(el("b", {}, `${this.Row} ${hop + 1}. `), sentences.join(" "));
   }
 
   shadeText(hops) {

@@ -1,8 +1,11 @@
 // A row for each hop, with its name before it and its figures after.
 import { Columns, NARROWEST_COLUMN, Strip } from "./columns.js";
-import { button, clamp, el, emOf, fitting, morph, place, sharp, sum } from "./dom.js";
+import { button, clamp, el, emOf, fitting, place, sharp, sum } from "./dom.js";
+import { morph, relink } from "./morph.js";
 import { Names, shareBars } from "./roles.js";
 import { number } from "./rules.js";
+
+const RULER = el("canvas").getContext("2d");
 
 export class Rows {
   /** `names` label the rows. Without `top`, the rows are not hops and cannot be chosen. */
@@ -11,7 +14,7 @@ export class Rows {
     { shading, labels, names, top, asides = [], roles = [], width, rowHeight, steady },
     on,
   ) {
-    Object.assign(this, { shading, labels, top, asides, roles, rowHeight, on });
+    Object.assign(this, { root, shading, labels, top, asides, roles, rowHeight, on });
     this.em = emOf(root);
     this.family = getComputedStyle(root).fontFamily;
     const description = `${shading.legend.title} of each token, by row`;
@@ -32,7 +35,6 @@ export class Rows {
     this.layout = this.isStrip
       ? new Strip(labels.length, room - topWidth)
       : new Columns(labels, labels.map(this.ruler(this.em)), room, this.em);
-    this.draw(root);
 
     this.buttons = names.map((name) => (top ? button({}, name) : el("span", {}, name)));
     this.names = this.buttons.map((name, row) =>
@@ -63,27 +65,32 @@ export class Rows {
     this.listen();
   }
 
+  /** Once `morph` has brought it into the page. */
+  enter(kept) {
+    for (const part of [this, this.layout]) relink(part, kept);
+    this.draw();
+  }
+
   /** Other weights for the same tokens and on the same scale, in a `steady` layout. */
-  refill(root, { hops, top }, roles) {
+  refill({ hops, top }, roles) {
     Object.assign(this, { shading: hops, top, roles });
-    this.draw(root);
+    this.draw();
     const before = this.namesFor(roles);
     for (const [row, name] of this.names.entries()) {
       name.querySelector(".favourite-words")?.remove();
       name.append(...[before.words(row)].filter(Boolean));
     }
-    if (this.tops) morph(this.tops, this.topWords(this.topWidth));
+    if (this.tops) morph(this.tops, this.topWords(this.topWidth).childNodes);
   }
 
   /** A function from a text to its width in type of that size. */
   ruler(size) {
-    const context = this.canvas.getContext("2d");
-    context.font = `${size}px ${this.family}`;
-    return (text) => context.measureText(text).width;
+    RULER.font = `${size}px ${this.family}`;
+    return (text) => RULER.measureText(text).width;
   }
 
-  draw(root) {
-    const { layout, shading, rowHeight } = this;
+  draw() {
+    const { root, layout, shading, rowHeight } = this;
     const context = sharp(this.canvas, layout.edges.at(-1), shading.levels.length * rowHeight);
     context.font = `${0.85 * this.em}px ${this.family}`;
     layout.draw(context, root, shading, rowHeight);

@@ -1,12 +1,12 @@
 // AAᵀ, in one of its three modes.
-import { clamp, el, emOf, meaning, place, range, sharp, switcher } from "./dom.js";
+import { clamp, el, emOf, meaning, place, press, range, sharp, switcher } from "./dom.js";
 import { drawCells, legendOf } from "./shades.js";
 
 const MODES = { product: "AAᵀ", identity: "AAᵀ − I", cosine: "cosine" };
 const MEANINGS = {
-  product: "Colour off the diagonal: two hops read the same words.",
-  identity: "P is the sum of these cells, each squared.",
-  cosine: "1 if two hops are copies, however thinly they spread.",
+  product: (rows) => `Colour off the diagonal: two ${rows} read the same words.`,
+  identity: () => "P is the sum of these cells, each squared.",
+  cosine: (rows) => `1 if two ${rows} are copies, however thinly they spread.`,
 };
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
@@ -64,11 +64,11 @@ export class Square {
 
   refill(squares) {
     this.squares = squares;
-    this.paint(this.mode);
+    this.paint();
   }
 
-  paint(mode) {
-    const { root, cell, r } = this;
+  paint() {
+    const { root, cell, r, mode } = this;
     const shading = this.squares[mode];
     const edges = range(r + 1).map((column) => column * cell);
     const context = sharp(this.canvas, cell * r, cell * r);
@@ -77,10 +77,10 @@ export class Square {
   }
 
   draw(mode) {
-    this.paint(mode);
     this.mode = mode;
-    this.modes.show(mode);
-    const words = MEANINGS[mode].replace("hops", this.rows);
+    if (this.canvas.isConnected) this.paint();
+    press(this.modes, mode);
+    const words = MEANINGS[mode](this.rows);
     this.foot.replaceChildren(legendOf(this.squares[mode].legend), meaning(words));
   }
 }

@@ -75,8 +75,7 @@ export class RunningText {
   /** In a long text, what is in sight comes first, and the rest once the pointer rests. */
   apply(styleOf) {
     const restyleAll = () => {
-      clearTimeout(this.later);
-      this.node.onscroll = null;
+      this.stop();
       this.restyle(styleOf, 0, this.spans.length);
     };
     if (this.spans.length < MANY_TOKENS || this.shown.length === 0) {
@@ -92,6 +91,12 @@ export class RunningText {
     clearTimeout(this.later);
     this.later = setTimeout(restyleAll, 200);
     this.node.onscroll = restyleAll;
+  }
+
+  /** Drop the shading that was left for later. */
+  stop() {
+    clearTimeout(this.later);
+    this.node.onscroll = null;
   }
 
   restyle(styleOf, from, to) {

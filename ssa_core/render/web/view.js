@@ -1,7 +1,19 @@
 // The hop view: one or two panes, and the pointing and pinning that link their parts.
 import { decoded } from "./data.js";
-import { clamp, el, emOf, keepingFocus, range, roomBelow, rootIn, same, switcher } from "./dom.js";
+import {
+  clamp,
+  el,
+  emOf,
+  keepingFocus,
+  press,
+  range,
+  roomBelow,
+  rootIn,
+  same,
+  switcher,
+} from "./dom.js";
 import { listenForKeys } from "./keys.js";
+import { morph } from "./morph.js";
 import { Pane } from "./pane.js";
 import { Rows } from "./rows.js";
 import { legendOf } from "./shades.js";
@@ -15,12 +27,14 @@ const HINT =
 /**
  * Draw a scene inside `parent`, keeping what is pinned if one is there already.
  *
- * Options: `state`, what is chosen, and `onChange`, which is told of a new choice;
- * `pageKeys`, the keys work without focus; `fit`, rows
- * shrink to end within the window, less `below` pixels; `parts`, the only ones to show; `map`, the only one to show;
- * `steady`, columns stay in place whatever the hops' favourite words are;
- * `classes`, of which the style sheet knows `bare`, `large` and `named`; `onAnswer`, which is
- * told the target that was chosen among several.
+ * Options:
+ * - `state`: what is chosen. `onChange` is told of a new choice.
+ * - `onAnswer`: it is told the target that was chosen among several.
+ * - `pageKeys`: the keys work without focus.
+ * - `fit`: rows shrink to end within the window, less `below` pixels.
+ * - `parts` and `map`: the only ones to show.
+ * - `steady`: columns stay in place, whatever the hops' favourite words are.
+ * - `classes`: the style sheet knows `bare`, `large` and `named`.
  */
 export function showScene(parent, scene, options = {}) {
   const root = rootIn(parent);
@@ -57,15 +71,12 @@ class HopView {
   update(scene, options) {
     const state = Object.assign(this.state, options.state);
     if (!same(scene.panes[0].tokens, this.scene?.panes[0].tokens)) this.pinnedGroup = null;
+    if (!same(shapeOf(scene), this.scene && shapeOf(this.scene))) this.pointed = {};
     this.scene = scene;
     this.options = options;
-    this.pointed = {};
     state.map = options.map ?? state.map;
     if (!scene.panes[0].maps[state.map]) state.map = "attention";
-    state.hops = scene.panes.map((pane, side) => {
-      const r = pane.squares.product.values.length;
-      return (state.hops[side] ?? []).filter((hop) => hop < r);
-    });
+    state.hops = shapeOf(scene).map(([r], side) => (state.hops[side] ?? []).filter((h) => h < r));
     this.build();
   }
 
@@ -151,10 +162,12 @@ class HopView {
       compact: options.fit && this.compact,
       steady: options.steady,
     };
-    const scrolled = this.panes.map((pane) => pane.text.node.scrollTop);
+    for (const pane of this.panes) pane.text.stop();
     this.panes = scene.panes.map(
       (data, side) => new Pane(root, data, layout, this.handlers(side, data.groups)),
     );
+    const difference = this.differenceStrip(whole);
+    this.show();
 
     const headline = scene.headline && el("p", { class: "headline" }, scene.headline);
     const header = el("header", {}, headline);
@@ -162,29 +175,26 @@ class HopView {
     const panes = el("div", { class: beside ? "panes beside" : "panes" }, ...nodes);
     const remarks =
       scene.remarks.length > 0 && el("p", { class: "meaning remarks" }, scene.remarks.join(" "));
-    root.replaceChildren(header, panes, remarks || "", this.differenceStrip(whole));
-    const hintPlace = paired || options.steady ? root : root.querySelector(".rows-foot");
+    const next = el("div", {}, header, panes, remarks, difference);
+    const hintPlace = paired || options.steady ? next : next.querySelector(".rows-foot");
     hintPlace.append(el("p", { class: "meaning hint" }, HINT));
-    const switchPlace = paired ? header : root.querySelector(".under-text");
+    const switchPlace = paired ? header : next.querySelector(".under-text");
     switchPlace.append(this.mapSwitch());
 
-    this.show();
-    for (const [side, pane] of this.panes.entries()) {
-      if (scrolled[side]) pane.text.node.scrollTop = scrolled[side];
-    }
+    const kept = morph(root, next.childNodes);
+    for (const part of [...this.panes, this.difference]) part?.enter(kept);
   }
 
   /** Nothing, where there is only one map to show. */
   mapSwitch() {
     const names = Object.entries(this.scene.panes[0].maps).map(([key, map]) => [key, map.name]);
     if (this.options.map || names.length < 2) return "";
-    this.maps = switcher("Shade by", Object.fromEntries(names), (map) => {
+    const maps = switcher("Shade by", Object.fromEntries(names), (map) => {
       this.state.map = map;
       this.options.onChange?.(this.state);
       this.build();
     });
-    this.maps.show(this.state.map);
-    return this.maps;
+    return press(maps, this.state.map);
   }
 
   differenceStrip(width) {
@@ -293,6 +303,11 @@ class HopView {
     this.revealPinned();
     this.settle(side);
   }
+}
+
+/** Of each pane's A. */
+function shapeOf({ panes }) {
+  return panes.map((pane) => [pane.squares.product.values.length, pane.tokens.length]);
 }
 
 /** A group's tokens stand together. One side may have none, as for the other side's [CLS]. */
