@@ -10,6 +10,7 @@ import streamlit as st
 
 sys.path.insert(0, str(Path(__file__).parent))
 
+import previews
 import warm_up
 
 
@@ -28,4 +29,4 @@ async def _free_closed_tabs() -> None:
     await free_closed_tabs()
 
 
-app = st.App(Path(__file__).with_name("navigation.py"), lifespan=lifespan)
+app = st.App(Path(__file__).with_name("navigation.py"), lifespan=lifespan, routes=[previews.route])

@@ -1,8 +1,7 @@
 """The hop view, alone or under the sliders of a reel."""
 
-from typing import Any
-
 import state
+from previews import Subject
 from ssa_core.render.reel import Reel
 from ssa_core.render.scene import Scene
 from ssa_core.render.web.browser import plain
@@ -10,16 +9,18 @@ from widgets.component import component
 
 
 def hop_view(
-    scene: Scene | dict[str, Any],
+    scene: Scene,
     key: str = "hop_view",
     classes: str = "",
     large: bool = False,
     answerable: bool = False,
+    subject: Subject | None = None,
     **options: object,
 ) -> None:
     """`large` is for presenting. `classes` and `options` are those of `showScene` in view.js.
 
     With `answerable`, a click on one of several answers makes it the visitor's `target`.
+    With a `subject`, it follows the text box through previews, and the page runs only at a pause.
     """
 
     def choose() -> None:
@@ -29,12 +30,20 @@ def hop_view(
 
     usual = {"pageKeys": True, "classes": f"{classes} large" if large else classes}
     data = {"scene": plain(scene), "options": usual | options, "answerable": answerable}
-    component("hop-view")(key=key, data=data, on_answer_change=choose)
+    component("hop-view")(key=key, data=data | _live(subject), on_answer_change=choose)
 
 
 def reel_view(
-    reel: Reel | dict[str, Any], key: str, large: bool = False, **options: object
+    reel: Reel, key: str, large: bool = False, subject: Subject | None = None, **options: object
 ) -> None:
     """`options` are those of `showReel` in reel.js. If `linked`, the address has the sliders."""
     usual = {"pageKeys": True, "linked": True, "classes": "bare large" if large else "bare"}
-    component("hop-view")(key=key, data={"reel": plain(reel), "options": usual | options})
+    data = {"reel": plain(reel), "options": usual | options}
+    component("hop-view")(key=key, data=data | _live(subject))
+
+
+def _live(subject: Subject | None) -> dict[str, object]:
+    """With the text that the picture is of, so that the browser can tell which is the newer."""
+    visitor = state.visitor()
+    live = {"subject": plain(subject), "revision": visitor.revision, "heard": visitor.heard}
+    return {"live": live} if subject else {}

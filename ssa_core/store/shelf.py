@@ -1,6 +1,8 @@
 """Finding the built-in checkpoints and the user's own."""
 
 import os
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 from ssa_core.errors import SSAError, quoted
@@ -18,7 +20,8 @@ def available() -> list[str]:
     return list(files())
 
 
-def built_in() -> dict[str, Path]:
+@cache
+def built_in() -> Mapping[str, Path]:
     found = _in_folder(bundled("checkpoints"))
     order = sorted(found, key=lambda name: (not name.startswith(DEFAULT), on_name(name)))
     return {name: found[name] for name in order}
@@ -26,7 +29,7 @@ def built_in() -> dict[str, Path]:
 
 def files() -> dict[str, Path]:
     """Every checkpoint by name. One's own file with a built-in's name gets `-own` added."""
-    found = built_in()
+    found = dict(built_in())
     for name, path in _in_folder(home()).items():
         while name in found:
             name += "-own"

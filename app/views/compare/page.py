@@ -1,8 +1,11 @@
 """Compare: what does the penalty, or any other difference, change?"""
 
+from typing import Any
+
 import streamlit as st
 
 import state
+from previews import Subject
 from ssa_core import Analysis, Comparison, View
 from ssa_core.analysis.exports import scene
 from ssa_core.analysis.heads import Heads
@@ -107,8 +110,10 @@ def _live(pair: tuple[str, str] | None, by_line: bool) -> None:
             return
         if by_line:
             text = line_list(models[0], text) if models else open_line(text)
-        first, second = (_read(which, text, state.visitor().target) for which in state.SIDES)
-        _show(first.against(second), "hop_view", answerable=True, fit=not by_line)
+        target = state.visitor().target
+        first, second = (_read(which, text, target) for which in state.SIDES)
+        subject = Subject(list(pair), target) if pair and not by_line else None
+        _show(first.against(second), "hop_view", answerable=True, subject=subject, fit=not by_line)
 
 
 def _checkpoints() -> list[str]:
@@ -136,18 +141,16 @@ def _with_files(*opened: View | None) -> None:
         files.caption(f"{readers[0]} reads the text of your file.")
     with plain_errors():
         left, right = (own or _read(which, file.text) for which, own in sides)
-        _show(left.against(right), "file_view")
+        _show(left.against(right), "file_view", fit=True)
 
 
-def _show(comparison: Pair, key: str, answerable: bool = False, fit: bool = True) -> None:
+def _show(comparison: Pair, key: str, **options: Any) -> None:
     state.visitor().shown = comparison
     sides = comparison.left, comparison.right
     for which, own, other in zip(state.SIDES, sides, reversed(sides), strict=True):
         if isinstance(own, Heads):
             heads.layer_strip(which, own, other)
-    hop_view(
-        scene(comparison), key, large=state.visitor().presenting, answerable=answerable, fit=fit
-    )
+    hop_view(scene(comparison), key, large=state.visitor().presenting, **options)
 
 
 def _differences(comparison: Pair) -> None:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 import state
+from previews import Subject
 from ssa_core import Analysis, View
 from ssa_core.analysis.exports import scene
 from ssa_core.text.tokens import is_blank
@@ -64,4 +65,6 @@ def _live(name: str, by_line: bool) -> None:
         if (better := result.suggestion) and st.button(f"Switch to {better}", type="primary"):
             state.visitor().choose(better)
             st.rerun()
-        hop_view(scene(result), large=state.visitor().presenting, answerable=True, fit=not by_line)
+        large, target = state.visitor().presenting, state.visitor().target
+        subject = None if by_line or better else Subject([name], target)
+        hop_view(scene(result), large=large, answerable=True, subject=subject, fit=not by_line)

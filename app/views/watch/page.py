@@ -3,6 +3,7 @@
 import streamlit as st
 
 import state
+from previews import Subject
 from ssa_core.text.tokens import is_blank
 from widgets import examples, share, slides
 from widgets.messages import plain_errors
@@ -32,4 +33,4 @@ def _live() -> None:
         if is_blank(text):
             st.info("Type or paste a restaurant review above, to watch the hops part on it.")
             return
-        watched(text)
+        watched(text, subject=Subject())

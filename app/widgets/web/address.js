@@ -22,7 +22,7 @@ class Address {
     this.send = send;
     if (data.session !== this.session) {
       this.session = data.session;
-      this.arrive({ withText: !window.ssaBox?.isConnected }); // a box sends its own
+      this.arrive({ withText: !window.ssaBox?.node.isConnected }); // a box sends its own
     } else if (this.lacksText) {
       this.lacksText = false;
       this.arrive();

@@ -68,7 +68,7 @@ class Menu {
       this.say(NO_LINK);
       return;
     }
-    const text = window.ssaBox?.value ?? ""; // as it is this instant, which the address may not be
+    const text = window.ssaBox?.node.value ?? ""; // as it is now, which the address may not be
     const fits = String(new URLSearchParams({ text })).length <= this.longest;
     const link = linkTo(fits ? text : "");
     const note = fits ? "" : " The text is too long for a link, so it is left out.";

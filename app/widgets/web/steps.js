@@ -1,4 +1,5 @@
 // A title, a dot for each step, and the keys that turn through them: for the Tour and the demo.
+import { setParameters } from "../../../ssa_core/render/web/choices.js";
 import { button, el, redraw, rootIn } from "../../../ssa_core/render/web/dom.js";
 import { isComposing } from "../../../ssa_core/render/web/keys.js";
 
@@ -50,10 +51,7 @@ export default function ({ parentElement, data, setStateValue }) {
 
 /** What was chosen in one step's picture would spoil the next one's. */
 function unpin() {
-  const url = new URL(location.href);
-  for (const name of ["hop", "hop2", "square", "show", "penalty", "epoch"])
-    url.searchParams.delete(name);
-  if (url.href !== location.href) history.replaceState(history.state, "", url);
+  setParameters({ hop: "", hop2: "", square: "", show: "", penalty: "", epoch: "" });
 }
 
 function namedButton(name, properties, ...children) {

@@ -1,5 +1,7 @@
-// The text box, which reports every keystroke. What it holds is the truth, whatever the server does.
+// The text box. A key goes to a preview if the picture has one, and otherwise to Streamlit.
+// What the box holds is the truth, whatever the server does.
 import { el, meaning, rootIn } from "../../../ssa_core/render/web/dom.js";
+import { Previews } from "./preview.js";
 
 const PAUSE = 500; // ms without a keystroke, after which the address and the charts catch up
 const PATIENCE = 2000; // ms without an answer, after which the box says so and sends its text again
@@ -13,24 +15,39 @@ const BOX = {
   placeholder: "Type or paste a text",
 };
 
+addEventListener("pagehide", () => window.ssaBox?.remember());
+for (const reaching of ["pointermove", "pointerdown"]) {
+  addEventListener(reaching, () => window.ssaBox?.catchUp(), true);
+}
+
 export default function ({ parentElement, data, setStateValue }) {
   const root = rootIn(parentElement);
   root.classList.toggle("large", data.large);
-  root.box ??= new TextBox(root);
+  root.box ??= new TextBox(root, data);
   root.box.update(data, (typed) => setStateValue("typed", typed));
 }
 
 class TextBox {
-  constructor(root) {
+  constructor(root, data) {
     this.node = el("textarea", BOX);
     this.note = meaning();
     this.note.role = "status";
     this.node.oninput = () => this.typed();
     this.node.onblur = () => this.left();
-    this.stamp = 0;
+    this.stamp = 0; // of the last text that Streamlit was sent
+    this.typedAt = 0;
+    this.typedOn = location.href;
     root.append(this.node, this.note);
-    this.lost = window.ssaBox ? null : typedBeforeReload();
-    window.ssaBox = this.node;
+    const before = window.ssaBox;
+    this.lost = before ? before.unheard(data) : typedBeforeReload();
+    this.previews = before?.previews ?? new Previews();
+    window.ssaBox = this;
+  }
+
+  /** For the box that takes its place, on another page or in a page drawn anew. */
+  unheard({ session, revision, heard }) {
+    const isSameText = session === this.data.session && revision === this.data.revision;
+    return isSameText && this.typedAt > heard ? this.node.value : null;
   }
 
   update(data, report) {
@@ -42,13 +59,14 @@ class TextBox {
     } else if (before?.revision !== data.revision) {
       clearTimeout(this.pause);
       this.isUnwritten = false;
+      this.typedAt = 0;
       this.node.value = this.lost ?? data.text;
       this.answered();
       this.fit();
-      if (this.lost === null) remember(null);
-      else this.send(true);
+      if (this.lost !== null) this.send(true);
     } else if (data.heard === this.stamp) {
       this.lost = null;
+      this.isUnusual = false;
       this.answered();
     } else if (data.heard !== before.heard) {
       this.answered(); // it is only a little behind
@@ -60,14 +78,29 @@ class TextBox {
     this.lost = null;
     this.isUnwritten = true;
     this.fit();
-    this.send(false);
-    remember(this.node.value);
+    this.typedAt = this.now();
+    const typed = { text: this.node.value, revision: this.data.revision, at: this.typedAt };
+    const giveUp = () => this.giveUpPreviews();
+    if (this.isUnusual || !this.previews.ask({ ...typed, giveUp })) this.send(false);
+    this.typedOn = location.href;
     clearTimeout(this.pause);
     this.pause = setTimeout(() => this.node.isConnected && this.paused(), PAUSE);
   }
 
+  /** Streamlit is to have the text by the time that a control is used. */
+  catchUp() {
+    if (this.typedAt > this.stamp && this.node.isConnected) this.send(false);
+  }
+
+  /** Until the page has answered, since it may have a message to show in the picture's place. */
+  giveUpPreviews() {
+    this.isUnusual ||= this.typedAt > this.stamp;
+    this.catchUp();
+  }
+
   /** A link may be clicked before the pause is over, and Back is to find the text. */
   left() {
+    this.catchUp();
     const text = this.node.value;
     const fits = String(new URLSearchParams({ text })).length <= this.data.longest;
     const parameters = fits ? { text, kept: null } : { text: null, kept: "1" };
@@ -75,15 +108,19 @@ class TextBox {
     this.isUnwritten = false;
   }
 
-  /** Straight to a run of the page, which saves a run of the fragment on the way. */
+  /** If the text has been sent, straight to a run of the page, with none of the fragment first. */
   paused() {
     this.isUnwritten = false;
-    if (window.ssaAddress) window.ssaAddress.wake();
+    if (window.ssaAddress && this.stamp >= this.typedAt) window.ssaAddress.wake();
     else this.send(true);
   }
 
+  now() {
+    return Math.max(Date.now(), this.stamp + 1, this.typedAt + 1);
+  }
+
   send(paused) {
-    this.stamp = Math.max(Date.now(), this.stamp + 1);
+    this.stamp = this.now();
     this.report({ text: this.node.value, revision: this.data.revision, paused, at: this.stamp });
     this.await();
   }
@@ -117,14 +154,15 @@ class TextBox {
     this.node.style.height = "auto";
     this.node.style.height = `${this.node.scrollHeight + 2}px`;
   }
-}
 
-/** The address lags behind the box, by a pause or for as long as the server is away. */
-function remember(text) {
-  try {
-    sessionStorage.setItem(LATEST, JSON.stringify({ text, address: location.href }));
-  } catch {
-    // Storage can be switched off or full. A reload then has what the address has.
+  /** The address lags behind the box, by a pause or for as long as the server is away. */
+  remember() {
+    const text = this.typedAt ? this.node.value : this.lost;
+    try {
+      sessionStorage.setItem(LATEST, JSON.stringify({ text, address: this.typedOn }));
+    } catch {
+      // Storage can be switched off or full. A reload then has what the address has.
+    }
   }
 }
 
