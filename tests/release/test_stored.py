@@ -19,16 +19,18 @@ def test_the_tokeniser_cuts_as_it_did(case):
     assert (tokens.words, tokens.typed) == (case["words"], case["typed"])
 
 
-def test_a_run_that_format_1_stopped_goes_on_to_the_same_weights(ssa, tmp_path):
-    shutil.copy(FIXTURES / "format-1.resume", tmp_path / "m.safetensors.resume")
-    options = "--pair --init none --head pruned --units 1 --d-a 2 --hops 2 --epochs 3 --resume"
-    done = ssa(
-        "train", FIXTURES / "format-1.csv", "--out", tmp_path / "m.safetensors", *options.split()
-    )
+@pytest.mark.parametrize(
+    ("version", "own", "names", "up"),
+    [(1, "--pair", ["m", "m-off"], 0.538026), (2, "--empty-cost=0.5", ["m"], 0.537707)],
+)
+def test_a_stopped_run_goes_on_to_the_same_weights(ssa, tmp_path, version, own, names, up):
+    out = tmp_path / "m.safetensors"
+    shutil.copy(FIXTURES / f"format-{version}.resume", f"{out}.resume")
+    options = f"{own} --init none --head pruned --units 1 --d-a 2 --hops 2 --epochs 3 --resume"
+    done = ssa("train", FIXTURES / "format-1.csv", "--out", out, *options.split())
     assert not done.failed
     assert "epoch  2.0" not in done.err
-    for name in ("m", "m-off"):
-        model = ssa_core.load(tmp_path / f"{name}.safetensors")
-        answer = model.analyze("the room lovely").probabilities["up"]
-        assert answer == pytest.approx(0.538026, abs=1e-4)
-        assert model.card.history[-1].epoch == 3
+    for name in names:
+        model = ssa_core.load(out.with_stem(name))
+        assert model.analyze("the room lovely").probabilities["up"] == pytest.approx(up, abs=1e-4)
+        assert (model.card.history[-1].epoch, model.card.tokeniser) == (3, version)
