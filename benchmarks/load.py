@@ -1,114 +1,95 @@
-"""`make load`: twenty visitors type different texts for five minutes, on loopback.
+"""`make load`: fifty visitors on a read-only demo for five minutes, on loopback."""
 
-Nineteen are websocket clients that speak Streamlit's protocol, and one is Chromium.
-"""
-
-import json
+import os
 import random
 import re
 import statistics
 import sys
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ClientState_pb2 import ClientState
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.sync.client import ClientConnection, connect
-
-from benchmarks.pages import SENTENCE, typing_in, visit
-from benchmarks.rows import gigabytes
+from benchmarks import visitors
+from benchmarks.pages import typing_in, visit
+from benchmarks.rows import duration, gigabytes
 from scripts import driver
 
-CLIENTS = 19
+TYPISTS, UPLOADERS = 44, 5  # and one in Chromium
+ROWS = 2_000
 WORDS = re.findall(r"[a-z]+", (driver.ROOT / "app" / "sample-reviews.csv").read_text("utf-8"))
 
 
-class Visitor:
-    """Types a key, waits for the picture, and checks that it is of this visitor's own text."""
+class Room:
+    def __init__(self, url: str, seconds: float) -> None:
+        self._url, self._until = url, time.monotonic() + seconds
+        self.times: dict[str, list[float]] = defaultdict(list)
 
-    def __init__(self, socket: ClientConnection, name: str) -> None:
-        self._socket, self._name = socket, name
-        self._box = self._fragment = ""
-        self._revision = 0
-        socket.send(BackMsg(rerun_script=ClientState()).SerializeToString())
-        self._shown()
+    @property
+    def is_open(self) -> bool:
+        return time.monotonic() < self._until
 
-    def type(self, text: str, paused: bool) -> float:
-        message = BackMsg()
-        message.rerun_script.fragment_id = self._fragment
-        typed = {"text": f"{self._name} {text}", "revision": self._revision, "paused": paused}
-        message.rerun_script.widget_states.widgets.add(
-            id=self._box, json_value=json.dumps({"typed": typed})
-        )
-        start = time.perf_counter()
-        self._socket.send(message.SerializeToString())
-        if (shown := self._shown()) != "".join(f"{self._name}{text}".split()):
-            raise AssertionError(f"{self._name} typed {text!r} and saw {shown!r}")
-        return time.perf_counter() - start
+    def type(self, number: int) -> None:
+        """Sentence after sentence, with a pause after one word in five and a look at the end."""
+        rng = random.Random(number)
+        time.sleep(rng.uniform(0, 10))
+        with visitors.typist(self._url) as typist:
+            while self.is_open:
+                text = f"visitor{number}"
+                for word in _sentence(rng).split():
+                    for key in f" {word}":
+                        self.times["A key"].append(typist.key(text := text + key))
+                        time.sleep(rng.uniform(0.1, 0.3))
+                    if rng.random() < 0.2:
+                        self._pause(typist, text, 1)
+                self._pause(typist, text, rng.uniform(2, 6))
 
-    def _shown(self) -> str:
-        """The tokens of the hop view, joined, once the run is over."""
-        tokens: list[str] = []
-        while True:
-            received = self._socket.recv(timeout=60)
-            message = ForwardMsg.FromString(received if isinstance(received, bytes) else b"")
-            element = message.delta.new_element
-            if element.WhichOneof("type") in ("exception", "alert"):
-                raise AssertionError(f"{self._name} saw {element}")
-            data = json.loads(element.bidi_component.json or "{}")
-            if "revision" in data:
-                self._box, self._fragment = element.bidi_component.id, message.delta.fragment_id
-                self._revision = data["revision"]
-            if "scene" in data:
-                tokens = data["scene"]["panes"][0]["tokens"]
-            if (
-                message.HasField("script_finished")
-                and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
-            ):
-                return "".join(tokens)
+    def upload(self, number: int) -> None:
+        """Table after table, each in a new tab."""
+        rng = random.Random(number)
+        time.sleep(rng.uniform(0, 30))
+        while self.is_open:
+            texts = [_sentence(rng) for _ in range(ROWS)]
+            with visitors.uploaded(self._url, f"visitor{number}.csv", texts) as seconds:
+                self.times[f"{ROWS:,} rows, upload to table"].append(seconds)
+                time.sleep(rng.uniform(10, 30))
+
+    def _pause(self, typist: visitors.Typist, text: str, seconds: float) -> None:
+        time.sleep(0.5)
+        self.times["The page's run after a pause"].append(typist.pause(text))
+        time.sleep(seconds - 0.5)
 
 
-def client(url: str, number: int, until: float) -> list[float]:
-    rng, times = random.Random(number), []
-    with connect(
-        f"ws{url.removeprefix('http')}/_stcore/stream", max_size=None, proxy=None
-    ) as socket:
-        visitor = Visitor(socket, f"visitor{number}")
-        while time.monotonic() < until:
-            sentence = " ".join(rng.choices(WORDS, k=rng.randint(5, 25)))
-            for end in range(1, len(sentence) + 1):
-                if time.monotonic() < until:
-                    times.append(visitor.type(sentence[:end], paused=end == len(sentence)))
-                    time.sleep(rng.uniform(0.1, 0.3))
-    return times
+def _sentence(rng: random.Random) -> str:
+    return " ".join(rng.choices(WORDS, k=rng.randint(5, 25)))
 
 
 def main(seconds: float) -> None:
+    os.environ["SSA_READ_ONLY"] = "1"
     with (
         TemporaryDirectory() as folder,
         driver.serve(Path(folder)) as server,
         driver.chromium() as browser,
+        ThreadPoolExecutor(TYPISTS + UPLOADERS) as pool,
     ):
-        page, until = visit(browser, server.url), time.monotonic() + seconds
-        in_browser, memory = list[float](), []
-        with ThreadPoolExecutor(CLIENTS) as pool:
-            clients = [pool.submit(client, server.url, i, until) for i in range(CLIENTS)]
-            while time.monotonic() < until:
-                in_browser += typing_in(page, SENTENCE)
-                memory.append(gigabytes(server.pid))
-                if "visitor" in page.locator(".text").inner_text():
-                    raise AssertionError("The browser saw another visitor's text")
-        in_clients = [latency for done in clients for latency in done.result()]
+        page, room, memory = visit(browser, server.url), Room(server.url, seconds), []
+        others = [pool.submit(room.type, number) for number in range(TYPISTS)]
+        others += [pool.submit(room.upload, TYPISTS + number) for number in range(UPLOADERS)]
+        while room.is_open:
+            room.times["A key in Chromium, until painted"] += typing_in(page)
+            memory.append(gigabytes(server.pid))
+        for visitor in others:
+            visitor.result()
         if "Traceback" in (log := server.log.read_text()):
             raise AssertionError(log)
-    for name, times in (("Clients", in_clients), ("Chromium", in_browser)):
-        median, slow = 1000 * statistics.median(times), 1000 * statistics.quantiles(times, n=20)[-1]
-        print(f"{name}: {len(times):,} keys, median {median:.0f} ms, 95th percentile {slow:.0f} ms")
-    samples = [memory[round(i * (len(memory) - 1) / 5)] for i in range(6)]
-    print("Server memory from start to end, GB:", *(f"{value:.3f}" for value in samples))
+
+    print("| | Count | Median | 95th percentile |\n|---|---|---|---|")
+    for name, times in sorted(room.times.items()):
+        median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+        print(f"| {name} | {len(times):,} | {duration(median)} | {duration(slow)} |")
+    samples = [memory[round(i * (len(memory) - 1) / 10)] for i in range(11)]
+    print("Server memory from start to end, GB:", *(f"{value:.2f}" for value in samples))
     print("No error, and nobody saw another's text.")
 
 

@@ -26,12 +26,14 @@ HEADER = "| Work | Ours | Baseline | Ratio | Target | Met |\n|---|---|---|---|--
 
 def at_most(work: str, ours: float, baseline: float, times: float) -> Row:
     ratio = ours / baseline
-    return Row(work, _time(ours), _time(baseline), f"{ratio:.2f}×", f"≤ {times:g}×", ratio <= times)
+    return Row(
+        work, duration(ours), duration(baseline), f"{ratio:.2f}×", f"≤ {times:g}×", ratio <= times
+    )
 
 
 def faster(work: str, ours: float, baseline: float, times: float | None = None) -> Row:
     ratio = baseline / ours
-    shown = _time(ours), _time(baseline), f"{ratio:.1f}× faster"
+    shown = duration(ours), duration(baseline), f"{ratio:.1f}× faster"
     return Row(work, *shown, f"≥ {times:g}×", ratio >= times) if times else Row(work, *shown)
 
 
@@ -59,5 +61,5 @@ def gigabytes(pid: int) -> float:
     return psutil.Process(pid).memory_info().rss / 1e9
 
 
-def _time(seconds: float) -> str:
+def duration(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"

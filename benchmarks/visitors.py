@@ -1,0 +1,142 @@
+"""Visitors with no browser. They send what a tab would, and check that each answer is their own."""
+
+import json
+import time
+import urllib.request
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ClientState_pb2 import ClientState
+from streamlit.proto.Common_pb2 import FileURLs, FileURLsRequest
+from streamlit.proto.Delta_pb2 import Delta
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState, WidgetStates
+from websockets.sync.client import ClientConnection, connect
+from websockets.typing import Origin
+
+PATIENCE = 120  # seconds
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+@contextmanager
+def _socket(url: str, path: str) -> Iterator[ClientConnection]:
+    address = f"ws{url.removeprefix('http')}/{path}"
+    options: dict[str, Any] = {"max_size": None, "proxy": None, "open_timeout": PATIENCE}
+    with connect(address, origin=Origin(url), compression=None, **options) as socket:
+        yield socket
+
+
+class Tab:
+    """A session of Streamlit's."""
+
+    def __init__(self, socket: ClientConnection, page: str) -> None:
+        self._socket, self._page, self.session = socket, page, ""
+
+    def run(self, *widgets: WidgetState, fragment: str = "") -> list[Delta]:
+        """What the page draws. An error or a warning on it is raised."""
+        states = WidgetStates(widgets=widgets)
+        state = ClientState(page_name=self._page, widget_states=states, fragment_id=fragment)
+        self._socket.send(BackMsg(rerun_script=state).SerializeToString())
+        drawn = []
+        for message in self._messages():
+            self.session = self.session or message.new_session.initialize.session_id
+            if message.delta.new_element.WhichOneof("type") in ("exception", "alert"):
+                raise AssertionError(message.delta.new_element)
+            if message.HasField("delta"):
+                drawn.append(message.delta)
+            goes_on = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            if message.HasField("script_finished") and not goes_on:
+                break
+        return drawn
+
+    def place_for(self, file_name: str) -> FileURLs:
+        request = FileURLsRequest(request_id="1", file_names=[file_name], session_id=self.session)
+        self._socket.send(BackMsg(file_urls_request=request).SerializeToString())
+        answer = next(m for m in self._messages() if m.HasField("file_urls_response"))
+        return answer.file_urls_response.file_urls[0]
+
+    def _messages(self) -> Iterator[ForwardMsg]:
+        while True:
+            yield ForwardMsg.FromString(self._socket.recv(PATIENCE, decode=False))
+
+
+class Typist:
+    """On Explore. Its methods give the seconds until the picture has come."""
+
+    def __init__(self, tab: Tab, previews: ClientConnection) -> None:
+        self._tab, self._previews = tab, previews
+        drawn = tab.run()
+        self._box, box = _component(drawn, "text_box")
+        self._revision = box["revision"]
+        self._subject = _component(drawn, "hop_view")[1]["live"]["subject"]
+
+    def key(self, text: str) -> float:
+        start = time.perf_counter()
+        self._previews.send(json.dumps({"subject": self._subject, "text": text}))
+        _require_picture_of(text, json.loads(self._previews.recv(PATIENCE)))
+        return time.perf_counter() - start
+
+    def pause(self, text: str) -> float:
+        typed = {"text": text, "revision": self._revision, "paused": True, "at": time.time()}
+        box = self._box.new_element.bidi_component.id
+        state, start = WidgetState(id=box, json_value=json.dumps({"typed": typed})), time.time()
+        drawn = self._tab.run(state, fragment=self._box.fragment_id)
+        _require_picture_of(text, _component(drawn, "hop_view")[1])
+        self._box, _ = _component(drawn, "text_box")
+        return time.time() - start
+
+
+@contextmanager
+def typist(url: str) -> Iterator[Typist]:
+    with _socket(url, "_stcore/stream") as stream, _socket(url, "preview") as previews:
+        yield Typist(Tab(stream, ""), previews)
+
+
+@contextmanager
+def uploaded(url: str, name: str, texts: list[str]) -> Iterator[float]:
+    """A tab in which Dataset has read the texts. Gives the seconds from upload to table."""
+    with _socket(url, "_stcore/stream") as stream:
+        tab = Tab(stream, "dataset")
+        source = WidgetState(id=_id_of(tab.run(), "button_group", "-source"))
+        source.string_array_value.data.append("Upload")
+        file = WidgetState(id=_id_of(tab.run(source), "file_uploader"))
+        start, content = time.perf_counter(), "\n".join(["text", *texts]).encode()
+        place = tab.place_for(name)
+        _put(url, place.upload_url, name, content)
+        file.file_uploader_state_value.uploaded_file_info.add(
+            name=name, size=len(content), file_id=place.file_id, file_urls=place
+        )
+        drawn = tab.run(source, file)
+        words = "".join(delta.new_element.markdown.body for delta in drawn).replace("\\", "")
+        if f'"{name}": {len(texts):,} rows' not in words or "texts. Click" not in words:
+            raise AssertionError(f"{name} was uploaded, and the page says {words!r}")
+        yield time.perf_counter() - start
+
+
+def _put(url: str, path: str, name: str, content: bytes) -> None:
+    with _DIRECT.open(f"{url}/_stcore/health", timeout=PATIENCE) as answer:
+        cookie = answer.headers["Set-Cookie"].partition(";")[0]
+    headers = {"Cookie": cookie, "X-Xsrftoken": cookie.partition("=")[2]}
+    headers["Content-Type"] = "multipart/form-data; boundary=_"
+    head = f'--_\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
+    body = head.encode() + content + b"\r\n--_--\r\n"
+    _DIRECT.open(urllib.request.Request(url + path, body, headers, method="PUT")).close()
+
+
+def _id_of(drawn: list[Delta], kind: str, ending: str = "") -> str:
+    ids: list[str] = [getattr(delta.new_element, kind).id for delta in drawn]
+    return next(each for each in ids if each and each.endswith(ending))
+
+
+def _component(drawn: list[Delta], name: str) -> tuple[Delta, dict[str, Any]]:
+    """As it was last drawn, with its data."""
+    *_, last = (d for d in drawn if d.new_element.bidi_component.component_name == name)
+    return last, json.loads(last.new_element.bidi_component.json)
+
+
+def _require_picture_of(text: str, content: dict[str, Any]) -> None:
+    tokens = content["scene"]["panes"][0]["tokens"]
+    if "".join(tokens) != "".join(text.split()):
+        raise AssertionError(f"{text!r} was typed, and the picture is of {tokens}")
