@@ -12,7 +12,7 @@ SOCKETS = """
 window.sockets = [];
 window.WebSocket = class extends WebSocket {
   constructor(url, protocols) {
-    super(window.away ? url.replace("/stream", "/nowhere") : url, protocols);
+    super(window.away ? url.replace(/\\w+$/, "nowhere") : url, protocols);
     sockets.push(this);
   }
 };
@@ -54,7 +54,7 @@ def test_after_a_restart_the_page_has_its_text_and_checkpoint_and_follows_typing
 def test_text_typed_in_a_break_is_read_when_it_ends(page, visit):
     page.add_init_script(SOCKETS)
     visit(text="Before")
-    page.evaluate("window.away = true; sockets.at(-1).close()")
+    page.evaluate("window.away = true; sockets.forEach(socket => socket.close())")
     box(page).fill("In the break")
     expect(page.get_by_text("The picture is not yet of this text")).to_be_attached()
     expect(page.locator(".text")).to_have_text("Before")
@@ -67,7 +67,7 @@ def test_a_reload_keeps_what_the_server_never_heard(page, visit):
     page.add_init_script(SOCKETS)
     visit(text="Before")
     wait_for_address(page, "model", "everyday")
-    page.evaluate("window.away = true; sockets.at(-1).close()")
+    page.evaluate("window.away = true; sockets.forEach(socket => socket.close())")
     box(page).fill("Unheard")
     page.reload()
     expect(page.locator(".text")).to_have_text("Unheard")

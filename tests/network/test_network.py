@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 import torch
@@ -121,6 +123,44 @@ def test_a_device_that_is_absent_is_refused_with_the_choices(name):
 def test_a_setting_out_of_range_is_refused_with_its_value(kind, wrong):
     with pytest.raises(SSAError, match=f"{next(iter(wrong.values()))}.*Choose"):
         kind(**wrong)
+
+
+@pytest.fixture
+def two_threads():
+    if not torch.backends.openmp.is_available():
+        pytest.skip("this torch has no OpenMP")
+    before = torch.get_num_threads()
+    torch.set_num_threads(2)
+    yield
+    torch.set_num_threads(before)
+
+
+def test_batches_on_a_core_each_give_their_own_results_in_order(two_threads, monkeypatch):
+    monkeypatch.setattr(batches, "CPU_TOKENS", 8)
+    network, readers = tiny_checkpoint().network, set()
+    alone = [network(batches.pad([text])).logits[0] for text in TEXTS]
+    network.register_forward_hook(
+        lambda *_: readers.add((threading.current_thread().name, torch.get_num_threads()))
+    )
+    outputs = list(batches.run(network, TEXTS))
+    assert [rows.tolist() for rows, _ in outputs] == [[3], [0], [5], [2], [4], [1]]
+    for (row,), output in outputs:
+        torch.testing.assert_close(output.logits[0], alone[row].detach())
+        assert not output.logits.requires_grad
+    assert {(name == "MainThread", cores) for name, cores in readers} == {(False, 1)}
+    assert torch.get_num_threads() == 2
+
+
+def test_the_programs_threads_are_put_back_after_an_error_on_either_side(two_threads, monkeypatch):
+    monkeypatch.setattr(batches, "CPU_TOKENS", 8)
+    network = tiny_checkpoint().network
+    with pytest.raises(ZeroDivisionError) as kept:  # as a notebook keeps the traceback
+        measure(network, TEXTS, lambda done: done / 0)
+    assert (kept.type, torch.get_num_threads()) == (ZeroDivisionError, 2)
+    fit_only(network, 0)
+    with pytest.raises(torch.OutOfMemoryError):
+        measure(network, TEXTS)
+    assert torch.get_num_threads() == 2
 
 
 def test_a_batch_that_does_not_fit_in_memory_is_halved():

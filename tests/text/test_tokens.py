@@ -1,11 +1,12 @@
 import pytest
 import regex
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ssa_core
 from ssa_core import SSAError
 from ssa_core.text.normalise import mend
+from ssa_core.text.rules import rules_for, tokenizer_for
 from ssa_core.text.tokens import Tokeniser, is_blank, tokenise, tokenise_with
 from tests.awkward import AWKWARD
 
@@ -64,6 +65,16 @@ def test_invisible_characters_change_no_word(unseen):
 )
 def test_words_are_normalised(text, expected):
     assert words(text) == expected.split()
+
+
+SPACY = tokenizer_for("en")
+RUN_PARTS = ["soup", "kmph", "usd", "who", "can", "not", "mar", "'s", "n't", *"qé5.,-/'()#$:!_&°…"]
+
+
+@settings(max_examples=1_500)
+@given(st.lists(st.sampled_from(RUN_PARTS), min_size=1, max_size=6).map("".join))
+def test_a_run_is_cut_as_spacy_cuts_it_though_its_words_are_masked(run):
+    assert rules_for("en").ends(run) == [token.idx + len(token) for token in SPACY(run)]
 
 
 def test_emoji_stay_whole():

@@ -1,0 +1,165 @@
+"""Keys are answered over a socket of their own, and the page never falls out of step with that."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from benchmarks import visitors
+from tests.awkward import AWKWARD
+from tests.browser.helpers import alert, box, download, go_to, opacities, select, wait_for_address
+
+# With `held`, Streamlit's answers wait in that list. With `mute`, no preview is asked for.
+SOCKETS = """
+window.WebSocket = class extends WebSocket {
+  constructor(url, protocols) {
+    super(url, protocols);
+    window[url.endsWith("/preview") ? "previews" : "stream"] = this;
+    this.addEventListener("message", (event) => {
+      if (this !== window.stream || !window.held) return;
+      event.stopImmediatePropagation();
+      held.push(event.data);
+    });
+  }
+  send(data) {
+    if (this !== window.previews || !window.mute) super.send(data);
+  }
+};
+window.release = () => {
+  const all = held;
+  held = null;
+  for (const data of all) stream.dispatchEvent(new MessageEvent("message", { data }));
+};
+"""
+SHOWN = "root => [...root.querySelectorAll('.pane, .headline')].map(node => node.textContent)"
+
+
+@pytest.fixture
+def live(page, visit):
+    def go(path="", **parameters):
+        page.add_init_script(SOCKETS)
+        visit(path, **parameters)
+        page.wait_for_function("window.previews?.readyState === 1 && history.state?.written")
+        return page
+
+    return go
+
+
+def ask(server, message, origin=None):
+    address = f"ws{server.url.removeprefix('http')}/compare/preview"
+    with connect(address, origin=origin or server.url, proxy=None) as socket:
+        socket.send(message if isinstance(message, str) else json.dumps(message))
+        return json.loads(socket.recv(60))
+
+
+@pytest.mark.parametrize("path", ["", "compare", "watch"])
+def test_a_key_needs_no_run_and_gives_the_picture_that_a_link_does(live, path):
+    page = live(path, text="A first text, which is longer", model="aspects", target="food", hop=2)
+    page.evaluate("window.held = []")
+    box(page).fill("Teribble soup")
+    expect(page.locator(".text").first).to_have_text("Teribble soup")
+    view = page.locator(".ssa.single, .ssa.paired")
+
+    def picture():
+        drawings = view.locator("canvas").evaluate_all("all => all.map(c => c.toDataURL())")
+        return view.evaluate(SHOWN), opacities(page), drawings
+
+    previewed = picture()
+    page.evaluate("release()")
+    wait_for_address(page, "text", "Teribble soup")
+    page.goto(page.url.replace("?", "?anew&"))
+    expect(page.locator(".text").first).to_have_text("Teribble soup")
+    assert picture() == previewed
+
+
+def test_a_late_run_does_not_bring_back_an_earlier_text(live):
+    page = live(text="One")
+    page.evaluate("window.held = []")
+    box(page).fill("One two")
+    page.wait_for_function("held.some(message => message.byteLength > 50_000)")  # the hop view
+    box(page).fill("One two three")
+    expect(page.locator(".text")).to_have_text("One two three")
+    page.evaluate("window.before = ssaView.live; release(); held = []")
+    page.wait_for_function("ssaView.live !== before")
+    assert page.locator(".text").text_content() == "One two three"
+
+
+def test_what_is_clicked_straight_after_a_key_finds_that_text(live):
+    page = live(text="One")
+    box(page).fill("For a file")
+    page.get_by_role("button", name="Share").click()
+    assert json.loads(download(page, "JSON"))["text"] == "For a file"
+    page.keyboard.press("Escape")
+    box(page).fill("For another checkpoint")
+    select(page, "Checkpoint", "stars")
+    expect(page.locator(".pane")).to_have_attribute("aria-label", "stars")
+    expect(page.locator(".text")).to_have_text("For another checkpoint")
+    box(page).fill("For another page")
+    go_to(page, "Compare")
+    expect(page.locator(".text")).to_have_text(["For another page"] * 2)
+
+
+def test_an_example_takes_the_place_of_a_previewed_text_even_if_it_was_there_before(live):
+    page = live()
+    first = box(page).input_value()
+    box(page).fill("Mine")
+    expect(page.locator(".text")).to_have_text("Mine")
+    page.locator(".st-key-examples button").first.dispatch_event("click")
+    expect(page.locator(".text")).to_have_text(first)
+    expect(box(page)).to_have_value(first)
+
+
+def test_the_page_speaks_where_a_preview_cannot_and_then_previews_go_on(live):
+    page = live(text="One")
+    box(page).fill(AWKWARD["chinese"])
+    expect(page.get_by_role("button", name="Switch to chinese")).to_be_visible()
+    box(page).fill("")
+    expect(alert(page)).to_contain_text("Type or paste")
+    box(page).fill("Two")
+    wait_for_address(page, "text", "Two")
+    page.evaluate("window.held = []")
+    box(page).fill("Three")
+    expect(page.locator(".text")).to_have_text("Three")
+
+
+@pytest.mark.parametrize("fault", ["previews.close()", "window.mute = true"])
+def test_the_picture_follows_without_previews_too(live, fault):
+    page = live(text="One")
+    page.evaluate(fault)
+    for text in ("Two", "Three"):
+        box(page).fill(text)
+        expect(page.locator(".text")).to_have_text(text)
+
+
+def test_a_hop_that_is_pointed_at_stays_so_through_the_run_after_a_pause(live):
+    page = live(text="One")
+    box(page).fill("Cold soup")
+    expect(page.locator(".text")).to_have_text("Cold soup")
+    page.get_by_role("button", name="hop 2", exact=True).hover()
+    wait_for_address(page, "text", "Cold soup")
+    expect(page.locator(".reading")).to_contain_text("Hop 2")
+
+
+def test_the_socket_opens_no_path_and_answers_nonsense_with_nothing(server, tiny_file):
+    good = {"subject": {"checkpoints": ["sentiment"]}, "text": "Fine"}
+    assert ask(server, good)["scene"]["panes"][0]["tokens"] == ["Fine"]
+    subjects = [{"checkpoints": names} for names in ([str(tiny_file)], ["stars"] * 3, [1], "stars")]
+    texts = [None, " ", "\ud800", "a" * 50_001]
+    wrong = [*(good | {"subject": s} for s in subjects), *(good | {"text": t} for t in texts)]
+    for message in [*wrong, "{", "{}", "[" * 100_000]:
+        assert ask(server, message) is None
+    assert "Traceback" not in server.log.read_text()
+
+
+def test_another_sites_page_is_refused(server):
+    with pytest.raises(InvalidStatus, match="403"):
+        ask(server, "{}", origin="http://elsewhere.invalid")
+
+
+def test_the_visitors_of_the_load_test_are_answered(server):
+    with visitors.typist(server.url) as typist:
+        assert min(typist.key("Fine tea"), typist.pause("Fine tea"), typist.pause("Tea")) > 0
+    with visitors.uploaded(server.url, "t.csv", ["fine tea", "cold soup"]) as seconds:
+        assert seconds > 0
