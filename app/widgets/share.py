@@ -64,7 +64,7 @@ def _file(suffix: str, look: dict[str, Any]) -> dict[str, str]:
         if isinstance(subject, Replay) and suffix == ".html":
             content = subject.as_html(chosen, place)
         else:
-            still = subject.at(place) if isinstance(subject, Replay) else subject
+            still = subject.at(subject.within(place)) if isinstance(subject, Replay) else subject
             content = export(still, suffix, chosen, warn=notes.append)
     except SSAError as error:
         return {"note": str(error)}

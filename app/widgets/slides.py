@@ -12,7 +12,7 @@ import state
 from ssa_core import Analysis
 from ssa_core.analysis.exports import scene
 from ssa_core.store import shelf
-from ssa_core.store.twins import off_name, on_name
+from ssa_core.store.twins import off_name
 from ssa_core.text.tokens import is_blank
 from widgets import loaded, pictures
 from widgets.hop_view import hop_view
@@ -36,9 +36,7 @@ def _pair(text: str, left: str, right: str) -> None:
 
 
 def _on_and_off(text: str) -> None:
-    on = on_name(state.visitor().checkpoint)
-    on = on if {on, off_name(on)} <= set(shelf.available()) else shelf.OPENING
-    _pair(text, on, off_name(on))
+    _pair(text, *shelf.pair_with(state.visitor().checkpoint))
 
 
 def _what_if(text: str) -> None:

@@ -87,7 +87,7 @@ def _content(added: Callable[[str], None]) -> None:
         access.require_owner()
         if not ready.is_installed():
             st.write("This takes an optional part. In SSA Explorer's folder, run:")
-            st.code('pip install ".[transformers]"', language=None)
+            st.code(ready.INSTALL, language=None)
         elif job := state.own(_Dialog).job:
             _follow(job, added)
         else:

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ssa_core.analysis.view import View
+from ssa_core.arguments import one_or_more, position
 from ssa_core.errors import SSAError, quoted
 from ssa_core.files import as_path, write_whole
 from ssa_core.render.look import Look
@@ -32,7 +33,12 @@ class Replay:
 
     def at(self, place: Sequence[int]) -> View:
         """The reading at a position on each slider."""
-        cell = np.ravel_multi_index(tuple(self._within(place)), [len(a.values) for a in self.axes])
+        given, sizes = one_or_more(place), [len(axis.values) for axis in self.axes]
+        if len(given) != len(sizes):
+            names = " and ".join(axis.name for axis in self.axes)
+            raise SSAError(f"{quoted(given)} is no place here. Give a position for {names}.")
+        at = [position(index, size, "position") for index, size in zip(given, sizes, strict=True)]
+        cell = np.ravel_multi_index(at, sizes)
         return View(self.shots[self.cells[cell]].attention, self.text, None)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -42,10 +48,11 @@ class Replay:
         write_whole(file, self.as_html(Look(), self.start))
 
     def as_html(self, look: Look, place: Sequence[int]) -> bytes:
-        reel = replace(self.reel, start=self._within(place))
+        reel = replace(self.reel, start=self.within(place))
         return page.whole(self.text, page.reel_fragment(reel, look, page_keys=True)).encode()
 
-    def _within(self, place: Sequence[int]) -> list[int]:
+    def within(self, place: Sequence[int]) -> list[int]:
+        """A browser's place, or the start if that is of another replay."""
         fits = len(place) == len(self.axes) and all(
             0 <= index < len(axis.values) for index, axis in zip(place, self.axes, strict=True)
         )
@@ -70,10 +77,8 @@ def replay_of_training(
     penalties = sorted({penalty for penalty, _ in shots if penalty is not None})
     epochs, order = sorted({epoch for _, epoch in shots}), list(shots)
     cells = [order.index((p if epoch else None, epoch)) for p in penalties for epoch in epochs]
-    axes, start = (
-        [penalty_axis(penalties), epoch_axis(epochs)],
-        [len(penalties) // 2, len(epochs) - 1],
-    )
+    axes = [penalty_axis(penalties), epoch_axis(epochs)]
+    start = [len(penalties) // 2, len(epochs) - 1]
     if len(penalties) == 1:
         axes, start = axes[1:], start[1:]
     return Replay(text, axes, cells, start, list(shots.values()), source)

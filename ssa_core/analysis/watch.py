@@ -31,11 +31,10 @@ class Watch:
                 target.name: Prediction.of(logits[card.span(i)], target.labels)
                 for i, target in enumerate(card.answers)
             }
+            name = f"λ = {frame.penalty:g}, epoch {frame.epoch:g}" if frame.epoch else "untrained"
             attention = replace(
                 first.outline,
-                name=f"λ = {frame.penalty:g}, epoch {frame.epoch:g}"
-                if frame.epoch
-                else "untrained",
+                name=name,
                 A=output.A[0].numpy(),
                 prediction=answers[card.answers[0].name],
                 answers=answers,

@@ -21,9 +21,10 @@ SUGGESTED = {
     "sentence-transformers/all-MiniLM-L6-v2": "English, small and quick",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "Chinese and many others",
 }
+INSTALL = 'pip install -e ".[transformers]"'  # without -e, a clone would run a frozen copy
 NO_EXTRA = (
     "Transformers need an optional part that is not installed. "
-    'In the folder of SSA Explorer, run: pip install ".[transformers]"'
+    f"In the folder of SSA Explorer, run: {INSTALL}"
 )
 WEIGHTS = ("model.safetensors", "model.safetensors.index.json")
 VOCABULARIES = re.compile(r"tokenizer\.json|vocab\.(txt|json)|[\w.-]+\.model")

@@ -69,7 +69,7 @@ def _shared() -> dict[str, dict[str, Any]]:
     characters = map(chr, range(_LAST_CHARACTER))
     shared["normalise"]["FOLDED"] = {c: c.casefold() for c in characters if c != c.casefold()}
     shared["normalise"]["PLAIN"] = {chr(code): plain for code, plain in normalise.PLAIN.items()}
-    shared["spelling"]["SLIPS"] = [(least, slips.__name__) for least, slips in spelling.SLIPS]
+    shared["spelling"]["SLIPS"] = [(least, kind) for kind, (least, _) in spelling.SLIPS.items()]
     return shared
 
 

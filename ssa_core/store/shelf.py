@@ -8,7 +8,7 @@ from pathlib import Path
 from ssa_core.errors import SSAError, quoted
 from ssa_core.files import as_path
 from ssa_core.places import bundled, home
-from ssa_core.store.twins import on_name
+from ssa_core.store.twins import off_name, on_name
 
 SUFFIX = ".safetensors"
 DEFAULT = "sentiment"
@@ -43,6 +43,13 @@ def named(name: str) -> Path:
     if name not in found:
         raise SSAError(f"There is no checkpoint {quoted(name)}. Choose one of: {', '.join(found)}.")
     return found[name]
+
+
+def pair_with(name: str) -> tuple[str, str]:
+    """It and its twin, the penalised one first. If it has none, the pair that the app opens on."""
+    on = on_name(name)
+    on = on if {on, off_name(on)} <= files().keys() else OPENING
+    return on, off_name(on)
 
 
 def find(name_or_path: str | os.PathLike[str]) -> tuple[str, Path]:

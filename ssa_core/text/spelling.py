@@ -44,7 +44,7 @@ def respelt(word: str, vocabulary: Vocabulary) -> str | None:
 def one_slip_from(word: str, known: Container[str]) -> set[str]:
     """The known words by the likeliest kind of slip that gives any. The first letter stays."""
     if word.isascii() and word.isalpha() and len(word) <= LONGEST:
-        for shortest, slips in SLIPS:
+        for shortest, slips in SLIPS.values():
             if len(word) >= shortest and (found := {f for f in slips(word) if f in known} - {word}):
                 return found
     return set()
@@ -85,14 +85,15 @@ def _mistyped(word: str) -> Iterator[str]:
 
 
 # Each with the fewest letters at which it is plain: short words are all one letter apart.
-SLIPS = (
-    (5, _without_g),
-    (4, _doubled_wrongly),
-    (4, _swapped),
-    (7, _doubled_wrongly_twice),
-    (5, _left_out),
-    (7, _mistyped),
-)
+# The names are those of `site/web/reading.js`.
+SLIPS = {
+    "withoutG": (5, _without_g),
+    "doubled": (4, _doubled_wrongly),
+    "swapped": (4, _swapped),
+    "doubledTwice": (7, _doubled_wrongly_twice),
+    "leftOut": (5, _left_out),
+    "mistyped": (7, _mistyped),
+}
 
 
 @cache

@@ -58,6 +58,15 @@ def test_every_frame_shows_what_its_network_gives_on_one_scale():
     assert len({(each.hops.top, each.together.top) for each in maps}) == 1
 
 
+@pytest.mark.parametrize(
+    ("place", "message"),
+    [([0, 7], 'no position "7".* 0 to 4'), ([-1, 0], '"-1"'), (2, "for penalty and epoch")],
+)
+def test_a_place_that_no_slider_has_is_refused(place, message):
+    with pytest.raises(ssa_core.SSAError, match=message):
+        built_in().replay(TEXT).at(place)
+
+
 def test_the_hops_start_as_copies_then_part_and_at_last_freeze():
     reel = built_in().replay(TEXT).reel
     sentences = np.array([reel.frames[cell].sentence for cell in reel.cells]).reshape(5, 5)

@@ -95,7 +95,7 @@ def test_without_the_extra_each_way_in_says_how_to_get_it(monkeypatch, ssa, revi
         lambda: ssa_core.train(*reviews, encoder="someone/model"),
         lambda: ssa_core.load(ROOT / "tests/fixtures/format-2-encoder.safetensors"),
     ):
-        with pytest.raises(SSAError, match=r'pip install "\.\[transformers\]"'):
+        with pytest.raises(SSAError, match=r'pip install -e "\.\[transformers\]"'):
             call()
     assert "[transformers]" in ssa("fetch", "someone/model").err
 

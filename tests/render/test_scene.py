@@ -64,7 +64,7 @@ def test_the_three_modes_of_the_square(sentiment):
 
 def test_plotly_gets_a_column_for_each_repeat_and_no_markup():
     (hops,) = shade([np.full((1, 3), 1 / 3)], "weight", ("blue",))
-    axis = heatmaps.attention_heatmap(hops, ["the", "<b>$", "the"]).layout.xaxis
+    axis = heatmaps.attention_heatmap(hops, ["the", "<b>$", "the"], "light", "hop").layout.xaxis
     assert (axis.tickvals, axis.ticktext) == ((1, 2, 3), ("the", "&lt;b&gt;&#36;", "the"))
 
 

@@ -11,7 +11,7 @@ from ssa_core.analysis.exports import scene
 from ssa_core.analysis.heads import Heads
 from ssa_core.render.charts import heatmaps
 from ssa_core.store import shelf
-from ssa_core.store.twins import off_name, on_name, twin_of
+from ssa_core.store.twins import off_name, twin_of
 from ssa_core.text import pieces
 from ssa_core.text.tokens import is_blank
 from views.compare import heads
@@ -74,10 +74,8 @@ def compare() -> None:
 
 def _pairings(now: tuple[str, str] | None) -> None:
     """The penalty goes on and off for the left checkpoint, if it has a twin and no pairing yet."""
-    on = on_name(state.visitor().checkpoint)
-    own = on, off_name(on)
-    fits = set(own) <= set(shelf.available()) and own not in PAIRINGS.values()
-    pairings = PAIRINGS | {ON_AND_OFF: own} if fits else PAIRINGS
+    own = shelf.pair_with(state.visitor().checkpoint)
+    pairings = PAIRINGS if own in PAIRINGS.values() else PAIRINGS | {ON_AND_OFF: own}
 
     def choose() -> None:
         if chosen := state.widget("pairing"):
@@ -171,5 +169,5 @@ def _exact_numbers(comparison: Pair) -> None:
     for side, (column, pane) in enumerate(zip(section.columns(2), panes, strict=True)):
         with column:
             st.text(pane.name)
-            figure = heatmaps.square_heatmap(pane.squares["product"], theme())
-            numbers_chart(figure, f"square_{side}", "The product of each pair of hops")
+            figure = heatmaps.square_heatmap(pane.squares["product"], theme(), pane.row)
+            numbers_chart(figure, f"square_{side}", f"The product of each pair of {pane.row}s")

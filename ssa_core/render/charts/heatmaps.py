@@ -17,33 +17,34 @@ MOST_NUMBERS = 256  # cells that have their number written in them
 def heatmap_of(pane: Pane, M: Floats | None, matrix: str, theme: str = "light") -> go.Figure:
     one_of(matrix, ("A", "redundancy", "M", "evidence"), "matrix")
     if matrix == "redundancy":
-        return square_heatmap(pane.squares["product"], theme)
+        return square_heatmap(pane.squares["product"], theme, pane.row)
     if matrix == "M" and M is not None:
         (shading,) = shade([M], "M", ("orange", "teal"))
-        return _heatmap(shading, theme, "unit of H", "hop %{y}, unit %{x}")
+        return _heatmap(shading, theme, pane.row, "unit of H", ", unit %{x}")
     if chosen := pane.maps.get("attention" if matrix == "A" else matrix):
-        return attention_heatmap(chosen.hops, pane.labels, theme)
+        return attention_heatmap(chosen.hops, pane.labels, theme, pane.row)
     raise SSAError(f"{quoted(pane.name)} has no {matrix}, which takes a network. Choose A.")
 
 
-def attention_heatmap(hops: Shading, labels: list[str], theme: str = "light") -> go.Figure:
+def attention_heatmap(hops: Shading, labels: list[str], theme: str, row: str) -> go.Figure:
     r, n = hops.values.shape
     words = [literal(label) for label in labels]
-    figure = _heatmap(hops, theme, "token", "hop %{y}, token %{x}: %{customdata}")
+    figure = _heatmap(hops, theme, row, "token", ", token %{x}: %{customdata}")
     figure.update_traces(customdata=[words] * r)
     if n <= MOST_WORD_TICKS:  # by position, since Plotly would merge two equal words
         figure.update_xaxes(tickvals=list(range(1, n + 1)), ticktext=words, title=None)
     return figure
 
 
-def square_heatmap(square: Shading, theme: str = "light") -> go.Figure:
-    figure = _heatmap(square, theme, "hop", "hops %{y} and %{x}")
+def square_heatmap(square: Shading, theme: str, row: str = "hop") -> go.Figure:
+    figure = _heatmap(square, theme, row, row, " and %{x}")
     if len(square.values) <= 16:
         figure.update_xaxes(dtick=1)
     return figure.update_layout(height=min(620, max(260, 130 + 36 * len(square.values))))
 
 
-def _heatmap(shading: Shading, theme: str, across: str, where: str) -> go.Figure:
+def _heatmap(shading: Shading, theme: str, row: str, across: str, column: str) -> go.Figure:
+    """`row` is what a row is called, and `column` follows its number where one points."""
     values, hues = shading.values, shading.legend.hues
     stops = [mix(hue, 1, theme) for hue in hues]
     stops.insert(-1, mix(hues[0], 0, theme))
@@ -55,7 +56,7 @@ def _heatmap(shading: Shading, theme: str, across: str, where: str) -> go.Figure
         zmax=shading.top,
         colorscale=[css(stop) for stop in stops],
         colorbar={"title": shading.legend.title.partition(",")[0], "thickness": 12},
-        hovertemplate=f"{where}<br>%{{z:.6g}}<extra></extra>",
+        hovertemplate=f"{row} %{{y}}{column}<br>%{{z:.6g}}<extra></extra>",
     )
     if all(shading.legend.ends):
         low, high = map(literal, shading.legend.ends)
@@ -66,7 +67,7 @@ def _heatmap(shading: Shading, theme: str, across: str, where: str) -> go.Figure
         trace.update(texttemplate=f"%{{z:{digits}}}", textfont=ink, xgap=1, ygap=1)
     layout = {
         "xaxis": {"title": across, "showgrid": False},
-        "yaxis": {"title": "hop", "autorange": "reversed", "showgrid": False},
+        "yaxis": {"title": row, "autorange": "reversed", "showgrid": False},
         "margin": {"l": 50, "r": 10, "t": 30, "b": 50},
         "height": min(620, max(220, 130 + 28 * len(values))),
     }

@@ -10,12 +10,12 @@ const atCuts = (change) => (word) =>
   [...word].flatMap((_, i) => change(word.slice(0, i + 1), word.slice(i + 1)));
 const doubled = atCuts((a, b) => a + (b[0] === a.at(-1) ? b.slice(1) : a.at(-1) + b));
 const SLIPS = {
-  _without_g: (word) => (word.endsWith("in") ? [`${word}g`] : []),
-  _doubled_wrongly: doubled,
-  _doubled_wrongly_twice: (word) => doubled(word).flatMap(doubled),
-  _swapped: atCuts((a, b) => (b[1] ? a + b[1] + b[0] + b.slice(2) : [])),
-  _left_out: atCuts((a, b) => (b ? LETTERS.map((c) => a + c + b) : [])),
-  _mistyped: atCuts((a, b) => ["", ...LETTERS].map((c) => a + c + b.slice(1))),
+  withoutG: (word) => (word.endsWith("in") ? [`${word}g`] : []),
+  doubled,
+  doubledTwice: (word) => doubled(word).flatMap(doubled),
+  swapped: atCuts((a, b) => (b[1] ? a + b[1] + b[0] + b.slice(2) : [])),
+  leftOut: atCuts((a, b) => (b ? LETTERS.map((c) => a + c + b) : [])),
+  mistyped: atCuts((a, b) => ["", ...LETTERS].map((c) => a + c + b.slice(1))),
 };
 
 export class Reader {
