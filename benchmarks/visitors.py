@@ -55,7 +55,8 @@ class Tab:
         request = FileURLsRequest(request_id="1", file_names=[file_name], session_id=self.session)
         self._socket.send(BackMsg(file_urls_request=request).SerializeToString())
         answer = next(m for m in self._messages() if m.HasField("file_urls_response"))
-        return answer.file_urls_response.file_urls[0]
+        place: FileURLs = answer.file_urls_response.file_urls[0]
+        return place
 
     def _messages(self) -> Iterator[ForwardMsg]:
         while True:

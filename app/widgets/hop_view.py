@@ -1,5 +1,7 @@
 """The hop view, alone or under the sliders of a reel."""
 
+from typing import Any
+
 import state
 from previews import Subject
 from ssa_core.render.reel import Reel
@@ -7,9 +9,11 @@ from ssa_core.render.scene import Scene
 from ssa_core.render.web.browser import plain
 from widgets.component import component
 
+Plain = dict[str, Any]  # as it comes from the process that trains
+
 
 def hop_view(
-    scene: Scene,
+    scene: Scene | Plain,
     key: str = "hop_view",
     classes: str = "",
     large: bool = False,
@@ -34,7 +38,11 @@ def hop_view(
 
 
 def reel_view(
-    reel: Reel, key: str, large: bool = False, subject: Subject | None = None, **options: object
+    reel: Reel | Plain,
+    key: str,
+    large: bool = False,
+    subject: Subject | None = None,
+    **options: object,
 ) -> None:
     """`options` are those of `showReel` in reel.js. If `linked`, the address has the sliders."""
     usual = {"pageKeys": True, "linked": True, "classes": "bare large" if large else "bare"}
