@@ -1,17 +1,15 @@
 """The memory that visitors' files take: a bound on it all, and freeing that of closed tabs."""
 
 import asyncio
-import ctypes
-import gc
 import threading
 import time
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from streamlit import runtime
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+import allocator
 import state
 from ssa_core import SSAError, limits
 from widgets import access
@@ -86,10 +84,4 @@ async def free_closed_tabs() -> None:
             server.uploaded_file_mgr.remove_session_files(session)
         if freed > 20_000_000:
             await asyncio.sleep(1)  # for their last runs to stop
-            await asyncio.to_thread(_give_back)
-
-
-def _give_back() -> None:
-    gc.collect()
-    with suppress(OSError, AttributeError):  # only glibc keeps freed memory until it is told
-        ctypes.CDLL("libc.so.6").malloc_trim(0)
+            await asyncio.to_thread(allocator.give_back)

@@ -10,12 +10,14 @@ import streamlit as st
 
 sys.path.insert(0, str(Path(__file__).parent))
 
+import allocator
 import previews
 import warm_up
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
+    allocator.share_pools()
     warm_up.start()
     freeing = asyncio.create_task(_free_closed_tabs())
     yield
