@@ -5,7 +5,9 @@ import subprocess
 import sys
 import time
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,6 +21,7 @@ from ssa_core.store.shelf import built_in
 SENTENCE = "The food was wonderful, but the service was slow"
 LONG = "The soup was cold but the staff were kind. " * 199 + SENTENCE  # 2,000 tokens
 KEYS = " and the wine list was rather too short"
+FRAME = 1000 / 60  # ms
 
 # From the key going down until the frame that shows it has been painted.
 _WATCH = """(node, expected) => {
@@ -61,15 +64,17 @@ _SLIDE = f"""(slider) => ({_FRAMES})(Array.from({{ length: 60 }}, (_, i) => () =
 }}))"""
 
 
-def keystrokes(
-    page: Page, box: Locator, output: Locator, text: str, keys: str = KEYS
-) -> list[float]:
-    """The seconds that each key takes to show, typed at about a person's pace."""
+def _put(page: Page, box: Locator, output: Locator, text: str) -> None:
     box.fill(text)
     output.get_by_text(text.split()[-1]).first.wait_for(state="attached")
-    page.wait_for_timeout(1500)
+    page.wait_for_timeout(2500)
+
+
+def keystrokes(page: Page, box: Locator, output: Locator, text: str = SENTENCE) -> list[float]:
+    """The seconds that each key takes to show, typed at about a person's pace."""
+    _put(page, box, output, text)
     times = []
-    for word in keys.split():
+    for word in KEYS.split():
         page.keyboard.press("Space")
         text += " "
         for key in word:
@@ -96,15 +101,14 @@ def typing_in(page: Page, text: str = SENTENCE) -> list[float]:
 def rows() -> Iterator[Row]:
     with TemporaryDirectory() as folder, driver.chromium() as browser:
         echo = [*driver.STREAMLIT, str(Path(__file__).with_name("echo.py"))]
-        echo += _settings_of_the_app()
         with (
-            driver.serve(Path(folder), echo) as server,
-            visit(browser, server.url, "input") as page,
+            driver.serve(Path(folder), echo + _settings_of_the_app()) as baseline,
+            driver.serve(Path(folder)) as server,
         ):
-            output = page.get_by_test_id("stMain")
-            echoed = statistics.median(keystrokes(page, page.locator("input"), output, SENTENCE))
-        with driver.serve(Path(folder)) as server:
-            yield from _in_use(browser, server, echoed)
+            yield from _typing(browser, server.url, baseline.url)
+            yield _among_reviews(browser, server.url)
+            yield from _pointing(browser, server)
+
         imports = timed(
             lambda: subprocess.run([sys.executable, "-c", "import torch, spacy, streamlit"]), 3
         )
@@ -119,51 +123,62 @@ def _settings_of_the_app() -> list[str]:
     return [f"--{name}.{key}={value}" for name in sections for key, value in sections[name].items()]
 
 
-def _in_use(browser: Browser, server: driver.Server, echoed: float) -> Iterator[Row]:
-    with visit(browser, f"{server.url}/?model=sentiment") as page:
-        sentence, long = (statistics.median(typing_in(page, text)) for text in (SENTENCE, LONG))
-    with visit(browser, f"{server.url}/compare?left=sentiment") as page:
-        compared = statistics.median(typing_in(page))
-    with visit(browser, f"{server.url}/watch") as page:
-        watched = statistics.median(typing_in(page))
-        slid = statistics.median(page.get_by_role("slider").first.evaluate(_SLIDE))
-        watched_long = statistics.median(typing_in(page, LONG))
-        slid_long = statistics.median(page.get_by_role("slider").first.evaluate(_SLIDE))
+def _in_turn(*typings: Callable[[], list[float]]) -> list[float]:
+    """The median key of each, over three rounds."""
+    rounds = [[typing() for typing in typings] for _ in range(3)]
+    return [statistics.median(chain(*times)) for times in zip(*rounds, strict=True)]
+
+
+def _typing(browser: Browser, url: str, echo_url: str) -> Iterator[Row]:
+    with (
+        visit(browser, echo_url, "input") as echo,
+        visit(browser, f"{url}/?model=sentiment") as explore,
+        visit(browser, f"{url}/compare?left=sentiment") as compare,
+        visit(browser, f"{url}/watch") as watch,
+    ):
+        echoed, sentence, compared, watched, long, watched_long = _in_turn(
+            partial(keystrokes, echo, echo.locator("input"), echo.get_by_test_id("stMain")),
+            *(partial(typing_in, page) for page in (explore, compare, watch)),
+            *(partial(typing_in, page, LONG) for page in (explore, watch)),
+        )
     yield at_most("Keystroke to heatmap, against an echo", sentence, echoed, 1.5)
     yield at_most("The same on Compare, against Explore", compared, sentence, 1.5)
     yield at_most("The same at 2,000 tokens, against a sentence", long, sentence, 4)
-    yield _among_reviews(browser, server)
     yield at_most("A keystroke on Watch, against Explore", watched, sentence, 3)
     yield at_most("The same at 2,000 tokens", watched_long, long, 3)
-    yield under("Moving a slider of Watch", slid, "ms", 1000 / 60)
-    yield under("The same at 2,000 tokens", slid_long, "ms", 1000 / 60)
+
+
+def _pointing(browser: Browser, server: driver.Server) -> Iterator[Row]:
+    with visit(browser, f"{server.url}/watch") as page:
+        for work, text in (
+            ("Moving a slider of Watch", SENTENCE),
+            ("The same at 2,000 tokens", LONG),
+        ):
+            _put(page, page.locator("textarea"), page.locator(".text"), text)
+            frames = page.get_by_role("slider").first.evaluate(_SLIDE)
+            yield under(work, statistics.median(frames), "ms", FRAME)
+
     with visit(browser, f"{server.url}/?model=sentiment-30") as page:
-        page.locator("textarea").fill(LONG)
-        page.locator("[data-token='1999']").wait_for(state="attached")
-        page.wait_for_timeout(1500)
-        frames = page.locator(".names > *").evaluate_all(_POINT)
-        yield under(
-            "Pointing at a hop, 30 hops and 2,000 tokens",
-            statistics.median(frames),
-            "ms",
-            1000 / 60,
-        )
+        _put(page, page.locator("textarea"), page.locator(".text"), LONG)
+        frame = statistics.median(page.locator(".names > *").evaluate_all(_POINT))
+        yield under("Pointing at a hop, 30 hops and 2,000 tokens", frame, "ms", FRAME)
         for name in built_in():
             page.goto(f"{server.url}/?model={name}")
             page.locator("[data-token]").first.wait_for()
     yield under("Server memory, every built-in checkpoint used", gigabytes(server.pid), "GB", 1.2)
 
 
-def _among_reviews(browser: Browser, server: driver.Server) -> Row:
+def _among_reviews(browser: Browser, url: str) -> Row:
     first, *others = (" ".join(text.split()) for text in Corpus("imdb").read("dev")[0][:200])
-    times = []
-    for texts in ([*others, first], [first]):
-        with visit(browser, f"{server.url}/?model=sentiment&lines=1&line={len(texts)}") as page:
-            box = page.locator("textarea").first
-            box.fill("\n".join(texts))
+
+    def typing(*texts: str) -> list[float]:
+        with visit(browser, f"{url}/?model=sentiment&lines=1&line={len(texts)}") as page:
+            page.locator("textarea").first.fill("\n".join(texts))
             page.locator("button.line").nth(len(texts) - 1).click()
-            times.append(statistics.median(typing_in(page, "\n".join(texts))))
-    return at_most("A key among 200 pasted reviews, against one review", times[0], times[1], 2)
+            return typing_in(page, "\n".join(texts))
+
+    many, one = _in_turn(partial(typing, *others, first), partial(typing, first))
+    return at_most("A key among 200 pasted reviews, against one review", many, one, 2)
 
 
 def _start(browser: Browser, folder: Path) -> float:

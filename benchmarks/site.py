@@ -7,12 +7,12 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser
 
-from benchmarks.pages import KEYS, LONG, typing_in, visit
+from benchmarks.pages import FRAME, KEYS, LONG, typing_in, visit
 from benchmarks.rows import Row, under
 from scripts import driver
 from ssa_core.site.page import live_page
 
-TWO_FRAMES = 2000 / 60
+TWO_FRAMES = 2 * FRAME
 _FIRST_PICTURE = """new Promise((resolve) => requestAnimationFrame(function look() {
     const drawn = document.querySelector("#picture")?.shadowRoot?.querySelector("[data-token]");
     drawn ? setTimeout(() => resolve(performance.now())) : requestAnimationFrame(look);
