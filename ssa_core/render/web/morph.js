@@ -3,22 +3,27 @@
 const HANDLERS = "click keydown scroll pointerenter pointerleave pointermove pointerover"
   .split(" ")
   .map((event) => `on${event}`);
-const OF_A_DRAWING = ["width", "height", "style"]; // of a canvas, which is cleared if they change
+const OF_A_DRAWING = ["width", "height", "style"];
 
 /**
- * Make the children of `parent` look and act like `nodes`.
- * `kept` is given, for each new node that is not needed, the one that stands for it.
+ * Make the children of `parent` look and act like those of `model`, which is used up. A node with
+ * an `own` sees to its children itself. Gives the node that stands for each that was not needed.
  */
-export function morph(parent, nodes, kept = new Map()) {
-  const before = [...parent.childNodes];
-  for (const [i, next] of [...nodes].entries()) {
-    if (!before[i]) parent.append(next);
-    else if (before[i].nodeName !== next.nodeName) before[i].replaceWith(next);
-    else update(before[i], next, kept);
-    before[i] = null;
+export function morph(parent, model, kept = new Map()) {
+  let [node, next] = [parent.firstChild, model.firstChild];
+  while (node || next) {
+    const following = [node?.nextSibling, next?.nextSibling];
+    if (!node) parent.append(next);
+    else if (!next) node.remove();
+    else if (isAlike(node, next)) update(node, next, kept);
+    else node.replaceWith(next);
+    [node, next] = following;
   }
-  for (const surplus of before) surplus?.remove();
   return kept;
+}
+
+function isAlike(node, next) {
+  return node.nodeName === next.nodeName && Boolean(node.own) === Boolean(next.own);
 }
 
 function update(node, next, kept) {
@@ -27,16 +32,20 @@ function update(node, next, kept) {
     return;
   }
   kept.set(next, node);
+  if (!node.isEqualNode(next)) copyAttributes(node, next);
+  for (const name of HANDLERS) if (node[name] !== next[name]) node[name] = next[name];
+  if (!next.own) morph(node, next, kept);
+}
+
+function copyAttributes(node, next) {
   for (const name of new Set([...node.getAttributeNames(), ...next.getAttributeNames()])) {
-    if (node.nodeName === "CANVAS" && OF_A_DRAWING.includes(name)) continue;
     const value = next.getAttribute(name);
+    const wouldClear = node.nodeName === "CANVAS" && OF_A_DRAWING.includes(name);
+    if (wouldClear || value === node.getAttribute(name)) continue;
     if (value === null) node.removeAttribute(name);
-    else if (value === node.getAttribute(name)) continue;
     else if (name === "style") node.style.cssText = value;
     else node.setAttribute(name, value);
   }
-  for (const name of HANDLERS) if (node[name] !== next[name]) node[name] = next[name];
-  morph(node, next.childNodes, kept);
 }
 
 /** After `morph`, point each field of `part` that holds nodes at those that are in the page. */

@@ -32,7 +32,8 @@ export class Pane {
 
   /** Once `morph` has brought it into the page. */
   enter(kept) {
-    for (const part of [this, this.text, this.square]) relink(part, kept);
+    for (const part of [this, this.square]) relink(part, kept);
+    this.text.enter(kept);
     this.rows.enter(kept);
     this.square.paint();
   }
@@ -49,7 +50,7 @@ export class Pane {
     this.map = data.maps[this.layout.map];
     this.rows.refill(this.map, data.roles);
     this.square.refill(data.squares);
-    if (this.figures) morph(this.figures, this.stats(this.on).childNodes);
+    if (this.figures) morph(this.figures, this.stats(this.on));
     this.node.ariaLabel = data.name;
     this.node.querySelector("h2 bdi").textContent = data.name;
     this.shadedBy = null;

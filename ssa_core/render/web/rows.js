@@ -80,7 +80,7 @@ export class Rows {
       name.querySelector(".favourite-words")?.remove();
       name.append(...[before.words(row)].filter(Boolean));
     }
-    if (this.tops) morph(this.tops, this.topWords(this.topWidth).childNodes);
+    if (this.tops) morph(this.tops, this.topWords(this.topWidth));
   }
 
   /** A function from a text to its width in type of that size. */

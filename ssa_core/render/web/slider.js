@@ -91,7 +91,7 @@ export class Slider {
         .map((y2, at) => svg("line", { style, x1: x(at), y1: ys[at], x2: x(at + 1), y2 }));
       return [...lines, svg("circle", { style, cx: x(position), cy: ys[position], r: "0.3em" })];
     });
-    morph(this.chart, [rule(0), rule(1), bound(0), bound(1), now, ...marks]);
+    morph(this.chart, svg("svg", {}, rule(0), rule(1), bound(0), bound(1), now, ...marks));
     const series = this.measures.map(
       ({ key, name, format }) => `${name} ${frames.map((frame) => format(frame[key])).join(", ")}`,
     );

@@ -1,5 +1,6 @@
 // The running text: the user's own spacing, with a shade behind each token.
 import { el } from "./dom.js";
+import { relink } from "./morph.js";
 import { LEVELS, UNDERLINED } from "./rules.js";
 import { painter } from "./shades.js";
 
@@ -13,29 +14,57 @@ export function sizeFor(n) {
   return n <= 90 ? "medium" : "small";
 }
 
+/** It is empty until it enters the page, and there takes over the tokens of the text before. */
 export class RunningText {
-  constructor(root, { tokens, labels, gaps, unknown, read_as: readAs }, on) {
-    this.root = root;
-    this.shown = []; // each token's style
+  constructor(root, data, on) {
+    Object.assign(this, { root, data });
+    this.spans = [];
     this.marked = [];
     this.node = el("div", {
-      class: `text ${sizeFor(tokens.length)}`,
+      class: `text ${sizeFor(data.tokens.length)}`,
       dir: "auto",
       tabindex: 0,
       role: "group",
       "aria-label": "Shaded text",
     });
-    this.spans = tokens.map((token, index) => {
-      const span = document.createElement("span");
-      span.dataset.token = index;
-      span.textContent = token;
-      if (labels[index] !== token) span.title = token;
-      if (index > 0 && gaps[index]) this.node.append(gaps[index]);
-      return this.node.appendChild(span);
-    });
-    for (const index of unknown) this.spans[index].classList.add("unknown");
-    for (const index of Object.keys(readAs)) this.spans[index].classList.add("read-as");
+    this.node.own = { spans: [], looks: [], styles: [] }; // which `morph` leaves alone
     this.listen(on);
+  }
+
+  enter(kept) {
+    relink(this, kept);
+    const { tokens, labels, gaps, unknown, read_as: readAs } = this.data;
+    const { spans, looks, styles } = this.node.own;
+    for (const span of spans.splice(tokens.length)) {
+      span.previousSibling.remove();
+      span.remove();
+    }
+    looks.length = styles.length = spans.length;
+
+    const kinds = new Map(unknown.map((index) => [index, "unknown"]));
+    for (const index of Object.keys(readAs)) kinds.set(Number(index), "read-as");
+    for (const [index, token] of tokens.entries()) {
+      const [gap, kind] = [index > 0 ? gaps[index] : "", kinds.get(index) ?? ""];
+      const look = `${gap}\0${token}\0${kind}`;
+      if (look === looks[index]) continue;
+      looks[index] = look;
+      if (!spans[index]) {
+        spans[index] = el("span", { "data-token": index });
+        this.node.append("", spans[index]);
+      }
+      spans[index].previousSibling.data = gap;
+      const title = labels[index] === token ? "" : token;
+      Object.assign(spans[index], { textContent: token, className: kind, title });
+    }
+    Object.assign(this, { spans, shown: styles });
+    this.restyle(this.styleOf, 0, spans.length);
+    this.mark(this.marked);
+  }
+
+  /** Before another takes its place. */
+  leave() {
+    this.stop();
+    this.mark([]);
   }
 
   listen(on) {
@@ -74,11 +103,12 @@ export class RunningText {
 
   /** In a long text, what is in sight comes first, and the rest once the pointer rests. */
   apply(styleOf) {
+    this.styleOf = styleOf;
     const restyleAll = () => {
       this.stop();
       this.restyle(styleOf, 0, this.spans.length);
     };
-    if (this.spans.length < MANY_TOKENS || this.shown.length === 0) {
+    if (this.spans.length < MANY_TOKENS) {
       restyleAll();
       return;
     }
@@ -120,8 +150,8 @@ export class RunningText {
   }
 
   mark(tokens) {
-    for (const token of this.marked) this.spans[token].classList.remove("marked");
-    for (const token of tokens) this.spans[token].classList.add("marked");
+    for (const token of this.marked) this.spans[token]?.classList.remove("marked");
+    for (const token of tokens) this.spans[token]?.classList.add("marked");
     this.marked = tokens;
   }
 

@@ -162,7 +162,7 @@ class HopView {
       compact: options.fit && this.compact,
       steady: options.steady,
     };
-    for (const pane of this.panes) pane.text.stop();
+    for (const pane of this.panes) pane.text.leave();
     this.panes = scene.panes.map(
       (data, side) => new Pane(root, data, layout, this.handlers(side, data.groups)),
     );
@@ -181,7 +181,7 @@ class HopView {
     const switchPlace = paired ? header : next.querySelector(".under-text");
     switchPlace.append(this.mapSwitch());
 
-    const kept = morph(root, next.childNodes);
+    const kept = morph(root, next);
     for (const part of [...this.panes, this.difference]) part?.enter(kept);
   }
 
