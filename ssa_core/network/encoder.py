@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+STRETCH = 2_048  # tokens
+
 
 class BiLSTM(nn.Module):
     """H = [forward LSTM, backward LSTM]. Its rows for padding mean nothing, and get no weight.
@@ -19,9 +21,20 @@ class BiLSTM(nn.Module):
     def forward(self, S: Tensor, is_token: Tensor) -> Tensor:
         """Read S of shape (n, batch, d), the LSTM kernels' own layout, into (batch, n, 2u)."""
         mirror = _mirror(is_token)
-        ahead, _ = self.forwards(S)  # (n, batch, u)
-        behind, _ = self.backwards(_reorder(S, mirror))
+        ahead = _states(self.forwards, S)  # (n, batch, u)
+        behind = _states(self.backwards, _reorder(S, mirror))
         return torch.cat([ahead.transpose(0, 1), _reorder(behind, mirror).transpose(0, 1)], dim=-1)
+
+
+def _states(lstm: nn.LSTM, S: Tensor) -> Tensor:
+    """To learn, the CPU goes a stretch at a time: a large workspace is mapped anew at each step."""
+    is_learning = S.requires_grad and S.device.type == "cpu"
+    steps = max(1, STRETCH // S.shape[1]) if is_learning else len(S)
+    states, carried = [], None
+    for stretch in torch.split(S, steps):
+        own, carried = lstm(stretch, carried)
+        states.append(own)
+    return torch.cat(states) if states[1:] else states[0]
 
 
 def _mirror(is_token: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ import torch
 from benchmarks.textbook import Textbook
 from ssa_core import SSAError
 from ssa_core.attention import least_penalty
-from ssa_core.network import batches, devices, penalties
+from ssa_core.network import batches, devices, encoder, penalties
 from ssa_core.network.config import Config, Settings
 from ssa_core.network.measures import measure
 from tests.helpers import fit_only, tiny_checkpoint
@@ -20,7 +20,9 @@ def array(tensor):
     return tensor.detach().double().numpy()
 
 
-def test_the_encoder_equals_a_packed_bidirectional_lstm_and_so_does_its_gradient():
+@pytest.mark.parametrize("stretch", [encoder.STRETCH, 30, 1])
+def test_the_encoder_equals_a_packed_lstm_and_so_does_its_gradient(stretch, monkeypatch):
+    monkeypatch.setattr(encoder, "STRETCH", stretch)
     network = tiny_checkpoint().network
     ours, packed = network(batches.pad(TEXTS)), Textbook(network)(batches.pad(TEXTS))
     is_token = batches.pad(TEXTS) != 0
