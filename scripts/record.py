@@ -1,4 +1,4 @@
-"""Make the README's recording and screenshot from the real app: `make pictures`."""
+"""Make the README's recording and the docs' screenshots from the real app: `make pictures`."""
 
 import io
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The text box that reports every keystroke."""
+"""The text box, which the picture follows key by key."""
 
 import streamlit as st
 
@@ -10,7 +10,7 @@ KEY = "text_box"
 
 
 def text_box() -> str:
-    """Call this inside a fragment: a keystroke reruns that, and a pause reruns the page."""
+    """Call this inside a fragment: a key with no preview reruns that, and a pause the page."""
     visitor = state.visitor()
     fits = state.fits_address(visitor.text)
     data = {

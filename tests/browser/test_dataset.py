@@ -163,6 +163,7 @@ def test_the_search_and_the_row_are_there_after_explore_and_back(visit):
     page.get_by_role("textbox", name="Search").fill("soup")
     page.keyboard.press("Enter")
     expect(page.get_by_text("2 texts. Click one")).to_be_visible()
+    expect(page.get_by_test_id("stDataFrame")).to_have_count(1)  # the old one stays for a moment
     page.get_by_test_id("stDataFrame").click(position={"x": 60, "y": 88})
     expect(page.locator(".text")).to_have_text("Hot soup")
     page.get_by_role("button", name="Open in Explore").click()
