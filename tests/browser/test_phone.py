@@ -66,7 +66,7 @@ def faults(page):
 
 def test_explore_with_all_unfolded_and_numbers_that_can_be_read(visit):
     page = visit(model="sentiment")
-    for title in ("What if:", "Do the top words", "Exact numbers"):
+    for title in ("Exact numbers", "Do the top words", "What if:"):  # upwards, so that none moves
         page.get_by_text(title).click()
     expect(page.locator(".js-plotly-plot")).to_have_count(2)
     assert faults(page) == []
