@@ -18,6 +18,7 @@ from ssa_core.analysis.replay import Replay
 from ssa_core.analysis.view import View
 from ssa_core.store import shelf
 from ssa_core.store.twins import twin_of
+from ssa_core.text.normalise import mend
 
 T = TypeVar("T")
 
@@ -90,6 +91,12 @@ class Visitor:
     def choose(self, left: str, right: str | None = None) -> None:
         """Checkpoints for both sides. Without a second, Compare takes the first one's twin."""
         self.left, self.right = Side(left), Side(right)
+
+    def hear(self, typed: dict[str, Any] | None) -> None:
+        """A text from the box, unless an example has overtaken it."""
+        if typed and typed["revision"] == self.revision:
+            self.text, self.heard = mend(str(typed["text"])), typed.get("at", 0)
+            self.paused = typed["paused"]
 
     def replace_text(self, text: str) -> None:
         self.text = text
@@ -207,7 +214,8 @@ def end_page() -> dict[str, object]:
     } | address.own
     written = {name: "1" if v is True else None if v is False else v for name, v in wanted.items()}
     kept = None if linked else chosen.text
-    return {"session": session(), "visit": address.visit, "parameters": written, "kept": kept}
+    known = {"revision": chosen.revision, "heard": chosen.heard, "visit": address.visit}
+    return {"session": session(), "parameters": written, "kept": kept, **known}
 
 
 def fits_address(text: str) -> bool:

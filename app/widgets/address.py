@@ -14,7 +14,11 @@ def address(page: str, pages: Sequence[str]) -> None:
     """Call this once a page has been drawn."""
     data = state.end_page() | {"page": page, "pages": pages, "drawn": time.time()}
     component("address")(
-        key=KEY, data=data, on_arrived_change=_on_arrived, on_woken_change=_nothing
+        key=KEY,
+        data=data,
+        on_arrived_change=_on_arrived,
+        on_typed_change=_on_typed,
+        on_woken_change=_nothing,
     )
 
 
@@ -23,6 +27,11 @@ def _on_arrived() -> None:
     if arrived and arrived["session"] == state.session():
         parameters = {str(name): mend(str(value)) for name, value in arrived["parameters"].items()}
         state.arrive(str(arrived["visit"]), parameters)
+
+
+def _on_typed() -> None:
+    """The last keys in a text box that a change of page has taken away."""
+    state.visitor().hear(state.widget(KEY).get("typed"))
 
 
 def _nothing() -> None:

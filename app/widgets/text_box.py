@@ -3,7 +3,6 @@
 import streamlit as st
 
 import state
-from ssa_core.text.normalise import mend
 from widgets.component import component
 
 KEY = "text_box"
@@ -30,8 +29,4 @@ def text_box() -> str:
 
 
 def _on_typed() -> None:
-    typed, visitor = state.widget(KEY).get("typed"), state.visitor()
-    if typed and typed["revision"] == visitor.revision:  # else an example overtook it
-        visitor.text = mend(str(typed["text"]))
-        visitor.paused = typed["paused"]
-        visitor.heard = typed.get("at", 0)
+    state.visitor().hear(state.widget(KEY).get("typed"))

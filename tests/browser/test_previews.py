@@ -101,6 +101,15 @@ def test_what_is_clicked_straight_after_a_key_finds_that_text(live):
     expect(page.locator(".text")).to_have_text(["For another page"] * 2)
 
 
+def test_the_last_keys_reach_a_page_with_no_box_though_nothing_told_of_the_click(live):
+    page = live(text="One")
+    box(page).fill("One more")
+    page.get_by_role("link", name="Models", exact=True).dispatch_event("click")
+    expect(page).to_have_title("Models · SSA Explorer")
+    wait_for_address(page, "text", "One more")
+    assert "/models" in page.url
+
+
 def test_an_example_takes_the_place_of_a_previewed_text_even_if_it_was_there_before(live):
     page = live()
     first = box(page).input_value()

@@ -20,15 +20,19 @@ class Address {
 
   update(data, send) {
     this.send = send;
+    const box = window.ssaBox;
+    const unheard = box && !box.node.isConnected ? box.unheard(data) : null;
     if (data.session !== this.session) {
       this.session = data.session;
-      this.arrive({ withText: !window.ssaBox?.node.isConnected }); // a box sends its own
+      this.arrive({ withText: !box?.node.isConnected }); // a box sends its own
     } else if (this.lacksText) {
       this.lacksText = false;
       this.arrive();
     } else if (data.visit !== this.visit) {
       clearTimeout(this.timer);
       this.timer = setTimeout(() => this.tell(), AGAIN);
+    } else if (unheard !== null) {
+      send("typed", { text: unheard, revision: data.revision, paused: false, at: box.now() });
     } else {
       clearTimeout(this.timer);
       if (pageAt(location.pathname, data.pages) === data.page) this.write(data);

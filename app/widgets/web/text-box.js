@@ -44,7 +44,7 @@ class TextBox {
     window.ssaBox = this;
   }
 
-  /** For the box that takes its place, on another page or in a page drawn anew. */
+  /** Its text, if Streamlit lacks some. For whatever outlasts it: the next box, or the address. */
   unheard({ session, revision, heard }) {
     const isSameText = session === this.data.session && revision === this.data.revision;
     return isSameText && this.typedAt > heard ? this.node.value : null;
