@@ -74,7 +74,8 @@ def test_links_between_pages_lead_somewhere():
             assert target.exists(), (page.name, file)
             if part:
                 headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").replace("`", ""))
-                assert part in [each.lower().replace(" ", "-") for each in headings], part
+                words = (re.sub(r"[^\w -]", "", each) for each in headings)
+                assert part in [each.lower().replace(" ", "-") for each in words], part
 
 
 def test_the_example_notebook_shows_hop_views_and_progress_and_writes_its_figure(tmp_path):
