@@ -46,7 +46,8 @@ def _reading(model: Model, texts: list[str]) -> Iterator[Row]:
 
     # Once each, so that both tokenisers start with nothing remembered.
     ours, theirs = timed(lambda: model.analyze_many(texts)), timed(from_raw_text)
-    yield faster("`analyze_many` on 2,000 raw reviews, against the textbook, sorted", ours, theirs)
+    work = "`analyze_many` on 2,000 raw reviews, against the textbook, sorted"
+    yield faster(work, ours, theirs, 2)
 
     ids = model.ids_of(texts)
     ours, in_order, by_length = in_turn(
@@ -54,7 +55,7 @@ def _reading(model: Model, texts: list[str]) -> Iterator[Row]:
         lambda: textbook.read(ids),
         lambda: textbook.read(ids, _sorted(ids)),
     )
-    yield faster("The network alone, against the textbook in file order", ours, in_order)
+    yield faster("The network alone, against the textbook in file order", ours, in_order, 3)
     yield faster("The same, against the textbook, sorted", ours, by_length)
     rate, peak = _operations(model.card.config) * sum(map(len, ids)) / ours, _peak_rate()
     shown = f"{rate / 1e9:.0f} GFLOP/s", f"{peak / 1e9:.0f} GFLOP/s", f"{rate / peak:.0%}"

@@ -79,6 +79,8 @@ def main(seconds: float) -> None:
         while room.is_open:
             room.times["A key in Chromium, until painted"] += typing_in(page)
             memory.append(gigabytes(server.pid))
+            if "visitor" in page.locator(".text").inner_text():
+                raise AssertionError("The browser saw another visitor's text")
         for visitor in others:
             visitor.result()
         if "Traceback" in (log := server.log.read_text()):
