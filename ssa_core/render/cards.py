@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from ssa_core.store.card import Card, Faithfulness, Profile
+from ssa_core.wording import setting
 
 SETTING_NAMES = {
     "task": "Task",
@@ -83,7 +84,7 @@ def settings_of(card: Card, words: int) -> dict[str, str]:
     values |= {"language": card.language, "tokeniser": card.tokeniser, "words": f"{words:,}"}
     values["encoder"] = card.encoder.name if card.encoder else "BiLSTM"
     return {
-        name: f"{values[key]:g}" if isinstance(values[key], float) else str(values[key])
+        name: setting(values[key])
         for key, name in SETTING_NAMES.items()
         if not (card.encoder and key in _OF_A_BILSTM)
     }

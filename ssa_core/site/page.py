@@ -34,7 +34,8 @@ def live_page(given: str | os.PathLike[str], text: str | None = None) -> LivePag
     models, twin = [chosen], path.with_stem(twin_of(path.stem) or path.stem)
     if twin != path and twin.is_file():
         try:
-            models.insert(twin_of(name) == off_name(name), _twin(twin_of(name), twin, chosen))
+            other = _twin(twin_of(name), twin, chosen)
+            models = [chosen, other] if other.name == off_name(name) else [other, chosen]
         except SSAError as error:
             notes.append(f"Its twin is left out. {error}")
     examples = for_checkpoint("chinese" if chosen.card.language == "zh" else name)

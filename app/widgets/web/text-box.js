@@ -1,6 +1,6 @@
 // The text box. A key goes to a preview if the picture has one, and otherwise to Streamlit.
 // What the box holds is the truth, whatever the server does.
-import { el, meaning, rootIn } from "../../../ssa_core/render/web/dom.js";
+import { el, fitToText, meaning, rootIn } from "../../../ssa_core/render/web/dom.js";
 import { Previews } from "./preview.js";
 
 const PAUSE = 500; // ms without a keystroke, after which the address and the charts catch up
@@ -62,7 +62,7 @@ class TextBox {
       this.typedAt = 0;
       this.node.value = this.lost ?? data.text;
       this.answered();
-      this.fit();
+      fitToText(this.node);
       if (this.lost !== null) this.send(true);
     } else if (data.heard === this.stamp) {
       this.lost = null;
@@ -77,7 +77,7 @@ class TextBox {
   typed() {
     this.lost = null;
     this.isUnwritten = true;
-    this.fit();
+    fitToText(this.node);
     this.typedAt = this.now();
     const typed = { text: this.node.value, revision: this.data.revision, at: this.typedAt };
     const giveUp = () => this.giveUpPreviews();
@@ -146,13 +146,6 @@ class TextBox {
     if (this.note.textContent !== words) this.note.textContent = words;
     this.note.className = isBehind ? "note" : "meaning";
     document.body.classList.toggle("ssa-behind", isBehind);
-  }
-
-  /** Grow with the text, where the style sheet cannot see to that. */
-  fit() {
-    if (CSS.supports("field-sizing", "content")) return;
-    this.node.style.height = "auto";
-    this.node.style.height = `${this.node.scrollHeight + 2}px`;
   }
 
   /** The address lags behind the box, by a pause or for as long as the server is away. */

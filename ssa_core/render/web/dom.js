@@ -73,6 +73,13 @@ export function whenResized(root, draw) {
   return () => root.resizing.disconnect();
 }
 
+/** Let a textarea grow with its text, where the style sheet cannot see to that. */
+export function fitToText(box) {
+  if (CSS.supports("field-sizing", "content")) return;
+  box.style.height = "auto";
+  box.style.height = `${box.scrollHeight + 2}px`;
+}
+
 /** The size of the type in `node`, in pixels. */
 export function emOf(node) {
   return parseFloat(getComputedStyle(node).fontSize);

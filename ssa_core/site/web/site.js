@@ -1,6 +1,6 @@
 // The live page: a text box, the address after the #, and the hop view. A worker reads the text.
 import { parametersOf, replaceAddress, stateIn } from "../../render/web/choices.js";
-import { button, el } from "../../render/web/dom.js";
+import { button, el, fitToText } from "../../render/web/dom.js";
 import { isComposing } from "../../render/web/keys.js";
 import { showScene } from "../../render/web/view.js";
 
@@ -88,21 +88,14 @@ function offerViews({ pair, names }) {
 
 function showChoices() {
   for (const [i, each] of [...views.children].entries()) each.ariaPressed = chosen.alone === i > 0;
-  fitBox();
-}
-
-/** Grow with the text, where the style sheet cannot see to that. */
-function fitBox() {
-  if (CSS.supports("field-sizing", "content")) return;
-  box.style.height = "auto";
-  box.style.height = `${box.scrollHeight + 2}px`;
+  fitToText(box);
 }
 
 function onKey() {
   clearTimeout(pause);
   pause = setTimeout(onPause, PAUSE);
   ask();
-  fitBox();
+  fitToText(box);
 }
 
 function onPause() {
@@ -146,7 +139,7 @@ box.addEventListener("keydown", (event) => {
   if (event.key === "Escape" && !isComposing(event)) box.blur();
 });
 addEventListener("hashchange", readAddress);
-addEventListener("resize", fitBox);
+addEventListener("resize", () => fitToText(box));
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", ask);
 readAddress();
 if (typedEarly) tryExample(typedEarly);
