@@ -26,7 +26,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 
 async def _free_closed_tabs() -> None:
     await asyncio.to_thread(warm_up.wait)
-    from holdings import free_closed_tabs
+    from memory_quota import free_closed_tabs
 
     await free_closed_tabs()
 

@@ -14,8 +14,9 @@ from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 import warm_up
-from ssa_core import SSAError, limits
-from ssa_core.decoding import from_json
+from ssa_core import SSAError
+from ssa_core.common import limits
+from ssa_core.common.json_decoding import from_json
 
 LONGEST = 7 * limits.TEXT_CHARACTERS  # as JSON
 
@@ -61,22 +62,22 @@ def _answer(message: str) -> str:
 
 def _picture(subject: Subject, text: str) -> dict[str, object] | None:
     """As `widgets/hop_view.py` sends it."""
-    from ssa_core.analysis.exports import scene
-    from ssa_core.analysis.result import Analysis
-    from ssa_core.analysis.watch import built_in
-    from ssa_core.render.web.browser import plain
-    from widgets import loaded
+    from ssa_core.models.watch import built_in_frames
+    from ssa_core.render.web.bundling import to_jsonable
+    from ssa_core.results.analysis import Analysis
+    from ssa_core.results.exports import scene
+    from widgets import model_cache
 
     def read(name: str) -> Analysis:
-        return loaded.model(name).analyze(text).about(subject.target)
+        return model_cache.model(name).analyze(text).about(subject.target)
 
     match subject.checkpoints:
         case []:
-            return {"reel": plain(built_in().replay(text).reel)}
+            return {"reel": to_jsonable(built_in_frames().replay(text).reel)}
         case [name] if not (result := read(name)).suggestion:
-            return {"scene": plain(scene(result))}
+            return {"scene": to_jsonable(scene(result))}
         case [left, right]:
-            return {"scene": plain(scene(read(left).against(read(right))))}
+            return {"scene": to_jsonable(scene(read(left).against(read(right))))}
     return None
 
 

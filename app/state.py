@@ -13,12 +13,12 @@ from urllib.parse import quote
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from ssa_core.analysis.exports import Exportable
-from ssa_core.analysis.replay import Replay
-from ssa_core.analysis.view import View
-from ssa_core.store import shelf
+from ssa_core.results.exports import Exportable
+from ssa_core.results.replay import Replay
+from ssa_core.results.view import View
+from ssa_core.store import registry
 from ssa_core.store.twins import twin_of
-from ssa_core.text.normalise import mend
+from ssa_core.text.normalise import replace_surrogates
 
 T = TypeVar("T")
 
@@ -69,7 +69,7 @@ class Visitor:
 
     @property
     def checkpoint(self) -> str:
-        return self.left.checkpoint or shelf.OPENING
+        return self.left.checkpoint or registry.APP_DEFAULT
 
     @property
     def presenting(self) -> bool:
@@ -95,7 +95,7 @@ class Visitor:
     def hear(self, typed: dict[str, Any] | None) -> None:
         """A text from the box, unless an example has overtaken it."""
         if typed and typed["revision"] == self.revision:
-            self.text, self.heard = mend(str(typed["text"])), typed.get("at", 0)
+            self.text, self.heard = replace_surrogates(str(typed["text"])), typed.get("at", 0)
             self.paused = typed["paused"]
 
     def replace_text(self, text: str) -> None:

@@ -9,13 +9,13 @@ def _load() -> None:
     import torch
 
     from ssa_core import SSAError
-    from ssa_core.store.shelf import OPENING
-    from widgets import loaded
+    from ssa_core.store.registry import APP_DEFAULT
+    from widgets import model_cache
 
     # One text is too small to share between threads, and other visitors need the cores.
     torch.set_num_threads(1)
     with contextlib.suppress(SSAError, RuntimeError):  # the page will meet it again, and say so
-        loaded.model(OPENING).analyze("Ready for a mispeld word, then.").attention  # noqa: B018
+        model_cache.model(APP_DEFAULT).analyze("Ready for a mispeld word, then.").attention  # noqa: B018
     gc.freeze()  # spare later collections from walking all that was imported
 
 

@@ -66,7 +66,7 @@ def rates(network: Network, device: torch.device, data: Examples) -> list[float]
     ours, theirs = copy.deepcopy(network).to(device), Textbook(copy.deepcopy(network).to(device))
     run, few = Run(ours, Settings(epochs=100)), Examples(data.texts[:1], data.labels[:1])
     labels = torch.from_numpy(data.labels[:, 0])
-    to_read = batches.for_reading(data.texts, device)
+    to_read = batches.for_inference(data.texts, device)
     to_learn = batches.by_length(data.texts, run.settings.batch_size, batches.TRAINING_TOKENS)
     works: list[Callable[[], object]] = [
         lambda: [output.logits.cpu() for _, output in batches.run(ours.eval(), data.texts)],
@@ -85,7 +85,7 @@ def main() -> None:
     print("Differences from the CPU, and tokens a second.")
     print("In brackets, the textbook version with our batches, and with 64 texts in file order.")
     agreed = True
-    for name in devices.present():
+    for name in devices.available():
         device = devices.choose(name)
         data = synthetic(256 if name == "cpu" else 4096)
         results, gradient = disagreement(network, device, data)

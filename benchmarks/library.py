@@ -13,11 +13,11 @@ from benchmarks.rows import Row, at_most, faster, in_turn, timed
 from benchmarks.textbook import BATCH, Textbook
 from checkpoints.corpora import Corpus
 from ssa_core import Model
-from ssa_core.arrays import Ids, Rows
+from ssa_core.common.arrays import Ids, Indices
 from ssa_core.network import batches
 from ssa_core.network.config import Config, Settings
-from ssa_core.network.cores import side_by_side
 from ssa_core.network.network import Network
+from ssa_core.network.threads import parallel_map
 from ssa_core.training.loop import Examples, Run
 
 TRAINING_TEXTS = 1_024
@@ -75,7 +75,7 @@ def _survey(model: Model) -> Row:
             encoder.forwards(S)
             encoder.backwards(S)
 
-    bare = steps / round(steps) * timed(lambda: [*side_by_side(read, range(round(steps)))], 3)
+    bare = steps / round(steps) * timed(lambda: [*parallel_map(read, range(round(steps)))], 3)
     return at_most("`survey` of 30,000 tweets, against the two bare LSTMs", ours, bare, 2.2)
 
 
@@ -93,7 +93,7 @@ def _training(model: Model, data: Examples) -> Iterator[Row]:
     yield faster("The same, against the textbook, sorted", ours, by_length)
 
 
-def _sorted(texts: Sequence[Ids]) -> list[Rows]:
+def _sorted(texts: Sequence[Ids]) -> list[Indices]:
     return batches.by_length(texts, BATCH, sys.maxsize)
 
 

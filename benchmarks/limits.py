@@ -14,11 +14,12 @@ import psutil
 
 import ssa_core
 from benchmarks.rows import Row, timed, under
-from ssa_core import Model, SSAError, limits
-from ssa_core.analysis.exports import export
-from ssa_core.store import shelf
+from ssa_core import Model, SSAError
+from ssa_core.common import limits
+from ssa_core.results.exports import export
+from ssa_core.store import registry
 from ssa_core.tables.table import read_table
-from ssa_core.text.lines import lines_in
+from ssa_core.text.line_splitting import split_lines
 
 SPARE_MEMORY = 400_000_000  # bytes of address space beyond what is in use
 
@@ -61,7 +62,7 @@ def _too_much(model: Model, folder: Path) -> list[Callable[[], object]]:
     for name in ("large.csv", "large.safetensors"):
         (folder / name).touch()
         os.truncate(folder / name, 10**10)
-    whole = shelf.named("sentiment").read_bytes()
+    whole = registry.path_of("sentiment").read_bytes()
     claims = whole.replace(
         b'\\"u\\": 96, \\"d_a\\": 100, \\"r\\": 8', b'\\"u\\":4096,\\"d_a\\": 100,\\"r\\": 64'
     )
@@ -69,7 +70,7 @@ def _too_much(model: Model, folder: Path) -> list[Callable[[], object]]:
     return [
         partial(model.analyze, "a" * 10**7),
         partial(model.analyze, "😡" * limits.TEXT_CHARACTERS),
-        partial(lines_in, "a\n" * 10**6),
+        partial(split_lines, "a\n" * 10**6),
         *(
             partial(read_table, folder / name)
             for name in ("a.csv.gz", "a.xlsx", "rows.csv", "large.csv")

@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, Locator, Page
 from benchmarks.rows import Row, at_most, gigabytes, timed, under
 from checkpoints.corpora import Corpus
 from scripts import driver
-from ssa_core.store.shelf import built_in
+from ssa_core.store.registry import built_in
 
 SENTENCE = "The food was wonderful, but the service was slow"
 LONG = "The soup was cold but the staff were kind. " * 199 + SENTENCE  # 2,000 tokens

@@ -9,7 +9,7 @@ from transformers import AutoModel, AutoTokenizer
 
 import ssa_core
 from benchmarks.rows import Row, faster, timed
-from ssa_core.analysis.exports import export
+from ssa_core.results.exports import export
 
 PEER = "distilbert/distilbert-base-uncased"
 

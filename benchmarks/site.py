@@ -10,7 +10,7 @@ from playwright.sync_api import Browser
 from benchmarks.pages import FRAME, KEYS, LONG, typing_in, visit
 from benchmarks.rows import Row, under
 from scripts import driver
-from ssa_core.site.page import live_page
+from ssa_core.site.live_page import live_page
 
 TWO_FRAMES = 2 * FRAME
 _FIRST_PICTURE = """new Promise((resolve) => requestAnimationFrame(function look() {

@@ -17,8 +17,8 @@ from benchmarks.pages import typing_in, visit
 from benchmarks.rows import Row, at_most, gigabytes, timed, under
 from checkpoints.corpora import Corpus
 from scripts import driver
-from ssa_core.pretrained.fetching import obtain
-from ssa_core.progress import Bar
+from ssa_core.common.progress import ProgressBar
+from ssa_core.pretrained.downloading import find_or_download
 from ssa_core.store.checkpoint import read_card
 
 SENTENCES = ("sst2", "yelp-sentences", "tweets")
@@ -103,7 +103,9 @@ def _training(folder: Path, corpus: str) -> Row:
 
 
 def _over_an_encoder(folder: Path) -> Row:
-    encoder = obtain("all-MiniLM-L6-v2", Bar()).name  # so that no download is timed
+    encoder = find_or_download(
+        "all-MiniLM-L6-v2", ProgressBar()
+    ).name  # so that no download is timed
     table, out = write_table(folder / "t.csv", ["tweets"], 1_000), folder / "over.safetensors"
     command = [SSA, "train", str(table), "--out", str(out), "--encoder", encoder, "--pair"]
     seconds = timed(lambda: subprocess.run(command, check=True, capture_output=True))

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from ssa_core.arrays import Ids, Rows
+from ssa_core.common.arrays import Ids, Indices
 from ssa_core.network import penalties
 from ssa_core.network.batches import pad
 from ssa_core.network.devices import using
@@ -39,7 +39,7 @@ class Textbook(nn.Module):
         A = network.attention(H, ids != PADDING)
         return Output(H, A, A @ H, network.head(A @ H))
 
-    def read(self, texts: Sequence[Ids], batches: list[Rows] | None = None) -> list[Tensor]:
+    def read(self, texts: Sequence[Ids], batches: list[Indices] | None = None) -> list[Tensor]:
         """The logits. Unless `batches` are given, they are of 64 texts in file order."""
         with using(self.network.device), torch.no_grad():
             batches = batches or _in_file_order(texts)
@@ -50,7 +50,7 @@ class Textbook(nn.Module):
         texts: Sequence[Ids],
         labels: Tensor,
         penalty: float,
-        batches: list[Rows] | None = None,
+        batches: list[Indices] | None = None,
     ) -> None:
         """One epoch. On CUDA it has float16 and a fused optimiser, as ours has."""
         device = self.network.device
@@ -70,5 +70,5 @@ class Textbook(nn.Module):
             scaler.update()
 
 
-def _in_file_order(texts: Sequence[Ids]) -> list[Rows]:
+def _in_file_order(texts: Sequence[Ids]) -> list[Indices]:
     return np.array_split(np.arange(len(texts)), range(BATCH, len(texts), BATCH))

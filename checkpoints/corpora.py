@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ssa_core.errors import SSAError, quoted
+from ssa_core.common.errors import SSAError, quoted
 from ssa_core.store.card import Target
 
 CREDITS = {

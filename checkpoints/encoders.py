@@ -13,7 +13,7 @@ import torch
 
 from checkpoints.corpora import Corpus
 from ssa_core import evaluate
-from ssa_core.files import write_whole
+from ssa_core.common.files import write_atomically
 from ssa_core.text.tokens import tokenise
 from ssa_core.training.baseline import Baseline
 from ssa_core.training.options import options_of
@@ -60,7 +60,7 @@ def main() -> None:
         lines.append(json.dumps({"corpus": corpus, "rows": rows, "seed": seed} | found))
         print(lines[-1], flush=True)
     content = "[\n" + ",\n".join(lines) + "\n]\n"
-    write_whole(Path(__file__).with_name("encoders.json"), content.encode())
+    write_atomically(Path(__file__).with_name("encoders.json"), content.encode())
 
 
 if __name__ == "__main__":

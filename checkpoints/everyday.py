@@ -8,7 +8,7 @@ from random import Random
 import ssa_core
 from checkpoints import written
 from checkpoints.corpora import ASPECT_NAMES, POLARITY, Corpus, Row, Task
-from ssa_core.analysis.profiles import typed_texts
+from ssa_core.models.hop_statistics import typed_texts
 from ssa_core.store.card import Target
 from ssa_core.text.tokens import tokenise
 

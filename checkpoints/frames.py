@@ -12,18 +12,18 @@ import typer
 from checkpoints.corpora import ASPECTS, CREDITS
 from checkpoints.prepare import cut, truth
 from ssa_core import Model
-from ssa_core.analysis.evaluation import standing_of
+from ssa_core.corpus.evaluation import dev_metrics_of
 from ssa_core.network.config import Config, Settings
 from ssa_core.network.network import Network
-from ssa_core.store import checkpoint, frames, released, shelf
+from ssa_core.store import builtin_profiles, checkpoint, registry, watch_frames
 from ssa_core.store.card import Card
 from ssa_core.store.checkpoint import Checkpoint
-from ssa_core.store.frames import Contents, Frame
-from ssa_core.text.empty import empty_ids
+from ssa_core.store.watch_frames import FramesHeader, StoredFrame
+from ssa_core.text.stop_words import stop_word_mask
 from ssa_core.training import vectors
-from ssa_core.training.fit import Data, fit
+from ssa_core.training.fit import TrainingData, fit
 from ssa_core.training.loop import Examples
-from ssa_core.training.moments import Moments
+from ssa_core.training.snapshot_schedule import SnapshotSchedule
 
 LENDER = "everyday"
 PENALTIES = (0.0, 0.004, 0.02, 0.3, 1.0)
@@ -46,23 +46,23 @@ def examples(lender: Model, split: str) -> Examples:
 
 def make(out: Path = Path("build/checkpoints/frames.safetensors")) -> None:
     torch.set_num_threads(1)  # the last digits of the weights depend on the number of threads
-    lender = checkpoint.read(shelf.named(LENDER))
+    lender = checkpoint.read(registry.path_of(LENDER))
     train, dev = (examples(Model(LENDER, lender, "cpu"), split) for split in ("train", "dev"))
-    empty = empty_ids(lender.vocabulary, "en")
-    data = Data(lender.vocabulary, vectors.from_checkpoint(lender), train, dev, empty)
+    empty = stop_word_mask(lender.vocabulary, "en")
+    data = TrainingData(lender.vocabulary, vectors.from_checkpoint(lender), train, dev, empty)
     through = (f"Through the word vectors of {LENDER}: {c}" for c in lender.card.credits)
     card = Card(ASPECTS.targets[0].labels, "en", CONFIG, SETTINGS, ASPECTS.name)
     card = replace(card, targets=list(ASPECTS.targets), tokeniser=lender.card.tokeniser)
     card = replace(card, data="Short restaurant reviews", credits=[CREDITS["cebab"], *through])
-    taken: list[Frame] = []
+    taken: list[StoredFrame] = []
     networks: list[Network] = []
 
     def take(run: int, epoch: float, copy: Checkpoint) -> None:
         for name, weights in copy.network.named_parameters():
             if name != "vectors":
                 weights.copy_(weights.half())  # measured as it will be stored
-        standing = standing_of(Model("", copy, "cpu"), *dev)
-        taken.append(Frame(PENALTIES[run] if epoch else None, epoch, standing))
+        standing = dev_metrics_of(Model("", copy, "cpu"), *dev)
+        taken.append(StoredFrame(PENALTIES[run] if epoch else None, epoch, standing))
         networks.append(copy.network)
         hops = standing.profile.hops if standing.profile else []
         print(
@@ -71,10 +71,14 @@ def make(out: Path = Path("build/checkpoints/frames.safetensors")) -> None:
             " · ".join(" ".join(hop.words[:2]) for hop in hops),
         )
 
-    moments = Moments(SETTINGS.epochs, take)
+    moments = SnapshotSchedule(SETTINGS.epochs, take)
     cards = [replace(card, settings=replace(SETTINGS, penalty=penalty)) for penalty in PENALTIES]
     fit(cards, data, "cpu", moments.report, begun=moments.begun)
-    frames.write(Contents(card, LENDER, released.fingerprint(lender.network), taken), networks, out)
+    watch_frames.write(
+        FramesHeader(card, LENDER, builtin_profiles.fingerprint(lender.network), taken),
+        networks,
+        out,
+    )
 
 
 if __name__ == "__main__":

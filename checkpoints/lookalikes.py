@@ -10,7 +10,7 @@ from pathlib import Path
 
 import spacy
 
-from ssa_core.text.spelling import LOOKALIKES, one_slip_from
+from ssa_core.text.spelling import LOOKALIKES, one_typo_from
 
 ENGLISH = ("american-english-huge", "british-english-huge")
 FOREIGN = ("ngerman", "french", "spanish", "italian", "portuguese", "dutch")
@@ -30,7 +30,7 @@ def main() -> None:
     names = {word for word, spelling in usual.items() if spelling.istitle()}
     common = set(list(usual)[:COMMON])
     real = (listed(ENGLISH) | listed(FOREIGN) | names) & usual.keys()
-    found = sorted(word for word in real if one_slip_from(word, common))
+    found = sorted(word for word in real if one_typo_from(word, common))
     LOOKALIKES.write_bytes(gzip.compress("\n".join(found).encode(), mtime=0))
     print(f"{len(found):,} words")
 

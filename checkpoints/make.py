@@ -16,11 +16,11 @@ from checkpoints.prepare import prepare
 from checkpoints.recipes import RECIPES, Recipe
 from checkpoints.score import AGAINST_RATIONALES, faithfulness, profile, scores
 from ssa_core import Model, SSAError
-from ssa_core.errors import quoted
-from ssa_core.store import checkpoint, shelf
+from ssa_core.common.errors import quoted
+from ssa_core.store import checkpoint, registry
 from ssa_core.store.checkpoint import Checkpoint
-from ssa_core.training.bar import TrainingBar
 from ssa_core.training.fit import fit
+from ssa_core.training.progress_bar import TrainingBar
 
 
 def trained(name: str, recipe: Recipe, seed: int, device: str) -> Checkpoint:
@@ -29,7 +29,7 @@ def trained(name: str, recipe: Recipe, seed: int, device: str) -> Checkpoint:
     if task.pretrained:
         credits.append(VECTORS_CREDIT)
     if task.start:
-        theirs = checkpoint.read_card(shelf.named(task.start)).credits
+        theirs = checkpoint.read_card(registry.path_of(task.start)).credits
         left_out = [*credits, CREDITS[RATIONALES.name]]
         credits += [f"Through {task.start}: {each}" for each in theirs if each not in left_out]
     if name in AGAINST_RATIONALES:
@@ -55,7 +55,7 @@ def make(
     for name in names or RECIPES:
         if name not in RECIPES:
             raise SSAError(f"There is no recipe {quoted(name)}. Choose from {', '.join(RECIPES)}.")
-        task, path = RECIPES[name].task, out / f"{name}{shelf.SUFFIX}"
+        task, path = RECIPES[name].task, out / f"{name}{registry.SUFFIX}"
         stored = trained(name, RECIPES[name], seed, device) if train else checkpoint.read(path)
         model = Model(name, stored, "cpu")
         found, tests = scores(model, task, split), faithfulness(model, task, split)

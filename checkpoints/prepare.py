@@ -9,16 +9,16 @@ from functools import cache
 import numpy as np
 
 from checkpoints.corpora import Corpus, Row, Task
-from ssa_core.arrays import UNLABELLED, Rows
-from ssa_core.store import checkpoint, shelf
+from ssa_core.common.arrays import UNLABELLED, Indices
+from ssa_core.store import checkpoint, registry
 from ssa_core.store.card import Card, Target
 from ssa_core.text.emoji import FEELINGS
-from ssa_core.text.reading import Reader
 from ssa_core.text.spelling import STRETCHED
 from ssa_core.text.tokens import Tokeniser, Tokens, tokenise_with
 from ssa_core.text.vocabulary import Vocabulary
+from ssa_core.text.word_lookup import WordLookup
 from ssa_core.training import vectors
-from ssa_core.training.fit import Data
+from ssa_core.training.fit import TrainingData
 from ssa_core.training.loop import Examples
 from ssa_core.training.vectors import WordVectors
 
@@ -28,7 +28,7 @@ Cut = tuple[list[Tokens], list[Row]]
 @dataclass(frozen=True)
 class Prepared:
     card: Card  # with the default sizes and settings
-    data: Data
+    data: TrainingData
     sources: list[str]  # the names of what it is trained on
 
 
@@ -40,7 +40,7 @@ def prepare(task: Task) -> Prepared:
         train = {corpus.name: cut(task, corpus, "train") for corpus in task.corpora}
     start = _start(task)
     vocabulary = _vocabulary(task, list(train.values()), start)
-    reader = Reader(vocabulary, Tokeniser(task.language, task.tokeniser))
+    reader = WordLookup(vocabulary, Tokeniser(task.language, task.tokeniser))
     labels = {r.get("label") for _, own in train.values() for r in own}
     targets = list(task.targets) or [Target("label", sorted(map(str, labels)))]
 
@@ -50,11 +50,13 @@ def prepare(task: Task) -> Prepared:
         return Examples(ids, truth(rows, [*targets, *task.side_targets]))
 
     if task.tokeniser > 1:
-        start = vectors.with_stand_ins(start, vocabulary, task.language)
+        start = vectors.with_substitutes(start, vocabulary, task.language)
     dev = [cut(task, corpus, "dev") for corpus in task.corpora]
-    data = Data(vocabulary, start, examples(list(train.values())), examples(dev), reader.empty)
+    data = TrainingData(
+        vocabulary, start, examples(list(train.values())), examples(dev), reader.empty
+    )
     if task.start and task.warm:
-        encoder = checkpoint.read(shelf.named(task.start)).network.encoder
+        encoder = checkpoint.read(registry.path_of(task.start)).network.encoder
         data = replace(data, bilstm=encoder.state_dict())
     card = Card(targets[0].labels, task.language, task=task.name, data=task.data)
     card = replace(card, targets=targets, side_targets=list(task.side_targets))
@@ -67,7 +69,7 @@ def cut(task: Task, corpus: Corpus, split: str) -> Cut:
     return _cut(task, corpus.rows(split), corpus.first_tokens if split == "train" else None)
 
 
-def truth(rows: list[Row], targets: Sequence[Target]) -> Rows:
+def truth(rows: list[Row], targets: Sequence[Target]) -> Indices:
     def index(row: Row, target: Target) -> int:
         label = row.get(target.name)
         return UNLABELLED if label is None else target.labels.index(label)
@@ -97,7 +99,7 @@ def _start(task: Task) -> WordVectors:
     general = vectors.from_spacy(os.environ.get("SSA_VECTORS", "en_core_web_lg"))
     if task.start is None:
         return general
-    return _widened(vectors.from_checkpoint(checkpoint.read(shelf.named(task.start))), general)
+    return _widened(vectors.from_checkpoint(checkpoint.read(registry.path_of(task.start))), general)
 
 
 def _widened(own: WordVectors, general: WordVectors) -> WordVectors:

@@ -14,7 +14,7 @@ from checkpoints.corpora import ASPECT_NAMES, ASPECTS, Corpus
 from checkpoints.everyday import EVERYDAY, REVIEWS
 from checkpoints.score import evaluation
 from ssa_core import Model, SSAError
-from ssa_core.analysis.profiles import TYPED
+from ssa_core.models.hop_statistics import TYPED
 from ssa_core.store.twins import off_name
 
 _WORDS = tomllib.loads(Path(__file__).with_name("aspect-words.toml").read_text(encoding="utf-8"))

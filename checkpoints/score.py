@@ -7,8 +7,8 @@ import numpy as np
 from checkpoints.corpora import RATIONALES, Corpus, Task
 from checkpoints.prepare import cut, truth
 from ssa_core import Model
-from ssa_core.analysis.evaluation import Evaluation, evaluation_of, scores_of
-from ssa_core.analysis.faithfulness import faithfulness_of, rationales_in
+from ssa_core.corpus.evaluation import Evaluation, evaluation_of, scores_of
+from ssa_core.corpus.faithfulness import faithfulness_of, rationales_in
 from ssa_core.store.card import Faithfulness, Profile, Score
 from ssa_core.store.twins import off_name
 from ssa_core.tables.table import read_table

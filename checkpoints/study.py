@@ -14,9 +14,9 @@ from rich.progress import track
 from checkpoints.corpora import Corpus, Task
 from checkpoints.prepare import prepare
 from ssa_core import Model, evaluate
-from ssa_core.files import write_whole
+from ssa_core.common.files import write_atomically
 from ssa_core.network.config import Config, Settings
-from ssa_core.render.charts.study import Trial
+from ssa_core.render.charts.sweep_charts import StudyRun
 from ssa_core.training.fit import fit
 
 TASK = Task("Sentiment", "Sentences from film reviews", (Corpus("sst2"),), words=12_000)
@@ -35,14 +35,14 @@ def settings() -> list[tuple[str, int, float]]:
     return [("max-pooling", 1, 0.0), *by_penalty, *off, *on]
 
 
-def trial(kind: str, r: int, penalty: float, seed: int) -> Trial:
+def trial(kind: str, r: int, penalty: float, seed: int) -> StudyRun:
     prepared, pooled = prepare(TASK), kind == "max-pooling"
     config = Config(r=r, pooling="max" if pooled else "attention")
     chosen = Settings(penalty, "frobenius" if pooled else kind, EPOCHS, seed=seed)
     (stored,) = fit([replace(prepared.card, config=config, settings=chosen)], prepared.data, "cpu")
     found = evaluate(Model(kind, stored, "cpu"), *TASK.corpora[0].read("test"), progress=False)
     overlap, edge = (None, None) if pooled else (round(found.overlap, 4), round(found.edge, 4))
-    return Trial(kind, r, penalty, seed, round(found.accuracy, 4), overlap, edge)
+    return StudyRun(kind, r, penalty, seed, round(found.accuracy, 4), overlap, edge)
 
 
 def main() -> None:
@@ -50,7 +50,7 @@ def main() -> None:
     plan = [(*setting, seed) for setting in settings() for seed in SEEDS]
     rows = [json.dumps(asdict(trial(*step))) for step in track(plan, "Training")]
     content = "[\n" + ",\n".join(rows) + "\n]\n"
-    write_whole(Path(__file__).with_name("study.json"), content.encode())
+    write_atomically(Path(__file__).with_name("study.json"), content.encode())
 
 
 if __name__ == "__main__":

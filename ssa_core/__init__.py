@@ -6,19 +6,19 @@ The names in `__all__` are the public interface; the modules behind them are not
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ssa_core.errors import SSAError
+from ssa_core.common.errors import SSAError
 
 if TYPE_CHECKING:
-    from ssa_core.analysis.comparison import Comparison
-    from ssa_core.analysis.evaluation import evaluate
-    from ssa_core.analysis.faithfulness import faithfulness
-    from ssa_core.analysis.heads import heads
-    from ssa_core.analysis.model import Model, compare, load
-    from ssa_core.analysis.result import Analysis
-    from ssa_core.analysis.stack import stack
-    from ssa_core.analysis.survey import Survey, survey
-    from ssa_core.analysis.view import View, view
-    from ssa_core.store.shelf import available
+    from ssa_core.corpus.evaluation import evaluate
+    from ssa_core.corpus.faithfulness import faithfulness
+    from ssa_core.corpus.survey import Survey, survey
+    from ssa_core.models.model import Model, compare, load
+    from ssa_core.models.transformer_heads import heads
+    from ssa_core.results.analysis import Analysis
+    from ssa_core.results.comparison import Comparison
+    from ssa_core.results.stack import stack
+    from ssa_core.results.view import View, view
+    from ssa_core.store.registry import available
     from ssa_core.training.sweeps import sweep
     from ssa_core.training.trainer import train
 
@@ -44,22 +44,22 @@ __all__ = [
 
 # Resolved on first use, so that importing the package costs neither torch nor spaCy.
 _HOMES = {
-    "Analysis": "analysis.result",
-    "Comparison": "analysis.comparison",
-    "Model": "analysis.model",
-    "Survey": "analysis.survey",
-    "View": "analysis.view",
-    "available": "store.shelf",
-    "compare": "analysis.model",
-    "evaluate": "analysis.evaluation",
-    "faithfulness": "analysis.faithfulness",
-    "heads": "analysis.heads",
-    "load": "analysis.model",
-    "stack": "analysis.stack",
-    "survey": "analysis.survey",
+    "Analysis": "results.analysis",
+    "Comparison": "results.comparison",
+    "Model": "models.model",
+    "Survey": "corpus.survey",
+    "View": "results.view",
+    "available": "store.registry",
+    "compare": "models.model",
+    "evaluate": "corpus.evaluation",
+    "faithfulness": "corpus.faithfulness",
+    "heads": "models.transformer_heads",
+    "load": "models.model",
+    "stack": "results.stack",
+    "survey": "corpus.survey",
     "sweep": "training.sweeps",
     "train": "training.trainer",
-    "view": "analysis.view",
+    "view": "results.view",
 }
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.arrays import Floats
+from ssa_core.common.arrays import Floats
 from ssa_core.store.card import Profile
 
 SUM_TOLERANCE = 0.01  # weights in bfloat16, or rounded for a file, are off by less

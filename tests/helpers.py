@@ -50,11 +50,11 @@ def require_corpora():
 
 def downloaded(name):
     """The name of a real transformer, once it is on this machine."""
-    from ssa_core.pretrained.fetching import obtain
-    from ssa_core.progress import Bar
+    from ssa_core.common.progress import ProgressBar
+    from ssa_core.pretrained.downloading import find_or_download
 
     try:
-        return obtain(name, Bar(False)).name
+        return find_or_download(name, ProgressBar(False)).name
     except SSAError as error:
         missing(f"{name} cannot be had: {error}")
 

@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 from ssa_core.network.config import Config, Settings
-from ssa_core.store import checkpoint, frames, released, shelf
+from ssa_core.store import builtin_profiles, checkpoint, registry, watch_frames
 from tests.helpers import ROOT
 
-FILES = shelf.built_in()
+FILES = registry.built_in()
 CARDS = {name: checkpoint.read_card(path) for name, path in FILES.items()}
 OF_FORMAT_1 = [name for name, card in CARDS.items() if card.profile is None]
 ON, OFF, STRONG = (CARDS[f"sentiment{end}"] for end in ("", "-off", "-strong"))
@@ -76,7 +76,9 @@ def test_a_checkpoints_row(name):
 
 def test_the_rest_of_the_page_on_checkpoints():
     profiles = (
-        released.profiles()[released.fingerprint(checkpoint.read(FILES[name]).network)]
+        builtin_profiles.profiles()[
+            builtin_profiles.fingerprint(checkpoint.read(FILES[name]).network)
+        ]
         for name in ("sentiment", "sentiment-strong")
     )
     usual, strong = (profile.hops for profile in profiles)
@@ -183,7 +185,7 @@ def test_the_study():
 
 
 def test_the_frames_of_watch():
-    contents, *_ = frames.read()
+    contents, *_ = watch_frames.read()
     start, *moments = contents.frames
     config, settings = contents.card.config, contents.card.settings
     last = [frame for frame in moments if frame.epoch == settings.epochs]
@@ -204,7 +206,7 @@ def test_the_frames_of_watch():
         f"r = {config.r}, u = {config.u}, d_a = {config.d_a} and {config.hidden} hidden units",
         f"of {settings.empty_cost:g} on empty words",
         f"word vectors of `{contents.lender}`",
-        f"in float16: {frames.FILE.stat().st_size / 1e6:.1f} MB",
+        f"in float16: {watch_frames.FILE.stat().st_size / 1e6:.1f} MB",
     )
     says("README", f"through {len(contents.frames)} real networks")
     frozen = next(f for f in last if any(hop.is_parked for hop in f.standing.profile.hops))

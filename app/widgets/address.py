@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 import state
-from ssa_core.text.normalise import mend
+from ssa_core.text.normalise import replace_surrogates
 from widgets.component import component
 
 KEY = "address"
@@ -25,7 +25,10 @@ def address(page: str, pages: Sequence[str]) -> None:
 def _on_arrived() -> None:
     arrived = state.widget(KEY).get("arrived")
     if arrived and arrived["session"] == state.session():
-        parameters = {str(name): mend(str(value)) for name, value in arrived["parameters"].items()}
+        parameters = {
+            str(name): replace_surrogates(str(value))
+            for name, value in arrived["parameters"].items()
+        }
         state.arrive(str(arrived["visit"]), parameters)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from ssa_core.render.web import browser
+from ssa_core.render.web import bundling
 
 SHARED = Path(__file__).parent / "web"
 # Streamlit loads a component's script asynchronously, and runs it even if the page has moved on.
@@ -25,6 +25,6 @@ export default (component) => {
 def component(name: str, folder: Path = SHARED) -> Any:
     """The component in `NAME.js`, styled as the hop view is, and by `NAME.css`."""
     sheets = [path for path in (SHARED / "common.css", folder / f"{name}.css") if path.exists()]
-    style = browser.style() + "".join(path.read_text(encoding="utf-8") for path in sheets)
-    script = browser.linked(folder / f"{name}.js") + _MOUNT
+    style = bundling.style() + "".join(path.read_text(encoding="utf-8") for path in sheets)
+    script = bundling.bundle(folder / f"{name}.js") + _MOUNT
     return st.components.v2.component(name.replace("-", "_"), js=script, css=style)

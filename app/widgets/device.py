@@ -20,7 +20,7 @@ def wanted() -> str:
         return "cpu"
     if asked() != "auto":
         return asked()
-    return "cuda" if "cuda" in devices.present() else "cpu"
+    return "cuda" if "cuda" in devices.available() else "cpu"
 
 
 def gave_way(error: RuntimeError) -> bool:

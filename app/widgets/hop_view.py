@@ -4,9 +4,9 @@ from typing import Any
 
 import state
 from previews import Subject
-from ssa_core.render.reel import Reel
+from ssa_core.render.replay_scene import ReplayScene
 from ssa_core.render.scene import Scene
-from ssa_core.render.web.browser import plain
+from ssa_core.render.web.bundling import to_jsonable
 from widgets.component import component
 
 Plain = dict[str, Any]  # as it comes from the process that trains
@@ -33,12 +33,12 @@ def hop_view(
             state.visitor().paused = True
 
     usual = {"pageKeys": True, "classes": f"{classes} large" if large else classes}
-    data = {"scene": plain(scene), "options": usual | options, "answerable": answerable}
+    data = {"scene": to_jsonable(scene), "options": usual | options, "answerable": answerable}
     component("hop-view")(key=key, data=data | _live(subject), on_answer_change=choose)
 
 
 def reel_view(
-    reel: Reel | Plain,
+    reel: ReplayScene | Plain,
     key: str,
     large: bool = False,
     subject: Subject | None = None,
@@ -46,12 +46,12 @@ def reel_view(
 ) -> None:
     """`options` are those of `showReel` in reel.js. If `linked`, the address has the sliders."""
     usual = {"pageKeys": True, "linked": True, "classes": "bare large" if large else "bare"}
-    data = {"reel": plain(reel), "options": usual | options}
+    data = {"reel": to_jsonable(reel), "options": usual | options}
     component("hop-view")(key=key, data=data | _live(subject))
 
 
 def _live(subject: Subject | None) -> dict[str, object]:
     """With the text that the picture is of, so that the browser can tell which is the newer."""
     visitor = state.visitor()
-    live = {"subject": plain(subject), "revision": visitor.revision, "heard": visitor.heard}
+    live = {"subject": to_jsonable(subject), "revision": visitor.revision, "heard": visitor.heard}
     return {"live": live} if subject else {}

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 import streamlit as st
 
 import state
-from holdings import NoRoom
+from memory_quota import NoRoom
 from ssa_core import SSAError
-from ssa_core.wording import printable
+from ssa_core.common.formatting import printable
 from widgets import device
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")

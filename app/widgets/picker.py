@@ -5,23 +5,28 @@ import contextlib
 import streamlit as st
 
 import state
-from ssa_core.errors import SSAError, quoted
-from ssa_core.store import shelf
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.store import registry
 from ssa_core.store.twins import off_name, twin_of
-from widgets import loaded, transformers_list
-from widgets.catalogue import checkpoint_list
+from widgets import model_cache, transformers_list
 from widgets.messages import literal
+from widgets.model_menu import checkpoint_list
 from widgets.transformers_list import label_of
 
 
 def settle(both: bool = False) -> None:
     """Give the left side, or `both`, a checkpoint that exists."""
-    names = shelf.available()
+    names = registry.available()
     # A link that pins a hop, or names only the right side, was made when the app opened on this.
     older = any(state.incoming(parameter) for parameter in ("hop", "hop2", "right"))
-    _settle(state.visitor().left, names, shelf.DEFAULT if older else shelf.OPENING, shelf.DEFAULT)
+    _settle(
+        state.visitor().left,
+        names,
+        registry.DEFAULT if older else registry.APP_DEFAULT,
+        registry.DEFAULT,
+    )
     if both:
-        twin, usual = twin_of(state.visitor().checkpoint), off_name(shelf.DEFAULT)
+        twin, usual = twin_of(state.visitor().checkpoint), off_name(registry.DEFAULT)
         _settle(state.visitor().right, names, twin if twin in names else usual, usual)
 
 
@@ -29,7 +34,7 @@ def target_among(*checkpoints: str) -> str | bool:
     """The answer that the visitor has chosen, or False if none of them has it."""
     target = state.visitor().target
     with contextlib.suppress(SSAError):  # the page says so where it loads them
-        if target and any(target in loaded.model(name).targets for name in checkpoints):
+        if target and any(target in model_cache.model(name).targets for name in checkpoints):
             return target
     return False
 

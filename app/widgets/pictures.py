@@ -9,15 +9,15 @@ import streamlit as st
 
 import state
 from ssa_core import Analysis, SSAError
-from ssa_core.analysis.exports import scene
-from ssa_core.analysis.replay import Replay
-from ssa_core.analysis.watch import built_in
-from ssa_core.render.web.browser import plain
-from ssa_core.wording import change_of
-from widgets.charts import chart
+from ssa_core.common.formatting import describe_change
+from ssa_core.models.watch import built_in_frames
+from ssa_core.render.web.bundling import to_jsonable
+from ssa_core.results.exports import scene
+from ssa_core.results.replay import Replay
 from widgets.component import component
 from widgets.hop_view import reel_view
 from widgets.messages import literal
+from widgets.plotly_charts import chart
 
 LARGE_TYPE = 26  # pixels, in a chart
 
@@ -29,7 +29,7 @@ class _Last:
 
 def watched(text: str, key: str = "reel", **options: Any) -> None:
     if (replay := state.own(_Last).replay) is None or replay.text != text:
-        state.own(_Last).replay = replay = built_in().replay(text)
+        state.own(_Last).replay = replay = built_in_frames().replay(text)
     visitor = state.visitor()
     visitor.shown = replay
     if visitor.presenting:  # the answers would leave the rows no room
@@ -47,7 +47,7 @@ def what_if(result: Analysis, struck: Sequence[int] = ()) -> None:
     if asked.get("subject") != subject:  # what was struck belongs to an earlier text
         asked = {"words": list(struck), "hops": []}
     try:
-        outcome = change_of(
+        outcome = describe_change(
             result.probabilities, result.what_if(asked["words"], asked["hops"]).probabilities
         )
     except SSAError as error:
@@ -60,7 +60,12 @@ def what_if(result: Analysis, struck: Sequence[int] = ()) -> None:
         "shading": evidence.together,
         "pushes": evidence.asides,
     }
-    data = plain(shown) | {"subject": subject, "asked": asked, "outcome": outcome, "large": large}
+    data = to_jsonable(shown) | {
+        "subject": subject,
+        "asked": asked,
+        "outcome": outcome,
+        "large": large,
+    }
     component("what-if")(key="what_if", data=data, on_asked_change=lambda: None)
 
 

@@ -9,12 +9,12 @@ import streamlit as st
 
 import state
 from ssa_core import SSAError
-from ssa_core.analysis.exports import export
-from ssa_core.analysis.replay import Replay
-from ssa_core.analysis.result import Analysis
-from ssa_core.decoding import from_json
-from ssa_core.render.look import Look
-from ssa_core.store import shelf
+from ssa_core.common.json_decoding import from_json
+from ssa_core.render.display_options import DisplayOptions
+from ssa_core.results.analysis import Analysis
+from ssa_core.results.exports import export
+from ssa_core.results.replay import Replay
+from ssa_core.store import registry
 from widgets.component import component
 from widgets.switch import switch
 
@@ -60,7 +60,7 @@ def _file(suffix: str, look: dict[str, Any]) -> dict[str, str]:
             return _live_page()
         if (subject := state.visitor().shown) is None:
             raise SSAError("There is no result to export. Type a text first.")
-        chosen, place = from_json(Look, look), from_json(list[int], look.get("place", []))
+        chosen, place = from_json(DisplayOptions, look), from_json(list[int], look.get("place", []))
         if isinstance(subject, Replay) and suffix == ".html":
             content = subject.as_html(chosen, place)
         else:
@@ -73,10 +73,10 @@ def _file(suffix: str, look: dict[str, Any]) -> dict[str, str]:
 
 def _live_page() -> dict[str, str]:
     """Of the chosen checkpoint. It opens on the text that is shown, if a checkpoint has read it."""
-    from ssa_core.site.page import live_page  # which imports spaCy
+    from ssa_core.site.live_page import live_page  # which imports spaCy
 
     name, shown = state.visitor().checkpoint, state.visitor().shown
-    shelf.named(name)  # so that it is never taken for a path
+    registry.path_of(name)  # so that it is never taken for a path
     read = getattr(shown, "left", shown)
     page = live_page(name, read.text if isinstance(read, Analysis) else None)
     note = " ".join([page.summary, *page.notes])

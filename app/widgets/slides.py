@@ -10,20 +10,20 @@ import streamlit as st
 
 import state
 from ssa_core import Analysis
-from ssa_core.analysis.exports import scene
-from ssa_core.store import shelf
+from ssa_core.results.exports import scene
+from ssa_core.store import registry
 from ssa_core.store.twins import off_name
 from ssa_core.text.tokens import is_blank
-from widgets import loaded, pictures
+from widgets import model_cache, pictures
 from widgets.hop_view import hop_view
-from widgets.lines import open_line
+from widgets.line_list import open_line
 from widgets.messages import plain_errors
-from widgets.steps import steps
+from widgets.stepper import steps
 
 
 def _read(text: str, name: str | None = None) -> Analysis:
     visitor = state.visitor()
-    return loaded.model(name or visitor.checkpoint).analyze(text).about(visitor.target)
+    return model_cache.model(name or visitor.checkpoint).analyze(text).about(visitor.target)
 
 
 def _alone(text: str, shown: str) -> None:
@@ -36,7 +36,7 @@ def _pair(text: str, left: str, right: str) -> None:
 
 
 def _on_and_off(text: str) -> None:
-    _pair(text, *shelf.pair_with(state.visitor().checkpoint))
+    _pair(text, *registry.pair_with(state.visitor().checkpoint))
 
 
 def _what_if(text: str) -> None:
@@ -60,7 +60,7 @@ SLIDES: dict[str, Callable[[str], None]] = {
 HOPS, PAIR, TRAINING = 1, 3, 5  # those for which Explore, Compare and Watch show their own picture
 
 
-def elsewhere(own: int, text: str, title: str | None = None) -> bool:
+def draw_other_slide(own: int, text: str, title: str | None = None) -> bool:
     """Whether a slide other than the page's `own` has been drawn. That one may have a `title`."""
     if not state.visitor().presenting:
         state.visitor().slide = None

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import pandas as pd
 import streamlit as st
 
-import holdings
-from ssa_core.tables import pairs
+import memory_quota
+from ssa_core.common.formatting import count, printable
+from ssa_core.tables import sentence_pairs
 from ssa_core.tables.formats import read_grid
-from ssa_core.tables.grid import Skipped, Source
+from ssa_core.tables.grid import Skipped, TableFile
 from ssa_core.tables.labels import same_labels
 from ssa_core.tables.table import Sheet, Table
-from ssa_core.wording import count, printable
 from widgets.messages import literal
 from widgets.uploads import Upload
 
@@ -31,7 +31,7 @@ class Chosen(NamedTuple):
 
 @cache
 def sample(label_column: str) -> Chosen:
-    sheet = Sheet(read_grid(SAMPLE.name, SAMPLE.read_bytes(), Source(_SAMPLE_NAME)))
+    sheet = Sheet(read_grid(SAMPLE.name, SAMPLE.read_bytes(), TableFile(_SAMPLE_NAME)))
     return Chosen(sheet, sheet.table("text", label_column))
 
 
@@ -56,8 +56,10 @@ def choose_columns(
         )
         if chosen is None:
             question = f"Which column is the {role}: {' or '.join(candidates)}?"
-            is_pair = any(map(pairs.is_half_of_a_pair, candidates))
-            asking.info(literal(f"{question} {pairs.NOT_SUPPORTED}" if is_pair else question))
+            is_pair = any(map(sentence_pairs.is_half_of_a_pair, candidates))
+            asking.info(
+                literal(f"{question} {sentence_pairs.NOT_SUPPORTED}" if is_pair else question)
+            )
         return chosen
 
     row, asking = st.container(horizontal=True), st.container()
@@ -81,7 +83,7 @@ def choose_columns(
             )
     if (table := upload.tables.get(columns := (text, *labels))) is None:
         table = sheet.table(text, *labels, unlabelled=unlabelled)
-        holdings.hold(f"{upload.place} texts", sum(map(getsizeof, table.texts)))
+        memory_quota.hold(f"{upload.place} texts", sum(map(getsizeof, table.texts)))
         upload.tables = {columns: table}
     return Chosen(sheet, table)
 

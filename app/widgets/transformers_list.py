@@ -9,8 +9,8 @@ import streamlit as st
 
 import state
 from ssa_core import SSAError
-from ssa_core.pretrained import fetching, loading, ready
-from ssa_core.pretrained.fetching import Offer
+from ssa_core.pretrained import downloading, loading, local_models
+from ssa_core.pretrained.downloading import RemoteFiles
 from widgets import access, device
 from widgets.messages import literal, plain_errors
 
@@ -19,9 +19,11 @@ ADD = "Add a transformer…"
 
 def offered() -> list[str]:
     """A demo has only what its host has listed. The owner also gets what is plainly at hand."""
-    names = [source.name for source in ready.listed()] if ready.is_installed() else []
-    at_hand = [] if access.read_only() else list(filter(ready.cached, ready.SUGGESTED))
-    return sorted({*names, *at_hand}, key=lambda name: ready.brief(name).casefold())
+    names = [source.name for source in local_models.listed()] if local_models.is_installed() else []
+    at_hand = (
+        [] if access.read_only() else list(filter(local_models.cached, local_models.SUGGESTED))
+    )
+    return sorted({*names, *at_hand}, key=lambda name: local_models.short_name(name).casefold())
 
 
 def choices() -> list[str]:
@@ -36,17 +38,17 @@ def label_of(name: str) -> str:
 class _Job(threading.Thread):
     """Outside any session, so that it outlasts a click or a reload."""
 
-    def __init__(self, offer: Offer) -> None:
+    def __init__(self, offer: RemoteFiles) -> None:
         super().__init__(daemon=True)
         self.offer, self.done, self.error, self.cancelled = offer, 0.0, "", False
 
     def run(self) -> None:
         self.error = "It could not be added. Try ssa fetch in a terminal, which will say why."
         try:
-            source = fetching.download(self.offer, self._note)
+            source = downloading.download(self.offer, self._note)
             self.done = 1
-            loading.opened(source, device.wanted())
-            ready.add(source)
+            loading.open_transformer(source, device.wanted())
+            local_models.add(source)
             self.error = ""
         except SSAError as error:
             self.error = str(error)
@@ -63,7 +65,7 @@ _jobs: dict[str, _Job] = {}  # by name
 @dataclass
 class _Dialog:
     place: str = ""  # where it is open
-    offer: Offer | None = None
+    offer: RemoteFiles | None = None
     job: _Job | None = None
 
 
@@ -85,9 +87,9 @@ def _close() -> None:
 def _content(added: Callable[[str], None]) -> None:
     with plain_errors():
         access.require_owner()
-        if not ready.is_installed():
+        if not local_models.is_installed():
             st.write("This takes an optional part. In SSA Explorer's folder, run:")
-            st.code(ready.INSTALL, language=None)
+            st.code(local_models.INSTALL, language=None)
         elif job := state.own(_Dialog).job:
             _follow(job, added)
         else:
@@ -97,10 +99,12 @@ def _content(added: Callable[[str], None]) -> None:
 def _choose() -> None:
     name = st.selectbox(
         "Choose a text encoder, or type its name on Hugging Face",
-        list(ready.SUGGESTED),
+        list(local_models.SUGGESTED),
         None,
         format_func=lambda n: (
-            f"{ready.brief(n)} · {ready.SUGGESTED[n]}" if n in ready.SUGGESTED else n
+            f"{local_models.short_name(n)} · {local_models.SUGGESTED[n]}"
+            if n in local_models.SUGGESTED
+            else n
         ),
         placeholder="owner/model",
         accept_new_options=True,
@@ -108,21 +112,21 @@ def _choose() -> None:
     st.caption("For one in a folder, run `ssa fetch FOLDER`. No code from a hub is ever run.")
     if not name:
         return
-    offer = _offer_of(fetching.in_full(name.strip()))
+    offer = _offer_of(downloading.full_name(name.strip()))
     label = f"Download ({offer.size})" if offer.sizes else "Add it: it is downloaded already"
     st.button(label, type="primary", on_click=_start, args=(offer,))
 
 
-def _offer_of(name: str) -> Offer:
-    if ready.cached(name):
-        return Offer(name, {})
+def _offer_of(name: str) -> RemoteFiles:
+    if local_models.cached(name):
+        return RemoteFiles(name, {})
     if (offer := state.own(_Dialog).offer) is None or offer.name != name:
         with st.spinner("Asking for its size"):
-            state.own(_Dialog).offer = offer = fetching.offer_of(name)
+            state.own(_Dialog).offer = offer = downloading.remote_files(name)
     return offer
 
 
-def _start(offer: Offer) -> None:
+def _start(offer: RemoteFiles) -> None:
     if not access.read_only():
         if not (offer.name in _jobs and _jobs[offer.name].is_alive()):
             _jobs[offer.name] = _Job(offer)
@@ -131,7 +135,7 @@ def _start(offer: Offer) -> None:
 
 
 def _follow(job: _Job, added: Callable[[str], None]) -> None:
-    place, name = st.empty(), ready.brief(job.offer.name)
+    place, name = st.empty(), local_models.short_name(job.offer.name)
     with place.container(horizontal=True, vertical_alignment="center"):
         bar = st.progress(0)
         st.button("Cancel", on_click=setattr, args=(job, "cancelled", True))

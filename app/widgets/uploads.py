@@ -6,16 +6,16 @@ from typing import Any
 
 import streamlit as st
 
-import holdings
+import memory_quota
 import state
 from ssa_core import SSAError
-from ssa_core.errors import quoted
+from ssa_core.common.errors import quoted
+from ssa_core.common.formatting import truncate
 from ssa_core.tables.delimited import DELIMITERS
-from ssa_core.tables.formats import READ, read_grid
-from ssa_core.tables.grid import Source, TooLarge
+from ssa_core.tables.formats import FORMAT_NAMES, read_grid
+from ssa_core.tables.grid import TableFile, TooLarge
 from ssa_core.tables.table import Sheet, Table
-from ssa_core.text.encoding import LEGACY
-from ssa_core.wording import short
+from ssa_core.text.charsets import LEGACY
 from widgets import access
 from widgets.messages import literal
 
@@ -39,8 +39,8 @@ class Upload:
 class _File:
     name: str
     content: bytes
-    source: Source  # how it is to be read
-    outcome: tuple[Source, Upload | str] | None = None  # of reading it so: a table, or why not
+    source: TableFile  # how it is to be read
+    outcome: tuple[TableFile, Upload | str] | None = None  # of reading it so: a table, or why not
     sheets: list[str] = field(default_factory=list)
     is_text: bool = True
 
@@ -57,12 +57,12 @@ def uploader(place: str) -> Upload | None:
     key, file = f"{place}_file_{slot.count}", slot.file
     row = st.container(horizontal=True, vertical_alignment="center")
     row.file_uploader(
-        f"A table: {READ}; packed or not",
+        f"A table: {FORMAT_NAMES}; packed or not",
         key=key,
         on_change=_take,
         args=(place, key),
         label_visibility="collapsed" if file else "visible",
-        max_upload_size=holdings.table_bytes() // 10**6,
+        max_upload_size=memory_quota.table_bytes() // 10**6,
     )
     if file is None:
         return None
@@ -77,33 +77,36 @@ def uploader(place: str) -> Upload | None:
 
 
 def _take(place: str, key: str) -> None:
-    if uploaded := holdings.take_upload(key):
+    if uploaded := memory_quota.take_upload(key):
         name, content = uploaded
-        _put(place, _File(name, content, Source(quoted(name), most_bytes=holdings.table_bytes())))
+        _put(
+            place,
+            _File(name, content, TableFile(quoted(name), most_bytes=memory_quota.table_bytes())),
+        )
 
 
 def _put(place: str, file: _File | None) -> None:
     slot = state.own(_Slot, place)
     slot.count, slot.file = slot.count + 1, file
-    holdings.hold(place, 0)
-    holdings.hold(f"{place} texts", 0)
+    memory_quota.hold(place, 0)
+    memory_quota.hold(f"{place} texts", 0)
 
 
-def _outcome(place: str, file: _File, source: Source) -> Upload | str:
+def _outcome(place: str, file: _File, source: TableFile) -> Upload | str:
     if (known := file.outcome) and known[0] == source:
         return known[1]
-    with st.spinner("Reading the table"), holdings.reading:
+    with st.spinner("Reading the table"), memory_quota.reading:
         if not (file.outcome and file.outcome[0] == source):  # as the run before may have left it
             file.outcome = None
             file.outcome = source, _read(place, file, source)
         return file.outcome[1]
 
 
-def _read(place: str, file: _File, source: Source) -> Upload | str:
+def _read(place: str, file: _File, source: TableFile) -> Upload | str:
     """A want of room is raised and not kept, since the next run may not meet it."""
     try:
-        holdings.hold(place, len(file.content))
-    except holdings.NoRoom:
+        memory_quota.hold(place, len(file.content))
+    except memory_quota.NoRoom:
         _put(place, None)
         raise
     try:
@@ -113,7 +116,7 @@ def _read(place: str, file: _File, source: Source) -> Upload | str:
     except SSAError as error:
         is_demos = isinstance(error, TooLarge) and access.read_only()
         return f"{error} This demo takes less than your own machine." if is_demos else str(error)
-    holdings.hold(place, len(file.content) + grid.size)
+    memory_quota.hold(place, len(file.content) + grid.size)
     return Upload(place, file.name, sheet)
 
 
@@ -141,7 +144,7 @@ def _controls(place: str, file: _File, uploader_key: str) -> None:
                     format_func=_DELIMITERS.get,
                 )
         st.button(
-            literal(f"Close {short(file.name, 40)}"),
+            literal(f"Close {truncate(file.name, 40)}"),
             on_click=_put,
             args=(place, None),
             type="tertiary",

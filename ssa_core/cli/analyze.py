@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ssa_core import limits
 from ssa_core.cli.output import AsJson, Device, Encoding, TargetName, say, warn_of
-from ssa_core.errors import SSAError, quoted
-from ssa_core.files import as_path, require_another, write_whole
-from ssa_core.progress import console
-from ssa_core.render.static.paper import Paper
-from ssa_core.store import shelf
+from ssa_core.common import limits
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.files import as_path, require_different_file, write_atomically
+from ssa_core.common.progress import console
+from ssa_core.render.static.figure_size import FigureSize
+from ssa_core.store import registry
 
 if TYPE_CHECKING:
-    from ssa_core.analysis.exports import Exportable
-    from ssa_core.analysis.model import Model
+    from ssa_core.models.model import Model
+    from ssa_core.results.exports import Exportable
 
 
 def analyze(
@@ -24,7 +24,7 @@ def analyze(
     file: Annotated[Path | None, typer.Option(help="Read the text from this file.")] = None,
     encoding: Encoding = None,
     lines: Annotated[bool, typer.Option("--lines", help="Read each line as a text.")] = False,
-    model: Annotated[str, typer.Option(help="A checkpoint's name or path.")] = shelf.DEFAULT,
+    model: Annotated[str, typer.Option(help="A checkpoint's name or path.")] = registry.DEFAULT,
     against: Annotated[str | None, typer.Option(help="A second checkpoint, to compare.")] = None,
     target: TargetName = None,
     out: Annotated[
@@ -39,23 +39,23 @@ def analyze(
         list[str] | None, typer.Option(help="Those of --against. Default: the same.")
     ] = None,
     square: Annotated[str, typer.Option(help="product, identity or cosine.")] = "product",
-    width: Annotated[float, typer.Option(help="Of a figure, in inches.")] = Paper.width,
-    dpi: Annotated[float, typer.Option(help="Of a PNG.")] = Paper.dpi,
+    width: Annotated[float, typer.Option(help="Of a figure, in inches.")] = FigureSize.width,
+    dpi: Annotated[float, typer.Option(help="Of a PNG.")] = FigureSize.dpi,
     as_json: AsJson = False,
     device: Device = "auto",
 ) -> None:
     """Show what each hop reads in a text."""
-    paper = Paper(width, dpi)
+    paper = FigureSize(width, dpi)
     if out:
         out = as_path(out)
-        require_another(out, file, "the text's file")
+        require_different_file(out, file, "the text's file")
     if right_hops and not against:
         raise SSAError("--right-hops are those of a second checkpoint. Name one with --against.")
     text = _text(text, file, encoding, limits.LINES_CHARACTERS if lines else limits.TEXT_CHARACTERS)
 
-    from ssa_core.analysis.exports import export, look_at, scenes
-    from ssa_core.analysis.model import load, target_of
+    from ssa_core.models.model import load, target_of
     from ssa_core.render.static.terminal import terminal
+    from ssa_core.results.exports import display_options_for, export, scenes
 
     models = [load(name, device) for name in ([model, against] if against else [model])]
     if not any(target in each.targets for each in models):
@@ -64,9 +64,9 @@ def analyze(
     pinned = [_hops(hops, models[0])]
     if against:
         pinned.append(_hops(right_hops or hops, models[1]))
-    look = look_at(result, show, pinned, square)
+    look = display_options_for(result, show, pinned, square)
     if out:
-        write_whole(out, export(result, out.suffix.lower(), look, paper, warn=say))
+        write_atomically(out, export(result, out.suffix.lower(), look, paper, warn=say))
         say(f"Wrote {quoted(out, 200)}.")
     if as_json:
         print(export(result, ".json").decode())
@@ -80,11 +80,11 @@ def _read(text: str, models: "list[Model]", target: str | None) -> "Exportable":
 
 
 def _by_line(text: str, models: "list[Model]", target: str | None) -> "Exportable":
-    from ssa_core.analysis.stack import stack
-    from ssa_core.text.lines import lines_in
+    from ssa_core.results.stack import stack
+    from ssa_core.text.line_splitting import split_lines
 
     results = []
-    for number, line in enumerate(lines_in(text) or [""], start=1):
+    for number, line in enumerate(split_lines(text) or [""], start=1):
         try:
             results.append(_read(line, models, target))
         except SSAError as error:
@@ -111,7 +111,7 @@ def _text(text: str | None, file: Path | None, encoding: str | None, characters:
         return text
     if file is None and (sys.stdin is None or sys.stdin.isatty()):  # None if it was closed
         raise SSAError('There is no text to read. Try: ssa analyze "The food was great."')
-    from ssa_core.text.encoding import decode
+    from ssa_core.text.charsets import decode
 
     name = "Standard input" if file is None else quoted(file, 200)
     most = 4 * characters + 4  # bytes, in any encoding

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from ssa_core.cli.output import print_table
-from ssa_core.errors import SSAError
-from ssa_core.places import bundled
-from ssa_core.store import shelf
+from ssa_core.common.errors import SSAError
+from ssa_core.common.folders import bundled
+from ssa_core.store import registry
 
 
 def app(
@@ -38,7 +38,7 @@ def models() -> None:
     from ssa_core.store.checkpoint import read_card
 
     rows: list[tuple[object, ...]] = []
-    for name, path in shelf.files().items():
+    for name, path in registry.files().items():
         try:
             card = read_card(path)
         except SSAError as error:

@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from ssa_core.cli.output import print_table, say
-from ssa_core.errors import SSAError, quoted
-from ssa_core.pretrained import ready
-from ssa_core.progress import Bar
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.progress import ProgressBar
+from ssa_core.pretrained import local_models
 
 
 def fetch(
@@ -19,20 +19,20 @@ def fetch(
     ] = False,
 ) -> None:
     """Make a transformer ready for the app, or list those that are."""
-    from ssa_core.pretrained import fetching
+    from ssa_core.pretrained import downloading
 
     if transformer is None and forget:
         raise SSAError("--forget needs the name of a transformer. See them with: ssa fetch")
     if transformer is None:
-        ready.require_extra()
-        print_table(("Name", "Folder"), ready.listed())
+        local_models.require_extra()
+        print_table(("Name", "Folder"), local_models.listed())
     elif forget:
-        ready.forget(fetching.in_full(transformer))
+        local_models.forget(downloading.full_name(transformer))
     else:
-        from ssa_core.pretrained.loading import opened
+        from ssa_core.pretrained.loading import open_transformer
 
-        with Bar() as bar:
-            source = fetching.obtain(transformer, bar)
-        opened(source, "cpu")  # so that what is listed is known to work
-        ready.add(source)
+        with ProgressBar() as bar:
+            source = downloading.find_or_download(transformer, bar)
+        open_transformer(source, "cpu")  # so that what is listed is known to work
+        local_models.add(source)
         say(f"{quoted(source.name, 100)} is ready.")

@@ -9,8 +9,8 @@ from typing import NoReturn
 import typer
 
 from ssa_core.cli import analyze, explore, fetch, predict, site, tables, train
-from ssa_core.errors import SSAError, quoted
-from ssa_core.wording import printable
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.formatting import printable
 
 ssa = typer.Typer(
     help="Explore the attention hops of a structured self-attentive sentence embedding.",

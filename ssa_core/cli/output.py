@@ -9,8 +9,8 @@ import typer
 from rich.table import Table
 from rich.text import Text
 
-from ssa_core.progress import console
-from ssa_core.wording import count, printable
+from ssa_core.common.formatting import count, printable
+from ssa_core.common.progress import console
 
 MOST_LISTED = 20
 

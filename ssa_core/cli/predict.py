@@ -19,10 +19,16 @@ from ssa_core.cli.output import (
     say,
     warn_of,
 )
-from ssa_core.errors import quoted
-from ssa_core.files import as_path, require_another, require_format, require_writable, write_whole
-from ssa_core.progress import Bar
-from ssa_core.wording import count
+from ssa_core.common.errors import quoted
+from ssa_core.common.files import (
+    as_path,
+    require_different_file,
+    require_format,
+    require_writable,
+    write_atomically,
+)
+from ssa_core.common.formatting import count
+from ssa_core.common.progress import ProgressBar
 
 
 def predict(
@@ -39,33 +45,33 @@ def predict(
     device: Device = "auto",
 ) -> None:
     """Write every row of a table with its prediction and confidence."""
-    from ssa_core.tables import pairs, results
+    from ssa_core.tables import sentence_pairs, with_predictions
     from ssa_core.tables.grid import ABOVE_HEADER
     from ssa_core.tables.table import read_sheet, text_column_of
 
     suffix = out.suffix.lower() if out else ".csv"
     if out:
         out = as_path(out)
-        require_format(suffix, results.SUFFIXES)
-        require_another(out, table, "the table")
+        require_format(suffix, with_predictions.SUFFIXES)
+        require_different_file(out, table, "the table")
         require_writable(out)
     whole = read_sheet(table, [text_column], encoding=encoding, sheet=sheet, delimiter=delimiter)
     read = whole.table(text_column_of(whole, text_column))
     warn_of(read.doubts)
     print_skipped([row for row in read.skipped if row.reason == ABOVE_HEADER], read.unit)
-    if any(map(pairs.is_half_of_a_pair, read.columns)):
+    if any(map(sentence_pairs.is_half_of_a_pair, read.columns)):
         for note in read.notes:
             say(note)
 
-    from ssa_core.analysis.model import load
-    from ssa_core.analysis.predictions import prediction_rows
+    from ssa_core.corpus.predictions import prediction_rows
+    from ssa_core.models.model import load
 
-    with Bar() as bar:
+    with ProgressBar() as bar:
         answered = prediction_rows(load(model, device), whole, read, bar)
     content, marked = answered.as_file(suffix)
     written = answered.rows
     if out:
-        write_whole(out, content)
+        write_atomically(out, content)
         say(f"Wrote {count(written, 'row')} to {quoted(out, 200)}.")
     else:
         sys.stdout.buffer.write(content.removeprefix(codecs.BOM_UTF8))

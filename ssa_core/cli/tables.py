@@ -25,13 +25,13 @@ from ssa_core.cli.output import (
     warn_of,
     warnings_of,
 )
-from ssa_core.errors import SSAError, quoted
-from ssa_core.progress import Bar, console
-from ssa_core.render.cards import faithfulness_table
-from ssa_core.wording import count, printable, short
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.formatting import count, printable, truncate
+from ssa_core.common.progress import ProgressBar, console
+from ssa_core.render.card_text import faithfulness_table
 
 if TYPE_CHECKING:
-    from ssa_core.analysis.evaluation import Evaluation
+    from ssa_core.corpus.evaluation import Evaluation
 
 
 def data(
@@ -71,7 +71,7 @@ def data(
         print_table((column if len(read.targets) > 1 else "Label", "Rows"), counts[:MOST_LISTED])
         if len(counts) > MOST_LISTED:
             console().print(f"and {len(counts) - MOST_LISTED:,} more labels")
-    first = [(short(" ".join(text.split()), 70),) for text in read.texts[:3]]
+    first = [(truncate(" ".join(text.split()), 70),) for text in read.texts[:3]]
     print_table(("First texts",), first)
     print_skipped(read.skipped, read.unit, stderr=False)
     for note in read.notes:
@@ -99,9 +99,9 @@ def evaluate(
     device: Device = "auto",
 ) -> None:
     """Score a checkpoint on a labelled table."""
-    from ssa_core.analysis import evaluation
-    from ssa_core.analysis.model import load
-    from ssa_core.analysis.truth import truth_of
+    from ssa_core.corpus import evaluation
+    from ssa_core.corpus.gold_labels import gold_labels_of
+    from ssa_core.models.model import load
     from ssa_core.tables.table import read_table
 
     loaded = load(model, device)
@@ -122,18 +122,18 @@ def evaluate(
     for column in read.targets:
         if note := read.only(column).note_on_labels:
             say(note)
-    truth = truth_of(read, loaded.card.answers, _pairs(mapping or []), remedy)
-    with Bar() as bar:
+    truth = gold_labels_of(read, loaded.card.answers, _pairs(mapping or []), remedy)
+    with ProgressBar() as bar:
         result = evaluation.evaluate_table(loaded, read, truth, bar)
     skipped = list(result.skipped.items())
     print_skipped(skipped, read.unit)
     tests = []
     if faithfulness:
-        from ssa_core.analysis.faithfulness import faithfulness_of, rationales_in
+        from ssa_core.corpus.faithfulness import faithfulness_of, rationales_in
 
         marked = zip(read.rows, read.texts, rationales_in(read) or repeat(None), strict=False)
         rows = [(text, spans) for row, text, spans in marked if row.line not in result.skipped]
-        with Bar() as bar:
+        with ProgressBar() as bar:
             tracked, first = bar.track(rows, "Deleting words"), next(iter(result.answers))
             tests = faithfulness_of(loaded, tracked, table.name, first)
     if as_json:
@@ -153,14 +153,14 @@ def evaluate(
 
 
 def _as_json(result: "Evaluation") -> dict[str, object]:
-    from ssa_core.analysis.evaluation import counts_of
+    from ssa_core.corpus.evaluation import confusion_counts
 
     names = ("rows", "accuracy", "macro_f1", "macro_recall", "overlap", "edge", "labels")
-    return {name: getattr(result, name) for name in names} | {"confusion": counts_of(result)}
+    return {name: getattr(result, name) for name in names} | {"confusion": confusion_counts(result)}
 
 
 def _print_figures(result: "Evaluation") -> None:
-    from ssa_core.analysis.evaluation import counts_of
+    from ssa_core.corpus.evaluation import confusion_counts
 
     figures = result.rows, result.accuracy, result.macro_f1, result.overlap, result.edge
     print_table(
@@ -168,7 +168,9 @@ def _print_figures(result: "Evaluation") -> None:
         [map(format, figures, (",", ".1%", ".1%", ".2f", ".0%"))],
     )
     console().print()
-    counts = [(label, *row) for label, row in zip(result.labels, counts_of(result), strict=True)]
+    counts = [
+        (label, *row) for label, row in zip(result.labels, confusion_counts(result), strict=True)
+    ]
     print_table(("Label \\ predicted", *result.labels), counts)
 
 

@@ -26,14 +26,14 @@ from ssa_core.cli.output import (
     warn_of,
     warnings_of,
 )
-from ssa_core.errors import SSAError, quoted
-from ssa_core.files import as_path, require_another
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.files import as_path, require_different_file
+from ssa_core.common.formatting import format_accuracy
+from ssa_core.common.progress import ProgressBar
 from ssa_core.network.config import Settings
-from ssa_core.progress import Bar
 from ssa_core.store.card import Card
 from ssa_core.store.reservation import Destination, checksum_of, reserved
 from ssa_core.training.options import options_of
-from ssa_core.wording import measured
 
 if TYPE_CHECKING:
     from ssa_core.training.plan import Plan
@@ -89,9 +89,9 @@ def train(
     options = options_of(sizes | kind | loss | run | words, pair)
 
     from ssa_core.network import devices
-    from ssa_core.pretrained.states import states_of
+    from ssa_core.pretrained.frozen_encoder import encoder_for_training
     from ssa_core.tables.table import read_table
-    from ssa_core.text.tokens import NEWEST
+    from ssa_core.text.tokens import LATEST_VERSION
     from ssa_core.training import job
     from ssa_core.training.plan import plan
     from ssa_core.training.resume import StateFile, state_path, tokeniser_of
@@ -112,9 +112,9 @@ def train(
         for each in tables:
             warn_of(each.doubts)
             print_skipped(each.skipped, each.unit)
-        version = tokeniser_of(stopped) if resume else NEWEST
-        with Bar() as bar:
-            states = None if encoder is None else states_of(encoder, device, bar)
+        version = tokeniser_of(stopped) if resume else LATEST_VERSION
+        with ProgressBar() as bar:
+            states = None if encoder is None else encoder_for_training(encoder, device, bar)
         planned = plan(tables[0], options, tables[1] if dev else None, version, states)
         for note in planned.notes:
             say(note)
@@ -137,8 +137,8 @@ def _carry_out(
     planned: "Plan", destination: Destination, state: "StateFile", device: str
 ) -> list[Card]:
     from ssa_core.training import job
-    from ssa_core.training.bar import TrainingBar
     from ssa_core.training.fit import Progress
+    from ssa_core.training.progress_bar import TrainingBar
     from ssa_core.training.resume import CannotResume
 
     def report(progress: Progress) -> None:
@@ -164,7 +164,7 @@ def _print_scores(paths: list[Path], cards: list[Card]) -> None:
         (
             f"{path}: {score.target}" if score.target else path,
             f"{score.accuracy:.1%}",
-            measured(score.baseline),
+            format_accuracy(score.baseline),
             f"{score.overlap:.2f}",
         )
         for path, card in zip(paths, cards, strict=True)
@@ -187,7 +187,7 @@ def _destination(
     from ssa_core.training.resume import replaceable_by
 
     for path, table in product(paths, tables):
-        require_another(path, table, "the table")
+        require_different_file(path, table, "the table")
     if overwrite:
         return Destination(paths, list(filter(None, map(checksum_of, paths))))
     destination = Destination(paths, replaceable_by(stopped, paths) if resume else [])

@@ -7,10 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ssa_core.arrays import Ids, Rows
-from ssa_core.network.cores import side_by_side
+from ssa_core.common.arrays import Ids, Indices
 from ssa_core.network.devices import out_of_memory, using
 from ssa_core.network.network import PADDING, Network, Output
+from ssa_core.network.threads import parallel_map
 
 TRAINING_TOKENS = 32_768  # bounds the memory of a step
 CPU_TOKENS = 8_192  # when reading: fewer starve the LSTM's kernel, and more outgrow the cache
@@ -19,7 +19,7 @@ GPU_TOKENS = 131_072
 
 def by_length(
     texts: Sequence[Ids], size: int, tokens: int, rng: np.random.Generator | None = None
-) -> list[Rows]:
+) -> list[Indices]:
     """Batches of at most `size` texts and `tokens` padded tokens, shuffled if `rng` is given.
 
     Their number depends on the lengths alone, so that a schedule can count on it.
@@ -35,7 +35,7 @@ def by_length(
     return [batches[i] for i in rng.permutation(len(batches))] if rng else batches
 
 
-def for_reading(texts: Sequence[Ids], device: torch.device) -> list[Rows]:
+def for_inference(texts: Sequence[Ids], device: torch.device) -> list[Indices]:
     tokens = CPU_TOKENS if device.type == "cpu" else GPU_TOKENS
     return by_length(texts, tokens // 8, tokens)
 
@@ -49,15 +49,17 @@ def pad(texts: Sequence[Ids]) -> Tensor:
     return torch.from_numpy(ids)
 
 
-def run(network: Network, texts: Sequence[Ids]) -> Iterator[tuple[Rows, Output]]:
+def run(network: Network, texts: Sequence[Ids]) -> Iterator[tuple[Indices, Output]]:
     """The outputs of a network in evaluation mode, a batch at a time, each with its rows."""
-    batches = for_reading(texts, network.device)
+    batches = for_inference(texts, network.device)
     if network.has_bilstm and network.device.type == "cpu":
-        return chain.from_iterable(side_by_side(lambda b: [*_read(network, texts, b)], batches))
+        return chain.from_iterable(parallel_map(lambda b: [*_read(network, texts, b)], batches))
     return chain.from_iterable(_read(network, texts, batch) for batch in batches)
 
 
-def _read(network: Network, texts: Sequence[Ids], batch: Rows) -> Iterator[tuple[Rows, Output]]:
+def _read(
+    network: Network, texts: Sequence[Ids], batch: Indices
+) -> Iterator[tuple[Indices, Output]]:
     """A batch that does not fit in memory is halved and tried again."""
     waiting = [batch]
     while waiting:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ssa_core.arguments import between, one_of
-from ssa_core.errors import SSAError
+from ssa_core.common.arguments import require_choice, require_range
+from ssa_core.common.errors import SSAError
 
 HEADS = ("full", "pruned")
 POOLINGS = ("attention", "max")
@@ -25,11 +25,11 @@ class Config:
     pooling: str = "attention"  # or max: the paper's baseline, which has no hops
 
     def __post_init__(self) -> None:
-        between(self.r, 1, 64, "The number of hops r")
+        require_range(self.r, 1, 64, "The number of hops r")
         for name in ("d", "u", "d_a", "hidden", "p", "q"):
-            between(getattr(self, name), 1, 4096, f"The size {name}")
-        one_of(self.head, HEADS, "head")
-        if one_of(self.pooling, POOLINGS, "pooling") == "max" and self.r != 1:
+            require_range(getattr(self, name), 1, 4096, f"The size {name}")
+        require_choice(self.head, HEADS, "head")
+        if require_choice(self.pooling, POOLINGS, "pooling") == "max" and self.r != 1:
             raise SSAError(f"Max pooling has one row, not {self.r} hops. Leave the hops out.")
 
 
@@ -50,17 +50,17 @@ class Settings:
     empty_cost: float = 0.0  # times the weight that the hops give to empty words; not the paper's
 
     def __post_init__(self) -> None:
-        between(self.penalty, 0, 1000, "The penalty λ")
-        between(self.empty_cost, 0, 1000, "The cost of empty words")
-        between(self.epochs, 1, 1000, "The number of epochs")
-        between(self.batch_size, 1, 4096, "The batch size")
-        between(self.learning_rate, 1e-8, 1000, "The learning rate")
-        between(self.vector_rate, 0, 10, "The word vectors' rate")
-        between(self.dropout, 0, 0.9, "Dropout")
-        between(self.word_dropout, 0, 0.9, "Word dropout")
-        between(self.seed, 0, 2**32 - 1, "The seed")
-        between(self.shortest_penalised, 1, 5000, "The shortest text penalised")
-        one_of(self.term, TERMS, "penalty term")
+        require_range(self.penalty, 0, 1000, "The penalty λ")
+        require_range(self.empty_cost, 0, 1000, "The cost of empty words")
+        require_range(self.epochs, 1, 1000, "The number of epochs")
+        require_range(self.batch_size, 1, 4096, "The batch size")
+        require_range(self.learning_rate, 1e-8, 1000, "The learning rate")
+        require_range(self.vector_rate, 0, 10, "The word vectors' rate")
+        require_range(self.dropout, 0, 0.9, "Dropout")
+        require_range(self.word_dropout, 0, 0.9, "Word dropout")
+        require_range(self.seed, 0, 2**32 - 1, "The seed")
+        require_range(self.shortest_penalised, 1, 5000, "The shortest text penalised")
+        require_choice(self.term, TERMS, "penalty term")
 
 
 PRESETS = {"default": Config(), "paper": Config(d=100, u=300, d_a=350, r=30, hidden=3000)}

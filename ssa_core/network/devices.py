@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-from ssa_core.errors import SSAError, quoted
+from ssa_core.common.errors import SSAError, quoted
 
 MPS_USES = 200  # between two emptyings of its cache
 
@@ -20,7 +20,7 @@ _NAMED = re.compile(r"\b(CUDA|cuDNN|CUDNN|CUBLAS|MPS|HIP error|HIPBLAS|miopenSta
 _turn, _uses = threading.RLock(), itertools.count(1)
 
 
-def present() -> list[str]:
+def available() -> list[str]:
     """The kinds of device on this machine, fastest first."""
     found = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
     return [*(kind for kind in found if found[kind]), "cpu"]
@@ -28,7 +28,7 @@ def present() -> list[str]:
 
 def choose(name: str = "auto") -> torch.device:
     """The device for `auto`, `cpu`, `mps`, `cuda` or `cuda:N`."""
-    kinds = present()
+    kinds = available()
     numbered = [f"cuda:{i}" for i in range(torch.cuda.device_count())]
     name = kinds[0] if str(name) == "auto" else str(name)
     if name not in kinds + numbered:

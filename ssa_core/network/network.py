@@ -6,10 +6,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from ssa_core.network.classifiers import FullHead, PrunedHead
 from ssa_core.network.config import Config
-from ssa_core.network.encoder import BiLSTM
-from ssa_core.network.heads import FullHead, PrunedHead
-from ssa_core.network.hops import StructuredAttention, max_pooling
+from ssa_core.network.encoders import BiLSTM
+from ssa_core.network.pooling import StructuredAttention, max_pooling
 
 PADDING, UNKNOWN = 0, 1  # the two ids before a vocabulary's own
 

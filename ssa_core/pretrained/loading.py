@@ -10,48 +10,50 @@ from typing import Any
 import safetensors
 import torch
 
-from ssa_core.errors import SSAError, quoted
+from ssa_core.common.errors import SSAError, quoted
 from ssa_core.network import devices
-from ssa_core.pretrained import ready
-from ssa_core.pretrained.kinds import library, require_plain_encoder
-from ssa_core.pretrained.ready import Source
+from ssa_core.pretrained import local_models
+from ssa_core.pretrained.architectures import library, require_plain_encoder
+from ssa_core.pretrained.local_models import ModelFolder
 from ssa_core.pretrained.transformer import Transformer
-from ssa_core.store.card import Encoder
+from ssa_core.store.card import EncoderIdentity
 
 _Version = tuple[tuple[Path, int, int], ...]  # of each file: its path, time and size
 
 
-def opened(source: Source, device: str = "auto") -> Transformer:
+def open_transformer(source: ModelFolder, device: str = "auto") -> Transformer:
     """The last few are kept, and shared."""
     with library:
         return _opened(source, _version(source), devices.choose(device))
 
 
-def described(source: Source) -> Encoder:
+def identity_of(source: ModelFolder) -> EncoderIdentity:
     """As a card names it."""
-    return Encoder(source.name, _fingerprint(source.name, _version(source)))
+    return EncoderIdentity(source.name, _fingerprint(source.name, _version(source)))
 
 
-def source_of(encoder: Encoder, whose: str) -> Source:
+def find_encoder(encoder: EncoderIdentity, whose: str) -> ModelFolder:
     """The very encoder that a checkpoint was trained over, wherever this machine has it."""
     needs = f"{quoted(whose)} was trained over the encoder {quoted(encoder.name, 100)}"
-    if not ready.is_installed():
-        raise SSAError(f"{needs}. {ready.NO_EXTRA}")
-    sources = [*filter(None, [ready.cached(encoder.name)]), *ready.listed()]
+    if not local_models.is_installed():
+        raise SSAError(f"{needs}. {local_models.NO_EXTRA}")
+    sources = [*filter(None, [local_models.cached(encoder.name)]), *local_models.listed()]
     namesakes = [source for source in sources if source.name == encoder.name]
-    copies = [source for source in sources if not ready.is_hub_name(source.name)]
+    copies = [source for source in sources if not local_models.is_hub_name(source.name)]
     for source in [*namesakes, *copies]:
-        if described(source).fingerprint == encoder.fingerprint:
+        if identity_of(source).fingerprint == encoder.fingerprint:
             return source
     if namesakes:
         raise SSAError(
             f"{needs}, but the one of that name here is a different encoder: its weights do not "
             "match the fingerprint. Train again, or get the original and run: ssa fetch FOLDER"
         )
-    raise SSAError(f"{needs}, which is not on this machine. {ready.remedy_for(encoder.name)}")
+    raise SSAError(
+        f"{needs}, which is not on this machine. {local_models.remedy_for(encoder.name)}"
+    )
 
 
-def _version(source: Source) -> _Version:
+def _version(source: ModelFolder) -> _Version:
     try:
         found = ((path, path.stat()) for path in sorted(source.folder.glob("*.*")))
         return tuple((path, status.st_mtime_ns, status.st_size) for path, status in found)
@@ -75,7 +77,7 @@ def _fingerprint(name: str, version: _Version) -> str:
 
 
 @lru_cache(maxsize=4)
-def _opened(source: Source, version: _Version, device: torch.device) -> Transformer:
+def _opened(source: ModelFolder, version: _Version, device: torch.device) -> Transformer:
     from transformers import AutoModel, AutoTokenizer
 
     require_plain_encoder(source.folder, source.name)

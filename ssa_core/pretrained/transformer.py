@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from ssa_core.arrays import Flags, Floats, Ids, Rows
-from ssa_core.errors import SSAError, quoted
+from ssa_core.common.arrays import Floats, Ids, Indices, Mask
+from ssa_core.common.errors import SSAError, quoted
 from ssa_core.network.batches import by_length, pad
 from ssa_core.network.devices import using
 
@@ -18,12 +18,12 @@ CPU_PIECES, GPU_PIECES = 1_024, 16_384  # in a batch
 _turn = threading.RLock()  # neither a tokeniser nor a model is safe to share
 
 
-class Pieces(NamedTuple):
+class Subwords(NamedTuple):
     """A text as a transformer cuts it."""
 
     ids: Ids
-    spans: Rows  # (pieces, 2): where each stands in the text
-    is_special: Flags  # those that it adds, such as [CLS]
+    spans: Indices  # (pieces, 2): where each stands in the text
+    is_special: Mask  # those that it adds, such as [CLS]
 
 
 class Transformer:
@@ -46,7 +46,7 @@ class Transformer:
         own = np.flatnonzero(~is_special)
         self._before, self._after = ids[: own[0]], ids[own[-1] + 1 :]
 
-    def cut(self, text: str) -> Pieces:
+    def cut(self, text: str) -> Subwords:
         with _turn:
             found = self._tokenizer(
                 text, return_offsets_mapping=True, return_special_tokens_mask=True, verbose=False
@@ -54,7 +54,7 @@ class Transformer:
         ids = np.array(found["input_ids"], dtype=np.int32)
         self.require_room(len(ids))
         spans = np.array(found["offset_mapping"], dtype=np.intp).reshape(-1, 2)
-        return Pieces(ids, spans, np.array(found["special_tokens_mask"], dtype=bool))
+        return Subwords(ids, spans, np.array(found["special_tokens_mask"], dtype=bool))
 
     def require_room(self, pieces: int) -> None:
         if pieces > self.longest:

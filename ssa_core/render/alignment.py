@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from ssa_core.attention import Attention
-from ssa_core.text import pieces
+from ssa_core.text import subwords
 from ssa_core.text.normalise import normalise
 
 REACH = 24  # tokens: how far to look for the place where two cuts agree again
@@ -50,7 +50,7 @@ def _spelled(tokens: Sequence[str], as_given: bool) -> tuple[Sequence[str], Sequ
     """The letters of each piece, without what tokenisers change; and the token it starts at."""
     if as_given:
         return tokens, range(len(tokens) + 1)
-    found = pieces.pieces_of(tokens)
+    found = subwords.decode_subwords(tokens)
     starts = list(accumulate((piece.tokens for piece in found), initial=0))
     return [_plain(piece.text.removesuffix("@@")) for piece in found], starts
 

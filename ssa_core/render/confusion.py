@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core.common.formatting import truncate
 from ssa_core.render.shading import Shading, shade
-from ssa_core.wording import short
 
 MOST_LABELS = 12
 
@@ -26,5 +26,5 @@ def confusion_of(counts: NDArray[np.intp], labels: list[str]) -> Confusion:
     legend = replace(shading.legend, ticks=("0", f"{shading.top / 2:g}", f"{shading.top:g}"))
     note = f"These are the {len(kept)} labels with most errors." if len(kept) < len(labels) else ""
     shown = [labels[i] for i in kept]
-    names = [short(label, 12 if len(shown) < 4 else 5) for label in shown]
+    names = [truncate(label, 12 if len(shown) < 4 else 5) for label in shown]
     return Confusion(shown, names, replace(shading, legend=legend), note)

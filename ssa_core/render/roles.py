@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from ssa_core import phrases
 from ssa_core.attention import Attention
+from ssa_core.common import phrases
+from ssa_core.common.formatting import percent, truncate, visible
 from ssa_core.store.card import HopProfile, Profile
-from ssa_core.wording import percent, short, visible
 
 IDLE = 0.4  # of an even share: a hop that matters less than this recedes
 
@@ -26,7 +26,7 @@ def roles_of(side: Attention) -> list[Role]:
     for hop in range(r if side.profile or total else 0):
         words, profile = [], []
         if side.profile:
-            words = [short(visible(word)) for word in side.profile.hops[hop].words]
+            words = [truncate(visible(word)) for word in side.profile.hops[hop].words]
             profile.append(_habits(side.profile, side.profile.hops[hop], words))
         share = abs(side.falls[hop]) / total if total and r > 1 else None
         if share is not None:
@@ -38,9 +38,9 @@ def roles_of(side: Attention) -> list[Role]:
 def _habits(profile: Profile, hop: HopProfile, words: list[str]) -> str:
     liking = f"favours {' · '.join(words)}" if words else "favours no word"
     return (
-        f"In {profile.texts:,} {short(profile.corpus, 60)} it {liking}. Its top word gets "
+        f"In {profile.texts:,} {truncate(profile.corpus, 60)} it {liking}. Its top word gets "
         f"{hop.sharpness:.1f} times an even share, and marks and words like “the” get "
-        f"{hop.empty:.0%} of its weight. {short(hop.flag, 120)}"
+        f"{hop.empty:.0%} of its weight. {truncate(hop.flag, 120)}"
     ).strip()
 
 
@@ -51,4 +51,4 @@ def _without(side: Attention, fall: float) -> str:
     odds = math.log(probabilities[label] or 1e-300) - math.log(rest or 1e-300) - fall
     before, after = percent(probabilities[label]), percent((1 + math.tanh(odds / 2)) / 2)
     phrase = phrases.STAYS if before == after else phrases.GOES
-    return phrase.format(label=short(label, 24), before=before, after=after)
+    return phrase.format(label=truncate(label, 24), before=before, after=after)

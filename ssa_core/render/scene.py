@@ -6,14 +6,14 @@ from functools import cache
 
 import numpy as np
 
-from ssa_core import phrases
-from ssa_core.arrays import Floats
 from ssa_core.attention import Attention, cosines, sums_to_one
+from ssa_core.common import phrases
+from ssa_core.common.arrays import Floats
+from ssa_core.common.formatting import printable, signed, truncate, visible
 from ssa_core.render.alignment import align
 from ssa_core.render.roles import Role, roles_of
 from ssa_core.render.shading import Shading, shade
 from ssa_core.render.stats import Answer, Stat, answers_of, remarks_on, stats_of
-from ssa_core.wording import printable, short, signed, visible
 
 LONG_TEXT = 48  # past this many tokens, weights are so thin that a linear scale hides most
 TOP_WORDS = 3
@@ -106,8 +106,8 @@ def panes_of(sides: Sequence[Attention], groups: Sequence[list[int]]) -> list[Pa
     panes, shown = [], cache(_shown)  # the frames of a replay have the same tokens
     for i, side in enumerate(sides):
         tokens, labels, gaps = shown(side.tokens, side.gaps)
-        read_as = {i: short(visible(word)) for i, word in side.read_as.items()}
-        readings = (f"{short(tokens[i])} read as {word}" for i, word in read_as.items())
+        read_as = {i: truncate(visible(word)) for i, word in side.read_as.items()}
+        readings = (f"{truncate(tokens[i])} read as {word}" for i, word in read_as.items())
         pane = Pane(
             name=printable(side.name),
             row=side.row,
@@ -134,7 +134,7 @@ def _shown(
 ) -> tuple[list[str], list[str], list[str]]:
     """The tokens, their labels and the gaps."""
     whole = [visible(token) for token in tokens]
-    return whole, [short(token) for token in whole], [printable(gap) for gap in gaps]
+    return whole, [truncate(token) for token in whole], [printable(gap) for gap in gaps]
 
 
 def _is_long(groups: Sequence[list[int]]) -> bool:
@@ -170,7 +170,7 @@ def _evidence(sides: Sequence[Attention], root: bool) -> list[Map]:
             return []
         values, pair = side.evidence.values, (side.evidence.towards, side.evidence.against)
         low, high = (label for label in side.prediction.probabilities if label in pair)
-        ends.append((short(low, 24), short(high, 24)))
+        ends.append((truncate(low, 24), truncate(high, 24)))
         matrices.append(values if high == side.evidence.towards else -values)
     hues, sums = ("orange", "teal"), [matrix.sum(axis=0, keepdims=True) for matrix in matrices]
     hops = shade(matrices, "evidence", hues, root=root)
@@ -214,8 +214,8 @@ def _difference(panes: list[Pane], labels: list[str], root: bool) -> Difference:
     # On the scale of the weights themselves, so that a slight difference looks slight.
     top = max(panes[0].maps["attention"].together.top, float(np.abs(gap).max()))
     (shading,) = shade([gap], "difference in mean weight", ("orange", "teal"), top, root)
-    first, second = (f"more in {short(pane.name, 24)}" for pane in panes)
+    first, second = (f"more in {truncate(pane.name, 24)}" for pane in panes)
     if first == second:
         first, second = "more in the first", "more in the second"
     legend = replace(shading.legend, ends=(first, second))
-    return Difference([short(visible(text)) for text in labels], replace(shading, legend=legend))
+    return Difference([truncate(visible(text)) for text in labels], replace(shading, legend=legend))

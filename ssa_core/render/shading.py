@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core import phrases
-from ssa_core.arrays import Floats
-from ssa_core.wording import number
+from ssa_core.common import phrases
+from ssa_core.common.arrays import Floats
+from ssa_core.common.formatting import format_number
 
 RGB = tuple[int, int, int]
 
@@ -76,10 +76,10 @@ def shade(
     largest = max(float(np.abs(matrix).max()) for matrix in matrices)
     top = top or largest or 1.0
     if len(hues) == 2:
-        ticks = (number(-top), "0", f"+{number(top)}")
+        ticks = (format_number(-top), "0", f"+{format_number(top)}")
     else:
         beyond = "≥ " if largest > top * 1.001 else ""
-        ticks = ("0", number(top / (4 if root else 2)), beyond + number(top))
+        ticks = ("0", format_number(top / (4 if root else 2)), beyond + format_number(top))
     legend = Legend(phrases.ROOT_SCALE.format(title=title) if root else title, hues, ticks)
     shadings = []
     for matrix in matrices:

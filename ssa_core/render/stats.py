@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ssa_core import phrases
 from ssa_core.attention import (
     Attention,
     Prediction,
@@ -13,7 +12,8 @@ from ssa_core.attention import (
     shared,
     sums_to_one,
 )
-from ssa_core.wording import answer, count, percent, printable, short
+from ssa_core.common import phrases
+from ssa_core.common.formatting import count, format_prediction, percent, printable, truncate
 
 NO_NEUTRAL = "knows only negative and positive, and cannot answer neutral."
 
@@ -42,7 +42,12 @@ class Answer:
 def answers_of(side: Attention) -> list[Answer]:
     return [
         Answer(
-            name, short(name), short(label, 24), percent(p[label]), p[label], name == side.target
+            name,
+            truncate(name),
+            truncate(label, 24),
+            percent(p[label]),
+            p[label],
+            name == side.target,
         )
         for name, (label, p) in side.answers.items()
     ]
@@ -76,12 +81,12 @@ def stats_of(side: Attention) -> list[Stat]:
 
 def _answer(prediction: Prediction, target: str) -> Stat:
     ranked = sorted(prediction.probabilities.items(), key=lambda item: -item[1])
-    best, *others = [answer(label, prediction.probabilities) for label, _ in ranked]
+    best, *others = [format_prediction(label, prediction.probabilities) for label, _ in ranked]
     meaning = "The model's answer, and how sure it is."
     if _lacks_neutral(prediction):
         meaning = f"It {NO_NEUTRAL}"
     if target:
-        best = f"{short(target)}: {best}"
+        best = f"{truncate(target)}: {best}"
     return Stat("Prediction", best, " · ".join(others), meaning, [ranked[0][1]])
 
 

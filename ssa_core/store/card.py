@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from ssa_core import limits
-from ssa_core.errors import SSAError
+from ssa_core.common import limits
+from ssa_core.common.errors import SSAError
 from ssa_core.network.config import Config, Settings
 
 SITS_ON = "Sits on"  # how the flag of a hop that keeps to one position begins
@@ -18,7 +18,7 @@ class Target:
 
 
 @dataclass(frozen=True)
-class Point:
+class HistoryPoint:
     """A moment of training. Only the end of an epoch has the figures on `dev`."""
 
     epoch: float
@@ -76,7 +76,7 @@ class Profile:
 
 
 @dataclass(frozen=True)
-class Standing:
+class DevMetrics:
     """How a network does on dev, at one moment of its training."""
 
     accuracy: float  # the mean over its targets
@@ -86,7 +86,7 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Encoder:
+class EncoderIdentity:
     """A pretrained encoder in the BiLSTM's place. Its weights are not in the file."""
 
     name: str
@@ -102,14 +102,14 @@ class Card:
     task: str = ""
     data: str = ""
     credits: list[str] = field(default_factory=list)
-    history: list[Point] = field(default_factory=list)
+    history: list[HistoryPoint] = field(default_factory=list)
     scores: list[Score] = field(default_factory=list)
     faithfulness: list[Faithfulness] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)  # none in format 1: see `answers`
     side_targets: list[Target] = field(default_factory=list)  # learned, and left out of the file
     tokeniser: int = 1
     profile: Profile | None = None
-    encoder: Encoder | None = None
+    encoder: EncoderIdentity | None = None
 
     @property
     def answers(self) -> list[Target]:

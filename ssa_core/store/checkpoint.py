@@ -13,10 +13,10 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from ssa_core import limits
-from ssa_core.decoding import from_json
-from ssa_core.errors import SSAError, quoted
-from ssa_core.files import write_whole
+from ssa_core.common import limits
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.files import write_atomically
+from ssa_core.common.json_decoding import from_json
 from ssa_core.network.network import Network
 from ssa_core.store.card import Card, require_few_labels
 from ssa_core.text.vocabulary import Vocabulary
@@ -34,11 +34,11 @@ class Checkpoint:
 
 
 def write(checkpoint: Checkpoint, path: Path) -> None:
-    write_whole(path, content_of(checkpoint))
+    write_atomically(path, serialise(checkpoint))
 
 
-def content_of(checkpoint: Checkpoint) -> bytes:
-    tensors = packed(checkpoint.network)
+def serialise(checkpoint: Checkpoint) -> bytes:
+    tensors = quantised(checkpoint.network)
     if not checkpoint.card.encoder:
         words = "\n".join(checkpoint.vocabulary.words).encode()
         tensors["words"] = torch.tensor(list(words), dtype=torch.uint8)
@@ -49,7 +49,7 @@ def content_of(checkpoint: Checkpoint) -> bytes:
 
 def round_as_stored(network: Network) -> None:
     """Give a network the weights that it would have once written and read again."""
-    network.load_state_dict(_unpacked(packed(network)))
+    network.load_state_dict(_unpacked(quantised(network)))
 
 
 def read_card(path: Path) -> Card:
@@ -93,7 +93,7 @@ def _vocabulary(tensors: dict[str, Tensor], d: int) -> Vocabulary:
     return vocabulary
 
 
-def packed(network: Network) -> dict[str, Tensor]:
+def quantised(network: Network) -> dict[str, Tensor]:
     """Word vectors in int8 with one scale a row, and the rest in float16."""
     weights = {name: tensor.cpu() for name, tensor in network.state_dict().items()}
     vectors = weights.pop("vectors", None)

@@ -8,9 +8,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ssa_core.errors import SSAError, quoted
-from ssa_core.files import write_together
-from ssa_core.places import cache
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.files import write_all_atomically
+from ssa_core.common.folders import cache
 from ssa_core.store.twins import off_path
 
 
@@ -76,7 +76,7 @@ class Destination:
                 f"{quoted(taken[0].name)} was written by something else during the run, and is "
                 f"left as it is. The run is saved as {quoted(self.paths[0].name)}."
             )
-        write_together(dict(zip(self.paths, contents, strict=True)))
+        write_all_atomically(dict(zip(self.paths, contents, strict=True)))
         self.replaceable = [hashlib.sha256(content).hexdigest() for content in contents]
         self.written = True
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ssa_core.errors import SSAError, quoted
+from ssa_core.common.errors import SSAError, quoted
 from ssa_core.tables.grid import Row
 from ssa_core.text.normalise import normalise
 

@@ -3,19 +3,19 @@
 import re
 from collections import Counter
 
-from ssa_core import limits
-from ssa_core.errors import SSAError, quoted
+from ssa_core.common import limits
+from ssa_core.common.errors import SSAError, quoted
 from ssa_core.tables.columns import is_known_name
-from ssa_core.tables.grid import HEADER_WITHIN, Grid, Source
+from ssa_core.tables.grid import HEADER_WITHIN, Grid, TableFile
+from ssa_core.tables.labelled_lines import read_tagged
 from ssa_core.tables.quoting import SAMPLE, Dialect, Record, dialect_of, records
-from ssa_core.tables.tagged import read_tagged
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _MOST_LINES = 50 * limits.TABLE_ROWS
 
 
-def read_delimited(source: Source, text: str, suffix: str) -> Grid:
+def read_delimited(source: TableFile, text: str, suffix: str) -> Grid:
     if declared := _DECLARED.match(text):
         text = text[declared.end() - 1 :]  # its line stays, empty, so that the others keep count
     lines = [line.lstrip("\ufeff") for line in lines_of(source, text)]
@@ -38,7 +38,7 @@ def read_delimited(source: Source, text: str, suffix: str) -> Grid:
     return grid
 
 
-def lines_of(source: Source, text: str) -> list[str]:
+def lines_of(source: TableFile, text: str) -> list[str]:
     if text.count("\n") > _MOST_LINES:
         raise SSAError(
             f"{source.name} has more than {_MOST_LINES:,} lines, and the limit is "
@@ -57,7 +57,7 @@ def _given(delimiter: str) -> str | None:
     return named
 
 
-def _one_a_line(source: Source, lines: list[str], suffix: str) -> Grid:
+def _one_a_line(source: TableFile, lines: list[str], suffix: str) -> Grid:
     grid = Grid(source, "one text a line")
     if suffix in (".csv", ".tsv"):  # only a spreadsheet's export has quotes around its one column
         found = records(lines, Dialect(","))

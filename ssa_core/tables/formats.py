@@ -10,17 +10,17 @@ import zlib
 from dataclasses import replace
 from pathlib import PurePath, PurePosixPath
 
-from ssa_core.errors import SSAError, quoted
-from ssa_core.tables.columnar import read_columnar
+from ssa_core.common.errors import SSAError, quoted
 from ssa_core.tables.delimited import read_delimited
-from ssa_core.tables.grid import Grid, Source
-from ssa_core.tables.markup import read_markup
-from ssa_core.tables.parts import choose_part, name_part
-from ssa_core.tables.records import read_json
+from ssa_core.tables.grid import Grid, TableFile
+from ssa_core.tables.html_tables import read_markup
+from ssa_core.tables.json_tables import read_json
+from ssa_core.tables.parquet_arrow import read_columnar
+from ssa_core.tables.sheet_choice import choose_part, name_part
 from ssa_core.tables.workbook import read_workbook
-from ssa_core.text.encoding import decode
+from ssa_core.text.charsets import decode
 
-READ = "CSV, TSV, text, JSON, JSON Lines, xlsx, Parquet or Feather"
+FORMAT_NAMES = "CSV, TSV, text, JSON, JSON Lines, xlsx, Parquet or Feather"
 _PACKED = {  # by how a file begins
     rb"\x1f\x8b": ("gzip", gzip),
     rb"BZh\d1AY": ("bzip2", bz2),
@@ -60,15 +60,15 @@ _ABOUT_THE_DATA = re.compile(r"\.|readme|licen[cs]e|.*\.(md|pdf)$", re.IGNORECAS
 _DAMAGE = (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
-def read_grid(file_name: str, content: bytes, source: Source | None = None) -> Grid:
-    source = source or Source(quoted(file_name))
+def read_grid(file_name: str, content: bytes, source: TableFile | None = None) -> Grid:
+    source = source or TableFile(quoted(file_name))
     grid = _read(source, file_name, content)
     if source.sheet is not None and not grid.sheets and grid.unit != "row":
         grid.doubts["sheet"] = f"{source.name} has only one table, so no sheet was chosen."
     return grid
 
 
-def _read(source: Source, file_name: str, content: bytes, in_zip: bool = False) -> Grid:
+def _read(source: TableFile, file_name: str, content: bytes, in_zip: bool = False) -> Grid:
     source.require_size(len(content))
     content = _unpacked(source, content)
     if content.startswith(b"PK\x03\x04"):
@@ -94,11 +94,11 @@ def _read(source: Source, file_name: str, content: bytes, in_zip: bool = False) 
     return grid
 
 
-def _not_read(source: Source, kind: str) -> SSAError:
-    return SSAError(f"{source.name} is {kind}. That is not read: save the table as {READ}.")
+def _not_read(source: TableFile, kind: str) -> SSAError:
+    return SSAError(f"{source.name} is {kind}. That is not read: save the table as {FORMAT_NAMES}.")
 
 
-def _unpacked(source: Source, content: bytes) -> bytes:
+def _unpacked(source: TableFile, content: bytes) -> bytes:
     for start, (kind, module) in _PACKED.items():
         if re.match(start, content):
             try:
@@ -112,7 +112,7 @@ def _unpacked(source: Source, content: bytes) -> bytes:
     return content
 
 
-def _archive(source: Source, content: bytes, in_zip: bool) -> Grid:
+def _archive(source: TableFile, content: bytes, in_zip: bool) -> Grid:
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
         # zipfile never gives more than the sizes that an archive declares.

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ssa_core import limits
-from ssa_core.errors import SSAError
-from ssa_core.text.normalise import mend
+from ssa_core.common import limits
+from ssa_core.common.errors import SSAError
+from ssa_core.text.normalise import replace_surrogates
 
 HEADER_WITHIN = 20  # rows
 ABOVE_HEADER = "above the header"
@@ -45,7 +45,7 @@ class TooLarge(SSAError):
 
 
 @dataclass(frozen=True)
-class Source:
+class TableFile:
     """A file, and what the user has said about it. What is not said is worked out."""
 
     name: str  # in quotes
@@ -64,7 +64,7 @@ class Source:
 
 @dataclass
 class Grid:
-    source: Source
+    source: TableFile
     format: str
     unit: str = "line"  # what a row's number counts
     header: list[str] | None = None
@@ -144,5 +144,5 @@ def _packed(cells: list[str]) -> bytes:
     try:
         "".join(cells).encode()
     except UnicodeEncodeError:
-        cells = list(map(mend, cells))
+        cells = list(map(replace_surrogates, cells))
     return _BETWEEN.join(cells).encode(errors="surrogateescape")

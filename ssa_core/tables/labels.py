@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from ssa_core.errors import quoted
+from ssa_core.common.errors import quoted
 from ssa_core.text.normalise import normalise
 
 _WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:[.,]00?|\.0+)?")

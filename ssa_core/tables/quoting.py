@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ssa_core import limits
+from ssa_core.common import limits
 
 SAMPLE = 300  # lines
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ssa_core import limits
-from ssa_core.errors import SSAError, quoted
-from ssa_core.tables import columns, pairs
+from ssa_core.common import limits
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.tables import columns, sentence_pairs
 from ssa_core.tables.formats import read_grid
-from ssa_core.tables.grid import Grid, Row, Skipped, Source
+from ssa_core.tables.grid import Grid, Row, Skipped, TableFile
 from ssa_core.tables.header import settle_header
 from ssa_core.tables.labels import note_on_several, same_labels, unified
 from ssa_core.text.tokens import is_blank
@@ -57,7 +57,7 @@ class Table:
         """What to know before training on it."""
         notes = [self.only(column).note_on_labels for column in self.targets]
         if self.unread:
-            notes.append(pairs.note_on(self.text_column, self.unread))
+            notes.append(sentence_pairs.note_on(self.text_column, self.unread))
         return list(filter(None, notes))
 
     def only(self, column: str) -> "Table":
@@ -131,7 +131,7 @@ class Sheet:
             texts=texts,
             targets={name: unified(own) for name, own in given.items()},
             skipped=sorted(skipped),
-            unread=[column.name for column in others if pairs.holds_text(column)],
+            unread=[column.name for column in others if sentence_pairs.holds_text(column)],
             doubts=grid.doubts,
         )
 
@@ -167,7 +167,7 @@ class Sheet:
 
 
 def read_sheet(path: Path, hints: Iterable[str | None] = (), **said: Any) -> Sheet:
-    """`hints` are names that the user expects among the columns. `said` is for `Source`."""
+    """`hints` are names that the user expects among the columns. `said` is for `TableFile`."""
     try:
         with path.open("rb") as file:
             size = path.stat().st_size or limits.TABLE_BYTES  # a pipe has none
@@ -175,7 +175,7 @@ def read_sheet(path: Path, hints: Iterable[str | None] = (), **said: Any) -> She
     except OSError as error:
         message = f"Could not read {quoted(path, 200)}: {error.strerror}. Check the path."
         raise SSAError(message) from error
-    return Sheet(read_grid(path.name, content, Source(quoted(path.name), **said)), hints)
+    return Sheet(read_grid(path.name, content, TableFile(quoted(path.name), **said)), hints)
 
 
 def read_table(
@@ -214,7 +214,11 @@ def _named(sheet: Sheet, given: str) -> str:
 
 def _require_unambiguous(sheet: Sheet, role: str, candidates: list[str]) -> None:
     if len(candidates) > 1:
-        pair = f" {pairs.NOT_SUPPORTED}" if any(map(pairs.is_half_of_a_pair, candidates)) else ""
+        pair = (
+            f" {sentence_pairs.NOT_SUPPORTED}"
+            if any(map(sentence_pairs.is_half_of_a_pair, candidates))
+            else ""
+        )
         raise SSAError(
             f"{sheet.grid.name} has {len(candidates)} columns that could be the {role}: "
             f"{' and '.join(map(quoted, candidates))}.{pair} Choose one with --{role}-column."

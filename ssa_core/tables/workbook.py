@@ -6,9 +6,9 @@ import warnings
 from collections import defaultdict
 from typing import Any
 
-from ssa_core.errors import SSAError
-from ssa_core.tables.grid import Grid, Source
-from ssa_core.tables.parts import choose_part, name_part
+from ssa_core.common.errors import SSAError
+from ssa_core.tables.grid import Grid, TableFile
+from ssa_core.tables.sheet_choice import choose_part, name_part
 
 _LAST_ROW = 2**20
 # openpyxl tells of neither when it streams a sheet's values.
@@ -19,7 +19,7 @@ _UNCOMPUTED = re.compile(
 )
 
 
-def read_workbook(source: Source, content: bytes) -> Grid:
+def read_workbook(source: TableFile, content: bytes) -> Grid:
     from openpyxl import load_workbook
 
     try:
@@ -48,7 +48,7 @@ def read_workbook(source: Source, content: bytes) -> Grid:
         raise SSAError(message) from error
 
 
-def _grid(source: Source, sheet: Any) -> Grid:
+def _grid(source: TableFile, sheet: Any) -> Grid:
     from openpyxl.utils import column_index_from_string
     from openpyxl.utils.escape import unescape
 

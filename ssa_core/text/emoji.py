@@ -64,7 +64,7 @@ def is_emoji(word: str) -> bool:
     return bool(PICTURE.match(word) or EMOTICON.fullmatch(word))
 
 
-def stand_ins(word: str, language: str) -> list[str]:
+def substitutes(word: str, language: str) -> list[str]:
     """What an emoji or emoticon could be read as, best first. Empty for any other token."""
     if not is_emoji(word):
         return []

@@ -38,7 +38,7 @@ def detect_language(texts: Sequence[str]) -> str:
     words = WORD.findall(sample)
 
     def share(language: str) -> float:
-        return sum(word in stop_words(language) for word in words) / max(len(words), 1)
+        return sum(word in spacy_stop_words(language) for word in words) / max(len(words), 1)
 
     best = "en" if share("en") > 0.35 else max(NAMES, key=share)
     if share(best) > 0.2:
@@ -49,14 +49,17 @@ def detect_language(texts: Sequence[str]) -> str:
 def is_foreign(tokens: Sequence[str], language: str, vocabulary: Vocabulary) -> bool:
     """Whether one text is plainly in another language than the vocabulary's."""
     words = list({w for token in tokens[:300] for w in WORD.findall(token) if len(w) > 1})
-    own = stop_words(language).intersection(words)
+    own = spacy_stop_words(language).intersection(words)
     if language not in NAMES or 2 * len(own) >= len(words):
         return False
     unknown = {word for word in words if word not in vocabulary}
     rare = set(filter(vocabulary.is_rare, words))
 
     def is_in(other: str) -> bool:
-        theirs, ours = stop_words(other).intersection(words) - own, own - stop_words(other)
+        theirs, ours = (
+            spacy_stop_words(other).intersection(words) - own,
+            own - spacy_stop_words(other),
+        )
         most = len(theirs | unknown) >= max(2, len(words) / 2)
         # "war" and "die" are German stop words too, so one that is rare here has to be among them.
         return most and len(theirs) > 2 * len(ours) and not theirs.isdisjoint(rare)
@@ -65,7 +68,7 @@ def is_foreign(tokens: Sequence[str], language: str, vocabulary: Vocabulary) -> 
 
 
 @cache
-def stop_words(language: str) -> frozenset[str]:
+def spacy_stop_words(language: str) -> frozenset[str]:
     if language not in NAMES:
         return frozenset()
     # Importing it would import the language's tokeniser too, and French's takes seconds.

@@ -29,6 +29,6 @@ def normalise(typed: str) -> str:
     return UNSEEN.sub("", composed.casefold().translate(PLAIN))
 
 
-def mend(text: str) -> str:
+def replace_surrogates(text: str) -> str:
     """The text with each lone surrogate, which no encoding can write, replaced by �."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

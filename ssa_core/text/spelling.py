@@ -35,13 +35,13 @@ def unstretched(word: str, vocabulary: Vocabulary) -> str | None:
 
 def respelt(word: str, vocabulary: Vocabulary) -> str | None:
     """The English word that it is a slip for, unless it is a word or a name in its own right."""
-    if word in lookalikes() or not (found := one_slip_from(word, vocabulary)):
+    if word in lookalikes() or not (found := one_typo_from(word, vocabulary)):
         return None
     (first, best), *others = sorted(zip(vocabulary.encode(found).tolist(), found, strict=True))
     return None if others and others[0][0] < FAR_COMMONER * first else best
 
 
-def one_slip_from(word: str, known: Container[str]) -> set[str]:
+def one_typo_from(word: str, known: Container[str]) -> set[str]:
     """The known words by the likeliest kind of slip that gives any. The first letter stays."""
     if word.isascii() and word.isalpha() and len(word) <= LONGEST:
         for shortest, slips in SLIPS.values():
@@ -85,7 +85,7 @@ def _mistyped(word: str) -> Iterator[str]:
 
 
 # Each with the fewest letters at which it is plain: short words are all one letter apart.
-# The names are those of `site/web/reading.js`.
+# The names are those of `site/web/word-lookup.js`.
 SLIPS = {
     "withoutG": (5, _without_g),
     "doubled": (4, _doubled_wrongly),

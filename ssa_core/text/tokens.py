@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import regex
 
-from ssa_core import limits, phrases
-from ssa_core.errors import SSAError
+from ssa_core.common import limits, phrases
+from ssa_core.common.errors import SSAError
 from ssa_core.text.emoji import EMOTICON
-from ssa_core.text.glue import ends_of_parts, is_meant
-from ssa_core.text.normalise import mend, normalise
-from ssa_core.text.rules import rules_for
+from ssa_core.text.glued_words import ends_of_parts, is_meant
+from ssa_core.text.normalise import normalise, replace_surrogates
+from ssa_core.text.spacy_rules import rules_for
 
-NEWEST = 2  # of the tokeniser's versions, which docs/model.md describes
+LATEST_VERSION = 2  # of the tokeniser's versions, which docs/model.md describes
 
 CHUNK = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u2800]+")  # U+2800 is the blank Braille cell
 _GRAPHEME = regex.compile(r"\X")
@@ -36,7 +36,7 @@ _Piece = tuple[str, int, int]  # a normalised word, and its start and end as typ
 
 class Tokeniser(NamedTuple):
     language: str
-    version: int = NEWEST
+    version: int = LATEST_VERSION
     # In version 1, the glued words that stay whole. None is all of them, as when it is trained.
     whole: frozenset[str] | None = None
 
@@ -66,7 +66,7 @@ class Tokens:
         return [self.text[end:start] for end, start in zip(ends, starts, strict=True)]
 
 
-def tokenise(text: str, language: str, version: int = NEWEST) -> Tokens:
+def tokenise(text: str, language: str, version: int = LATEST_VERSION) -> Tokens:
     """The tokens of a text, with all glued words parted."""
     return tokenise_with(text, Tokeniser(language, version, frozenset()))
 
@@ -82,7 +82,7 @@ def tokenise_with(text: str, tokeniser: Tokeniser) -> Tokens:
     if not isinstance(text, str):
         raise SSAError(f"A text must be a string, not {type(text).__name__}. Pass it as a str.")
     _require_at_most(len(text), limits.TEXT_CHARACTERS, "characters")
-    text = mend(text)
+    text = replace_surrogates(text)
     if not text.isascii():  # normalising a run of accents takes quadratic time
         longest = max((len(run) for run in MARKS.findall(text)), default=0)
         _require_at_most(longest, limits.MARKS, "combining accents in a row")

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ssa_core.arrays import Ids
+from ssa_core.common.arrays import Ids
 from ssa_core.network.network import UNKNOWN
 
 RESERVED = UNKNOWN + 1

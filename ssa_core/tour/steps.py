@@ -4,16 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ssa_core.analysis.comparison import peak_words
-from ssa_core.analysis.model import Model
-from ssa_core.analysis.result import Analysis
-from ssa_core.analysis.watch import built_in
-from ssa_core.arrays import Floats
-from ssa_core.render.reel import Reel
+from ssa_core.common.arrays import Floats
+from ssa_core.common.formatting import count, format_number, percent, truncate
+from ssa_core.models.model import Model
+from ssa_core.models.watch import built_in_frames
+from ssa_core.render.replay_scene import ReplayScene
 from ssa_core.render.scene import Scene, scene_of
+from ssa_core.results.analysis import Analysis
+from ssa_core.results.comparison import peak_words
 from ssa_core.store.twins import off_name
-from ssa_core.tour.pictures import Matrix, Queries, Toy, matrix_of, toy_of
-from ssa_core.wording import count, number, percent, short
+from ssa_core.tour.diagrams import Matrix, Queries, Toy, matrix_of, toy_of
 
 CLEAR_GAIN = 0.005  # of accuracy
 CLEAR_GAP = 0.03  # of a weight or an overlap
@@ -25,7 +25,7 @@ Read = Callable[[str], Analysis]  # the visitor's text, by the checkpoint of tha
 class Step:
     caption: str
     formula: str  # LaTeX, with numbers but none of the visitor's words
-    picture: Scene | Reel | Matrix | Queries | Toy
+    picture: Scene | ReplayScene | Matrix | Queries | Toy
     parts: str = ""  # of a scene: which to show
 
 
@@ -97,7 +97,7 @@ def _embedding(read: Read) -> Step:
     result = read("sentiment")
     (r, n), width = result.A.shape, result.H.shape[1]
     names = [
-        f"hop {i + 1} “{short(result.tokens[top], 12)}”"
+        f"hop {i + 1} “{truncate(result.tokens[top], 12)}”"
         for i, top in enumerate(result.A.argmax(axis=1))
     ]
     return Step(
@@ -112,7 +112,7 @@ def _prediction(read: Read) -> Step:
     result = read("sentiment")
     p, M = _shaped("p", 1, len(result.logits)), _shaped("M", *result.M.shape)
     evidence = result.evidence.sum(axis=0)
-    token = short(result.tokens[int(evidence.argmax())])
+    token = truncate(result.tokens[int(evidence.argmax())])
     push = f"“{token}” pushes that way most" if evidence.max() > 0 else "no token pushes that way"
     return Step(
         f"A two-layer classifier reads M and answers {result.label}, "
@@ -197,7 +197,7 @@ def _roles(read: Read) -> Step:
 
 
 def _watch(read: Read) -> Step:
-    replay = built_in().replay(read("sentiment").text)
+    replay = built_in_frames().replay(read("sentiment").text)
     r = len(replay.shots[0].attention.A)
     return Step(
         f"These are {len(replay.shots)} small networks, from runs that differ only in λ. Play the "
@@ -261,7 +261,8 @@ def _loss(result: Analysis) -> str:
 
 
 def _top(result: Analysis, weights: Floats) -> str:
-    return f"“{short(result.tokens[int(weights.argmax())])}” ({number(float(weights.max()))})"
+    token = truncate(result.tokens[int(weights.argmax())])
+    return f"“{token}” ({format_number(float(weights.max()))})"
 
 
 def _first_favourites(result: Analysis) -> str:

@@ -10,8 +10,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ssa_core.decoding import from_json
-from ssa_core.store.card import Point
+from ssa_core.common.json_decoding import from_json
+from ssa_core.store.card import HistoryPoint
 from ssa_core.store.reservation import reserved
 from ssa_core.tables.table import Table
 from ssa_core.training.options import Options
@@ -30,7 +30,7 @@ class BackgroundRun:
         self.error = ""
         self.renamed = ""  # why the names are not those that were asked for
         self.notes: list[str] = []
-        self.histories: list[list[Point]] = [[] for _ in paths]
+        self.histories: list[list[HistoryPoint]] = [[] for _ in paths]
         self.scene: dict[str, Any] | None = None  # of one dev text, as the networks read it now
         self.text = ""  # that text
         self.reels: dict[str, dict[str, Any]] = {}  # at the end, by text: how the hops moved
@@ -103,7 +103,7 @@ class BackgroundRun:
         if "read" in message:
             self.read, self._began = message["read"], time.monotonic()
         if "point" in message:
-            self.histories[message["run"]].append(from_json(Point, message["point"]))
+            self.histories[message["run"]].append(from_json(HistoryPoint, message["point"]))
             self.done = message["done"]
             self.seconds_left = (time.monotonic() - self._began) * (1 / self.done - 1)
         if "may_save" in message:

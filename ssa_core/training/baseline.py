@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, SGDClassifier
 
-from ssa_core.arrays import Rows
+from ssa_core.common.arrays import Indices
 
 C = 10
 MOST_TERMS = 500_000
@@ -22,7 +22,7 @@ Words = list[str]
 class Baseline:
     """Words and pairs of words, from the network's own tokens, with sublinear counts."""
 
-    def __init__(self, texts: Sequence[Words], labels: Rows) -> None:
+    def __init__(self, texts: Sequence[Words], labels: Indices) -> None:
         kinds = len(np.unique(labels))
         terms = min(MOST_TERMS, MOST_WEIGHTS // kinds)
         self._tfidf = TfidfVectorizer(analyzer=_terms, sublinear_tf=True, max_features=terms)
@@ -35,7 +35,7 @@ class Baseline:
         with warnings.catch_warnings(action="ignore"):  # stopping at max_iter is close enough
             self._classifier.fit(counts, labels)
 
-    def accuracy(self, texts: Sequence[Words], labels: Rows) -> float:
+    def accuracy(self, texts: Sequence[Words], labels: Indices) -> float:
         counts = self._tfidf.transform(texts).astype(self._classifier.coef_.dtype)
         starts = range(0, len(texts), TEXTS_AT_ONCE)
         found = [self._classifier.predict(counts[i : i + TEXTS_AT_ONCE]) for i in starts]

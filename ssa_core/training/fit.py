@@ -10,11 +10,11 @@ from typing import Protocol
 import torch
 from torch import Tensor, nn
 
-from ssa_core.arrays import Flags
-from ssa_core.errors import SSAError
+from ssa_core.common.arrays import Mask
+from ssa_core.common.errors import SSAError
 from ssa_core.network import devices
 from ssa_core.network.network import UNKNOWN, Network
-from ssa_core.store.card import Card, Point
+from ssa_core.store.card import Card, HistoryPoint
 from ssa_core.store.checkpoint import Checkpoint, round_as_stored
 from ssa_core.text.vocabulary import Vocabulary
 from ssa_core.training.loop import Diverged, Examples, Run
@@ -24,12 +24,12 @@ Copies = Callable[[], list[Checkpoint]]  # of every run as it stands when this i
 
 
 @dataclass(frozen=True)
-class Data:
+class TrainingData:
     vocabulary: Vocabulary
     start: WordVectors
     train: Examples
     dev: Examples  # on which the best epoch is chosen
-    empty: Flags  # for each id, whether it is an empty word
+    empty: Mask  # for each id, whether it is an empty word
     bilstm: dict[str, Tensor] = field(default_factory=dict)  # weights to start it from
     states: Callable[[Tensor], Tensor] | None = None  # a frozen encoder's, in the BiLSTM's place
 
@@ -37,12 +37,12 @@ class Data:
 @dataclass(frozen=True)
 class Progress:
     run: int  # which of the cards
-    point: Point
+    point: HistoryPoint
     done: float  # the share of the whole
     copies: Copies
 
 
-class Keeper(Protocol):
+class StateStore(Protocol):
     """Holds runs between epochs, so that they can go on after a stop."""
 
     def restore(self, runs: Sequence[Run]) -> None: ...
@@ -64,10 +64,10 @@ class Unfinished(SSAError):
 
 def fit(
     cards: Sequence[Card],
-    data: Data,
+    data: TrainingData,
     device: str = "auto",
     report: Callable[[Progress], None] = lambda progress: None,
-    keeper: Keeper | None = None,
+    keeper: StateStore | None = None,
     begun: Callable[[Copies], None] = lambda copies: None,
 ) -> list[Checkpoint]:
     """A checkpoint for each card: its best epoch on dev, rounded as a file will hold it.
@@ -99,7 +99,7 @@ def fit(
                 for card, run in zip(cards, runs, strict=True)
             ]
 
-        def tell(index: int, epoch: int, point: Point) -> None:
+        def tell(index: int, epoch: int, point: HistoryPoint) -> None:
             reached = epoch + (index + point.epoch - epoch) / len(runs)
             report(Progress(index, point, reached / epochs, copies))
 
@@ -128,7 +128,7 @@ def _own_torch(device: torch.device) -> Iterator[None]:
         torch.set_default_dtype(theirs)
 
 
-def _start(card: Card, data: Data) -> tuple[Network, Tensor]:
+def _start(card: Card, data: TrainingData) -> tuple[Network, Tensor]:
     """The untrained network, and the vectors of the words past the last that the data has.
 
     Leaving those out makes a step on a small table twice as fast.

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ssa_core.analysis.evaluation import evaluation_of, scores_of
-from ssa_core.analysis.model import Model
-from ssa_core.errors import SSAError, quoted
-from ssa_core.files import require_writable
-from ssa_core.network.measures import Report
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.files import require_writable
+from ssa_core.corpus.evaluation import evaluation_of, scores_of
+from ssa_core.models.model import Model
+from ssa_core.network.metrics import ReportProgress
 from ssa_core.store import checkpoint
 from ssa_core.store.card import Card
 from ssa_core.store.checkpoint import Checkpoint
@@ -34,7 +34,7 @@ def outputs(out: Path, pair: bool) -> list[Path]:
     return paths
 
 
-def read_states(plan: Plan, report: Report) -> None:
+def read_states(plan: Plan, report: ReportProgress) -> None:
     """Over an encoder, this comes before `fit`, which would otherwise run it at every step."""
     if plan.states:
         plan.states.keep([*plan.data.train.texts, *plan.data.dev.texts], report)
@@ -74,7 +74,7 @@ def train_to_files(
     begun: Callable[[Copies], None] = lambda copies: None,
     saving: Callable[[], None] = lambda: None,
     saved: Callable[[], None] = lambda: None,
-    reading: Report = lambda done: None,
+    reading: ReportProgress = lambda done: None,
 ) -> list[Card]:
     """`state` is kept up until the checkpoints are written, between `saving` and `saved`.
 
@@ -90,7 +90,7 @@ def train_to_files(
         trained, stop = error.kept, error
     if trained := [scored(stored, plan) for stored in trained]:
         saving()
-        destination.write([checkpoint.content_of(stored) for stored in trained])
+        destination.write([checkpoint.serialise(stored) for stored in trained])
         saved()
         if state:
             state.remove()
@@ -110,5 +110,5 @@ def _add_baseline(
     complete = [with_baseline(stored, baseline) for stored in saved]
     if all(map(os.path.exists, destination.paths)):  # or the user has removed one meanwhile
         with suppress(SSAError):  # as on a full disk. The run is saved already.
-            destination.write([checkpoint.content_of(stored) for stored in complete])
+            destination.write([checkpoint.serialise(stored) for stored in complete])
     return complete

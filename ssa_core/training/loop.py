@@ -10,14 +10,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ssa_core.arrays import UNLABELLED, Ids, Rows
+from ssa_core.common.arrays import UNLABELLED, Ids, Indices
 from ssa_core.network import penalties
 from ssa_core.network.batches import TRAINING_TOKENS, by_length, pad
 from ssa_core.network.config import Settings
 from ssa_core.network.devices import out_of_memory, using
-from ssa_core.network.measures import measure
+from ssa_core.network.metrics import measure
 from ssa_core.network.network import PADDING, UNKNOWN, Network, word_ids
-from ssa_core.store.card import Point
+from ssa_core.store.card import HistoryPoint
 
 CLIP = 0.5
 WARM_UP = 0.15  # the share of the steps over which the learning rate rises
@@ -26,7 +26,7 @@ POINTS_AN_EPOCH = 8
 
 class Examples(NamedTuple):
     texts: Sequence[Ids]
-    labels: Rows  # (texts, targets), with UNLABELLED where there is none
+    labels: Indices  # (texts, targets), with UNLABELLED where there is none
 
 
 class Diverged(Exception):
@@ -41,7 +41,7 @@ class Run:
     settings: Settings
     empty: Tensor | None = None  # for each id, whether it is an empty word
     side_targets: int = 0  # how many of the last targets serve training only
-    history: list[Point] = field(default_factory=list)
+    history: list[HistoryPoint] = field(default_factory=list)
     best: dict[str, Tensor] = field(default_factory=dict)  # the weights of the best epoch
 
     def __post_init__(self) -> None:
@@ -115,7 +115,7 @@ class Run:
             return torch.cat([losses[:-side], losses]).mean()
         return losses.mean()
 
-    def epoch(self, train: Examples, dev: Examples, report: Callable[[Point], None]) -> None:
+    def epoch(self, train: Examples, dev: Examples, report: Callable[[HistoryPoint], None]) -> None:
         """Train one more epoch, and keep its weights if they are the best on `dev`."""
         settings, network, done = self.settings, self.network, self.epochs_done
         # Seeded by the epoch, so that a resumed run draws what an unbroken one would.
@@ -142,14 +142,14 @@ class Run:
             if not (math.isfinite(loss + P) and _is_finite(network)):
                 raise Diverged
             network.eval()
-            point = Point(done + float(stretch[-1] + 1) / len(batches), loss, P)
+            point = HistoryPoint(done + float(stretch[-1] + 1) / len(batches), loss, P)
             if stretch is stretches[-1]:
                 point = self._judge(point, dev)
             points.append(point)
             report(point)
         self.history += points
 
-    def _judge(self, point: Point, dev: Examples) -> Point:
+    def _judge(self, point: HistoryPoint, dev: Examples) -> HistoryPoint:
         measures = measure(self.network, dev.texts)
         predictions = measures.predictions[:, : dev.labels.shape[1]]  # dev may lack side targets
         right, labelled = predictions == dev.labels, dev.labels != UNLABELLED
@@ -158,7 +158,7 @@ class Run:
         if accuracy >= max((earlier.accuracy or 0 for earlier in self.history), default=0):
             weights = self.network.state_dict()
             self.best = {name: weights[name].to("cpu", copy=True) for name in weights}
-        return Point(point.epoch, point.loss, point.penalty, accuracy, measures.overlap)
+        return HistoryPoint(point.epoch, point.loss, point.penalty, accuracy, measures.overlap)
 
 
 def _one_cycle(progress: float) -> float:

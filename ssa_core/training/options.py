@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any
 
-from ssa_core.arguments import instance, one_of, real_number, whole_number
-from ssa_core.errors import SSAError, quoted
-from ssa_core.files import as_path
+from ssa_core.common.arguments import require_choice, require_float, require_int, require_type
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.files import as_path
 from ssa_core.network.config import PRESETS, Config, Settings
 
 KINDS: dict[str, type] = {
@@ -86,7 +86,7 @@ def options_of(given: Mapping[str, object], pair: bool = False) -> Options:
         raise SSAError(
             f"{unused[0]} is a setting of the BiLSTM, whose place the encoder takes. Leave one out."
         )
-    preset = PRESETS[one_of(values.pop("preset", "default"), PRESETS, "preset")]
+    preset = PRESETS[require_choice(values.pop("preset", "default"), PRESETS, "preset")]
     if values.get("pooling") == "max":
         values.setdefault("hops", 1)
     sizes = {size: values.pop(name) for name, size in SIZES.items() if name in values}
@@ -105,9 +105,9 @@ def _checked(name: str, value: object) -> Any:
     if value is None:
         return None
     if KINDS[name] is int:
-        return whole_number(value, name)
+        return require_int(value, name)
     if KINDS[name] is float:
-        return real_number(value, name)
+        return require_float(value, name)
     if KINDS[name] is os.PathLike and isinstance(value, os.PathLike):
         return str(as_path(value).absolute())
-    return str(instance(value, str, name, "Give a string."))
+    return str(require_type(value, str, name, "Give a string."))

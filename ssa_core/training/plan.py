@@ -7,26 +7,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ssa_core import limits
-from ssa_core.arrays import UNLABELLED, Ids
-from ssa_core.errors import SSAError, quoted
+from ssa_core.common import limits
+from ssa_core.common.arrays import UNLABELLED, Ids
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.formatting import count
 from ssa_core.network.config import Config
-from ssa_core.pretrained.states import States
-from ssa_core.pretrained.words import PieceReader
-from ssa_core.store import checkpoint, shelf
+from ssa_core.pretrained.frozen_encoder import FrozenEncoder
+from ssa_core.pretrained.word_alignment import SubwordLookup
+from ssa_core.store import checkpoint, registry
 from ssa_core.store.card import Card
 from ssa_core.tables.table import Table
-from ssa_core.text.empty import empty_ids
 from ssa_core.text.language import detect_language
-from ssa_core.text.reading import Reader
-from ssa_core.text.tokens import NEWEST, Tokeniser, Tokens, tokenise_with
+from ssa_core.text.stop_words import stop_word_mask
+from ssa_core.text.tokens import LATEST_VERSION, Tokeniser, Tokens, tokenise_with
 from ssa_core.text.vocabulary import RESERVED, Vocabulary
+from ssa_core.text.word_lookup import WordLookup
 from ssa_core.training import vectors
-from ssa_core.training.fit import Data
+from ssa_core.training.fit import TrainingData
 from ssa_core.training.loop import Examples
 from ssa_core.training.options import Options
 from ssa_core.training.splits import Split, require_trainable, split
-from ssa_core.wording import count
 
 STARTS = {"en": "sentiment", "zh": "chinese"}  # the checkpoints whose word vectors are borrowed
 MOST_WORDS = 40_000
@@ -37,8 +37,8 @@ class Plan:
     cards: list[Card]  # one, or a pair: the penalty on, then off
     train: Split
     dev: Split
-    data: Data  # the same texts as ids. The vocabulary has their words first.
-    states: States | None  # of the encoder, if there is one
+    data: TrainingData  # the same texts as ids. The vocabulary has their words first.
+    states: FrozenEncoder | None  # of the encoder, if there is one
     skipped: list[str]  # what is left out, and why
     summary: str
 
@@ -51,8 +51,8 @@ def plan(
     table: Table,
     options: Options,
     dev_table: Table | None = None,
-    version: int = NEWEST,
-    states: States | None = None,
+    version: int = LATEST_VERSION,
+    states: FrozenEncoder | None = None,
 ) -> Plan:
     """`version` is the tokeniser's: an older one only for a run that was started with it.
 
@@ -61,7 +61,7 @@ def plan(
     language = options.language or detect_language(table.texts)
     tokeniser, targets = Tokeniser(language, version), require_trainable(table)
     answered = targets[: _answered(len(targets), options.side_targets)]
-    reader = PieceReader(states.transformer, language) if states else None
+    reader = SubwordLookup(states.transformer, language) if states else None
     pieces: dict[str, Ids] = {}  # by text
 
     def tokenise(text: str) -> Tokens:
@@ -108,14 +108,14 @@ def plan(
 class _Basis(NamedTuple):
     """What H comes from."""
 
-    data: Data
+    data: TrainingData
     config: Config
     source: str
     credits: list[str]
 
 
 def _over_encoder(
-    states: States, options: Options, parts: list[Split], pieces: dict[str, Ids]
+    states: FrozenEncoder, options: Options, parts: list[Split], pieces: dict[str, Ids]
 ) -> _Basis:
     width = states.transformer.width
     if width % 2:
@@ -125,7 +125,9 @@ def _over_encoder(
     train, dev = (Examples([pieces[text] for text in part.texts], part.labels) for part in parts)
     config = replace(options.config, u=width // 2)
     _require_storable(config, None)
-    data = Data(Vocabulary([]), vectors.NO_VECTORS, train, dev, PieceReader.empty, states=states)
+    data = TrainingData(
+        Vocabulary([]), vectors.NO_VECTORS, train, dev, SubwordLookup.empty, states=states
+    )
     return _Basis(data, config, f"encoder: {states.encoder.name}, frozen", [])
 
 
@@ -135,7 +137,7 @@ def _with_bilstm(name: str, options: Options, parts: list[Split], tokeniser: Tok
     vocabulary = vectors.choose_words([counts], start, MOST_WORDS)
     if not vocabulary.words:
         raise SSAError(f"No word occurs twice in {name}. Add rows, or starting vectors.")
-    reader = Reader(vocabulary, tokeniser)
+    reader = WordLookup(vocabulary, tokeniser)
 
     def examples(part: Split) -> Examples:
         cut = zip(part.texts, part.words, strict=True)
@@ -144,9 +146,9 @@ def _with_bilstm(name: str, options: Options, parts: list[Split], tokeniser: Tok
 
     vocabulary, (train, dev) = _seen_first(vocabulary, list(map(examples, parts)))
     if tokeniser.version > 1:
-        start = vectors.with_stand_ins(start, vocabulary, language)
+        start = vectors.with_substitutes(start, vocabulary, language)
     _require_storable(options.config, len(vocabulary))
-    data = Data(vocabulary, start, train, dev, empty_ids(vocabulary, language))
+    data = TrainingData(vocabulary, start, train, dev, stop_word_mask(vocabulary, language))
     return _Basis(data, options.config, f"word vectors: {source}", credits)
 
 
@@ -178,7 +180,7 @@ def _start(
     if options.vectors:
         return vectors.from_spacy(options.vectors), "a spaCy pipeline's", []
     if (wanted := options.init or STARTS.get(language, "none")) != "none":
-        name, path = shelf.find(wanted)
+        name, path = registry.find(wanted)
         stored = checkpoint.read(path)
         if stored.card.encoder:
             raise SSAError(

@@ -12,13 +12,13 @@ import safetensors
 import safetensors.torch
 from torch import Tensor
 
-from ssa_core.decoding import from_json
-from ssa_core.errors import SSAError, quoted
-from ssa_core.files import write_whole
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.files import write_atomically
+from ssa_core.common.json_decoding import from_json
 from ssa_core.network.config import Config, Settings
-from ssa_core.store.card import Point
+from ssa_core.store.card import HistoryPoint
 from ssa_core.store.reservation import checksum_of
-from ssa_core.text.tokens import NEWEST
+from ssa_core.text.tokens import LATEST_VERSION
 from ssa_core.training.loop import Run
 from ssa_core.training.plan import Plan
 
@@ -37,7 +37,9 @@ def state_path(out: Path) -> Path:
 
 def tokeniser_of(path: Path) -> int:
     """The version that a stopped run was started with."""
-    return 1 if (header := _header(path)) and "tokeniser" not in header["identity"] else NEWEST
+    return (
+        1 if (header := _header(path)) and "tokeniser" not in header["identity"] else LATEST_VERSION
+    )
 
 
 def replaceable_by(path: Path, outputs: Sequence[Path]) -> list[str]:
@@ -85,7 +87,7 @@ class StateFile:
             "histories": histories,
             "replaceable": self._replaceable,
         }
-        write_whole(self.path, safetensors.torch.save(tensors, {_KEY: json.dumps(header)}))
+        write_atomically(self.path, safetensors.torch.save(tensors, {_KEY: json.dumps(header)}))
 
     def restore(self, runs: Sequence[Run]) -> None:
         if not (self.resumed and self.path.exists()):
@@ -96,7 +98,7 @@ class StateFile:
                 tensors = {key: file.get_tensor(key).clone() for key in file.offset_keys()}
             self._require_same(header["identity"])
             for index, run in enumerate(runs):
-                run.history = from_json(list[Point], header["histories"][index])
+                run.history = from_json(list[HistoryPoint], header["histories"][index])
                 _load(run, str(index), tensors)
         except _DAMAGE:
             message = f"{quoted(self.path.name)} is damaged, so the run cannot go on."

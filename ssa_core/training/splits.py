@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ssa_core import limits
-from ssa_core.analysis.evaluation import readable
-from ssa_core.analysis.truth import truth_of
-from ssa_core.arrays import UNLABELLED, Rows
-from ssa_core.errors import SSAError, quoted
+from ssa_core.common import limits
+from ssa_core.common.arrays import UNLABELLED, Indices
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.corpus.evaluation import readable
+from ssa_core.corpus.gold_labels import gold_labels_of
 from ssa_core.store.card import Target, require_few_labels
 from ssa_core.tables.grid import Skipped
 from ssa_core.tables.table import Table
@@ -26,14 +26,14 @@ MOST_DEV = 5_000
 class Split:
     texts: list[str]
     words: list[list[str]]
-    labels: Rows  # (texts, targets)
+    labels: Indices  # (texts, targets)
 
     def take(self, rows: list[int]) -> "Split":
         return Split(
             [self.texts[i] for i in rows], [self.words[i] for i in rows], self.labels[rows]
         )
 
-    def labelled(self, target: int) -> tuple[list[list[str]], Rows]:
+    def labelled(self, target: int) -> tuple[list[list[str]], Indices]:
         """The words and labels of the texts that have a label for a target."""
         rows = np.flatnonzero(self.labels[:, target] != UNLABELLED)
         return [self.words[i] for i in rows], self.labels[rows, target]
@@ -93,7 +93,7 @@ def split(
     notes: list[str] = []
 
     def read(source: Table) -> Split:
-        truth = truth_of(source, targets, {}, "Give a dev table with the same labels.")
+        truth = gold_labels_of(source, targets, {}, "Give a dev table with the same labels.")
         skipped: list[Skipped] = []
         found = {i: list(map(sys.intern, t.words)) for i, t in readable(source, tokenise, skipped)}
         notes.extend(f"Skipped {source.unit} {n:,} of {source.name}. {why}" for n, why in skipped)

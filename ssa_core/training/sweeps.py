@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ssa_core.analysis.evaluation import warn_of_skipped
-from ssa_core.analysis.model import Model
-from ssa_core.analysis.replay import Replay
-from ssa_core.arguments import is_several, one_of, one_or_more
-from ssa_core.errors import SSAError
-from ssa_core.render.reel import Axis, Shot
-from ssa_core.store.card import Card, Standing
-from ssa_core.tables.lists import Labels
+from ssa_core.common.arguments import as_list, is_sequence, require_choice
+from ssa_core.common.errors import SSAError
+from ssa_core.common.formatting import format_setting
+from ssa_core.corpus.evaluation import warn_of_skipped
+from ssa_core.models.model import Model
+from ssa_core.render.replay_scene import Slider, Snapshot
+from ssa_core.results.replay import Replay
+from ssa_core.store.card import Card, DevMetrics
+from ssa_core.tables.in_memory import Labels
 from ssa_core.training.fit import Unfinished
 from ssa_core.training.options import KINDS, OF_A_BILSTM, SIZES, options_of
 from ssa_core.training.trainer import Labelled, Trainer
-from ssa_core.wording import setting
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -41,9 +41,9 @@ class Sweep(pd.DataFrame):
 
         A point is the mean over the seeds, and its bar runs from the lowest to the highest.
         """
-        from ssa_core.render.charts.study import sweep_chart
+        from ssa_core.render.charts.sweep_charts import sweep_chart
 
-        one_of(measure, FIGURES[:-1], "measure")
+        require_choice(measure, FIGURES[:-1], "measure")
         if missing := [name for name in (*SETTINGS, measure) if name not in self]:
             raise SSAError(f"These rows have lost the column {missing[0]}. Draw the whole sweep.")
         settings = [name for name in KINDS if name in self]
@@ -51,7 +51,7 @@ class Sweep(pd.DataFrame):
         swept = [name for name in drawn if name in self.attrs.get("swept", [])]
         if across is None:
             across = swept[0] if swept else "penalty"
-        one_of(across, settings, "setting")
+        require_choice(across, settings, "setting")
         # Only the seeds are averaged: any other setting that differs at a point has its own line.
         points = self[self["pooling"] != "max"].groupby(across, dropna=False)
         lines = [name for name in drawn if (points[name].nunique(dropna=False) > 1).any()]
@@ -75,26 +75,26 @@ class Sweep(pd.DataFrame):
         return Replay(text, axes, cells, [len(axis.values) // 2 for axis in axes], shots, source)
 
 
-def _shot(model: Model, text: str) -> Shot:
+def _shot(model: Model, text: str) -> Snapshot:
     scores = model.card.scores
     accuracy = fmean(score.accuracy for score in scores)
-    standing = Standing(accuracy, scores[0].overlap, scores[0].edge, model.profile)
-    return Shot(replace(model.analyze(text).outline, profile=model.profile), standing)
+    standing = DevMetrics(accuracy, scores[0].overlap, scores[0].edge, model.profile)
+    return Snapshot(replace(model.analyze(text).outline, profile=model.profile), standing)
 
 
-def _grid(settings: pd.DataFrame, names: list[str]) -> tuple[list[Axis], list[int]]:
+def _grid(settings: pd.DataFrame, names: list[str]) -> tuple[list[Slider], list[int]]:
     """A slider for each setting, and the run at each place. With gaps, a single slider."""
-    runs = [tuple(map(setting, row)) for row in settings.itertuples(index=False)]
+    runs = [tuple(map(format_setting, row)) for row in settings.itertuples(index=False)]
     values = {
-        str(name): [setting(value) for value in column.drop_duplicates().sort_values()]
+        str(name): [format_setting(value) for value in column.drop_duplicates().sort_values()]
         for name, column in settings.items()
     }
     places = list(product(*values.values()))
     if sorted(places) != sorted(runs):
         cells = list(range(len(names)))
-        return [Axis("run", "Run", list(map(str, cells)), names)], cells
+        return [Slider("run", "Run", list(map(str, cells)), names)], cells
     titles = {name: "Penalty λ" if name == "penalty" else name for name in values}
-    axes = [Axis(name, titles[name], own, own) for name, own in values.items()]
+    axes = [Slider(name, titles[name], own, own) for name, own in values.items()]
     return axes, list(map(runs.index, places))
 
 
@@ -112,7 +112,7 @@ def sweep(
     Each run is what `train` gives. Its row has its settings, its figures on dev, and its `model`.
     With several targets, the figures are means over them.
     """
-    swept = [name for name, value in options.items() if is_several(value)]
+    swept = [name for name, value in options.items() if is_sequence(value)]
     runs = [(run, options_of(run)) for run in _combinations(options)]
     trainer = Trainer((texts, labels), dev, device, progress, len(runs))
     warn_of_skipped(trainer.skipped)
@@ -142,7 +142,7 @@ def _combinations(options: Mapping[str, Any]) -> list[dict[str, Any]]:
 
     So does an encoder, for the settings of a BiLSTM.
     """
-    choices = {name: one_or_more(value) for name, value in options.items()}
+    choices = {name: as_list(value) for name, value in options.items()}
     if empty := [name for name, values in choices.items() if not values]:
         raise SSAError(f"{empty[0]} is an empty list. Give at least one value.")
     runs: list[dict[str, Any]] = []

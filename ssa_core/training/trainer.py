@@ -4,20 +4,20 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
-from ssa_core.analysis.evaluation import warn_of_skipped
-from ssa_core.analysis.model import Model
-from ssa_core.arguments import described, instance
-from ssa_core.errors import SSAError
+from ssa_core.common.arguments import describe_value, require_type
+from ssa_core.common.errors import SSAError
+from ssa_core.common.formatting import format_accuracy
+from ssa_core.corpus.evaluation import warn_of_skipped
+from ssa_core.models.model import Model
 from ssa_core.network import devices
-from ssa_core.pretrained.states import States, states_of
+from ssa_core.pretrained.frozen_encoder import FrozenEncoder, encoder_for_training
 from ssa_core.store.checkpoint import Checkpoint
-from ssa_core.tables.lists import Labels, table_of
+from ssa_core.tables.in_memory import Labels, table_of
 from ssa_core.training import job
-from ssa_core.training.bar import TrainingBar
 from ssa_core.training.fit import Progress, Unfinished, fit
 from ssa_core.training.options import Options, options_of
 from ssa_core.training.plan import Plan, plan
-from ssa_core.wording import measured
+from ssa_core.training.progress_bar import TrainingBar
 
 Labelled = tuple[Iterable[str], Labels]
 
@@ -30,14 +30,14 @@ class Trainer:
     ) -> None:
         devices.choose(device)  # refuses a wrong one before the slow work
         if dev is not None and not (isinstance(dev, tuple | list) and len(dev) == 2):
-            raise SSAError(f"dev cannot be {described(dev)}. Give a pair: (texts, labels).")
+            raise SSAError(f"dev cannot be {describe_value(dev)}. Give a pair: (texts, labels).")
         self.table = table_of(*data)
         self.dev = None if dev is None else table_of(*dev, name="your dev data")
         self.bar = TrainingBar(progress)
         self._device, self._runs, self._done = device, runs, 0
         self._baselines: dict[object, dict[str, float]] = {}  # by split and targets
         self._said: set[str] = set()
-        self._states: dict[str | None, States] = {}  # by encoder, for all the runs over it
+        self._states: dict[str | None, FrozenEncoder] = {}  # by encoder, for all the runs over it
 
     @property
     def skipped(self) -> list[tuple[int, str]]:
@@ -46,7 +46,9 @@ class Trainer:
 
     def planned(self, options: Options) -> Plan:
         if options.encoder is not None and options.encoder not in self._states:
-            self._states[options.encoder] = states_of(options.encoder, self._device, self.bar)
+            self._states[options.encoder] = encoder_for_training(
+                options.encoder, self._device, self.bar
+            )
         planned = plan(self.table, options, self.dev, states=self._states.get(options.encoder))
         for note in planned.skipped:
             if note not in self._said:
@@ -97,7 +99,7 @@ def train(
     head, pooling, epochs, learning_rate, seed, language, init, vectors and encoder. `dev` is
     (texts, labels) to choose the best epoch on, in place of a split.
     """
-    name, chosen = instance(name, str, "name", "Give a string."), options_of(options)
+    name, chosen = require_type(name, str, "name", "Give a string."), options_of(options)
     trainer = Trainer((texts, labels), dev, device, progress)
     warn_of_skipped(trainer.skipped)
     with trainer.bar as bar:
@@ -106,7 +108,8 @@ def train(
         model = trainer.trained(planned, name)
         scores = model.card.scores
         each = (
-            f"{s.target} {s.accuracy:.1%} (TF-IDF {measured(s.baseline)})".lstrip() for s in scores
+            f"{s.target} {s.accuracy:.1%} (TF-IDF {format_accuracy(s.baseline)})".lstrip()
+            for s in scores
         )
         bar.say(f"Dev accuracy {', '.join(each)}, overlap {scores[0].overlap:.2f}.")
     return model

@@ -9,8 +9,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ssa_core.errors import SSAError, quoted
-from ssa_core.files import as_path
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.files import as_path
 from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.text.vocabulary import RESERVED, Vocabulary
 
@@ -77,13 +77,13 @@ def choose_words(
     return Vocabulary(sorted(best, key=best.__getitem__)[:size])
 
 
-def with_stand_ins(start: WordVectors, vocabulary: Vocabulary, language: str) -> WordVectors:
+def with_substitutes(start: WordVectors, vocabulary: Vocabulary, language: str) -> WordVectors:
     """An emoji or a stretched word with no vector starts from that of the word it stands for."""
-    from ssa_core.text.reading import plainly  # which `fit` has to do without
+    from ssa_core.text.word_lookup import known_form  # which `fit` has to do without
 
     new = (word for word in vocabulary.words if word not in start.rows)
     theirs = Vocabulary(start.rows)
-    read = {word: plainly(word, language, theirs) for word in new}
+    read = {word: known_form(word, language, theirs) for word in new}
     return replace(start, rows=start.rows | {w: start.rows[r] for w, r in read.items() if r})
 
 

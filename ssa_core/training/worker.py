@@ -12,22 +12,22 @@ from typing import Any
 
 import torch
 
-from ssa_core.analysis.model import Model
-from ssa_core.decoding import from_json
-from ssa_core.errors import SSAError
-from ssa_core.network.devices import failure, present
-from ssa_core.pretrained import ready
-from ssa_core.pretrained.states import States
+from ssa_core.common.errors import SSAError
+from ssa_core.common.json_decoding import from_json
+from ssa_core.models.model import Model
+from ssa_core.network.devices import available, failure
+from ssa_core.pretrained import local_models
+from ssa_core.pretrained.frozen_encoder import FrozenEncoder
 from ssa_core.render.scene import scene_of
-from ssa_core.render.web.browser import plain
+from ssa_core.render.web.bundling import to_jsonable
 from ssa_core.store.reservation import Destination
 from ssa_core.tables.grid import Row
 from ssa_core.tables.table import Table
 from ssa_core.training import job
-from ssa_core.training.filming import Filming
 from ssa_core.training.fit import Progress
 from ssa_core.training.options import Options
 from ssa_core.training.plan import plan
+from ssa_core.training.snapshots import SnapshotRecorder
 
 SECONDS_A_PICTURE = 0.5
 
@@ -37,9 +37,13 @@ _sending = threading.Lock()
 def _carry_out(order: dict[str, Any]) -> None:
     table = Table(**order["table"] | {"rows": [Row(line) for line in order["table"]["rows"]]})
     options = from_json(Options, order["options"])
-    states = States(ready.named(options.encoder), order["device"]) if options.encoder else None
+    states = (
+        FrozenEncoder(local_models.folder_of(options.encoder), order["device"])
+        if options.encoder
+        else None
+    )
     planned = plan(table, options, states=states)
-    filming = Filming(planned)
+    filming = SnapshotRecorder(planned)
     watched = filming.texts[0]
     _send(notes=planned.notes, text=watched, epochs=planned.cards[0].settings.epochs)
     paths, drawn = [Path(path) for path in order["paths"]], 0.0
@@ -51,7 +55,7 @@ def _carry_out(order: dict[str, Any]) -> None:
         if time.monotonic() - drawn > SECONDS_A_PICTURE or progress.done == 1:
             copies = zip(paths, progress.copies(), strict=True)
             models = [Model(path.stem, copy, "cpu", states) for path, copy in copies]
-            _send(scene=plain(scene_of([model.analyze(watched).outline for model in models])))
+            _send(scene=to_jsonable(scene_of([model.analyze(watched).outline for model in models])))
             drawn = time.monotonic()
 
     def saved() -> None:
@@ -68,7 +72,7 @@ def _carry_out(order: dict[str, Any]) -> None:
         saved=saved,
         reading=lambda done: _send(read=done),
     )
-    _send(reels={replay.text: plain(replay.reel) for replay in filming.replays()})
+    _send(reels={replay.text: to_jsonable(replay.reel) for replay in filming.replays()})
 
 
 def _ask() -> None:
@@ -109,7 +113,7 @@ def main() -> None:
     except RuntimeError as error:
         if (cause := failure(error)) is None:
             raise
-        if order["device"] == "cpu" or present() == ["cpu"]:
+        if order["device"] == "cpu" or available() == ["cpu"]:
             _send(error=f"Training failed: {cause}. Try smaller sizes.")
         else:
             _send(again=f"The GPU failed: {cause}. Training started again on the CPU.")

@@ -16,7 +16,7 @@ def test_when_the_gpu_fails_the_app_says_so_and_goes_on_with_the_cpu(monkeypatch
         return torch.device("cpu")
 
     monkeypatch.setattr(device, "_failures", [])
-    monkeypatch.setattr(devices, "present", lambda: ["cuda", "cpu"])
+    monkeypatch.setattr(devices, "available", lambda: ["cuda", "cpu"])
     monkeypatch.setattr(devices, "choose", broken_unless_cpu)
     app = AppTest.from_file(str(ROOT / "app/navigation.py"), default_timeout=60).run()
     assert not app.exception
@@ -33,7 +33,7 @@ def test_pages_take_mps_only_when_told_to(monkeypatch, present, asked, wanted):
     monkeypatch.syspath_prepend(ROOT / "app")
     from widgets import device
 
-    monkeypatch.setattr(devices, "present", lambda: [present, "cpu"])
+    monkeypatch.setattr(devices, "available", lambda: [present, "cpu"])
     monkeypatch.setenv("SSA_DEVICE", asked)
     assert device.wanted() == wanted
 

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 import ssa_core
-from ssa_core.wording import percent
+from ssa_core.common.formatting import percent
 from tests.awkward import AWKWARD, MARKUP
 from tests.browser.helpers import address, alert, box, go_to, select, tokens, wait_for_address
 from tests.helpers import SENTENCE

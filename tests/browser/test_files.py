@@ -7,7 +7,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 import ssa_core
-from ssa_core.analysis.exports import export
+from ssa_core.results.exports import export
 from tests.awkward import MARKUP
 from tests.browser.helpers import alert, box, download, go_to, opacities, select, tokens
 from tests.helpers import SENTENCE

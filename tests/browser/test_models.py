@@ -2,7 +2,7 @@ import pickle
 
 from playwright.sync_api import expect
 
-from ssa_core.store import shelf
+from ssa_core.store import registry
 from tests.browser.helpers import alert
 
 UPLOAD = "input[type=file]"
@@ -10,7 +10,7 @@ UPLOAD = "input[type=file]"
 
 def test_a_card_shows_what_the_file_says(visit, sentiment):
     page = visit("models", wait=UPLOAD)
-    for name in shelf.built_in():
+    for name in registry.built_in():
         expect(page.get_by_text(name, exact=True)).to_be_attached()
     page.locator(".st-key-details_sentiment button").click()
     dialog, score = page.get_by_role("dialog"), sentiment.card.scores[0]

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 import ssa_core
-from ssa_core.analysis.exports import scene
-from ssa_core.wording import answer
+from ssa_core.common.formatting import format_prediction
+from ssa_core.results.exports import scene
 from tests.browser.helpers import box, go_to, select, wait_for_address
 
 REVIEW = "The pasta was delicious, but our waiter was rude."
@@ -65,7 +65,9 @@ def test_choosing_an_answer_shows_its_evidence_and_what_if_and_lasts(visit):
     )
     expect(page.locator(".answer[aria-pressed=true]")).to_be_focused()
     page.get_by_text("What if: strike out").click()
-    expect(page.locator(".outcome")).to_contain_text(answer(service.label, service.probabilities))
+    expect(page.locator(".outcome")).to_contain_text(
+        format_prediction(service.label, service.probabilities)
+    )
     wait_for_address(page, "target", "service")
     page.reload()
     expect(chosen).to_have_text("service")

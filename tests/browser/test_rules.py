@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from ssa_core import wording
+from ssa_core.common import formatting
 from ssa_core.render import shading
-from ssa_core.render.web import browser
+from ssa_core.render.web import bundling
 
 TIES = [0, 1, 0.125, 0.375, 0.03125, 0.05, 0.0499, 0.005, 0.995, 1e-4, 9.99e-5, 1e-5, 1.2e-5, 10.5]
 VALUES = np.float32(
@@ -18,8 +18,8 @@ def call(page):
     """Evaluate an expression of `module`, which has the exports of that file."""
 
     def run(file, expression, argument=None):
-        page.set_content(f'<style>{browser.style()}</style><div class="ssa"></div>')
-        script = f"{browser.linked(browser.WEB / file)} window.entry = entry;"
+        page.set_content(f'<style>{bundling.style()}</style><div class="ssa"></div>')
+        script = f"{bundling.bundle(bundling.WEB / file)} window.entry = entry;"
         page.add_script_tag(content=script, type="module")
         page.wait_for_function("window.entry")
         body = f"const module = await import(window.entry); return {expression};"
@@ -32,7 +32,7 @@ def call(page):
 def test_numbers_are_written_alike(call, theirs, ours):
     values = [*VALUES.tolist(), *(-VALUES[1:]).tolist()]
     written = call("rules.js", f"argument.map(module.{theirs})", values)
-    assert written == [getattr(wording, ours)(value) for value in values]
+    assert written == [getattr(formatting, ours)(value) for value in values]
 
 
 def test_the_thresholds_are_the_same(call):

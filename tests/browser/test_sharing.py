@@ -7,8 +7,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import ssa_core
-from ssa_core.analysis.exports import export, scene
-from ssa_core.render.look import Look
+from ssa_core.render.display_options import DisplayOptions
+from ssa_core.results.exports import export, scene
 from tests.awkward import AWKWARD, MARKUP
 from tests.browser.helpers import box, download, tokens, wait_for_address
 from tests.helpers import SENTENCE
@@ -24,7 +24,7 @@ def test_exports_and_the_link_show_what_is_on_screen(visit, sentiment):
     page = visit(model="sentiment", text=SENTENCE)
     for name in ("What counts", "hop 3", "cosine", "Share"):
         page.get_by_role("button", name=name, exact=True).click()
-    view = Look("evidence", "cosine", [[2]])
+    view = DisplayOptions("evidence", "cosine", [[2]])
     assert download(page, "SVG") == export(sentiment.analyze(SENTENCE), ".svg", view)
     picture = Image.open(io.BytesIO(download(page, "PNG")))
     assert (picture.width, round(picture.info["dpi"][0])) == (2250, 300)

@@ -8,9 +8,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import ssa_core
-from ssa_core.analysis.exports import scene
-from ssa_core.site.page import live_page
-from ssa_core.store import checkpoint, shelf
+from ssa_core.results.exports import scene
+from ssa_core.site.live_page import live_page
+from ssa_core.store import checkpoint, registry
 from tests.awkward import MARKUP
 from tests.browser.helpers import box, download, tokens
 from tests.helpers import ROOT, SENTENCE, tiny_checkpoint
@@ -123,7 +123,7 @@ def test_the_command_keeps_a_users_words_as_text(page, ssa, tmp_path):
 
 
 def test_the_largest_built_in_pair_is_at_most_13_MB():
-    files = shelf.built_in()
+    files = registry.built_in()
     twinned = [name for name in files if f"{name}-off" in files]
     largest = max(twinned, key=lambda name: files[name].stat().st_size)
     assert max(len(live_page(name).content) for name in (largest, "everyday")) <= 13e6

@@ -12,9 +12,9 @@ import pytest
 import ssa_core
 from checkpoints.corpora import Corpus
 from ssa_core import SSAError
-from ssa_core.analysis.exports import scene
-from ssa_core.site.page import live_page
-from ssa_core.store import checkpoint, shelf
+from ssa_core.results.exports import scene
+from ssa_core.site.live_page import live_page
+from ssa_core.store import checkpoint, registry
 from tests.awkward import AWKWARD
 from tests.helpers import require_corpora, tiny_checkpoint
 
@@ -69,7 +69,7 @@ def named(tmp_path):
     """A built-in checkpoint's name, or the path of a tiny one of a kind that is not built in."""
 
     def find(kind):
-        if kind in shelf.built_in():
+        if kind in registry.built_in():
             return kind
         sizes = {"max": {"pooling": "max", "r": 1}, "pruned": {"head": "pruned"}}.get(kind)
         tiny = tiny_checkpoint(**sizes or {"language": kind})
@@ -130,7 +130,7 @@ def assert_alike(theirs, ours, where=()):
 )
 def test_the_whole_scene_on_awkward_texts(kind, target, opened, named):
     pair = [kind.removesuffix("-off"), kind.removesuffix("-off") + "-off"]
-    names = pair if pair[1] in shelf.built_in() else [named(kind)]
+    names = pair if pair[1] in registry.built_in() else [named(kind)]
     models, texts = [ssa_core.load(name) for name in names], awkward_texts()
     if kind == "max":  # in a run of one token, rounding decides which supplies a unit
         texts = [text for text in texts if not re.search(r"(.)\1{20}", text)]

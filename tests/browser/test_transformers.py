@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 import ssa_core
-from ssa_core.pretrained import ready
+from ssa_core.pretrained import local_models
 from tests.browser.helpers import (
     address,
     alert,
@@ -20,7 +20,7 @@ def test_heads_beside_a_checkpoint_follow_the_slider_the_switches_and_the_addres
     visit, distilbert
 ):
     page = visit("compare", text="Unbelievably good gnocchi")
-    select(page, "Right checkpoint", ready.brief(distilbert))
+    select(page, "Right checkpoint", local_models.short_name(distilbert))
     expect(tokens(page, 1).first).to_have_text("[CLS]", timeout=SLOW)
     expect(page.locator(".pane").nth(1).locator(".names button").last).to_have_text("head 12")
     page.get_by_role("slider", name="Layer").press("ArrowLeft")
@@ -45,7 +45,7 @@ def test_heads_beside_a_checkpoint_follow_the_slider_the_switches_and_the_addres
 
 
 def test_a_link_gets_no_transformer_that_is_not_offered(visit, minilm):
-    for name in ("someone/model", str(ready.cached(minilm).folder)):
+    for name in ("someone/model", str(local_models.cached(minilm).folder)):
         page = visit("compare", right_heads=name)
         expect(alert(page)).to_contain_text("is not ready here")
         expect(page.locator(".pane h2")).to_have_text(["everyday", "everyday-off"])
@@ -61,9 +61,9 @@ def test_a_demo_offers_only_what_its_host_has_listed(page, visit, server, minilm
         return [o for o in page.get_by_role("option").all_inner_texts() if "transformer" in o]
 
     assert offered() == []
-    ready.add(ready.named(minilm))
+    local_models.add(local_models.folder_of(minilm))
     assert offered() == ["all-MiniLM-L6-v2 · sentence-transformers"]
-    ready.forget(minilm)
+    local_models.forget(minilm)
 
 
 @pytest.mark.usefixtures("minilm")

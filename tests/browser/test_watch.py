@@ -3,7 +3,7 @@ import json
 import numpy as np
 from playwright.sync_api import expect
 
-from ssa_core.analysis.watch import built_in
+from ssa_core.models.watch import built_in_frames
 from tests.browser.helpers import address, box, download, messages_sent, opacities, wait_for_address
 
 TEXT = "Lovely oysters, but the waiter was rude."
@@ -15,7 +15,7 @@ def sliders(page):
 
 def check(page, text, place):
     """The text's shades, the sentence and the figures are those of the frame at a place."""
-    reel = built_in().replay(text).reel
+    reel = built_in_frames().replay(text).reel
     frame = reel.frames[reel.cells[5 * place[0] + place[1]]]
     expect(page.locator(".reel > .headline")).to_have_text(frame.sentence)
     levels = frame.pane["maps"]["attention"].together.levels[0]
@@ -70,7 +70,7 @@ def test_share_saves_the_present_frame_and_a_file_that_plays_offline(visit, tmp_
     sliders(page)[0].press("Home")
     page.get_by_role("button", name="Share").click()
     saved = json.loads(download(page, "JSON"))
-    np.testing.assert_allclose(saved["A"], built_in().replay(TEXT).at([0, 4]).A, atol=1e-5)
+    np.testing.assert_allclose(saved["A"], built_in_frames().replay(TEXT).at([0, 4]).A, atol=1e-5)
     (tmp_path / "w.html").write_bytes(download(page, "HTML"))
     page.goto((tmp_path / "w.html").as_uri())
     check(page, TEXT, (0, 4))

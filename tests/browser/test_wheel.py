@@ -6,7 +6,7 @@ from pathlib import PurePath
 from playwright.sync_api import expect
 
 from scripts import driver
-from ssa_core.store import shelf
+from ssa_core.store import registry
 from tests.browser.helpers import go_to, tokens
 from tests.helpers import ROOT
 
@@ -22,7 +22,7 @@ def test_a_wheel_holds_one_package_and_serves_the_same_app(page, tmp_path):
         "ssa_core"
     }
     stored = {PurePath(name).stem for name in wheel.namelist() if name.endswith(".safetensors")}
-    assert stored == {*shelf.built_in(), "frames"}
+    assert stored == {*registry.built_in(), "frames"}
     wheel.extractall(tmp_path)  # the server starts in this folder, so this copy is the one imported
     script = "from ssa_core.cli import main; assert main.explore.bundled('app').name == '_app'"
     script += "; main.main()"

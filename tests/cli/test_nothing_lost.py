@@ -10,7 +10,7 @@ import pytest
 import ssa_core
 from ssa_core.store.reservation import reserved
 from ssa_core.training import job, loop
-from ssa_core.training.bar import TrainingBar
+from ssa_core.training.progress_bar import TrainingBar
 from tests.cli.reviews import SMALL
 from tests.helpers import ROOT
 

@@ -13,8 +13,8 @@ import ssa_core
 from ssa_core.tables.table import read_table
 from ssa_core.text.tokens import tokenise
 from ssa_core.training import loop
-from ssa_core.training.bar import TrainingBar
 from ssa_core.training.options import Options
+from ssa_core.training.progress_bar import TrainingBar
 from ssa_core.training.splits import require_trainable, split
 from tests.cli.reviews import ROWS, SMALL
 

@@ -10,9 +10,9 @@ import torch
 
 from benchmarks import devices as benchmark
 from ssa_core.network import batches, devices
-from ssa_core.network.frozen import Frozen
-from ssa_core.network.measures import measure
-from ssa_core.store import checkpoint, shelf
+from ssa_core.network.inference import InferenceNetwork
+from ssa_core.network.metrics import measure
+from ssa_core.store import checkpoint, registry
 from tests.helpers import ROOT, tiny_checkpoint
 
 OTHERS = "spacy streamlit plotly pandas rich typer regex platformdirs sklearn chardet"
@@ -20,7 +20,7 @@ OTHERS = "spacy streamlit plotly pandas rich typer regex platformdirs sklearn ch
 
 @pytest.mark.parametrize("name", ["cuda", "mps"])
 def test_a_gpu_agrees_with_the_cpu_and_writes_a_file_that_loads_anywhere(name, tmp_path):
-    if name not in devices.present():
+    if name not in devices.available():
         pytest.skip(f"this machine has no {name} device")
     stored, data = tiny_checkpoint(), benchmark.synthetic(32)
     data = data._replace(texts=[text % 10 + 1 for text in data.texts])
@@ -36,7 +36,7 @@ def test_the_device_command_needs_only_torch_numpy_and_safetensors():
     script = f"""
 import sys
 sys.modules.update(dict.fromkeys({OTHERS.split()}))
-import ssa_core.store.checkpoint, ssa_core.store.shelf, ssa_core.training.fit
+import ssa_core.store.checkpoint, ssa_core.store.registry, ssa_core.training.fit
 from benchmarks import devices
 full = devices.synthetic
 devices.synthetic = lambda count: full(2)
@@ -98,14 +98,17 @@ def test_mps_takes_one_thread_at_a_time_and_has_its_cache_emptied(monkeypatch):
 
 @pytest.fixture
 def cuda():
-    if "cuda" not in devices.present():
+    if "cuda" not in devices.available():
         pytest.skip("this machine has no cuda device")
     return devices.choose("cuda")
 
 
 def test_on_cuda_a_checkpoint_gives_the_cpus_results_from_many_threads_under_tf32(cuda, kernels):
-    stored = checkpoint.read(shelf.named("sentiment"))
-    on_gpu, on_cpu = Frozen(stored.network, cuda), Frozen(stored.network, torch.device("cpu"))
+    stored = checkpoint.read(registry.path_of("sentiment"))
+    on_gpu, on_cpu = (
+        InferenceNetwork(stored.network, cuda),
+        InferenceNetwork(stored.network, torch.device("cpu")),
+    )
 
     def results(weights, text):
         ((_, output),) = weights.run([text])
@@ -120,7 +123,7 @@ def test_on_cuda_a_checkpoint_gives_the_cpus_results_from_many_threads_under_tf3
 
 
 def test_on_cuda_a_batch_that_really_runs_out_of_memory_is_halved(cuda):
-    network = checkpoint.read(shelf.named("sentiment")).network.to(cuda)
+    network = checkpoint.read(registry.path_of("sentiment")).network.to(cuda)
     texts = [text % 9_000 + 1 for text in benchmark.synthetic(600).texts]
     whole = measure(network, texts)
     torch.cuda.empty_cache()
@@ -131,5 +134,5 @@ def test_on_cuda_a_batch_that_really_runs_out_of_memory_is_halved(cuda):
         halved = measure(network, texts)
     finally:
         torch.cuda.set_per_process_memory_fraction(1.0)
-    assert len(sizes) > len(batches.for_reading(texts, cuda))
+    assert len(sizes) > len(batches.for_inference(texts, cuda))
     assert (halved.predictions == whole.predictions).all()

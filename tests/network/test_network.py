@@ -7,9 +7,9 @@ import torch
 from benchmarks.textbook import Textbook
 from ssa_core import SSAError
 from ssa_core.attention import least_penalty
-from ssa_core.network import batches, devices, encoder, penalties
+from ssa_core.network import batches, devices, encoders, penalties
 from ssa_core.network.config import Config, Settings
-from ssa_core.network.measures import measure
+from ssa_core.network.metrics import measure
 from tests.helpers import fit_only, tiny_checkpoint
 
 RNG = np.random.default_rng(0)
@@ -20,9 +20,9 @@ def array(tensor):
     return tensor.detach().double().numpy()
 
 
-@pytest.mark.parametrize("stretch", [encoder.STRETCH, 30, 1])
+@pytest.mark.parametrize("stretch", [encoders.STRETCH, 30, 1])
 def test_the_encoder_equals_a_packed_lstm_and_so_does_its_gradient(stretch, monkeypatch):
-    monkeypatch.setattr(encoder, "STRETCH", stretch)
+    monkeypatch.setattr(encoders, "STRETCH", stretch)
     network = tiny_checkpoint().network
     ours, packed = network(batches.pad(TEXTS)), Textbook(network)(batches.pad(TEXTS))
     is_token = batches.pad(TEXTS) != 0
@@ -105,7 +105,7 @@ def test_batches_hold_each_text_once_within_both_bounds():
 
 
 @pytest.mark.parametrize(
-    "name", ["tpu", "cuda:99", *sorted({"cuda", "mps"} - set(devices.present()))]
+    "name", ["tpu", "cuda:99", *sorted({"cuda", "mps"} - set(devices.available()))]
 )
 def test_a_device_that_is_absent_is_refused_with_the_choices(name):
     with pytest.raises(SSAError, match=f'"{name}".*auto.*cpu'):

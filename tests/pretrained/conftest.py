@@ -3,7 +3,7 @@ import csv
 import pytest
 import torch
 
-from ssa_core.pretrained import ready
+from ssa_core.pretrained import local_models
 from tests.helpers import ROOT, missing
 
 with (ROOT / "app/sample-reviews.csv").open(encoding="utf-8") as file:
@@ -17,8 +17,8 @@ def reviews():
 
 @pytest.fixture(scope="session")
 def library():
-    if not ready.is_installed():
-        missing(ready.NO_EXTRA)
+    if not local_models.is_installed():
+        missing(local_models.NO_EXTRA)
     import transformers
 
     return transformers

@@ -8,10 +8,10 @@ import torch
 
 import ssa_core
 from ssa_core import SSAError
-from ssa_core.pretrained import fetching, ready
+from ssa_core.pretrained import downloading, local_models
 from ssa_core.pretrained.transformer import Transformer
 from ssa_core.store import checkpoint
-from ssa_core.store.card import Encoder
+from ssa_core.store.card import EncoderIdentity
 from ssa_core.training.resume import StateFile
 from tests.helpers import ROOT, SENTENCE
 
@@ -157,12 +157,12 @@ def test_a_checkpoint_never_downloads_or_opens_a_folder(
 ):
     folder, path = saved(), tmp_path / "sent.safetensors"
     ssa_core.train(*reviews, encoder=folder, epochs=1, progress=False).save(path)
-    ready.forget("small (folder)")
+    local_models.forget("small (folder)")
     stored = checkpoint.read(path)
-    named = Encoder(name.replace("FOLDER", str(folder)), stored.card.encoder.fingerprint)
+    named = EncoderIdentity(name.replace("FOLDER", str(folder)), stored.card.encoder.fingerprint)
     checkpoint.write(replace(stored, card=replace(stored.card, encoder=named)), path)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(fetching, "offer_of", lambda name: pytest.fail("It asked the hub."))
+    monkeypatch.setattr(downloading, "remote_files", lambda name: pytest.fail("It asked the hub."))
     with pytest.raises(SSAError, match=r"not on this machine.*ssa fetch"):
         ssa_core.load(path)
 

@@ -8,8 +8,8 @@ import torch
 
 import ssa_core
 from ssa_core import SSAError
-from ssa_core.pretrained import fetching, ready
-from ssa_core.progress import Bar
+from ssa_core.common.progress import ProgressBar
+from ssa_core.pretrained import downloading, local_models
 from tests.helpers import ROOT
 
 
@@ -20,7 +20,7 @@ def empty_cache(minilm, tmp_path, monkeypatch):
 
 
 def test_a_download_tells_its_size_first_and_counts_only_when_whole(minilm, empty_cache):
-    offer, shares = fetching.offer_of("all-MiniLM-L6-v2"), []
+    offer, shares = downloading.remote_files("all-MiniLM-L6-v2"), []
     assert (offer.name, offer.size) == (minilm, "92 MB")
 
     def stop(done):
@@ -28,9 +28,9 @@ def test_a_download_tells_its_size_first_and_counts_only_when_whole(minilm, empt
             raise SSAError("Cancelled.")
 
     with pytest.raises(SSAError, match="Cancelled"):
-        fetching.download(offer, stop)
-    assert ready.cached(minilm) is None
-    source = fetching.download(offer, shares.append)
+        downloading.download(offer, stop)
+    assert local_models.cached(minilm) is None
+    source = downloading.download(offer, shares.append)
     assert len(shares) > 2
     assert shares[-1] > 0.9
     assert {path.suffix for path in source.folder.iterdir()} == {".json", ".txt", ".safetensors"}
@@ -39,13 +39,13 @@ def test_a_download_tells_its_size_first_and_counts_only_when_whole(minilm, empt
 def test_without_a_connection_the_cause_is_given(empty_cache, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     with pytest.raises(SSAError, match=r"Could not download .* Check the connection"):
-        fetching.obtain("someone/model", Bar(False))
+        downloading.find_or_download("someone/model", ProgressBar(False))
 
 
 def test_the_command_lists_and_forgets_what_is_ready(ssa, saved, minilm):
     for name in (minilm, saved()):
         assert "is ready" in ssa("fetch", name).err
-    assert {source.name for source in ready.listed()} == {minilm, "small (folder)"}
+    assert {source.name for source in local_models.listed()} == {minilm, "small (folder)"}
     assert not ssa("fetch", minilm, "--forget").failed
     assert "small (folder)" in (listing := ssa("fetch").out)
     assert "MiniLM" not in listing

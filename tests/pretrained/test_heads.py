@@ -4,8 +4,8 @@ import torch
 
 import ssa_core
 from ssa_core import SSAError
-from ssa_core.analysis.exports import export
-from ssa_core.analysis.opening import views_in
+from ssa_core.results.exports import export
+from ssa_core.results.file_reading import read_views
 from ssa_core.text.tokens import is_blank
 from tests.awkward import AWKWARD
 from tests.helpers import SENTENCE
@@ -84,7 +84,7 @@ def test_heads_are_compared_exported_and_opened_again_as_heads(distilbert, senti
     assert "than the heads in distilbert" in comparison.verdict
     assert b"head 12" in export(comparison, ".svg")
     for suffix in (".json", ".npz"):
-        left, right = views_in(f"a{suffix}", export(comparison, suffix))
+        left, right = read_views(f"a{suffix}", export(comparison, suffix))
         assert (left.attention.row, right.attention.row) == ("hop", "head")
 
 

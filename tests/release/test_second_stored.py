@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import ssa_core
-from ssa_core.analysis.opening import views_in
+from ssa_core.results.file_reading import read_views
 from tests.helpers import ROOT
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -75,7 +75,7 @@ def check_holds(now, stored, where):
 
 @pytest.mark.parametrize("name", EXPORTS)
 def test_a_stored_export_opens_whole(name, tmp_path):
-    views, sides = views_in(name, (FIXTURES / name).read_bytes()), sides_in(FIXTURES / name)
+    views, sides = read_views(name, (FIXTURES / name).read_bytes()), sides_in(FIXTURES / name)
     assert len(views) == len(sides) == (1 if "result" in name else 2)
     for view, stored in zip(views, sides, strict=True):
         assert {"label", "evidence", "M"} <= stored.keys()

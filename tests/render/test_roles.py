@@ -7,9 +7,9 @@ import pytest
 
 import ssa_core
 from ssa_core import Model
-from ssa_core.analysis.exports import scene
-from ssa_core.store import shelf
-from ssa_core.wording import answer, percent
+from ssa_core.common.formatting import format_prediction, percent
+from ssa_core.results.exports import scene
+from ssa_core.store import registry
 from tests.helpers import ROOT, SENTENCE, tiny_checkpoint
 
 
@@ -48,7 +48,7 @@ def test_a_profile_is_the_arithmetic_of_its_texts():
     )
 
 
-@pytest.mark.parametrize("name", shelf.built_in())
+@pytest.mark.parametrize("name", registry.built_in())
 def test_every_built_in_hop_has_words_that_the_checkpoint_knows(name):
     model = ssa_core.load(name)
     assert model.profile.texts >= 500
@@ -61,7 +61,7 @@ def test_every_built_in_hop_has_words_that_the_checkpoint_knows(name):
 def test_a_copy_of_a_released_file_keeps_its_profile_and_another_old_file_gets_one(
     sentiment, tmp_path
 ):
-    shutil.copy(shelf.named("sentiment"), tmp_path / "copy")
+    shutil.copy(registry.path_of("sentiment"), tmp_path / "copy")
     assert ssa_core.load(tmp_path / "copy").profile == sentiment.profile
     old = ssa_core.load(ROOT / "tests/fixtures/format-1.safetensors")
     assert "model-written sentences" in roles(old.analyze(SENTENCE))[0].profile[0]
@@ -90,7 +90,10 @@ def test_a_pair_differs_in_the_penalty_alone_and_what_both_had_besides_is_named(
 
 
 def test_a_digit_is_not_run_into_its_percentage():
-    assert [answer(label, {label: 0.94}) for label in ("3", "good")] == ["3 (94%)", "good 94%"]
+    assert [format_prediction(label, {label: 0.94}) for label in ("3", "good")] == [
+        "3 (94%)",
+        "good 94%",
+    ]
 
 
 def test_an_old_file_in_another_language_is_profiled_on_its_own_words():

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from ssa_core import Model
+from ssa_core.common.formatting import percent, truncate
 from ssa_core.render.charts import heatmaps
 from ssa_core.render.scene import scene_of
 from ssa_core.render.shading import LEVELS, PALETTES, mix, shade
-from ssa_core.wording import percent, short
 from tests.helpers import SENTENCE, tiny_checkpoint
 
 
@@ -69,5 +69,5 @@ def test_plotly_gets_a_column_for_each_repeat_and_no_markup():
 
 
 def test_labels_are_shortened_between_characters_and_certainty_is_never_claimed():
-    assert short("👩🏾‍🍳" * 9, 3) == "👩🏾‍🍳👩🏾‍🍳…"
+    assert truncate("👩🏾‍🍳" * 9, 3) == "👩🏾‍🍳👩🏾‍🍳…"
     assert [percent(p) for p in (0.9999, 0.5, 0.0001)] == [">99%", "50%", "<1%"]

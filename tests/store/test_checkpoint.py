@@ -8,10 +8,11 @@ import pytest
 import safetensors.torch
 import torch
 
-from ssa_core import SSAError, limits
+from ssa_core import SSAError
+from ssa_core.common import limits
 from ssa_core.network.batches import pad
 from ssa_core.store import checkpoint
-from ssa_core.store.card import Point, Score
+from ssa_core.store.card import HistoryPoint, Score
 from tests.helpers import ROOT, WORDS, tiny_checkpoint
 
 IDS = pad([np.arange(1, 12, dtype=np.int32)])
@@ -29,7 +30,7 @@ def rewrite(path, change):
 def test_a_saved_checkpoint_loads_with_its_card_words_and_outputs(tmp_path, head):
     saved = tiny_checkpoint(labels=("好", "<b>"), head=head)
     history, scores = (
-        [Point(0.5, 0.7, 3.0), Point(1.0, 0.5, 2.0, 0.8, 0.3)],
+        [HistoryPoint(0.5, 0.7, 3.0), HistoryPoint(1.0, 0.5, 2.0, 0.8, 0.3)],
         [Score("x", 9, 0.9, 0.8, 0.2, 0.1)],
     )
     saved = replace(saved, card=replace(saved.card, history=history, scores=scores))

@@ -14,7 +14,8 @@ import pyarrow as pa
 import pytest
 from pyarrow import feather, parquet
 
-from ssa_core import SSAError, limits
+from ssa_core import SSAError
+from ssa_core.common import limits
 from tests.tables.helpers import HEADER, WESTERN, delimited, pairs, workbook, zipped
 
 FRAME = pd.DataFrame(WESTERN, columns=HEADER)

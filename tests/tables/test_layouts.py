@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from ssa_core import SSAError
+from ssa_core.tables.in_memory import table_of
 from ssa_core.tables.labels import shifted
-from ssa_core.tables.lists import table_of
 from ssa_core.tables.table import read_sheet
 from ssa_core.training.splits import require_trainable
 from tests.tables.helpers import HEADER, delimited, pairs

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ssa_core import SSAError, limits
+from ssa_core import SSAError
+from ssa_core.common import limits
 from ssa_core.tables.table import read_table
 from ssa_core.text.language import detect_language
 from tests.tables.helpers import HEADER, WESTERN, delimited, pairs, workbook, zipped

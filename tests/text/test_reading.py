@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ssa_core
-from ssa_core.analysis.exports import scene
+from ssa_core.results.exports import scene
 from ssa_core.text.emoji import FEELINGS
-from ssa_core.text.empty import is_empty
+from ssa_core.text.stop_words import is_stop_word
 from ssa_core.text.tokens import tokenise
 
 
@@ -123,4 +123,4 @@ def test_any_typing_keeps_its_characters(everyday, text):
 
 def test_empty_words_are_marks_and_the_like_but_not_negations_or_emoticons():
     words = [".", "...", "the", "'s", "not", "but", ":)", "😍", "5"]
-    assert [word for word in words if is_empty(word, "en")] == words[:4]
+    assert [word for word in words if is_stop_word(word, "en")] == words[:4]

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 import ssa_core
 from ssa_core import SSAError
-from ssa_core.text.normalise import mend
-from ssa_core.text.rules import rules_for, tokenizer_for
+from ssa_core.text.normalise import replace_surrogates
+from ssa_core.text.spacy_rules import rules_for, tokenizer_for
 from ssa_core.text.tokens import Tokeniser, is_blank, tokenise, tokenise_with
 from tests.awkward import AWKWARD
 
@@ -113,7 +113,7 @@ def check_slices(text, language):
     joined = "".join(
         gap + token for gap, token in zip(tokens.gaps, [*tokens.typed, ""], strict=True)
     )
-    assert joined == mend(text)
+    assert joined == replace_surrogates(text)
     assert all(tokens.words)
     assert not regex.search(r"\s", "".join(tokens.typed + tokens.words))
     assert all(is_blank(gap) for gap in tokens.gaps)

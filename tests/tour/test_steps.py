@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import ssa_core
-from ssa_core.analysis.profiles import typed_texts
+from ssa_core.common.formatting import percent
+from ssa_core.models.hop_statistics import typed_texts
 from ssa_core.tour.steps import STEPS, step_of
-from ssa_core.wording import percent
 from tests.awkward import AWKWARD
 
 load = cache(ssa_core.load)

@@ -4,7 +4,7 @@ import torch
 
 from ssa_core.network.batches import pad
 from ssa_core.network.config import Settings
-from ssa_core.network.measures import measure
+from ssa_core.network.metrics import measure
 from ssa_core.training.loop import Diverged, Examples, Run
 from tests.helpers import fit_only, tiny_checkpoint
 

@@ -10,8 +10,8 @@ import torch
 
 import ssa_core
 from ssa_core import Model, SSAError
-from ssa_core.analysis.exports import scene
-from ssa_core.tables.lists import table_of
+from ssa_core.results.exports import scene
+from ssa_core.tables.in_memory import table_of
 from ssa_core.training import loop
 from ssa_core.training.fit import fit
 from ssa_core.training.options import options_of

@@ -6,11 +6,11 @@ import pytest
 import ssa_core
 from ssa_core import SSAError
 from ssa_core.network.config import Config
-from ssa_core.tables.lists import table_of
-from ssa_core.training.filming import Filming
+from ssa_core.tables.in_memory import table_of
 from ssa_core.training.fit import fit
 from ssa_core.training.options import Options
 from ssa_core.training.plan import plan
+from ssa_core.training.snapshots import SnapshotRecorder
 from tests.cli.reviews import ROWS
 
 TEXTS, LABELS = zip(*(row.split(",") for row in ROWS), strict=True)
@@ -50,7 +50,7 @@ def test_runs_that_fill_no_grid_share_one_slider(runs):
 def test_filming_a_run_goes_from_its_start_to_its_end_and_does_not_change_it(epochs, pair):
     options = Options(Config(u=4, d_a=4, r=2), epochs=epochs, pair=pair, init="none")
     planned = plan(table_of(TEXTS, LABELS), options)
-    filming = Filming(planned)
+    filming = SnapshotRecorder(planned)
     filmed = fit(
         planned.cards, planned.data, "cpu", filming.moments.report, begun=filming.moments.begun
     )

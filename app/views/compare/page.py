@@ -7,25 +7,25 @@ import streamlit as st
 import state
 from previews import Subject
 from ssa_core import Analysis, Comparison, View
-from ssa_core.analysis.exports import scene
-from ssa_core.analysis.heads import Heads
+from ssa_core.models.transformer_heads import HeadsView
 from ssa_core.render.charts import heatmaps
-from ssa_core.store import shelf
+from ssa_core.results.exports import scene
+from ssa_core.store import registry
 from ssa_core.store.twins import off_name, twin_of
-from ssa_core.text import pieces
+from ssa_core.text import subwords
 from ssa_core.text.tokens import is_blank
-from views.compare import heads
-from widgets import device, examples, files, loaded, picker, share, slides
-from widgets.charts import numbers_chart, theme
+from views.compare import transformer_side
+from widgets import device, example_picker, model_cache, opened_files, picker, share, slides
 from widgets.hop_view import hop_view
-from widgets.lines import line_list, open_line
+from widgets.line_list import line_list, open_line
 from widgets.messages import plain_errors, small_table
+from widgets.plotly_charts import numbers_chart, theme
 from widgets.switch import switch
 from widgets.text_box import text_box
 
 ON_AND_OFF = "Penalty on and off"
 PAIRINGS = {
-    ON_AND_OFF: (shelf.OPENING, off_name(shelf.OPENING)),
+    ON_AND_OFF: (registry.APP_DEFAULT, off_name(registry.APP_DEFAULT)),
     "Hops find roles": ("aspects", off_name("aspects")),
     "Too much penalty": ("sentiment", "sentiment-strong"),
     "One hop or many": ("sentiment-single", "sentiment"),
@@ -40,23 +40,23 @@ def compare() -> None:
     presenting = share.corner()
     with st.container():
         picker.settle(both=True)
-        files.follow_address()
-        heads.settle()
+        opened_files.follow_address()
+        transformer_side.settle()
     visitor = state.visitor()
     left, right = visitor.checkpoint, str(visitor.right.checkpoint)
     opened = visitor.file_on(visitor.left), visitor.file_on(visitor.right)
     are_checkpoints = not any([*opened, visitor.left.heads, visitor.right.heads])
-    state.begin_text(examples.first(left))
-    examples.follow_checkpoint(left)
+    state.begin_text(example_picker.first(left))
+    example_picker.follow_checkpoint(left)
     with st.container(key="controls", horizontal=True, vertical_alignment="center", gap="xsmall"):
         picker.picker("Left checkpoint", "left")
         picker.picker("Right checkpoint", "right")
         _pairings((left, right) if are_checkpoints else None)
         if not any(opened):
-            examples.example_menu(left)
+            example_picker.example_menu(left)
         # It is switched on in Explore, where there is room for the switch.
         by_line = visitor.switches.get("lines", False) and switch("One text a line", "lines")
-        files.opener(beside=True)
+        opened_files.opener(beside=True)
     target = picker.target_among(left, right)
     state.add_to_address(model=False, left=left, right=right, target=target, file=any(opened))
     state.add_heads_to_address()
@@ -74,7 +74,7 @@ def compare() -> None:
 
 def _pairings(now: tuple[str, str] | None) -> None:
     """The penalty goes on and off for the left checkpoint, if it has a twin and no pairing yet."""
-    own = shelf.pair_with(state.visitor().checkpoint)
+    own = registry.pair_with(state.visitor().checkpoint)
     pairings = PAIRINGS if own in PAIRINGS.values() else PAIRINGS | {ON_AND_OFF: own}
 
     def choose() -> None:
@@ -99,10 +99,10 @@ def _live(pair: tuple[str, str] | None, by_line: bool) -> None:
     text = text_box()
     names = (name for name, each in PAIRINGS.items() if each == pair)
     usual = ON_AND_OFF if pair and pair[1] == twin_of(pair[0]) else "Side by side"
-    if slides.elsewhere(slides.PAIR, text, next(names, usual)):
+    if slides.draw_other_slide(slides.PAIR, text, next(names, usual)):
         return
     with plain_errors():
-        models = [loaded.model(name) for name in _checkpoints()]
+        models = [model_cache.model(name) for name in _checkpoints()]
         if is_blank(text):
             st.info("Type or paste a text above, or try an example, to compare the two on it.")
             return
@@ -121,8 +121,8 @@ def _checkpoints() -> list[str]:
 
 def _read(which: str, text: str, target: str | None = None) -> Analysis | View:
     if (side := state.visitor().side(which)).heads:
-        return heads.read(which, side.heads, text)
-    return loaded.model(str(side.checkpoint)).analyze(text).about(target)
+        return transformer_side.read(which, side.heads, text)
+    return model_cache.model(str(side.checkpoint)).analyze(text).about(target)
 
 
 def _with_files(*opened: View | None) -> None:
@@ -132,11 +132,13 @@ def _with_files(*opened: View | None) -> None:
     others = [state.visitor().side(which) for which, own in sides if not own]
     readers = [side.heads.name if side.heads else side.checkpoint for side in others]
     if not readers:
-        files.caption("Both are from your files.")
-    elif file.text == pieces.joined(file.tokens):
-        files.caption(f"{readers[0]} reads the text as put together from your file's tokens.")
+        opened_files.caption("Both are from your files.")
+    elif file.text == subwords.detokenise(file.tokens):
+        opened_files.caption(
+            f"{readers[0]} reads the text as put together from your file's tokens."
+        )
     else:
-        files.caption(f"{readers[0]} reads the text of your file.")
+        opened_files.caption(f"{readers[0]} reads the text of your file.")
     with plain_errors():
         left, right = (own or _read(which, file.text) for which, own in sides)
         _show(left.against(right), "file_view", fit=True)
@@ -146,8 +148,8 @@ def _show(comparison: Pair, key: str, **options: Any) -> None:
     state.visitor().shown = comparison
     sides = comparison.left, comparison.right
     for which, own, other in zip(state.SIDES, sides, reversed(sides), strict=True):
-        if isinstance(own, Heads):
-            heads.layer_strip(which, own, other)
+        if isinstance(own, HeadsView):
+            transformer_side.layer_strip(which, own, other)
     hop_view(scene(comparison), key, large=state.visitor().presenting, **options)
 
 

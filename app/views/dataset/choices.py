@@ -5,10 +5,10 @@ import threading
 from dataclasses import dataclass, field
 from typing import Any
 
-import holdings
+import memory_quota
 import state
 from ssa_core import Survey
-from ssa_core.analysis.survey import Surveyor
+from ssa_core.corpus.survey import SurveyRun
 from ssa_core.tables.table import Table
 from widgets.table_input import Chosen
 
@@ -20,7 +20,7 @@ _serials = itertools.count()
 class Job:
     """Kept between runs, so that a rerun goes on from where the last one stopped."""
 
-    surveyor: Surveyor
+    surveyor: SurveyRun
     mappings: dict[str, Mapping] | None = None  # by target
     survey: Survey | None = None
     # A new run starts before the one that it overtakes has finished its step.
@@ -53,7 +53,7 @@ def choices() -> Choices:
 def turn_to(table: Table | None) -> None:
     if choices().table is not table:
         state.own(Page).choices = Choices(table)
-        holdings.hold("surveys", 0)
+        memory_quota.hold("surveys", 0)
 
 
 def remembered(name: str, first: object) -> dict[str, Any]:

@@ -4,14 +4,14 @@ import streamlit as st
 
 import state
 from ssa_core import SSAError, Survey
-from ssa_core.analysis.predictions import survey_rows
-from ssa_core.tables import results
-from ssa_core.tables.lists import sheet_of_lines
-from views.dataset import hops, neighbours, reading, texts
+from ssa_core.corpus.predictions import survey_rows
+from ssa_core.tables import with_predictions
+from ssa_core.tables.in_memory import sheet_of_lines
+from views.dataset import hops_tab, map_tab, survey_runner, texts_tab
 from views.dataset.choices import Page, turn_to
-from widgets import loaded, picker, table_input
-from widgets.catalogue import checkpoint_list
+from widgets import model_cache, picker, table_input
 from widgets.messages import literal
+from widgets.model_menu import checkpoint_list
 from widgets.table_input import Chosen
 from widgets.tabs import lazy_tabs
 from widgets.uploads import uploader
@@ -34,7 +34,7 @@ def dataset() -> None:
         )
         downloads = st.container(horizontal=True, horizontal_alignment="right")
     names = list(dict.fromkeys(filter(None, [state.visitor().checkpoint, second])))
-    several = [model.targets for model in map(loaded.model, names) if len(model.targets) > 1]
+    several = [model.targets for model in map(model_cache.model, names) if len(model.targets) > 1]
     targets = list(dict.fromkeys(target for each in several for target in each))
     try:
         chosen = _table(source, targets)
@@ -42,7 +42,7 @@ def dataset() -> None:
         turn_to(None)
         raise
     turn_to(chosen.table if chosen else None)
-    if chosen and (surveys := reading.surveys_of(chosen.table, names)):
+    if chosen and (surveys := survey_runner.surveys_of(chosen.table, names)):
         with downloads:
             _downloads(chosen, surveys)
         _tabs(_about_one(surveys, targets) if targets else surveys)
@@ -95,7 +95,7 @@ def _downloads(chosen: Chosen, surveys: dict[str, Survey]) -> None:
     def content(suffix: str) -> bytes:
         return survey_rows(*chosen, surveys).as_file(suffix).content
 
-    fits = results.fits_xlsx(chosen.sheet)
+    fits = with_predictions.fits_xlsx(chosen.sheet)
     with st.popover("Download results", type="tertiary"):
         st.caption("Every row of your table, in its order, with the results beside it.", width=240)
         st.download_button("CSV", lambda: content(".csv"), "results.csv", on_click="ignore")
@@ -110,7 +110,7 @@ def _downloads(chosen: Chosen, surveys: dict[str, Survey]) -> None:
 
 
 def _tabs(surveys: dict[str, Survey]) -> None:
-    parts = {"Texts": texts.texts, "Hops": hops.profiles, "Map": neighbours.embedding_map}
+    parts = {"Texts": texts_tab.texts, "Hops": hops_tab.profiles, "Map": map_tab.embedding_map}
     if len(surveys) == 2:
-        parts["Disagreements"] = texts.disagreements
+        parts["Disagreements"] = texts_tab.disagreements
     lazy_tabs(parts, "tab", surveys)

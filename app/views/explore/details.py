@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from ssa_core import Analysis, View
-from ssa_core.analysis.exports import scene
 from ssa_core.render.charts.heatmaps import heatmap_of
-from widgets.charts import numbers_chart, theme
+from ssa_core.results.exports import scene
 from widgets.messages import plain_errors
 from widgets.pictures import deletion, what_if
+from widgets.plotly_charts import numbers_chart, theme
 
 MATRICES = {
     "A": ("A", "How much weight each hop gives each token."),

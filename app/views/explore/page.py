@@ -5,12 +5,12 @@ import streamlit as st
 import state
 from previews import Subject
 from ssa_core import Analysis, View
-from ssa_core.analysis.exports import scene
+from ssa_core.results.exports import scene
 from ssa_core.text.tokens import is_blank
 from views.explore.details import details
-from widgets import device, examples, files, loaded, picker, share, slides
+from widgets import device, example_picker, model_cache, opened_files, picker, share, slides
 from widgets.hop_view import hop_view
-from widgets.lines import line_list
+from widgets.line_list import line_list
 from widgets.messages import plain_errors
 from widgets.switch import switch
 from widgets.text_box import text_box
@@ -20,16 +20,16 @@ def explore() -> None:
     presenting = share.corner()
     with st.container():
         picker.settle()
-        files.follow_address()
+        opened_files.follow_address()
     name, file = state.visitor().checkpoint, state.visitor().file_on(state.visitor().left)
-    state.begin_text(examples.first(name))
-    examples.follow_checkpoint(name)
+    state.begin_text(example_picker.first(name))
+    example_picker.follow_checkpoint(name)
     with st.container(key="controls", horizontal=True, vertical_alignment="center", gap="medium"):
         picker.picker("Checkpoint", "left", alone=True)
         if file is None:
-            examples.example_buttons(name)
+            example_picker.example_buttons(name)
         by_line = file is None and switch("One text a line", "lines")
-        files.opener()
+        opened_files.opener()
     state.add_to_address(target=picker.target_among(name), file=file is not None)
     if file:
         _opened(file)
@@ -43,7 +43,7 @@ def explore() -> None:
 
 def _opened(file: View) -> None:
     state.visitor().shown = file
-    files.caption("This is your file, which cannot read a new text.")
+    opened_files.caption("This is your file, which cannot read a new text.")
     hop_view(scene(file), "file_view", large=state.visitor().presenting, fit=True)
 
 
@@ -52,10 +52,10 @@ def _live(name: str, by_line: bool) -> None:
     """All that follows each keystroke."""
     state.visitor().shown = None
     text = text_box()
-    if slides.elsewhere(slides.HOPS, text):
+    if slides.draw_other_slide(slides.HOPS, text):
         return
     with plain_errors():
-        model = loaded.model(name)
+        model = model_cache.model(name)
         if is_blank(text):
             st.info("Type or paste a text above, or try an example, to see what each hop reads.")
             return

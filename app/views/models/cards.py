@@ -3,22 +3,22 @@
 import streamlit as st
 
 from ssa_core import SSAError
-from ssa_core.pretrained.ready import brief
-from ssa_core.render.cards import (
-    additions_of,
+from ssa_core.common.formatting import count, truncate
+from ssa_core.pretrained.local_models import short_name
+from ssa_core.render.card_text import (
+    extra_losses_of,
     faithfulness_table,
     labels_of,
     profile_table,
     settings_of,
 )
 from ssa_core.render.charts.curves import training_curve
-from ssa_core.store import checkpoint, own, shelf
+from ssa_core.store import checkpoint, registry, user_checkpoints
 from ssa_core.store.card import Card, Score
-from ssa_core.wording import count, short
-from widgets import access, loaded
-from widgets.charts import chart
+from widgets import access, model_cache
 from widgets.links import open_button
 from widgets.messages import literal, plain_errors, small_table
+from widgets.plotly_charts import chart
 
 ACROSS = 4
 
@@ -35,13 +35,13 @@ def _brief(name: str) -> None:
         st.markdown(f"**{literal(name.strip())}**", width="stretch")
         opened = st.button("Details", key=f"details_{name}", size="small")
     with plain_errors():
-        card = checkpoint.read_card(shelf.named(name))
+        card = checkpoint.read_card(registry.path_of(name))
         term = ", KL term" if card.settings.term == "kl" and card.settings.penalty else ""
         head = ", pruned head" if card.config.head == "pruned" else ""
         hops = f"{count(card.config.r, 'hop')}, λ = {card.settings.penalty:g}{term}"
         lines = [("Max pooling" if card.config.pooling == "max" else hops) + head]
         if card.encoder:
-            lines.append(literal(f"Over {short(brief(card.encoder.name), 60)}"))
+            lines.append(literal(f"Over {truncate(short_name(card.encoder.name), 60)}"))
         for score in card.scores[:1]:
             baseline = "" if score.baseline is None else f" (TF-IDF {score.baseline:.1%})"
             lines.append(f"**{score.accuracy:.1%}** on {literal(_scored(score))}{baseline}")
@@ -55,7 +55,7 @@ def _brief(name: str) -> None:
 def _in_full(name: str) -> None:
     actions = st.container(horizontal=True)
     with plain_errors():
-        model, path = loaded.model(name), shelf.named(name)
+        model, path = model_cache.model(name), registry.path_of(name)
         with actions:
             open_button("Explore", None, name, type="primary")
             label = f"Download ({path.stat().st_size / 1e6:.1f} MB)"
@@ -67,7 +67,7 @@ def _in_full(name: str) -> None:
         with st.expander("Settings"):
             settings = settings_of(model.card, len(model.vocabulary.words))
             small_table([("Setting", "Value"), *settings.items()])
-    if name not in shelf.built_in() and not access.read_only():
+    if name not in registry.built_in() and not access.read_only():
         with actions, st.popover("Remove"):
             st.write(literal(f"Delete {name} for good?"))
             if st.button("Yes, remove it", type="primary"):
@@ -76,7 +76,7 @@ def _in_full(name: str) -> None:
 
 def _describe(card: Card, name: str) -> None:
     st.markdown(literal(f"{card.task}: {labels_of(card)}. Data: {card.data}."))
-    if added := additions_of(card):
+    if added := extra_losses_of(card):
         st.markdown(literal(f"Beyond the paper, it was trained with {' and '.join(added)}."))
     header = ("Split", "Rows", "Accuracy", "TF-IDF", "Macro F1", "Overlap", "Worst hop on an edge")
     rows = [
@@ -110,7 +110,7 @@ def _scored(score: Score) -> str:
 def _remove(name: str) -> None:
     try:
         access.require_owner()
-        own.remove(name)
+        user_checkpoints.remove(name)
     except SSAError as error:
         st.error(literal(error))
     else:

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-import holdings
+import memory_quota
 import state
 from ssa_core import SSAError
-from ssa_core.store import checkpoint, own, shelf
+from ssa_core.store import checkpoint, registry, user_checkpoints
 from views.models import cards
-from views.models.study import faithfulness, study
+from views.models.study_tab import faithfulness, study
 from widgets import access, transformers_list
-from widgets.catalogue import GROUPS
 from widgets.messages import literal
+from widgets.model_menu import GROUPS
 from widgets.tabs import lazy_tabs
 
 
@@ -34,7 +34,7 @@ def models() -> None:
 
 
 def _checkpoints() -> None:
-    built_in = shelf.built_in()
+    built_in = registry.built_in()
     tasks = defaultdict(list)
     listed = [name for group in GROUPS.values() for name in group if name in built_in]
     for name in dict.fromkeys([*listed, *built_in]):
@@ -47,7 +47,7 @@ def _checkpoints() -> None:
         cards.grid(names)
     st.subheader("Your own", anchor=False)
     with st.container():
-        cards.grid([name for name in shelf.available() if name not in built_in])
+        cards.grid([name for name in registry.available() if name not in built_in])
     _upload()
     _transformers()
 
@@ -78,13 +78,13 @@ def _upload() -> None:
 
 
 def _add(key: str) -> None:
-    if (uploaded := holdings.take_upload(key)) is None:
+    if (uploaded := memory_quota.take_upload(key)) is None:
         return
     uploads = state.own(_Uploads)
     uploads.count += 1
     try:
         access.require_owner()
-        name, why = own.add(*uploaded)
+        name, why = user_checkpoints.add(*uploaded)
     except SSAError as error:
         uploads.outcome, uploads.failed = str(error), True
     else:

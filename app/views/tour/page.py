@@ -6,17 +6,17 @@ from pathlib import Path
 import streamlit as st
 
 import state
-from ssa_core.render.reel import Reel
+from ssa_core.render.replay_scene import ReplayScene
 from ssa_core.render.scene import Scene
-from ssa_core.render.web.browser import plain
-from ssa_core.store import shelf
+from ssa_core.render.web.bundling import to_jsonable
+from ssa_core.store import registry
 from ssa_core.text.tokens import is_blank
 from ssa_core.tour.steps import STEPS, Step, step_of
-from widgets import examples, loaded, share
+from widgets import example_picker, model_cache, share
 from widgets.component import component
 from widgets.hop_view import hop_view, reel_view
 from widgets.messages import literal, plain_errors
-from widgets.steps import steps
+from widgets.stepper import steps
 from widgets.text_box import text_box
 
 HERE = Path(__file__).parent
@@ -33,8 +33,8 @@ class _Place:
 
 def tour() -> None:
     share.corner(exports=False)
-    state.begin_text(examples.first(shelf.DEFAULT))
-    examples.follow_checkpoint(shelf.DEFAULT)
+    state.begin_text(example_picker.first(registry.DEFAULT))
+    example_picker.follow_checkpoint(registry.DEFAULT)
     if (asked := state.incoming("step")) is not None:
         _go_to(_PLACES.get(asked, 1))
     number = state.own(_Place).step
@@ -50,7 +50,7 @@ def _live(number: int) -> None:
         if is_blank(text):
             st.info("Type or paste a sentence above, and each step will be worked out on it.")
             return
-        step = step_of(TITLES[number - 1], text, loaded.model)
+        step = step_of(TITLES[number - 1], text, model_cache.model)
         with st.container(key="lesson"):
             caption, formula = st.columns([2, 1], vertical_alignment="center")
             caption.markdown(literal(step.caption))
@@ -63,11 +63,11 @@ def _picture(step: Step, number: int) -> None:
     if isinstance(picture, Scene):
         key, shown = f"step_{number}", "evidence" if "evidence" in parts else "attention"
         hop_view(picture, key, "bare", large, pageKeys=False, fit=True, map=shown, parts=parts)
-    elif isinstance(picture, Reel):
+    elif isinstance(picture, ReplayScene):
         reel_view(picture, "step_reel", large, pageKeys=False, fit=True, brief=True, parts=parts)
     else:
         name = type(picture).__name__.lower()  # each kind has its component beside this file
-        component(name, HERE)(key=name, data=plain(picture) | {"large": large})
+        component(name, HERE)(key=name, data=to_jsonable(picture) | {"large": large})
 
 
 def _go_to(place: int) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 
 import state
 from ssa_core.network.config import HEADS, PRESETS, TERMS
-from ssa_core.store import own, shelf
+from ssa_core.store import registry, user_checkpoints
 from ssa_core.tables.table import Table
 from ssa_core.training.options import Options
 from ssa_core.training.splits import require_trainable
@@ -41,7 +41,7 @@ def train() -> None:
     advanced = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         encoder = _encoder()
-        name = st.text_input("Name", own.free_name(name), width=260)
+        name = st.text_input("Name", user_checkpoints.free_name(name), width=260)
         pressed = st.button("Train", type="primary")
     with advanced:
         options = _options(len(table.targets), encoder)
@@ -130,7 +130,7 @@ def _options(targets: int, encoder: str | None) -> Options:
         term = third.selectbox("Penalty term", TERMS)
         epochs = fourth.number_input("Epochs", 1, 1000, None, placeholder=automatic)
         language = first.text_input("Language", placeholder="detected; or en, zh, de…")
-        starts = ["none", *shelf.available()]
+        starts = ["none", *registry.available()]
         init = second.selectbox(
             "Word vectors of", starts, None, placeholder="one that fits", disabled=bool(encoder)
         )

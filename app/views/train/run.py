@@ -7,18 +7,18 @@ from functools import partial
 import streamlit as st
 
 from ssa_core import SSAError
+from ssa_core.common.formatting import format_accuracy, truncate
 from ssa_core.render.charts.curves import training_curve
-from ssa_core.store import checkpoint, own, shelf
+from ssa_core.store import checkpoint, registry, user_checkpoints
 from ssa_core.store.card import Score
 from ssa_core.tables.table import Table
 from ssa_core.training.background import BackgroundRun
 from ssa_core.training.options import Options
-from ssa_core.wording import measured, short
 from widgets import access, device
-from widgets.charts import chart
 from widgets.hop_view import hop_view, reel_view
 from widgets.links import open_button
 from widgets.messages import literal, plain_errors
+from widgets.plotly_charts import chart
 
 _PARTS = ["text", "rows", "square"]
 _runs: list[BackgroundRun] = []  # outside the session, so that a reload finds it again
@@ -35,7 +35,9 @@ def start(table: Table, options: Options, name: str) -> None:
         if (run := current()) and run.state == "running":
             raise SSAError("Another run is in progress. Reload this page to watch or cancel it.")
         _runs[:] = [
-            BackgroundRun(table, options, own.paths_for(name, options.pair), device.asked())
+            BackgroundRun(
+                table, options, user_checkpoints.paths_for(name, options.pair), device.asked()
+            )
         ]
 
 
@@ -61,7 +63,7 @@ def _show(run: BackgroundRun, was_running: bool) -> None:
     st.caption(literal(" ".join(run.notes[-5:])))
     if run.reels:
         text = st.selectbox(
-            "How the hops moved on", list(run.reels), format_func=partial(short, limit=120)
+            "How the hops moved on", list(run.reels), format_func=partial(truncate, limit=120)
         )
         reel_view(run.reels[text], "replay", parts=_PARTS, linked=False)
     elif run.scene:
@@ -92,8 +94,8 @@ def _progress(run: BackgroundRun) -> None:
 
 def _outcome(run: BackgroundRun) -> None:
     message, buttons = st.container(), st.container(horizontal=True)
-    if run.state == "finished" and set(run.names) <= set(shelf.available()):
-        cards = (checkpoint.read_card(shelf.named(name)) for name in run.names)
+    if run.state == "finished" and set(run.names) <= set(registry.available()):
+        cards = (checkpoint.read_card(registry.path_of(name)) for name in run.names)
         by_target = zip(*(card.scores for card in cards), strict=False)
         lines = (literal(_accuracy(run.names, scores)) for scores in by_target)
         message.success("Done. " + "  \n".join(lines))
@@ -115,4 +117,5 @@ def _accuracy(names: list[str], scores: Sequence[Score]) -> str:
     first = scores[0]
     each = ", ".join(f"{name} {s.accuracy:.1%}" for name, s in zip(names, scores, strict=True))
     of = f" for {first.target}" if first.target else ""
-    return f"Accuracy{of} on {first.rows:,} dev texts: {each}; TF-IDF {measured(first.baseline)}."
+    baseline = format_accuracy(first.baseline)
+    return f"Accuracy{of} on {first.rows:,} dev texts: {each}; TF-IDF {baseline}."

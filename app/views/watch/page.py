@@ -5,7 +5,7 @@ import streamlit as st
 import state
 from previews import Subject
 from ssa_core.text.tokens import is_blank
-from widgets import examples, share, slides
+from widgets import example_picker, share, slides
 from widgets.messages import plain_errors
 from widgets.pictures import watched
 from widgets.text_box import text_box
@@ -15,10 +15,10 @@ EXAMPLES = "aspects"  # the frames have its task
 
 def watch() -> None:
     share.corner()
-    state.begin_text(examples.first(EXAMPLES))
-    examples.follow_checkpoint(EXAMPLES)
+    state.begin_text(example_picker.first(EXAMPLES))
+    example_picker.follow_checkpoint(EXAMPLES)
     with st.container(key="controls"):
-        examples.example_buttons(EXAMPLES)
+        example_picker.example_buttons(EXAMPLES)
     _live()
 
 
@@ -27,7 +27,7 @@ def _live() -> None:
     """All that follows each keystroke. The sliders need no server."""
     state.visitor().shown = None
     text = text_box()
-    if slides.elsewhere(slides.TRAINING, text):
+    if slides.draw_other_slide(slides.TRAINING, text):
         return
     with plain_errors():
         if is_blank(text):

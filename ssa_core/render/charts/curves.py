@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import plotly.graph_objects as go
 
 from ssa_core.render.charts.style import MEASURES, layout, line_style, literal
-from ssa_core.store.card import Point
+from ssa_core.store.card import HistoryPoint
 
 
 def deletion_curves(
@@ -18,7 +18,9 @@ def deletion_curves(
     return figure.update_yaxes(range=[-0.03, 1.03]).update_layout(height=340)
 
 
-def training_curve(runs: Mapping[str, Sequence[Point]], measure: str, epochs: int) -> go.Figure:
+def training_curve(
+    runs: Mapping[str, Sequence[HistoryPoint]], measure: str, epochs: int
+) -> go.Figure:
     title, digits = MEASURES[measure]
     on_dev = measure in ("accuracy", "overlap")
     figure = go.Figure(layout=layout("epoch", f"{title} on dev" if on_dev else title, digits))

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import plotly.graph_objects as go
 
+from ssa_core.common.formatting import truncate
 from ssa_core.render.charts.style import layout, literal
 from ssa_core.render.shading import css, mix
-from ssa_core.wording import short
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,8 +26,8 @@ def embedding_map(places: "pd.DataFrame", by: str, chosen: int) -> go.Figure:
             x=group["x"],
             y=group["y"],
             customdata=[[row] for row in group.index],
-            text=[literal(short(" ".join(text[:200].split()), 80)) for text in group["text"]],
-            name=literal(short(str(label), 24)),
+            text=[literal(truncate(" ".join(text[:200].split()), 80)) for text in group["text"]],
+            name=literal(truncate(str(label), 24)),
             mode="markers",
             marker={"color": colour, "symbol": _SYMBOLS[index % len(_SYMBOLS)], "size": size},
             unselected={"marker": {"opacity": 1}},

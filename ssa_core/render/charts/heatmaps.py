@@ -3,9 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from ssa_core.arguments import one_of
-from ssa_core.arrays import Floats
-from ssa_core.errors import SSAError, quoted
+from ssa_core.common.arguments import require_choice
+from ssa_core.common.arrays import Floats
+from ssa_core.common.errors import SSAError, quoted
 from ssa_core.render.charts.style import literal
 from ssa_core.render.scene import Pane
 from ssa_core.render.shading import Shading, css, mix, shade
@@ -15,7 +15,7 @@ MOST_NUMBERS = 256  # cells that have their number written in them
 
 
 def heatmap_of(pane: Pane, M: Floats | None, matrix: str, theme: str = "light") -> go.Figure:
-    one_of(matrix, ("A", "redundancy", "M", "evidence"), "matrix")
+    require_choice(matrix, ("A", "redundancy", "M", "evidence"), "matrix")
     if matrix == "redundancy":
         return square_heatmap(pane.squares["product"], theme, pane.row)
     if matrix == "M" and M is not None:

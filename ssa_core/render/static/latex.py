@@ -3,10 +3,10 @@
 import unicodedata
 from collections.abc import Sequence
 
-from ssa_core.render.look import Look
+from ssa_core.common.formatting import graphemes
+from ssa_core.render.display_options import DisplayOptions
 from ssa_core.render.scene import Pane, Scene
 from ssa_core.render.shading import LEVELS, Legend, Shading, css
-from ssa_core.wording import graphemes
 
 _PREAMBLE = r"""% Needs \usepackage{xcolor} and, with pdfLaTeX, \usepackage[T1]{fontenc}.
 \providecommand{\ssaword}[2]{%
@@ -44,7 +44,7 @@ _LONGEST_BOX = 24  # characters; a box cannot break across lines
 _NO_SPACE = "\\hspace{0pt}%\n"  # where a line may still break
 
 
-def snippet(scenes: Sequence[Scene], look: Look) -> str:
+def snippet(scenes: Sequence[Scene], look: DisplayOptions) -> str:
     blocks = []
     for scene in scenes:
         if scene.headline:

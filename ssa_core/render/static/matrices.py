@@ -7,10 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from ssa_core.common.formatting import cell_number, graphemes
 from ssa_core.render.shading import NUMBERED, RGB, Legend, Shading
 from ssa_core.render.static.drawing import CAPTION, MUTED, SMALLEST, Drawing
 from ssa_core.render.static.typeset import clipped, width_of
-from ssa_core.wording import cell_number, graphemes
 
 EMPTY = (245, 246, 248)
 NARROWEST_COLUMN = 11.5

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ssa_core.render.look import Look
+from ssa_core.render.display_options import DisplayOptions
 from ssa_core.render.scene import Difference, Pane, Scene
 from ssa_core.render.shading import PALETTES, UNDERLINED, Legend, Shading
 from ssa_core.render.static.drawing import CAPTION, MUTED, Drawing, legend_width
+from ssa_core.render.static.figure_size import FigureSize
 from ssa_core.render.static.matrices import Rows, draw_rows, draw_square
-from ssa_core.render.static.paper import Paper
 from ssa_core.render.static.typeset import flow
 
 FONTS = "Helvetica, Arial, 'Liberation Sans', 'Nimbus Sans', 'Noto Sans', 'DejaVu Sans', sans-serif"
@@ -24,7 +24,7 @@ class Figure(NamedTuple):
     height: float
 
 
-def figure(scenes: Sequence[Scene], look: Look, paper: Paper) -> Figure:
+def figure(scenes: Sequence[Scene], look: DisplayOptions, paper: FigureSize) -> Figure:
     width = paper.pixels
     margin = 4 if width < NARROW else 12
     drawing = Drawing(width - 2 * margin)
@@ -45,7 +45,7 @@ def figure(scenes: Sequence[Scene], look: Look, paper: Paper) -> Figure:
     return Figure("\n".join(lines), width, height)
 
 
-def _scene(drawing: Drawing, scene: Scene, look: Look, narrow: bool) -> None:
+def _scene(drawing: Drawing, scene: Scene, look: DisplayOptions, narrow: bool) -> None:
     heading = 9.5 if narrow else 11
     if scene.headline:
         drawing.paragraph(scene.headline, 10.5 if narrow else 13)
@@ -95,7 +95,7 @@ def _running_text(
         drawing.paragraph("dotted: unknown word", CAPTION, MUTED)
 
 
-def _matrices(drawing: Drawing, pane: Pane, look: Look, side: int, narrow: bool) -> None:
+def _matrices(drawing: Drawing, pane: Pane, look: DisplayOptions, side: int, narrow: bool) -> None:
     chosen, square = look.map_of(pane), pane.squares[look.square]
     r = len(square.values)
     rows = Rows(

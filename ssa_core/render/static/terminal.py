@@ -6,15 +6,15 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ssa_core.render.look import Look
+from ssa_core.common.formatting import format_number
+from ssa_core.render.display_options import DisplayOptions
 from ssa_core.render.scene import Pane, Scene
 from ssa_core.render.shading import LEVELS, PALETTES, Legend, Shading, css
-from ssa_core.wording import number
 
 _INK = css(PALETTES["light"]["ink"])  # ink and paper are both set, to suit any terminal's theme
 
 
-def terminal(scenes: Sequence[Scene], look: Look) -> RenderableType:
+def terminal(scenes: Sequence[Scene], look: DisplayOptions) -> RenderableType:
     parts: list[RenderableType] = []
     for scene in scenes:
         if parts:
@@ -29,7 +29,7 @@ def terminal(scenes: Sequence[Scene], look: Look) -> RenderableType:
     return Group(*parts)
 
 
-def _pane(pane: Pane, look: Look, side: int) -> RenderableType:
+def _pane(pane: Pane, look: DisplayOptions, side: int) -> RenderableType:
     """The text once for each hop. Top words are spelled out, so it also reads without colour."""
     chosen = look.map_of(pane)
     hops = chosen.hops
@@ -38,7 +38,7 @@ def _pane(pane: Pane, look: Look, side: int) -> RenderableType:
     table.add_column(overflow="fold", ratio=3)
     table.add_column(style="dim", overflow="fold", ratio=1)
     for hop in look.pinned(pane, side) or range(len(chosen.top)):
-        top = (f"{pane.labels[i]} {number(hops.values[hop, i])}" for i in chosen.top[hop])
+        top = (f"{pane.labels[i]} {format_number(hops.values[hop, i])}" for i in chosen.top[hop])
         table.add_row(_name(pane, hop), _shaded(pane, hops, hop), Text(", ".join(top)))
     table.add_row("", _legend(hops.legend))
     stats = [

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from ssa_core.wording import graphemes, short
+from ssa_core.common.formatting import graphemes, truncate
 
 _WIDTHS = {  # in ems. The other small Latin letters, and the digits, are 0.556.
     0.191: "'",
@@ -84,9 +84,9 @@ def flow(
 def clipped(text: str, size: float, room: float) -> str:
     """A label, with an ellipsis in place of what does not fit."""
     length = len(graphemes(text))
-    while length > 1 and width_of(short(text, length), size) > room:
+    while length > 1 and width_of(truncate(text, length), size) > room:
         length -= 1
-    return short(text, length)
+    return truncate(text, length)
 
 
 def _pieces(token: str, size: float, room: float) -> Iterator[str]:

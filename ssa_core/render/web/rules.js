@@ -1,4 +1,4 @@
-// The rules for shades and digits that shading.py and wording.py also have.
+// The rules for shades and digits that shading.py and formatting.py also have.
 // A test holds each pair equal.
 
 export const LEVELS = 32;

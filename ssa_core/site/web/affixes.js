@@ -1,6 +1,6 @@
 // Cutting a run of characters by a language's rules, with the result that spaCy has in rules.py.
 import { compiled, endOf } from "./shared.js";
-import { isAlpha } from "./wording.js";
+import { isAlpha } from "./formatting.js";
 
 export class Rules {
   constructor({ affixes, special }) {

@@ -2,7 +2,7 @@
 import { sum } from "../../render/web/dom.js";
 import { py, say } from "./shared.js";
 import { argmax, dot } from "./tensors.js";
-import { count, fixed, normalise, percent, short } from "./wording.js";
+import { count, fixed, normalise, percent, short } from "./formatting.js";
 
 /** AAᵀ, the cosines between the hops, and what is printed of those. */
 export function measuresOf(A) {

@@ -4,7 +4,7 @@ import { LEVELS, number } from "../../render/web/rules.js";
 import { answersOf, measuresOf, rolesOf, statsOf, verdictOn } from "./figures.js";
 import { py, say } from "./shared.js";
 import { add } from "./tensors.js";
-import { printable, short, signed, visible } from "./wording.js";
+import { printable, short, signed, visible } from "./formatting.js";
 
 const TWO_WAYS = ["orange", "teal"];
 

@@ -1,7 +1,7 @@
 // Cutting a text into tokens, as tokens.py and glue.py do. Offsets are in UTF-16 units.
 import { Rules } from "./affixes.js";
 import { endOf, py, Refusal, say } from "./shared.js";
-import { graphemes, grouped, normalise } from "./wording.js";
+import { graphemes, grouped, normalise } from "./formatting.js";
 
 const MOST_REMEMBERED = 20_000;
 
@@ -90,13 +90,13 @@ export class Tokeniser {
 
   stays(token) {
     if (this.rules.special.has(token) || this.whole.has(token)) return true;
-    const isClitic = this.language !== "en" && py.glue.CLITIC.fullmatch(token);
-    return isClitic || (this.version === 1 && py.glue.NOTATION.fullmatch(token));
+    const isClitic = this.language !== "en" && py.glued_words.CLITIC.fullmatch(token);
+    return isClitic || (this.version === 1 && py.glued_words.NOTATION.fullmatch(token));
   }
 }
 
 function unglued(token) {
-  const { WORD, WHOLE, PARTS } = py.glue;
+  const { WORD, WHOLE, PARTS } = py.glued_words;
   if (/^[\p{L}\p{N}]+$/u.test(token) || !WORD.search(token) || WHOLE.fullmatch(token)) return token;
   const parts = PARTS.all(token);
   const cuts = parts.filter((part, i) => i === 0 || part[1] || parts[i - 1][1]);

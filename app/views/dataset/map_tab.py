@@ -1,0 +1,67 @@
+"""The map of embeddings, and a chosen text's nearest neighbours."""
+
+from functools import partial
+
+import streamlit as st
+
+import state
+from ssa_core import Survey
+from ssa_core.common.formatting import truncate
+from ssa_core.corpus.survey import SAMPLE
+from ssa_core.render.charts import embeddings
+from views.dataset import text_table
+from views.dataset.choices import choices
+from widgets.messages import literal
+from widgets.plotly_charts import chart
+
+
+def embedding_map(surveys: dict[str, Survey]) -> None:
+    first = next(iter(surveys.values()))
+    size, readable = len(first.texts), first.texts.index[first.texts["problem"].isna()]
+    sampled = f" The map and the neighbours use a seeded sample of {SAMPLE:,} rows."
+    st.caption(
+        "Each text's embedding M, on the two axes along which they vary most. "
+        f"Click a point for its nearest neighbours.{sampled if size > SAMPLE else ''}"
+    )
+    row = choices().row
+    if row is None or row not in readable:
+        row = int(readable[0])
+    columns = st.columns(2, gap="medium")
+    for side, (name, survey) in enumerate(surveys.items()):
+        with columns[side]:
+            labelled = "label" in survey.map and survey.map["label"].notna().all()
+            by = "label" if labelled else "prediction"
+            st.markdown(f"**{literal(name)}**, coloured by {by}")
+            figure, key = embeddings.embedding_map(survey.map, by, row), f"map_{side}"
+            chart(figure, key, "A map of the texts' embeddings", on_select=partial(_choose, key))
+        with columns[side if len(surveys) == 2 else 1]:
+            _neighbours(survey, row, side)
+
+
+def _choose(key: str) -> None:
+    for point in state.widget(key)["selection"]["points"][:1]:
+        choices().row = int(point["customdata"][0])
+
+
+def _neighbours(survey: Survey, row: int, side: int) -> None:
+    key = f"near_{side}"
+
+    def choose() -> None:
+        choices().row = state.widget(key) - 1
+
+    with st.container(horizontal=True):
+        state.set_widget(key, row + 1)
+        st.number_input(
+            "Nearest to text",
+            1,
+            len(survey.texts),
+            key=key,
+            on_change=choose,
+            width=150,
+        )
+        ways = {"the whole of M": None} | {f"hop {hop}": hop - 1 for hop in survey.hops.index}
+        hop = ways[st.selectbox("By", list(ways), key=f"by_{side}", width=180)]
+    st.text(truncate(str(survey.texts.loc[row, "text"]), 300))
+    nearest = survey.neighbours(row, hop, count=8)
+    if not nearest.empty:
+        text_table.show(nearest[["text", "cosine"]], f"nearest_{side}", 8)

@@ -1,0 +1,56 @@
+"""A table of texts from which one can be chosen."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+import state
+from ssa_core.common.formatting import count
+from views.dataset.choices import choices
+
+MOST_ROWS = 2_000  # sent to the browser at once
+MOST_CHARACTERS = 2_000_000
+
+_Number = st.column_config.NumberColumn
+_COLUMNS = {
+    "text": st.column_config.TextColumn("Text", width="large"),
+    "label": st.column_config.TextColumn("Label"),
+    "prediction": st.column_config.TextColumn("Prediction"),
+    "confidence": _Number("Confidence", format="%.3f"),
+    "other_prediction": st.column_config.TextColumn("Second's prediction"),
+    "other_confidence": _Number("Second's confidence", format="%.3f"),
+    "overlap": _Number("Overlap", format="%.2f"),
+    "penalty": _Number("P", format="%.2f"),
+    "cosine": _Number("Cosine", format="%.2f"),
+}
+
+
+def show(table: pd.DataFrame, key: str, most_visible: int = 7, **selection: Any) -> None:
+    """Texts are whole, since they can be copied from here."""
+    columns = [name for name in _COLUMNS if name in table and table[name].notna().any()]
+    height = 35 * min(len(table), most_visible) + 38
+    st.dataframe(
+        table[columns], column_config=_COLUMNS, hide_index=True, height=height, key=key, **selection
+    )
+
+
+def choose(table: pd.DataFrame, key: str) -> int:
+    """Show the first rows, and give the index of the chosen one: the first, until a click."""
+    shown = table.head(MOST_ROWS)
+    shown = shown[shown["text"].str.len().cumsum() <= MOST_CHARACTERS]
+    key = f"{key}_{choices().serial}_{hash(tuple(shown.index))}"  # new rows, a new selection
+
+    def on_select() -> None:
+        for place, _ in state.widget(key)["selection"]["cells"][:1]:
+            choices().row = int(shown.index[place])
+
+    row, marked = choices().row, None
+    if row is not None and row in shown.index:
+        marked = {"selection": {"cells": [(shown.index.get_loc(row), "text")]}}
+    else:
+        row = int(shown.index[0])
+    show(shown, key, on_select=on_select, selection_mode="single-cell", selection_default=marked)
+    first = f"The first {len(shown):,} of " if len(shown) < len(table) else ""
+    st.caption(f"{first}{count(len(table), 'text')}. Click one to see its hops below.")
+    return row

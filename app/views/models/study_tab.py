@@ -1,0 +1,63 @@
+"""What was measured on public data: the study's charts, and whether attention matters."""
+
+import json
+from functools import cache
+
+import streamlit as st
+
+from ssa_core.common.folders import bundled
+from ssa_core.common.json_decoding import from_json
+from ssa_core.render.card_text import faithfulness_table
+from ssa_core.render.charts.style import MEASURES
+from ssa_core.render.charts.sweep_charts import StudyRun, against_hops, against_penalty
+from ssa_core.store import registry
+from ssa_core.store.checkpoint import read_card
+from ssa_core.store.twins import off_name
+from widgets.messages import literal, small_table
+from widgets.plotly_charts import chart
+
+
+@cache
+def trials() -> list[StudyRun]:
+    rows = json.loads((bundled("checkpoints") / "study.json").read_text(encoding="utf-8"))
+    return list(from_json(list[StudyRun], rows))
+
+
+def study() -> None:
+    seeds = len({trial.seed for trial in trials()})
+    st.caption(
+        f"{len(trials())} small models, trained on the sentences of sst2 and scored on its test "
+        f"split. A point is the mean of {seeds} seeds, and its bar runs from the lowest to the "
+        "highest. A hop is on an edge when it peaks on the first or last token, as one does that "
+        "follows a position and not the words. Max pooling is the paper's baseline, with no hops."
+    )
+    sections = {"More penalty": against_penalty, "More hops": against_hops}
+    for title, figure_of in sections.items():
+        st.subheader(title, anchor=False)
+        for column, measure in zip(st.columns(3), ("accuracy", "overlap", "edge"), strict=True):
+            with column:
+                description = f"{MEASURES[measure][0]} with {title.lower()}"
+                chart(figure_of(trials(), measure), f"{title} {measure}", description)
+
+
+def faithfulness() -> None:
+    st.markdown(
+        "Rank the words of a text, delete the top ones, and see how far the predicted label's "
+        "probability falls. A ranking that matters beats the random one."
+    )
+    names = ("sentiment", off_name("sentiment"), "sentiment-strong")
+    tests = [
+        (name, test) for name in names for test in read_card(registry.path_of(name)).faithfulness
+    ]
+    for split in dict.fromkeys(test.split for _, test in tests):
+        st.subheader(literal(split), anchor=False)
+        chosen = [(name, test) for name, test in tests if test.split == split]
+        rows = faithfulness_table([test for _, test in chosen])
+        first = ["Checkpoint", *(name for name, _ in chosen)]
+        small_table([[name, *row] for name, row in zip(first, rows, strict=True)])
+    st.caption(
+        "Comprehensiveness is the mean fall on deleting the top 1, 5, 10, 20 and 50%: higher is "
+        "better. Sufficiency is the fall on keeping only those: lower is better. A rationale is a "
+        "passage that people marked as the reason for the label. Each state of the BiLSTM has seen "
+        "the whole text, so none of this proves that a word alone is the cause."
+    )

@@ -1,0 +1,37 @@
+"""One text a line: the list, of which one is open in the hop view."""
+
+import state
+from ssa_core import Model
+from ssa_core.corpus.line_reader import LineReader
+from ssa_core.render.line_rows import legend_of
+from ssa_core.render.web.bundling import to_jsonable
+from ssa_core.text.line_splitting import split_lines
+from widgets.component import component
+
+KEY = "line_list"
+
+
+def line_list(model: Model, text: str) -> str:
+    """List the texts as a model reads them, and give the one that is open."""
+    texts = split_lines(text)
+    chosen = _open_among(texts)
+    lines = state.own(LineReader).read(model, texts, state.visitor().target)
+    data = to_jsonable({"lines": lines, "legend": legend_of(lines), "chosen": chosen})
+    component("line-list")(key=KEY, data=data, on_opened_change=_on_opened)
+    return texts[chosen]
+
+
+def open_line(text: str) -> str:
+    """The same one, with no list."""
+    texts = split_lines(text)
+    return texts[_open_among(texts)]
+
+
+def _open_among(texts: list[str]) -> int:
+    return min(state.visitor().line, len(texts) - 1)
+
+
+def _on_opened() -> None:
+    if opened := state.widget(KEY).get("opened"):
+        state.visitor().line = max(0, int(opened["index"]))
+        state.visitor().paused = True

@@ -1,0 +1,108 @@
+"""Opening a JSON or NPZ file of attention. It stays in this visitor's session."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+import memory_quota
+import state
+from ssa_core import SSAError, View
+from ssa_core.common import limits
+from ssa_core.common.formatting import truncate
+from ssa_core.results.file_reading import read_views
+from widgets.messages import literal
+
+MOST_FILES = 3
+_BYTES_A_WEIGHT = 12  # with its evidence, and its share of the tokens
+_HELP = (
+    'A JSON or NPZ file with "tokens" and "A", a row for each hop or head; or one that Share made. '
+    f"Only you see it. Your last {MOST_FILES} stay in the list until you reload."
+)
+
+
+@dataclass
+class _Uploads:
+    count: int = 0  # a new key empties the uploader, so that the same file can come again
+    error: str = ""
+
+
+def opener(beside: bool = False) -> None:
+    """With `beside`, a second file goes to the right of the first, and not in its place."""
+    key = f"attention_{state.own(_Uploads).count}"
+    with st.popover("Open a file", type="tertiary", key=f"opener_{key}"):
+        st.file_uploader(
+            "Your own attention",
+            key=key,
+            on_change=_on_upload,
+            args=(key, beside),
+            max_upload_size=limits.ATTENTION_BYTES // 10**6,
+            width=340,
+        )
+        st.caption(_HELP, width=340)
+
+
+def _on_upload(key: str, beside: bool) -> None:
+    if (uploaded := memory_quota.take_upload(key)) is None:
+        return
+    name, content = uploaded
+    state.own(_Uploads).count += 1
+    try:
+        with memory_quota.reading:
+            entries = _entries(name, read_views(name, content))
+        held = {**state.visitor().views, **entries}.values()
+        memory_quota.hold("attention", sum(_BYTES_A_WEIGHT * view.A.size for view in held))
+    except SSAError as error:
+        state.own(_Uploads).error = str(error)
+        return
+    visitor = state.visitor()
+    visitor.files.pop(name, None)
+    visitor.files[name] = entries
+    first, *others = entries
+    left, right = visitor.left, visitor.right
+    if others:
+        left.file, right.file = first, others[0]
+    elif not beside:
+        left.file = first
+    elif first not in (left.file, right.file):  # else it was mended, and keeps its side
+        free = right if visitor.file_on(left) else left
+        free.file = first
+    shown = {left.file, right.file}
+    spare = [other for other, views in visitor.files.items() if shown.isdisjoint(views)]
+    if len(visitor.files) > MOST_FILES:
+        del visitor.files[spare[0]]
+
+
+def _entries(file_name: str, views: list[View]) -> dict[str, View]:
+    """By their names in the list of checkpoints."""
+    if len(views) == 1:
+        return {f"{file_name} (file)": views[0]}
+    return {
+        f"{file_name} ({number}: {truncate(view.name, 24)})": view
+        for number, view in enumerate(views, start=1)
+    }
+
+
+def follow_address() -> None:
+    """Back closes a file and Forward shows it again. Also says why one could not be opened."""
+    visitor, uploads = state.visitor(), state.own(_Uploads)
+    if state.incoming("file") and visitor.files:
+        *_, latest = visitor.files.values()
+        visitor.left.file = next(iter(latest))
+    elif state.incoming("file"):
+        st.info(
+            "This address was of an opened file, which a link or a reload loses. Open it again."
+        )
+    if uploads.error:
+        st.error(literal(uploads.error))
+        uploads.error = ""
+
+
+def caption(words: str) -> None:
+    """In the place of the text box: what is shown, and the way back."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(literal(words), width="content")
+        st.button("Back to typing", size="small", on_click=_close)
+
+
+def _close() -> None:
+    state.visitor().left.file = state.visitor().right.file = None

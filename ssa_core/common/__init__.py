@@ -1,0 +1,1 @@
+"""Helpers that know nothing of attention: errors, limits, argument checks, files, formatting."""

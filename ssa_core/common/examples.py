@@ -1,0 +1,12 @@
+"""Example texts for each task."""
+
+import tomllib
+from pathlib import Path
+
+_BY_TASK = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+_BY_TASK["everyday"]["A long review"] = _BY_TASK["sentiment"]["A long review"]
+
+
+def examples_for(name: str) -> dict[str, str]:
+    """The examples of a built-in checkpoint's task; those of `sentiment` for any other."""
+    return dict(_BY_TASK.get(name.partition("-")[0], _BY_TASK["sentiment"]))

@@ -1,0 +1,99 @@
+"""Numbers and tokens as they are written, the same in every picture, page and terminal.
+
+`render/web/rules.js` and `site/web/formatting.js` have some again, and tests hold them equal.
+"""
+
+import regex
+
+LINE_END = regex.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
+# Controls would steer a terminal or break XML, and an override would reverse the words after it.
+UNPRINTABLE = regex.compile(r"[\p{Cc}--[\n\t]]|[\p{Cs}\ufffe\uffff]", regex.V1)
+DIRECTION = regex.compile(r"[\u202a-\u202e\u2066-\u2069]")
+_GRAPHEME = regex.compile(r"\X")
+
+
+def printable(text: str) -> str:
+    """A user's text with plain line ends, and a space in place of each control character."""
+    if text.isprintable():
+        return text
+    return UNPRINTABLE.sub(" ", LINE_END.sub("\n", DIRECTION.sub("", text)))
+
+
+def visible(token: str) -> str:
+    """A token as it is, unless it is empty or only spaces: those would leave nothing to shade."""
+    shown = printable(token)
+    if shown.strip():
+        return shown
+    return "".join("↵" if space == "\n" else "␣" for space in shown) or "∅"
+
+
+def graphemes(text: str) -> list[str]:
+    return list(_GRAPHEME.findall(text))
+
+
+def truncate(text: str, limit: int = 16) -> str:
+    """A token or a name, shortened to serve as a label."""
+    text = printable(text)
+    if len(text) <= limit:
+        return text
+    characters = graphemes(text)
+    return text if len(characters) <= limit else "".join(characters[: limit - 1]) + "…"
+
+
+def percent(probability: float) -> str:
+    """Never 0% or 100%, which a softmax cannot give."""
+    if probability >= 0.995:
+        return ">99%"
+    return "<1%" if probability <= 0.005 else f"{probability:.0%}"
+
+
+def format_accuracy(accuracy: float | None) -> str:
+    return "not measured" if accuracy is None else f"{accuracy:.1%}"
+
+
+def format_number(value: float) -> str:
+    """Two decimals, or two significant digits for what would otherwise read as zero."""
+    if value == 0:
+        return "0"
+    return (f"{value:.2f}" if abs(value) >= 0.05 else f"{value:.2g}").replace("-", "−")
+
+
+def format_setting(value: object) -> str:
+    """A setting's value: a λ of 1.0 is written 1."""
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def signed(value: float) -> str:
+    return f"{value:+.2f}".replace("-", "−")
+
+
+def cell_number(value: float) -> str:
+    """As few characters as will do inside a cell of a matrix; none for what would read as zero."""
+    size = abs(value)
+    if size < 0.005:
+        return ""
+    digits = f"{size:.0f}" if size >= 10 else f"{size:.2f}".removeprefix("0").removesuffix(".00")
+    return f"−{digits}" if value < 0 else digits
+
+
+def count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}" if n == 1 else f"{n:,} {noun}s"
+
+
+def format_prediction(label: str, probabilities: dict[str, float]) -> str:
+    """A label, and how likely it is. Two numbers are never run together."""
+    name, likelihood = truncate(label, 24), percent(probabilities[label])
+    return f"{name} ({likelihood})" if name[-1:].isdigit() else f"{name} {likelihood}"
+
+
+def describe_change(before: dict[str, float], after: dict[str, float]) -> dict[str, str]:
+    """Two predictions in words, and what became of the first one's label."""
+    old, new = (max(side, key=side.__getitem__) for side in (before, after))
+    points = round(100 * (after[old] - before[old]))
+    moved = f"{'gains' if points > 0 else 'loses'} {count(abs(points), 'point')}"
+    change = f"{truncate(old, 24)} {moved}" if points else ""
+    return {
+        "before": format_prediction(old, before),
+        "after": format_prediction(new, after),
+        "change": change,
+    }

@@ -1,0 +1,1 @@
+"""One model over many texts: survey, evaluation and faithfulness."""

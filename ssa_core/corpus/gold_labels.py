@@ -1,0 +1,67 @@
+"""Matching the labels that a user brings to a model's targets and labels."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ssa_core.common.arrays import UNLABELLED, Indices
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.models.model import Model, target_of
+from ssa_core.store.card import Target
+from ssa_core.tables.labels import columns_for, label_key, same_labels
+from ssa_core.tables.table import Table
+
+
+def labels_by_target(labels: object, model: Model) -> object:
+    """A Series that has a target's name is that target's. A dict has to name targets."""
+    if isinstance(labels, Mapping) and len(labels) == 1 < len(model.targets):
+        target_of(model, *labels)
+    name = getattr(labels, "name", None)
+    return {name: labels} if isinstance(name, str) and name in model.targets else labels
+
+
+def gold_labels_of(
+    table: Table, targets: Sequence[Target], given: dict[str, str], remedy: str
+) -> Indices:
+    """Each row's label for each target, as an index. `given` maps those spelled otherwise."""
+    if not table.targets:
+        raise SSAError(f"No label column was found in {table.name}. Say which column holds them.")
+    columns = require_columns([target.name for target in targets], list(table.targets))
+    truth = np.full((len(table.texts), len(targets)), UNLABELLED, dtype=np.intp)
+    for i, target in enumerate(targets):
+        if target.name in columns:
+            own = table.only(columns[target.name])
+            # Each of several targets takes only the part of a mapping that is in its terms.
+            mine = same_labels(list(given.values()), target.labels)
+            mapping = {old: new for old, new in given.items() if new in mine or len(columns) == 1}
+            whose = f"the model's for {quoted(target.name)}" if targets[1:] else "the model's"
+            truth[:, i] = _indices(own, target.labels, mapping, whose, remedy)
+    return truth
+
+
+def require_columns(targets: list[str], given: list[str]) -> dict[str, str]:
+    """By target, the column that holds its labels. Refuses one that is no target's."""
+    columns = columns_for(targets, given)
+    if stray := [name for name in given if name not in columns.values()]:
+        raise SSAError(
+            f"The model has no target {quoted(stray[0])}. It answers "
+            f"{', '.join(map(quoted, targets))}: rename those labels, or leave them out."
+        )
+    return columns
+
+
+def _indices(
+    table: Table, labels: list[str], given: dict[str, str], whose: str, remedy: str
+) -> list[int]:
+    theirs = list(table.label_counts)
+    meant = same_labels(list(given.values()), labels)
+    renamed = {label_key(old): meant.get(new) for old, new in given.items()}
+    same = same_labels(theirs, labels)
+    mapping = {label: renamed.get(label_key(label), same.get(label)) for label in theirs}
+    if foreign := [quoted(label) for label in theirs if mapping[label] is None]:
+        raise SSAError(
+            f"Some labels of {table.name} are not {whose}: {', '.join(foreign[:8])}. "
+            f"The model's are {', '.join(map(quoted, labels[:12]))}. {remedy}"
+        )
+    index = {label: labels.index(str(mapping[label])) for label in theirs}
+    return [index.get(label, UNLABELLED) for label in table.labels or []]

@@ -1,0 +1,1 @@
+"""`Model`, and one file for each backend that can stand behind it."""

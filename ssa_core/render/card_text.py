@@ -1,0 +1,90 @@
+"""What a checkpoint's card says, in the words and digits that are shown."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from ssa_core.common.formatting import format_setting
+from ssa_core.store.card import Card, Faithfulness, Profile
+
+SETTING_NAMES = {
+    "task": "Task",
+    "data": "Data",
+    "labels": "Labels",
+    "side_targets": "Targets for training only",
+    "language": "Language",
+    "encoder": "Encoder",
+    "tokeniser": "Tokeniser's version",
+    "words": "Words known",
+    "penalty": "Penalty λ",
+    "term": "Penalty term",
+    "shortest_penalised": "Shortest text penalised",
+    "empty_cost": "Cost of empty words",
+    "pooling": "Pooling",
+    "r": "Hops r",
+    "d": "Word vector size d",
+    "u": "LSTM units u",
+    "d_a": "Attention units d_a",
+    "head": "Head",
+    "hidden": "Units of a full head",
+    "p": "Row units p of a pruned head",
+    "q": "Column units q of a pruned head",
+    "epochs": "Epochs",
+    "batch_size": "Batch size",
+    "learning_rate": "Learning rate",
+    "vector_rate": "Its share for word vectors",
+    "dropout": "Dropout",
+    "word_dropout": "Word dropout",
+    "seed": "Seed",
+}
+_OF_A_BILSTM = ("tokeniser", "words", "d", "u", "vector_rate", "word_dropout")
+
+
+def faithfulness_table(tests: Sequence[Faithfulness]) -> list[list[str]]:
+    """A header, and a row for each ranking."""
+    rows = [["Words ranked by", "Top fifth deleted", "Comprehensiveness", "Sufficiency"]]
+    rows += [
+        [t.ranking, *(f"{x:.3f}" for x in (t.top_fifth, t.comprehensiveness, t.sufficiency))]
+        for t in tests
+    ]
+    if all(test.in_rationale is not None for test in tests):
+        marked = ["Top 2% in a rationale", *(f"{test.in_rationale:.1%}" for test in tests)]
+        return [[*row, cell] for row, cell in zip(rows, marked, strict=True)]
+    return rows
+
+
+def profile_table(profile: Profile) -> list[list[str]]:
+    """A header, and a row for each hop."""
+    rows = [
+        [str(number), " · ".join(hop.words), f"{hop.sharpness:.1f}", f"{hop.empty:.0%}"]
+        for number, hop in enumerate(profile.hops, start=1)
+    ]
+    return [["Hop", "Favourite words", "Sharpness", "On empty words"], *rows]
+
+
+def labels_of(card: Card) -> str:
+    if len(card.answers) == 1:
+        return ", ".join(card.labels)
+    return "; ".join(f"{target.name}: {', '.join(target.labels)}" for target in card.answers)
+
+
+def extra_losses_of(card: Card) -> tuple[str, ...]:
+    """What its training added to the paper's loss."""
+    added = {
+        "a cost on looking at words like “the”": card.settings.empty_cost,
+        "extra questions about each text": card.side_targets,
+    }
+    return tuple(words for words in added if added[words])
+
+
+def settings_of(card: Card, words: int) -> dict[str, str]:
+    """A checkpoint's settings by their names on screen. `words` is how many it knows."""
+    values = asdict(card.settings) | asdict(card.config)
+    values |= {"task": card.task, "data": card.data, "labels": labels_of(card)}
+    values["side_targets"] = ", ".join(target.name for target in card.side_targets) or "none"
+    values |= {"language": card.language, "tokeniser": card.tokeniser, "words": f"{words:,}"}
+    values["encoder"] = card.encoder.name if card.encoder else "BiLSTM"
+    return {
+        name: format_setting(values[key])
+        for key, name in SETTING_NAMES.items()
+        if not (card.encoder and key in _OF_A_BILSTM)
+    }

@@ -1,0 +1,44 @@
+"""Texts in compact rows: the overall shading and the prediction of each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ssa_core.attention import Attention
+from ssa_core.common.arrays import Floats
+from ssa_core.common.errors import SSAError
+from ssa_core.common.formatting import format_prediction, truncate
+from ssa_core.render.shading import Legend, Shading, shade
+
+MOST_TOKENS = 40  # more than a row has room for
+TOP = 0.4  # fixed, or a line of one word would wash out all the others
+
+
+@dataclass(frozen=True)
+class Line:
+    tokens: list[str]
+    gaps: list[str]
+    levels: list[int]
+    prediction: str
+    peak: float = 0  # its largest mean weight
+
+
+def line_of(result: Attention | SSAError) -> Line:
+    if isinstance(result, SSAError):
+        return Line([], [str(result)], [], "not read")
+    mean = result.A.mean(axis=0)
+    tokens = [truncate(token, 24) for token in result.tokens[:MOST_TOKENS]]
+    gaps = ["", *(" " if gap else "" for gap in result.gaps[1 : len(tokens)])]
+    gaps.append(" …" if len(mean) > MOST_TOKENS else "")
+    prediction = format_prediction(*result.prediction) if result.prediction else ""
+    levels = _shaded(mean).levels[:MOST_TOKENS].tolist()
+    return Line(tokens, gaps, levels, prediction, float(mean.max()))
+
+
+def legend_of(lines: Sequence[Line]) -> Legend:
+    return _shaded(np.array([line.peak for line in lines], dtype=np.float32)).legend
+
+
+def _shaded(weights: Floats) -> Shading:
+    return shade([weights], "mean weight", ("blue",), top=TOP)[0]

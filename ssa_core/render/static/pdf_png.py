@@ -1,0 +1,93 @@
+"""A figure as PDF or PNG, through Typst. A PDF carries the fonts that it was set in."""
+
+import io
+import unicodedata
+from bisect import bisect_left
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from ssa_core.common import limits
+from ssa_core.common.errors import SSAError
+from ssa_core.common.formatting import graphemes
+from ssa_core.render.static.figure_size import PIXELS_AN_INCH
+from ssa_core.render.static.svg import Figure
+
+if TYPE_CHECKING:
+    import typst
+
+# A user's words reach Typst only as inputs, which are data, and never as its markup.
+_PAGE = b"""
+#set document(date: none)
+#set page(width: auto, height: auto, margin: 0pt)
+#image(bytes(sys.inputs.svg), format: "svg", width: float(sys.inputs.inches) * 1in)
+"""
+_UNSEEN = ("Cf", "Zs", "Zl", "Zp")
+_PROBE = b"#sys.inputs.text"
+
+
+def pdf(figure: Figure) -> bytes:
+    return _page(figure, format="pdf", pdf_standards="1.5", pdf_tags=False)  # pdfTeX's version
+
+
+def png(figure: Figure, dpi: float) -> bytes:
+    from PIL import Image, PngImagePlugin
+
+    pixels = figure.width * figure.height * (dpi / PIXELS_AN_INCH) ** 2
+    if pixels > limits.PNG_PIXELS:
+        raise SSAError(
+            f"This PNG would have {pixels / 1e6:,.0f} million pixels, and the limit is "
+            f"{limits.PNG_PIXELS / 1e6:.0f} million. Choose a lower dpi, or PDF."
+        )
+    # Opened by its class, which does not take a large picture of our own for an attack.
+    picture: Image.Image = PngImagePlugin.PngImageFile(
+        io.BytesIO(_page(figure, format="png", ppi=float(dpi)))
+    )
+    picture.convert("RGB").save(stream := io.BytesIO(), "PNG", dpi=(dpi, dpi))
+    return stream.getvalue()
+
+
+def note_on_fonts(figure: Figure) -> str | None:
+    """Which character no font on this machine has, if there is one."""
+    lines = "\n".join(line for line in figure.markup.split("\n") if not line.isascii())
+    unusual = (each for each in dict.fromkeys(graphemes(lines)) if not each.isascii())
+    characters = [each for each in unusual if unicodedata.category(each[0]) not in _UNSEEN]
+    if _have_fonts(characters):
+        return None
+    ends = range(1, len(characters) + 1)
+    missing = characters[bisect_left(ends, True, key=lambda n: not _have_fonts(characters[:n]))]
+    return (
+        f"No font on this machine has “{missing}” (U+{ord(missing[0]):04X}), so such characters "
+        "are drawn as boxes. Install a font for them, such as one of Noto's, or save an SVG."
+    )
+
+
+def _have_fonts(characters: list[str]) -> bool:
+    """PDF/A forbids a missing glyph, so Typst refuses to write one."""
+    import typst
+
+    try:
+        _compile(
+            _PROBE, {"text": " ".join(characters)}, format="pdf", pdf_standards="a-2b", timestamp=0
+        )
+    except typst.TypstError as error:
+        return "could not be displayed" not in str(error)
+    return True
+
+
+def _page(figure: Figure, **options: Any) -> bytes:
+    inputs = {"svg": figure.markup, "inches": str(figure.width / PIXELS_AN_INCH)}
+    return _compile(_PAGE, inputs, **options)
+
+
+def _compile(source: bytes, inputs: dict[str, str], **options: Any) -> bytes:
+    import typst
+
+    content: bytes = typst.compile(source, font_paths=_fonts(), sys_inputs=inputs, **options)
+    return content
+
+
+@cache
+def _fonts() -> "typst.Fonts":
+    import typst
+
+    return typst.Fonts()

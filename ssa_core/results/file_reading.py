@@ -1,0 +1,197 @@
+"""Attention from a JSON or NPZ file: a user's own, or an export. Nothing is unpickled."""
+
+import io
+import json
+import zipfile
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+
+from ssa_core.attention import Attention, Evidence, Prediction
+from ssa_core.common import limits
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.json_decoding import from_json
+from ssa_core.results.view import View, numbers_in, view
+from ssa_core.store.card import Profile
+from ssa_core.text import subwords
+from ssa_core.text.normalise import replace_surrogates
+
+_FIELDS = (
+    *("tokens", "A", "text", "checkpoint", "unknown", "notes", "M", "labels"),
+    *("probabilities", "evidence", "evidence_towards", "evidence_against"),
+    *("target", "answers", "read_as", "profile", "falls", "row"),
+)
+_REMEDY = 'Give a JSON or NPZ file with "tokens" and "A", or one that Share made.'
+_LEFT_OUT = "Only the tokens and A of this file are shown: the rest is not as an export has it."
+_MOST_NOTES, _MOST_LABELS = 5, 10_000
+
+Record = dict[str, Any]
+
+
+def read_views(file_name: str, content: bytes) -> list[View]:
+    """A view for each result in a file: one, the two of a comparison, or those of a stack."""
+    name = quoted(file_name)
+    _require_at_most(name, len(content) / 1e6, limits.ATTENTION_BYTES / 1e6, "MB")
+    records = _npz(name, content) if content.startswith(b"PK") else _json(name, content)
+    views = []
+    for record in records:
+        if missing := [quoted(key) for key in ("tokens", "A") if key not in record]:
+            raise SSAError(f"{name} has no {' and no '.join(missing)}. {_REMEDY}")
+        maker = record.get("checkpoint")
+        maker = maker if isinstance(maker, str) and maker else PurePath(file_name).stem
+        try:
+            views.append(_completed(view(record["tokens"], record["A"], maker), record))
+        except SSAError as error:
+            raise SSAError(f"In {name}: {error}") from None
+    return views
+
+
+def _require_at_most(name: str, size: float, limit: float, unit: str) -> None:
+    if size > limit:
+        raise SSAError(
+            f"{name} has more than the limit of {limit:,.0f} {unit}, unpacked. "
+            "Save fewer texts, or fewer rows of A."
+        )
+
+
+def _json(name: str, content: bytes) -> list[Record]:
+    values = sum(content.count(mark) for mark in (b",", b"[", b"{"))  # before any is built
+    _require_at_most(name, values, limits.ATTENTION_VALUES, "values")
+    try:
+        whole = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        line = f" (line {error.lineno:,})" if isinstance(error, json.JSONDecodeError) else ""
+        raise SSAError(f"{name} is neither valid JSON{line} nor NPZ. {_REMEDY}") from None
+    panels = whole if isinstance(whole, list) else [whole]
+    if not panels or not all(isinstance(panel, dict) for panel in panels):
+        raise SSAError(f"{name} has no named fields. {_REMEDY}")
+    _require_at_most(name, len(panels), limits.LINES, "texts")
+    sides = (side for panel in panels for side in (panel, panel.get("right")))
+    return [side for side in sides if isinstance(side, dict)]
+
+
+def _npz(name: str, content: bytes) -> list[Record]:
+    try:
+        # zipfile never gives more than the sizes that an archive declares.
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        size = sum(member.file_size for member in archive.infolist())
+        _require_at_most(name, size / 1e6, limits.ATTENTION_BYTES / 1e6, "MB")
+        members = {member.removesuffix(".npy"): member for member in archive.namelist()}
+        arrays = {
+            key: _array(name, key, archive.read(members[key]))
+            for key in members
+            if key.removeprefix("right_") in _FIELDS
+        }
+    except SSAError:
+        raise
+    except Exception as error:  # zipfile and NumPy let through whatever their parsers raise
+        raise SSAError(f"{name} is damaged, or a zip file but no NPZ. {_REMEDY}") from error
+    values = sum(array.size or max(array.shape) for array in arrays.values())
+    _require_at_most(name, values, limits.ATTENTION_VALUES, "values")
+    prefixes = ["", "right_"] if "right_A" in arrays else [""]
+    return [_record(arrays, prefix) for prefix in prefixes]
+
+
+def _array(name: str, key: str, content: bytes) -> np.ndarray:
+    if b"'|O'" in content[:128]:
+        raise SSAError(
+            f"{quoted(key)} in {name} is pickled, and opening that could run its code. Save it as "
+            "a plain array: np.array(tokens, dtype=str), or np.array(A, dtype=float)."
+        )
+    array: np.ndarray = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+    return np.strings.decode(array, "utf-8") if array.dtype.kind == "S" and array.nbytes else array
+
+
+def _record(arrays: dict[str, np.ndarray], prefix: str) -> Record:
+    """One side's arrays, as JSON would have them."""
+    found = {key: arrays[prefix + key] for key in _FIELDS if prefix + key in arrays}
+    record = {key: array if array.ndim > 1 else array.tolist() for key, array in found.items()}
+    labels, probabilities = record.get("labels"), record.get("probabilities")
+    if isinstance(labels, list) and isinstance(probabilities, list):
+        record["probabilities"] = dict(zip(map(str, labels), probabilities, strict=False))
+    return record
+
+
+def _completed(bare: View, record: Record) -> View:
+    """The view with whatever else an export holds: the text, the prediction and the evidence."""
+    seen, text = bare.attention, record.get("text")
+    if isinstance(text, str):
+        if len(text) > limits.TEXT_CHARACTERS:
+            raise SSAError(f"The text is past the limit of {limits.TEXT_CHARACTERS:,} characters.")
+        bare = replace(bare, text=replace_surrogates(text))
+        seen = replace(seen, gaps=tuple(subwords.gaps_in(bare.text, seen.tokens) or seen.gaps))
+    try:
+        prediction = _prediction(record) if "probabilities" in record else None
+        unknown = from_json(list[int], record.get("unknown", []))
+        notes = dict.fromkeys([*from_json(list[str], record.get("notes", [])), *seen.notes])
+        if len(notes) > _MOST_NOTES or sum(map(len, notes)) > 2_000:
+            raise ValueError("too many notes")
+        whole = replace(
+            seen,
+            unknown=tuple(sorted(set(unknown) & set(range(len(seen.tokens))))),
+            prediction=prediction,
+            evidence=_evidence(record, prediction, seen.A.shape) if "evidence" in record else None,
+            notes=tuple(notes),
+        )
+        whole = _with_answers(_with_roles(whole, record), record)
+        M = _matrix(record, "M", len(seen.A), 8_192) if "M" in record else None
+    except (SSAError, LookupError, OverflowError, RecursionError, TypeError, ValueError):
+        return replace(bare, attention=replace(seen, notes=(*seen.notes, _LEFT_OUT)))
+    return replace(bare, attention=whole, M=M)
+
+
+def _with_roles(seen: Attention, record: Record) -> Attention:
+    """What each hop is for, how much it matters, and how the tokens were read."""
+    r, n = seen.A.shape
+    profile = from_json(Profile | None, _nested(record.get("profile")))
+    falls = from_json(list[float], record.get("falls", [])) if seen.prediction else []
+    if (profile and len(profile.hops) != r) or len(falls) not in (0, r):
+        raise ValueError("not of these hops")
+    words = from_json(list[str], record.get("read_as", []))[:n]
+    read_as = {i: word for i, word in enumerate(words) if word}
+    row = "head" if record.get("row") == "head" else "hop"
+    return replace(seen, profile=profile, falls=tuple(falls), read_as=read_as, row=row)
+
+
+def _with_answers(seen: Attention, record: Record) -> Attention:
+    if "answers" not in record:
+        return seen
+    given = dict(_nested(record["answers"]))
+    if len(given) > limits.TARGETS or _prediction(given[record["target"]]) != seen.prediction:
+        raise ValueError("not answers")
+    answers = {from_json(str, name): _prediction(given[name]) for name in given}
+    return replace(seen, answers=answers, target=record["target"])
+
+
+def _nested(value: Any) -> Any:
+    """An NPZ file holds what is nested as JSON."""
+    return json.loads(value) if isinstance(value, str) else value
+
+
+def _prediction(record: Record) -> Prediction:
+    given = dict(record["probabilities"])
+    probabilities = {from_json(str, label): from_json(float, given[label]) for label in given}
+    if not 2 <= len(given) <= _MOST_LABELS or not all(0 <= p <= 1 for p in probabilities.values()):
+        raise ValueError("not probabilities")
+    return Prediction(max(probabilities, key=probabilities.__getitem__), probabilities)
+
+
+def _evidence(record: Record, prediction: Prediction | None, shape: tuple[int, ...]) -> Evidence:
+    """An export that does not name its direction is positive towards the prediction."""
+    by_label = prediction.probabilities if prediction else {}
+    best, second = sorted(by_label, key=by_label.__getitem__, reverse=True)[:2]
+    ends = record.get("evidence_towards", best), record.get("evidence_against", second)
+    values = _matrix(record, "evidence", *shape)
+    if values.shape != shape or len(set(ends) & by_label.keys()) != 2:
+        raise ValueError("not evidence")
+    return Evidence(values, *ends)
+
+
+def _matrix(record: Record, key: str, rows: int, most_columns: int) -> np.ndarray:
+    values = numbers_in(record[key], key)
+    fits = values.ndim == 2 and len(values) == rows and 0 < values.shape[1] <= most_columns
+    if not (fits and (np.abs(values) <= limits.WEIGHT).all()):
+        raise ValueError(f"not {key}")
+    return values.astype(np.float32)

@@ -1,0 +1,89 @@
+"""Putting the live page together."""
+
+import base64
+import gzip
+import json
+import os
+from html import escape
+from pathlib import Path
+from typing import NamedTuple
+
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.examples import examples_for
+from ssa_core.common.formatting import printable
+from ssa_core.models.model import Model
+from ssa_core.render.web import bundling
+from ssa_core.render.web.html_export import wrap_in_document
+from ssa_core.site.page_data import data_of, tokeniser_of, weights_of
+from ssa_core.store import checkpoint, registry
+from ssa_core.store.twins import off_name, twin_of
+
+WEB = Path(__file__).parent / "web"
+
+
+class LivePage(NamedTuple):
+    content: bytes
+    summary: str
+    notes: list[str]
+
+
+def live_page(given: str | os.PathLike[str], text: str | None = None) -> LivePage:
+    """Of a checkpoint's name or path, with its twin if there is one. It opens on `text`."""
+    name, path = registry.find(given)
+    chosen, notes = _model(name, path), []
+    models, twin = [chosen], path.with_stem(twin_of(path.stem) or path.stem)
+    if twin != path and twin.is_file():
+        try:
+            other = _twin(twin_of(name), twin, chosen)
+            models = [chosen, other] if other.name == off_name(name) else [other, chosen]
+        except SSAError as error:
+            notes.append(f"Its twin is left out. {error}")
+    examples = examples_for("chinese" if chosen.card.language == "zh" else name)
+    text = next(iter(examples.values())) if text is None else chosen.tokenise(text).text
+    content = _html(models, chosen, text, examples).encode()
+    names = " and ".join(quoted(model.name) for model in models)
+    return LivePage(content, f"It runs {names}, in {len(content) / 1e6:.1f} MB.", notes)
+
+
+def _model(name: str, path: Path) -> Model:
+    if (stored := checkpoint.read(path)).card.encoder:
+        raise SSAError(
+            f"{quoted(name)} reads with a pretrained encoder, which cannot run in a page. "
+            "Choose a checkpoint with a BiLSTM."
+        )
+    return Model(name, stored, "cpu")
+
+
+def _twin(name: str, path: Path, chosen: Model) -> Model:
+    if tokeniser_of(twin := _model(name, path)) != tokeniser_of(chosen):
+        raise SSAError(f"{quoted(name)} cuts a text into other tokens. Train the two as a pair.")
+    return twin
+
+
+def _html(models: list[Model], chosen: Model, text: str, examples: dict[str, str]) -> str:
+    settings = {
+        "text": text,
+        "examples": examples,
+        "chosen": models.index(chosen),
+        "worker": bundling.bundle(WEB / "worker.js"),
+        "style": bundling.style(),
+    }
+    parts = [json.dumps(data_of(models)).encode(), *map(weights_of, models)]
+    credits = dict.fromkeys(credit for model in models for credit in model.card.credits)
+    about = [f"{chosen.name}: {chosen.card.task}".rstrip(": "), *credits]
+    holes = {
+        "style": (WEB / "site.css").read_text(encoding="utf-8"),
+        "name": escape(printable(chosen.name)),
+        "about": "".join(f"<li>{escape(printable(line))}</li>" for line in about),
+        "settings": json.dumps(settings).replace("<", "\\u003c"),
+        "parts": "\n".join(map(_packed, parts)),
+        "script": bundling.bundle(WEB / "site.js"),
+    }
+    return wrap_in_document(
+        chosen.name, (WEB / "site.html").read_text(encoding="utf-8").format(**holes)
+    )
+
+
+def _packed(content: bytes) -> str:
+    text = base64.b64encode(gzip.compress(content, 6, mtime=0)).decode()
+    return f'<script type="application/gzip">{text}</script>'

@@ -1,0 +1,141 @@
+"""The rules, words and weights that the live page is sent."""
+
+import re
+from functools import cache
+from typing import Any
+
+import safetensors.torch
+from spacy.symbols import ORTH
+
+from ssa_core.common import formatting, limits, phrases
+from ssa_core.models.model import Model
+from ssa_core.render import roles, scene
+from ssa_core.render.stats import remarks_on, stats_of
+from ssa_core.results import comparison
+from ssa_core.results.analysis import Analysis
+from ssa_core.site.patterns import translated
+from ssa_core.store import checkpoint
+from ssa_core.text import emoji, glued_words, language, normalise, spelling, tokens, vocabulary
+from ssa_core.text.spacy_rules import tokenizer_for
+
+_ANY_TEXT = "a"  # what is taken from its result is the same for every text
+_LAST_CHARACTER = 0x1FFFF  # no later one has a case, or is an emoji
+# The patterns and the numbers of each module, which keep their names in JavaScript.
+_SHARED = {
+    comparison: "SAME_OVERLAP",
+    emoji: "EMOTICON PICTURE",
+    glued_words: "CLITIC NOTATION PARTS WHOLE WORD",
+    language: "WORD",
+    limits: "MARKS TEXT_CHARACTERS TEXT_TOKENS",
+    normalise: "UNSEEN",
+    roles: "IDLE",
+    scene: "LONG_TEXT TOP_WORDS",
+    spelling: "FAR_COMMONER LONGEST MOST_RUNS ROMAN STRETCHED",
+    tokens: "ADDRESS ADDRESS_OR_EMOTICON CHUNK LONGEST_RUN MARKS SOLITARY WORD_OR_MARK",
+    vocabulary: "COMMON RESERVED UNKNOWN",
+    formatting: "DIRECTION LINE_END UNPRINTABLE",
+}
+
+
+def data_of(models: list[Model]) -> dict[str, Any]:
+    """Of one checkpoint, or of two that cut a text alike."""
+    results = [model.analyze(_ANY_TEXT) for model in models]
+    return {
+        "shared": _shared(),
+        "tokeniser": _tokeniser(results[0].tokenised.tokeniser),
+        "checkpoints": [_checkpoint(result) for result in results],
+        "pair": _pair(*results) if results[1:] else None,
+    }
+
+
+def tokeniser_of(model: Model) -> tokens.Tokeniser:
+    return model.tokenise(_ANY_TEXT).tokeniser
+
+
+def weights_of(model: Model) -> bytes:
+    """The tensors as its file has them."""
+    return safetensors.torch.save(checkpoint.quantised(model.network))
+
+
+@cache
+def _shared() -> dict[str, dict[str, Any]]:
+    shared = {"phrases": {name: words for name, words in vars(phrases).items() if name.isupper()}}
+    for module, names in _SHARED.items():
+        values = {name: getattr(module, name) for name in names.split()}
+        shared[module.__name__.rpartition(".")[2]] = {
+            name: value if isinstance(value, int | float) else translated(value)
+            for name, value in values.items()
+        }
+    characters = map(chr, range(_LAST_CHARACTER))
+    shared["normalise"]["FOLDED"] = {c: c.casefold() for c in characters if c != c.casefold()}
+    shared["normalise"]["PLAIN"] = {chr(code): plain for code, plain in normalise.PLAIN.items()}
+    shared["spelling"]["SLIPS"] = [(least, kind) for kind, (least, _) in spelling.SLIPS.items()]
+    return shared
+
+
+def _tokeniser(tokeniser: tokens.Tokeniser) -> dict[str, Any]:
+    code, version, whole = tokeniser
+    rules: Any = tokenizer_for(code)
+    searches = {"prefix": rules.prefix_search, "suffix": rules.suffix_search}
+    searches |= {"infix": rules.infix_finditer, "unsplit": rules.token_match}
+    special = {
+        text: [next(v for k, v in part.items() if k in ("ORTH", ORTH)) for part in parts]
+        for text, parts in rules.rules.items()
+    }
+    told_apart = language.NAMES if code in language.NAMES else {}
+    return {
+        "language": code,
+        "languageName": language.NAMES.get(code),
+        "version": version,
+        "whole": sorted(whole or ()),
+        "affixes": {name: translated(f.__self__) for name, f in searches.items() if f},
+        "special": sorted(special.items()),
+        "stopWords": {other: sorted(language.spacy_stop_words(other)) for other in told_apart},
+        "lookalikes": sorted(spelling.lookalikes()) if (code, version) == ("en", 2) else [],
+    }
+
+
+def _checkpoint(result: Analysis) -> dict[str, Any]:
+    card, known = result.card, result.vocabulary
+
+    def first_known(words: list[str]) -> str | None:
+        return next((word for word in words if word in known), None)
+
+    return {
+        "name": formatting.printable(result.checkpoint),
+        "config": vars(card.config),
+        "words": known.words,
+        "emoji": {c: first_known(emoji.substitutes(c, card.language)) for c in _pictures()},
+        "emoticons": [
+            (translated(re.compile(each.emoticons)), first_known(each.stand_ins(card.language)))
+            for each in emoji.FEELINGS
+            if each.emoticons
+        ],
+        "targets": [
+            vars(target) | {"meaning": stats_of(answer.outline)[0].meaning}
+            for target, answer in zip(card.answers, result.answers.values(), strict=True)
+        ],
+        "roles": [
+            {"words": role.words, "habits": role.profile[0]}
+            for role in roles.roles_of(result.attention)
+        ],
+    }
+
+
+@cache
+def _pictures() -> list[str]:
+    return emoji.PICTURE.findall("".join(map(chr, range(_LAST_CHARACTER))))
+
+
+def _pair(left: Analysis, right: Analysis) -> dict[str, Any]:
+    penalised = comparison.penalised_side(left.against(right))
+    names = comparison.places_of(left.checkpoint, right.checkpoint)
+    return {
+        "title": "Side by side" if penalised is None else "Penalty on and off",
+        "first": penalised or 0,  # the side of which the verdict speaks first
+        "places": names if penalised is None else comparison.ON_AND_OFF,
+        "remarks": [
+            (target, remarks_on([side.about(target).outline for side in (left, right)]))
+            for target in left.answers | right.answers
+        ],
+    }

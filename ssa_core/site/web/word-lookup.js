@@ -1,0 +1,98 @@
+// From words to ids, as reading.py, spelling.py and language.py have it.
+import { Pattern, py } from "./shared.js";
+import { isAlpha } from "./formatting.js";
+
+const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
+const TITLE = /^\P{Cased}*(?:[\p{Uppercase}\p{Lt}]\p{Lowercase}*(?:\P{Cased}+|$))+$/u;
+
+/** The forms that `change` gives at each cut of a word. The first letter stays. */
+const atCuts = (change) => (word) =>
+  [...word].flatMap((_, i) => change(word.slice(0, i + 1), word.slice(i + 1)));
+const doubled = atCuts((a, b) => a + (b[0] === a.at(-1) ? b.slice(1) : a.at(-1) + b));
+const SLIPS = {
+  withoutG: (word) => (word.endsWith("in") ? [`${word}g`] : []),
+  doubled,
+  doubledTwice: (word) => doubled(word).flatMap(doubled),
+  swapped: atCuts((a, b) => (b[1] ? a + b[1] + b[0] + b.slice(2) : [])),
+  leftOut: atCuts((a, b) => (b ? LETTERS.map((c) => a + c + b) : [])),
+  mistyped: atCuts((a, b) => ["", ...LETTERS].map((c) => a + c + b.slice(1))),
+};
+
+export class Reader {
+  constructor({ words, emoji, emoticons }, tokeniser) {
+    this.ids = new Map(words.map((word, i) => [word, i + py.vocabulary.RESERVED]));
+    this.emoji = emoji;
+    this.emoticons = emoticons.map(([pattern, word]) => [new Pattern(pattern), word]);
+    this.tokeniser = tokeniser;
+  }
+
+  /** Each token's id, the word that it was read as, and whether the text is foreign. */
+  encode({ words, typed }) {
+    const { language, version } = this.tokeniser;
+    const foreign = this.isForeign(words);
+    const read = words.map((word, i) => {
+      if (version === 1 || this.ids.has(word)) return word;
+      const mendable = language === "en" && !foreign && !isName(typed, i);
+      return (
+        this.standIn(word) || this.unstretched(word) || (mendable && this.respelt(word)) || word
+      );
+    });
+    return { ids: read.map((word) => this.ids.get(word) ?? py.vocabulary.UNKNOWN), read, foreign };
+  }
+
+  isRare(word) {
+    return !(this.ids.get(word) < py.vocabulary.COMMON);
+  }
+
+  standIn(word) {
+    if (py.emoji.PICTURE.match(word)) return this.emoji[[...word][0]];
+    if (!py.emoji.EMOTICON.fullmatch(word)) return null;
+    return this.emoticons.find(([pattern]) => pattern.fullmatch(word))?.[1];
+  }
+
+  unstretched(word) {
+    const { STRETCHED, ROMAN, LONGEST, MOST_RUNS } = py.spelling;
+    if (!STRETCHED.search(word) || !isAlpha(word) || ROMAN.fullmatch(word)) return null;
+    const runs = [...word.matchAll(/(.)(\1*)/gu)];
+    const stretched = runs.filter((run) => run[2]).length;
+    if (runs.length < 2 || runs.length > LONGEST || stretched > MOST_RUNS) return null;
+    let forms = [""];
+    for (const [, c, more] of runs)
+      forms = forms.flatMap((f) => (more ? [f + c + c, f + c] : f + c));
+    const known = forms.filter((form) => this.ids.has(form));
+    return known.find((form) => !this.isRare(form)) ?? known[0];
+  }
+
+  respelt(word) {
+    const isPlain = /^[a-z]+$/.test(word) && word.length <= py.spelling.LONGEST;
+    if (!isPlain || this.tokeniser.lookalikes.has(word)) return null;
+    const id = (form) => this.ids.get(form);
+    for (const [shortest, kind] of py.spelling.SLIPS) {
+      const found = new Set(word.length < shortest ? [] : SLIPS[kind](word).filter(id));
+      const [best, next] = [...found].sort((a, b) => id(a) - id(b));
+      if (best) return next && id(next) < py.spelling.FAR_COMMONER * id(best) ? null : best;
+    }
+    return null;
+  }
+
+  isForeign(tokens) {
+    const { language, stopWords } = this.tokeniser;
+    const found = tokens.slice(0, 300).flatMap((token) => py.language.WORD.all(token));
+    const words = [...new Set(found.map(([word]) => word))].filter((word) => [...word].length > 1);
+    const own = stopWords.get(language);
+    if (!own || 2 * words.filter((word) => own.has(word)).length >= words.length) return false;
+    return [...stopWords.values()].some((other) => {
+      const theirs = words.filter((word) => other.has(word) && !own.has(word));
+      const ours = words.filter((word) => own.has(word) && !other.has(word));
+      const strange = words.filter((word) => theirs.includes(word) || !this.ids.has(word));
+      const most = strange.length >= Math.max(2, words.length / 2);
+      return most && theirs.length > 2 * ours.length && theirs.some((word) => this.isRare(word));
+    });
+  }
+}
+
+function isName(typed, i) {
+  const startsSentence = i === 0 || /[.!?…]$/.test(typed[i - 1]);
+  const next = typed[i + 1] ?? "";
+  return TITLE.test(typed[i]) && (!startsSentence || (TITLE.test(next) && [...next].length > 1));
+}

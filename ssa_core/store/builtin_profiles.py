@@ -1,0 +1,24 @@
+"""The profiles of the built-in checkpoints of format 1, whose files have no room for one."""
+
+import hashlib
+import json
+from functools import cache
+
+from ssa_core.common.folders import bundled
+from ssa_core.common.json_decoding import from_json
+from ssa_core.network.network import Network
+from ssa_core.store.card import Profile
+
+FILE = bundled("checkpoints") / "profiles.json"
+
+
+def fingerprint(network: Network) -> str:
+    """Of weights that no two networks share, so that a copy is known under any name."""
+    return hashlib.sha256(network.head.out.weight.detach().cpu().numpy().data).hexdigest()[:16]
+
+
+@cache
+def profiles() -> dict[str, Profile]:
+    """By fingerprint."""
+    entries = json.loads(FILE.read_text(encoding="utf-8"))
+    return {entry["fingerprint"]: from_json(Profile, entry) for entry in entries}

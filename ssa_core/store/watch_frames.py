@@ -1,0 +1,71 @@
+"""The file behind the Watch page: many small networks, which borrow one checkpoint's words."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import safetensors
+import safetensors.torch
+import torch
+from torch import nn
+
+from ssa_core.common.errors import SSAError
+from ssa_core.common.files import write_atomically
+from ssa_core.common.folders import bundled
+from ssa_core.common.json_decoding import from_json
+from ssa_core.network.network import Network
+from ssa_core.store import builtin_profiles, checkpoint, registry
+from ssa_core.store.card import Card, DevMetrics
+from ssa_core.text.vocabulary import RESERVED, Vocabulary
+
+FILE = bundled("checkpoints") / "watch" / "frames.safetensors"
+_KEY = "ssa-explorer-frames"
+
+
+@dataclass(frozen=True)
+class StoredFrame:
+    penalty: float | None  # None for the start, which all the runs share
+    epoch: float
+    standing: DevMetrics
+
+
+@dataclass(frozen=True)
+class FramesHeader:
+    card: Card  # of the runs, which differ in λ alone
+    lender: str  # the built-in checkpoint whose words and vectors they use
+    fingerprint: str  # of that
+    frames: list[StoredFrame]
+
+
+def write(contents: FramesHeader, networks: list[Network], path: Path) -> None:
+    tensors = {
+        f"{index}/{name}": weights.half()
+        for index, network in enumerate(networks)
+        for name, weights in network.state_dict().items()
+        if name != "vectors"
+    }
+    write_atomically(path, safetensors.torch.save(tensors, {_KEY: json.dumps(asdict(contents))}))
+
+
+def read(path: Path = FILE) -> tuple[FramesHeader, Vocabulary, list[Network]]:
+    """A network for each frame. They share one table of vectors."""
+    try:
+        with safetensors.safe_open(path, framework="pt") as file:
+            contents = from_json(FramesHeader, json.loads(file.metadata()[_KEY]))
+            tensors = {key: file.get_tensor(key).float() for key in file.offset_keys()}
+        lender = checkpoint.read(registry.path_of(contents.lender))
+        if builtin_profiles.fingerprint(lender.network) != contents.fingerprint:
+            raise ValueError("another checkpoint has the lender's name")
+    except (OSError, safetensors.SafetensorError, LookupError, TypeError, ValueError) as error:
+        message = "The frames of the Watch page are missing or damaged. Install SSA Explorer again."
+        raise SSAError(message) from error
+    vectors, networks = nn.Parameter(lender.network.vectors, requires_grad=False), []
+    vectors[:RESERVED] = 0  # as in any run's start
+    labels = [len(target.labels) for target in contents.card.answers]
+    for prefix in (f"{index}/" for index in range(len(contents.frames))):
+        with torch.device("meta"):
+            network = Network(contents.card.config, torch.empty(vectors.shape), labels)
+        own = {key.removeprefix(prefix): t for key, t in tensors.items() if key.startswith(prefix)}
+        network.load_state_dict(own | {"vectors": vectors}, assign=True)
+        networks.append(network.eval().requires_grad_(False))
+    return contents, lender.vocabulary, networks

@@ -1,0 +1,109 @@
+"""Tables that come from no file: pasted lines, and a program's lists."""
+
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from numbers import Real
+from typing import Any
+
+from ssa_core.common.arguments import describe_value, is_sequence, require_list, require_type
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.tables import sentence_pairs
+from ssa_core.tables.grid import Grid, TableFile
+from ssa_core.tables.labels import label_key, same_labels
+from ssa_core.tables.table import Sheet, Table
+from ssa_core.text.line_splitting import split_lines
+from ssa_core.text.normalise import replace_surrogates
+
+Labels = Iterable[object] | Mapping[str, Iterable[object]]  # one list, or a list for each target
+
+
+def sheet_of_lines(text: str) -> Sheet | None:
+    """Pasted lines as one column called `text`, or None if there are none."""
+    grid = Grid(TableFile("The pasted text"), "one text a line", header=["text"])
+    for number, line in enumerate(split_lines(replace_surrogates(text)), start=1):
+        grid.add(number, [line])
+    return Sheet(grid) if grid.rows else None
+
+
+def table_of(texts: object, labels: object, name: str = "your data") -> Table:
+    """What a file with these columns would give. Its rows are numbered from 0."""
+    given = texts_in(texts)
+    targets = targets_in(labels, len(given))
+    names = [f"label {i}" for i in range(len(targets))]  # a target may itself be called text
+    grid = Grid(
+        TableFile(name, most_bytes=sys.maxsize), "lists", unit="row", header=["text", *names]
+    )
+    for row, cells in enumerate(zip(given, *targets.values(), strict=True)):
+        if any(cell.strip() for cell in cells):
+            grid.add(row, cells)
+        else:
+            grid.skip(row, "no text")
+    if not grid.rows:
+        raise SSAError(f"There is no text in {name}. Give at least one.")
+    table = Sheet(grid).table("text", *names)
+    return replace(table, targets=dict(zip(targets, table.targets.values(), strict=True)))
+
+
+def targets_in(labels: object, texts: int) -> dict[str, list[str]]:
+    """By name, from a dict of lists. A plain list is called `label`."""
+    if not isinstance(labels, Mapping):
+        return {"label": labels_in(labels, texts)}
+    targets: dict[str, list[str]] = {}
+    for key, values in labels.items():
+        name = replace_surrogates(
+            require_type(key, str, "A target's name", 'Give lists, as in {"food": […]}.')
+        )
+        if not label_key(name) or same_labels([name], list(targets)):
+            raise SSAError(f"The target {quoted(name)} has no name of its own. Rename it.")
+        try:
+            targets[name] = labels_in(values, texts)
+        except SSAError as error:
+            raise SSAError(f"For {quoted(name)}: {error}") from None
+    if not targets:
+        raise SSAError("labels names no target. Give a list of labels, or a dict of such lists.")
+    return targets
+
+
+def texts_in(texts: object) -> list[str]:
+    """A missing text becomes an empty one."""
+    given = require_list(texts, "texts")
+    for index, text in enumerate(given):
+        if not (isinstance(text, str) or is_missing(text)):
+            remedy = (
+                sentence_pairs.NOT_SUPPORTED if is_sequence(text) else "Give each text as a string."
+            )
+            raise SSAError(f"texts[{index}] cannot be {describe_value(text)}. {remedy}")
+    return [replace_surrogates(text) if isinstance(text, str) else "" for text in given]
+
+
+def labels_in(labels: object, texts: int) -> list[str]:
+    """One label for each text, spelled as a file would have it. A missing one is empty."""
+    given = require_list(labels, "labels")
+    if len(given) != texts:
+        counts = f"{texts:,} texts and {len(given):,} labels"
+        raise SSAError(f"There are {counts}. Give one label for each text.")
+    return [_label(label, index) for index, label in enumerate(given)]
+
+
+def _label(label: Any, index: int) -> str:
+    if is_sequence(label) or isinstance(label, dict | bytes):
+        raise SSAError(
+            f"labels[{index}] cannot be {describe_value(label)}. "
+            "Give each text one string or number."
+        )
+    label = label.item() if hasattr(label, "item") else label
+    if is_missing(label):
+        return ""
+    # pandas turns whole numbers into floats as soon as one of them is missing.
+    return (
+        str(int(label))
+        if isinstance(label, float) and label.is_integer()
+        else replace_surrogates(str(label))
+    )
+
+
+def is_missing(value: object) -> bool:
+    """None or NaN, or pandas' own marks for them."""
+    is_nan = isinstance(value, Real) and value != value
+    return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")

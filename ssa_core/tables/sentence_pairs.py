@@ -1,0 +1,29 @@
+"""Noticing a second column of text, such as a hypothesis beside its premise."""
+
+import re
+from collections.abc import Sequence
+
+from ssa_core.common.errors import quoted
+from ssa_core.tables.columns import Column, plain_name
+
+NOT_SUPPORTED = "Sentence pairs are not supported: a network reads one text a row."
+_HALF_OF_A_PAIR = re.compile(
+    r"premise|hypothesis|(sentence|sent|question|text|s)[12ab]|textpair|前提|假设"
+)
+_PROSE = re.compile(r"\S+\s+\S+\s+\S|[^\x00-\u2e7f]{6}")  # three words, or a run of Chinese
+
+
+def is_half_of_a_pair(name: str) -> bool:
+    return bool(_HALF_OF_A_PAIR.fullmatch(plain_name(name)))
+
+
+def holds_text(column: Column) -> bool:
+    if is_half_of_a_pair(column.name):
+        return True
+    prose = sum(bool(_PROSE.search(value[:200])) for value in column.values)
+    return prose > len(column.values) / 2 and not column.categorical
+
+
+def note_on(text_column: str, others: Sequence[str]) -> str:
+    left_out = " and ".join(map(quoted, others[:3])) + (" and others" if others[3:] else "")
+    return f"Only {quoted(text_column)} is read, and not the text in {left_out}. {NOT_SUPPORTED}"

@@ -1,0 +1,89 @@
+"""spaCy's tokeniser rules, adjusted for text that is already in lower case."""
+
+import re
+import threading
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from ssa_core.common.errors import SSAError, quoted
+
+if TYPE_CHECKING:
+    from spacy.tokenizer import Tokenizer
+
+# spaCy needs extra packages for these, or would cut Latin words into letters.
+_GENERIC = {"zh", "ja", "ko", "th", "vi"}
+# Corpora that come ready-split have these on their own: "I 've", "do n't".
+_ENGLISH_CLITICS = ("n't", "'ve", "'m", "'ll", "'d", "'re", "'s")
+# A missing space, as in "slow.The", which spaCy only finds by the capital.
+_INFIXES = (r"(?<=[^\W\d]{2})\.(?=[^\W\d])", r"""[!?()\[\]{}<>";]""", r"(?<=\D),|,(?=\D)")
+_WORD = re.compile(r"\b[a-z]{3,}\b")
+_MOST_STRINGS = 200_000
+
+
+class Rules:
+    """Splits a run of characters with no space in it. Safe to share between threads."""
+
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._lock = threading.Lock()
+        self._tokenizer = tokenizer_for(language)
+        self._special = frozenset(self._tokenizer.rules or ())
+        self._listed_words = frozenset(_WORD.findall(" ".join(self._special)))
+        self._ends_by_spacy = lru_cache(maxsize=20_000)(self._ask_spacy)
+
+    def is_special(self, token: str) -> bool:
+        """Whether the language lists it, as it does abbreviations."""
+        return token in self._special
+
+    def is_plain(self, run: str) -> bool:
+        """Whether it is one word, which no rule cuts."""
+        return run.isalpha() and run not in self._special
+
+    def ends(self, run: str) -> list[int]:
+        """Where each token of `run` ends."""
+        if self.is_plain(run):
+            return [len(run)]
+        return self._ends_by_spacy(_WORD.sub(self._masked, run) if self._language == "en" else run)
+
+    def _masked(self, match: re.Match[str]) -> str:
+        """English rules treat all unlisted words alike, so "(good)" is cut as "(nice)" was."""
+        word = match[0]
+        return word if word in self._listed_words else "q" * len(word)
+
+    def _ask_spacy(self, run: str) -> list[int]:
+        with self._lock:
+            if len(self._tokenizer.vocab.strings) > _MOST_STRINGS:  # spaCy forgets no string
+                self._tokenizer = tokenizer_for(self._language)
+            return [token.idx + len(token) for token in self._tokenizer(run)]
+
+
+@cache
+def rules_for(language: str) -> Rules:
+    return Rules(language)
+
+
+def tokenizer_for(language: str) -> "Tokenizer":
+    from spacy import util
+    from spacy.tokenizer import Tokenizer
+    from spacy.vocab import Vocab
+
+    try:
+        if not re.fullmatch("[a-z]{2,3}", language):  # spaCy would import any module named
+            raise ImportError(language)
+        defaults = util.get_lang_class("xx" if language in _GENERIC else language).Defaults
+    except ImportError:
+        raise SSAError(
+            f"spaCy has no tokeniser for the language {quoted(language)}. "
+            "Give a code such as en, de or zh, or xx for any language."
+        ) from None
+    special = dict(defaults.tokenizer_exceptions)
+    if language == "en":
+        special |= {clitic: [{"ORTH": clitic}] for clitic in _ENGLISH_CLITICS}
+    return Tokenizer(
+        Vocab(),
+        rules=special,
+        prefix_search=util.compile_prefix_regex(defaults.prefixes or ()).search,
+        suffix_search=util.compile_suffix_regex(defaults.suffixes or ()).search,
+        infix_finditer=util.compile_infix_regex([*(defaults.infixes or ()), *_INFIXES]).finditer,
+        token_match=defaults.token_match,
+    )

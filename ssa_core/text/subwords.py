@@ -1,0 +1,74 @@
+"""The word pieces of other programs' tokenisers, and the text that they were cut from."""
+
+import codecs
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+_SPECIAL = re.compile(r"\[[A-Z_]+\d*\]|</?(?:s|pad|unk|mask|cls|sep|bos|eos)>|<\|\w+\|>")
+_UNKNOWN = ("[UNK]", "<unk>")
+# Byte-level BPE writes a printable byte as itself, and the others in order from U+0100 on.
+_PRINTABLE = [byte for byte in range(256) if chr(byte).isprintable() and byte != ord(" ")]
+_OTHERS = [byte for byte in range(256) if byte not in _PRINTABLE]
+_BYTES = {chr(b): b for b in _PRINTABLE} | {chr(256 + i): b for i, b in enumerate(_OTHERS)}
+# WordPiece cuts "wasn't" in three. Left so, the negation would be lost on a network here.
+_CUT_CLITIC = re.compile(r"(?<=\w) (['’]) (?=(?:t|s|d|m|re|ve|ll)\b)", re.IGNORECASE)
+
+
+class DecodedSubword(NamedTuple):
+    text: str  # with a space where a word ends or starts; empty for the likes of [CLS]
+    tokens: int = 1  # more where a character's bytes are in several
+
+
+def decode_subwords(tokens: Sequence[str]) -> list[DecodedSubword]:
+    """What the tokens stand for, by whichever way of marking words they use."""
+    words = [token for token in tokens if not _SPECIAL.fullmatch(token)]
+    if any(word.startswith("Ġ") for word in words) and _BYTES.keys() >= set("".join(words)):
+        return list(_from_bytes(tokens))
+    starts_are_marked = any(word.startswith(("▁", " ")) and word.strip() for word in words)
+    ends_are_marked = any(word.endswith("</w>") for word in words)
+
+    def text_of(token: str) -> str:
+        if _SPECIAL.fullmatch(token):
+            return _stand_in(token)
+        if starts_are_marked or ends_are_marked:
+            return token.replace("▁", " ").replace("</w>", " ")
+        goes_on = token.startswith("##") and token.strip("#")
+        return token.removeprefix("##") if goes_on else f" {token}"
+
+    return [DecodedSubword(text_of(token)) for token in tokens]
+
+
+def _from_bytes(tokens: Sequence[str]) -> Iterator[DecodedSubword]:
+    decoder, text, count = codecs.getincrementaldecoder("utf-8")("replace"), "", 0
+    for index, token in enumerate(tokens, start=1):
+        if _SPECIAL.fullmatch(token):
+            text += _stand_in(token)
+        else:
+            text += decoder.decode(bytes(_BYTES[character] for character in token))
+        count += 1
+        unfinished, _ = decoder.getstate()
+        if not unfinished or index == len(tokens):
+            yield DecodedSubword(text, count)
+            text, count = "", 0
+
+
+def _stand_in(special: str) -> str:
+    return " \ufffd " if special in _UNKNOWN else ""
+
+
+def detokenise(tokens: Sequence[str]) -> str:
+    """The text, as nearly as the pieces tell it."""
+    text = "".join(piece.text for piece in decode_subwords(tokens))
+    return _CUT_CLITIC.sub(r"\1", re.sub(" +", " ", text).replace("@@ ", "")).strip()
+
+
+def gaps_in(text: str, tokens: Sequence[str]) -> list[str] | None:
+    """What stands before each token and after the last, if they are the text's own slices."""
+    gaps, end = [], 0
+    for token in tokens:
+        if (start := text.find(token, end)) < 0:
+            return None
+        gaps.append(text[end:start])
+        end = start + len(token)
+    return [*gaps, text[end:]]

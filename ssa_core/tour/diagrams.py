@@ -1,0 +1,53 @@
+"""The Tour's own pictures: a plain matrix, the queries, and the starting point of the toy."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ssa_core.common.arrays import Floats
+from ssa_core.common.formatting import truncate
+from ssa_core.render.shading import Legend, Shading, shade
+
+TOY_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Matrix:
+    names: list[str]  # of the rows
+    spans: list[str]  # what equal stretches of the columns are
+    shading: Shading
+    marked: list[int]  # the rows of unknown words
+
+
+@dataclass(frozen=True)
+class Toy:
+    words: list[str]
+    weights: list[list[float]]  # of two hops
+    legend: Legend  # of AAᵀ
+
+
+@dataclass(frozen=True)
+class Queries:
+    """The hops' real weights. The transformer's beside them are only a diagram, and have none."""
+
+    tokens: list[str]
+    shading: Shading
+
+
+def matrix_of(
+    values: Floats, names: list[str], spans: list[str], title: str, marked: Sequence[int] = ()
+) -> Matrix:
+    (shading,) = shade([values], title, ("orange", "teal"))
+    return Matrix([truncate(name, 22) for name in names], spans, shading, list(marked))
+
+
+def toy_of(A: Floats, tokens: list[str]) -> Toy:
+    """The first two hops, over the few words that they weigh most."""
+    kept = np.sort(np.argsort(-A[:2].sum(axis=0), kind="stable")[:TOY_WORDS])
+    weights = A[:2, kept].astype(np.float64) + 1e-9
+    words = [truncate(tokens[i], 12) for i in kept]
+    if len(kept) == 1:  # with nowhere to move the weight, there would be nothing to drag
+        words, weights = [*words, "(another)"], np.pad(weights, ((0, 0), (0, 1)))
+    (shading,) = shade([np.ones((1, 1), np.float32)], "AAᵀ", ("violet",))
+    return Toy(words, (weights / weights.sum(axis=1, keepdims=True)).tolist(), shading.legend)
