@@ -64,17 +64,18 @@ def _picture(subject: Subject, text: str) -> dict[str, object] | None:
     """As `widgets/hop_view.py` sends it."""
     from ssa_core.models.watch import built_in_frames
     from ssa_core.render.web.bundling import to_jsonable
-    from ssa_core.results.analysis import Analysis
+    from ssa_core.results.analysis import Analysis, for_target
     from ssa_core.results.exports import scene
+    from ssa_core.results.replay import replay_scene
     from widgets import model_cache
 
     def read(name: str) -> Analysis:
-        return model_cache.model(name).analyze(text).about(subject.target)
+        return for_target(model_cache.model(name).analyze(text), subject.target)
 
     match subject.checkpoints:
         case []:
-            return {"reel": to_jsonable(built_in_frames().replay(text).reel)}
-        case [name] if not (result := read(name)).suggestion:
+            return {"replay": to_jsonable(replay_scene(built_in_frames().replay(text)))}
+        case [name] if not (result := read(name)).attention.suggested_checkpoint:
             return {"scene": to_jsonable(scene(result))}
         case [left, right]:
             return {"scene": to_jsonable(scene(read(left).against(read(right))))}

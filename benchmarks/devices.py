@@ -16,6 +16,7 @@ from torch import Tensor
 from benchmarks.textbook import Textbook
 from ssa_core.network import batches, devices
 from ssa_core.network.config import Config, Settings
+from ssa_core.network.encoders import BiLSTM
 from ssa_core.network.network import Network
 from ssa_core.training.loop import Examples, Run
 
@@ -81,7 +82,8 @@ def rates(network: Network, device: torch.device, data: Examples) -> list[float]
 
 def main() -> None:
     torch.manual_seed(0)
-    network = Network(Config(), torch.randn(WORDS, Config().d) / 2, labels=2)
+    config = Config()
+    network = Network(config, BiLSTM(torch.randn(WORDS, config.d) / 2, config.u), labels=[2])
     print("Differences from the CPU, and tokens a second.")
     print("In brackets, the textbook version with our batches, and with 64 texts in file order.")
     agreed = True

@@ -14,8 +14,10 @@ from benchmarks.textbook import BATCH, Textbook
 from checkpoints.corpora import Corpus
 from ssa_core import Model
 from ssa_core.common.arrays import Ids, Indices
+from ssa_core.models.checkpoint_backend import CheckpointBackend, open_checkpoint
 from ssa_core.network import batches
 from ssa_core.network.config import Config, Settings
+from ssa_core.network.encoders import BiLSTM
 from ssa_core.network.network import Network
 from ssa_core.network.threads import parallel_map
 from ssa_core.training.loop import Examples, Run
@@ -26,30 +28,31 @@ FIRST_TOKENS = 400  # as in the recipe
 
 def rows() -> Iterator[Row]:
     texts, labels = Corpus("imdb").read("dev")
-    model = ssa_core.load("sentiment", "cpu")
+    backend = open_checkpoint("sentiment", "cpu")
+    model = Model(backend)
     model.analyze("Loaded.")
-    yield from _reading(model, texts)
-    yield _survey(model)
+    yield from _reading(backend, texts)
+    yield _survey(backend)
     truth = np.array([model.labels.index(label) for label in labels[:TRAINING_TEXTS]])
-    ids = [text[:FIRST_TOKENS] for text in model.ids_of(texts[:TRAINING_TEXTS])]
-    yield from _training(model, Examples(ids, truth[:, None]))
+    ids = [text[:FIRST_TOKENS] for text in backend.encode_all(texts[:TRAINING_TEXTS])]
+    yield from _training(backend, Examples(ids, truth[:, None]))
 
 
-def _reading(model: Model, texts: list[str]) -> Iterator[Row]:
-    network, tokenizer = model.network, spacy.blank("en").tokenizer
-    textbook = Textbook(model.network)
+def _reading(backend: CheckpointBackend, texts: list[str]) -> Iterator[Row]:
+    network, tokenizer = backend.to_checkpoint().network, spacy.blank("en").tokenizer
+    textbook = Textbook(backend.to_checkpoint().network)
 
     def from_raw_text() -> None:
         words = ([token.lower_ for token in doc] for doc in map(tokenizer, texts))
-        ids = [model.vocabulary.encode(text) for text in words]
+        ids = [backend.vocabulary().encode(text) for text in words]
         textbook.read(ids, _sorted(ids))
 
     # Once each, so that both tokenisers start with nothing remembered.
-    ours, theirs = timed(lambda: model.analyze_many(texts)), timed(from_raw_text)
+    ours, theirs = timed(lambda: Model(backend).analyze_many(texts)), timed(from_raw_text)
     work = "`analyze_many` on 2,000 raw reviews, against the textbook, sorted"
     yield faster(work, ours, theirs, 2)
 
-    ids = model.ids_of(texts)
+    ids = backend.encode_all(texts)
     ours, in_order, by_length = in_turn(
         lambda: [output.logits for _, output in batches.run(network, ids)],
         lambda: textbook.read(ids),
@@ -57,17 +60,20 @@ def _reading(model: Model, texts: list[str]) -> Iterator[Row]:
     )
     yield faster("The network alone, against the textbook in file order", ours, in_order, 3)
     yield faster("The same, against the textbook, sorted", ours, by_length)
-    rate, peak = _operations(model.card.config) * sum(map(len, ids)) / ours, _peak_rate()
+    rate, peak = _operations(backend.card.config) * sum(map(len, ids)) / ours, _peak_rate()
     shown = f"{rate / 1e9:.0f} GFLOP/s", f"{peak / 1e9:.0f} GFLOP/s", f"{rate / peak:.0%}"
     yield Row("Its share of the float32 matrix-product rate", *shown, "≥ 65%", rate >= 0.65 * peak)
 
 
-def _survey(model: Model) -> Row:
+def _survey(backend: CheckpointBackend) -> Row:
     tweets = list(dict.fromkeys(Corpus("tweets").read("train")[0]))[:30_000]
-    ours = timed(lambda: ssa_core.survey(model, tweets).hops)  # once: no tweet is remembered
-    ids, encoder = model.ids_of(tweets), model.network.encoder
+    ours = timed(
+        lambda: ssa_core.survey(Model(backend), tweets).hops
+    )  # once: no tweet is remembered
+    ids, encoder = backend.encode_all(tweets), backend.to_checkpoint().network.encoder
+    assert isinstance(encoder, BiLSTM)
     count = round(sum(map(len, ids)) / len(ids))
-    S = torch.randn(count, batches.CPU_TOKENS // count, model.card.config.d)
+    S = torch.randn(count, batches.CPU_TOKENS // count, backend.card.config.d)
     steps = sum(map(len, ids)) / S[..., 0].numel()
 
     def read(_: int) -> None:
@@ -79,10 +85,12 @@ def _survey(model: Model) -> Row:
     return at_most("`survey` of 30,000 tweets, against the two bare LSTMs", ours, bare, 2.2)
 
 
-def _training(model: Model, data: Examples) -> Iterator[Row]:
+def _training(backend: CheckpointBackend, data: Examples) -> Iterator[Row]:
     settings, few = Settings(epochs=10), Examples(data.texts[:1], data.labels[:1])
+    config, vectors = Config(), backend.to_checkpoint().word_vectors
     first, second = (
-        Network(Config(), model.network.vectors, 2, settings.dropout) for _ in range(2)
+        Network(config, BiLSTM(vectors, config.u, settings.dropout), [2], settings.dropout)
+        for _ in range(2)
     )
     run, labels = Run(first, settings), torch.tensor(data.labels[:, 0])
     learn = partial(Textbook(second).learn, data.texts, labels, settings.penalty)

@@ -9,10 +9,11 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from ssa_core.common.arrays import Ids, Indices
-from ssa_core.network import penalties
 from ssa_core.network.batches import pad
 from ssa_core.network.devices import using
-from ssa_core.network.network import PADDING, Network, Output
+from ssa_core.network.encoders import PADDING, BiLSTM
+from ssa_core.network.network import Network, NetworkOutput
+from ssa_core.nn import penalty as frobenius
 
 BATCH = 64
 
@@ -24,20 +25,21 @@ class Textbook(nn.Module):
         super().__init__()
         self.network = network
         config, encoder = network.config, network.encoder
+        assert isinstance(encoder, BiLSTM)
+        self.vectors, self.dropout = encoder.vectors, nn.Dropout(encoder.dropout.p)
         self.lstm = nn.LSTM(config.d, config.u, batch_first=True, bidirectional=True)
         reverse = {f"{name}_reverse": w for name, w in encoder.backwards.state_dict().items()}
         self.lstm.load_state_dict(encoder.forwards.state_dict() | reverse)
         self.to(network.device).train(network.training)
 
-    def forward(self, ids: Tensor) -> Output:
+    def forward(self, ids: Tensor) -> NetworkOutput:
         network, lengths = self.network, (ids != PADDING).sum(dim=1)
         ids = ids.to(network.device)
-        S = network.dropout(nn.functional.embedding(ids, network.vectors))
+        S = self.dropout(nn.functional.embedding(ids, self.vectors))
         packed = pack_padded_sequence(S, lengths, batch_first=True, enforce_sorted=False)
         H, _ = pad_packed_sequence(self.lstm(packed)[0], batch_first=True)
-        assert network.attention
-        A = network.attention(H, ids != PADDING)
-        return Output(H, A, A @ H, network.head(A @ H))
+        M, A = network.attention(H, ids != PADDING)
+        return NetworkOutput(H, A, M, network.head(M))
 
     def read(self, texts: Sequence[Ids], batches: list[Indices] | None = None) -> list[Tensor]:
         """The logits. Unless `batches` are given, they are of 64 texts in file order."""
@@ -61,7 +63,7 @@ class Textbook(nn.Module):
             with torch.autocast("cuda", torch.float16) if mixed else nullcontext():
                 output = self(pad([texts[i] for i in rows]))
             loss = nn.functional.cross_entropy(output.logits.float(), labels[rows].to(device))
-            loss = loss + penalty * penalties.frobenius(output.A).mean()
+            loss = loss + penalty * frobenius(output.A)
             optimiser.zero_grad()
             torch.autograd.backward(scaler.scale(loss))
             scaler.unscale_(optimiser)

@@ -11,9 +11,10 @@ import typer
 
 from checkpoints.corpora import ASPECTS, CREDITS
 from checkpoints.prepare import cut, truth
-from ssa_core import Model
 from ssa_core.corpus.evaluation import dev_metrics_of
+from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.network.config import Config, Settings
+from ssa_core.network.encoders import VECTORS
 from ssa_core.network.network import Network
 from ssa_core.store import builtin_profiles, checkpoint, registry, watch_frames
 from ssa_core.store.card import Card
@@ -39,7 +40,7 @@ SETTINGS = Settings(
 )
 
 
-def examples(lender: Model, split: str) -> Examples:
+def examples(lender: CheckpointBackend, split: str) -> Examples:
     texts, rows = cut(ASPECTS, ASPECTS.corpora[0], split)
     return Examples([lender.encode(tokens) for tokens in texts], truth(rows, ASPECTS.targets))
 
@@ -47,7 +48,9 @@ def examples(lender: Model, split: str) -> Examples:
 def make(out: Path = Path("build/checkpoints/frames.safetensors")) -> None:
     torch.set_num_threads(1)  # the last digits of the weights depend on the number of threads
     lender = checkpoint.read(registry.path_of(LENDER))
-    train, dev = (examples(Model(LENDER, lender, "cpu"), split) for split in ("train", "dev"))
+    train, dev = (
+        examples(CheckpointBackend(LENDER, lender, "cpu"), split) for split in ("train", "dev")
+    )
     empty = stop_word_mask(lender.vocabulary, "en")
     data = TrainingData(lender.vocabulary, vectors.from_checkpoint(lender), train, dev, empty)
     through = (f"Through the word vectors of {LENDER}: {c}" for c in lender.card.credits)
@@ -59,9 +62,9 @@ def make(out: Path = Path("build/checkpoints/frames.safetensors")) -> None:
 
     def take(run: int, epoch: float, copy: Checkpoint) -> None:
         for name, weights in copy.network.named_parameters():
-            if name != "vectors":
+            if name != VECTORS:
                 weights.copy_(weights.half())  # measured as it will be stored
-        standing = dev_metrics_of(Model("", copy, "cpu"), *dev)
+        standing = dev_metrics_of(CheckpointBackend("", copy, "cpu"), *dev)
         taken.append(StoredFrame(PENALTIES[run] if epoch else None, epoch, standing))
         networks.append(copy.network)
         hops = standing.profile.hops if standing.profile else []

@@ -17,6 +17,7 @@ from checkpoints.recipes import RECIPES, Recipe
 from checkpoints.score import AGAINST_RATIONALES, faithfulness, profile, scores
 from ssa_core import Model, SSAError
 from ssa_core.common.errors import quoted
+from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.store import checkpoint, registry
 from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.training.fit import fit
@@ -57,9 +58,11 @@ def make(
             raise SSAError(f"There is no recipe {quoted(name)}. Choose from {', '.join(RECIPES)}.")
         task, path = RECIPES[name].task, out / f"{name}{registry.SUFFIX}"
         stored = trained(name, RECIPES[name], seed, device) if train else checkpoint.read(path)
-        model = Model(name, stored, "cpu")
+        model = Model(backend := CheckpointBackend(name, stored, "cpu"))
         found, tests = scores(model, task, split), faithfulness(model, task, split)
-        card = replace(stored.card, scores=found, faithfulness=tests, profile=profile(model, task))
+        card = replace(
+            stored.card, scores=found, faithfulness=tests, profile=profile(backend, task)
+        )
         if train:
             checkpoint.write(replace(stored, card=card), path)
         print(name, *found, *tests, sep="\n  ")

@@ -53,11 +53,12 @@ def prepare(task: Task) -> Prepared:
         start = vectors.with_substitutes(start, vocabulary, task.language)
     dev = [cut(task, corpus, "dev") for corpus in task.corpora]
     data = TrainingData(
-        vocabulary, start, examples(list(train.values())), examples(dev), reader.empty
+        vocabulary, start, examples(list(train.values())), examples(dev), reader.stop_words
     )
     if task.start and task.warm:
         encoder = checkpoint.read(registry.path_of(task.start)).network.encoder
-        data = replace(data, bilstm=encoder.state_dict())
+        lstms = {name: w for name, w in encoder.state_dict().items() if name != "vectors"}
+        data = replace(data, bilstm=lstms)
     card = Card(targets[0].labels, task.language, task=task.name, data=task.data)
     card = replace(card, targets=targets, side_targets=list(task.side_targets))
     return Prepared(replace(card, tokeniser=task.tokeniser), data, list(train))

@@ -14,8 +14,12 @@ from checkpoints.corpora import ASPECT_NAMES, ASPECTS, Corpus
 from checkpoints.everyday import EVERYDAY, REVIEWS
 from checkpoints.score import evaluation
 from ssa_core import Model, SSAError
+from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.hop_statistics import TYPED
+from ssa_core.models.model import backend_of
+from ssa_core.network.metrics import measure as measure_metrics
 from ssa_core.store.twins import off_name
+from ssa_core.text.normalise import normalise
 
 _WORDS = tomllib.loads(Path(__file__).with_name("aspect-words.toml").read_text(encoding="utf-8"))
 BUILT_IN = [name for on in ("aspects", "everyday") for name in (on, off_name(on))]
@@ -26,7 +30,7 @@ def peak_shares(model: Model, aspect: str, split: str) -> np.ndarray:
     words = {word + ending for word in _WORDS[aspect].split() for ending in ("", "s", "es")}
     texts = [row["text"] for row in REVIEWS.rows(split) if row[aspect] in ("negative", "positive")]
     results = model.analyze_many(texts)
-    hits = [[each.tokenised.words[i] in words for i in each.A.argmax(axis=1)] for each in results]
+    hits = [[normalise(each.tokens[i]) in words for i in each.A.argmax(axis=1)] for each in results]
     return np.asarray(np.mean(hits, axis=0))
 
 
@@ -50,15 +54,18 @@ def aspects(model: Model, split: str) -> dict[str, str]:
 def everyday(model: Model, split: str) -> dict[str, str]:
     """The hops are always measured on dev."""
     figures: dict[str, str] = {}
+    backend = backend_of(model)
+    assert isinstance(backend, CheckpointBackend)
     for name in ("sst3", "dynasent", REVIEWS.name):
         texts = [row["text"] for row in Corpus(name).rows("dev")]
-        ids = model.ids_of(texts)
-        hops = model.profile_on(ids, name).hops
+        ids = backend.encode_all(texts)
+        hops = backend.measure_hops(ids, name)[0].hops
+        overlap = measure_metrics(backend.run(ids), ids, [len(model.labels)]).overlap
         lost = ssa_core.faithfulness(model, texts, progress=False)["top_fifth"]["attention"]
         figures |= {
             f"{name} dev: most on empty words": f"{max(hop.empty for hop in hops):.2f}",
             f"{name} dev: flattest hop": f"{min(hop.sharpness for hop in hops):.1f}",
-            f"{name} dev: overlap": f"{model.weights.measure(ids).overlap:.2f}",
+            f"{name} dev: overlap": f"{overlap:.2f}",
             f"{name} dev: lost with the top fifth": f"{lost:.2f}",
         }
     tweets, hard = (evaluation(model, EVERYDAY, Corpus(c), split) for c in ("tweets", "dynasent"))

@@ -7,9 +7,12 @@ import numpy as np
 from checkpoints.corpora import RATIONALES, Corpus, Task
 from checkpoints.prepare import cut, truth
 from ssa_core import Model
+from ssa_core.common.hop_profile import Profile
 from ssa_core.corpus.evaluation import Evaluation, evaluation_of, scores_of
 from ssa_core.corpus.faithfulness import faithfulness_of, rationales_in
-from ssa_core.store.card import Faithfulness, Profile, Score
+from ssa_core.models.checkpoint_backend import CheckpointBackend
+from ssa_core.models.model import backend_of
+from ssa_core.store.card import Faithfulness, Score
 from ssa_core.store.twins import off_name
 from ssa_core.tables.table import read_table
 from ssa_core.training.baseline import Baseline
@@ -19,7 +22,8 @@ AGAINST_RATIONALES = ("sentiment", off_name("sentiment"), "sentiment-strong")
 
 def evaluation(model: Model, task: Task, corpus: Corpus, split: str) -> Evaluation:
     texts, rows = cut(task, corpus, split)
-    return evaluation_of(model, list(map(model.encode, texts)), truth(rows, model.card.answers))
+    backend = backend_of(model)
+    return evaluation_of(backend, [*map(backend.encode, texts)], truth(rows, backend.card.answers))
 
 
 def scores(model: Model, task: Task, split: str) -> list[Score]:
@@ -43,11 +47,11 @@ def faithfulness(model: Model, task: Task, split: str) -> list[Faithfulness]:
     return tests
 
 
-def profile(model: Model, task: Task) -> Profile:
+def profile(backend: CheckpointBackend, task: Task) -> Profile:
     """On the dev splits."""
     corpora = [corpus for corpus in [*task.corpora, *task.also_profiled] if corpus.profiled]
-    texts = [model.encode(tokens) for corpus in corpora for tokens in cut(task, corpus, "dev")[0]]
-    return model.profile_on(texts, task.texts)
+    texts = [backend.encode(tokens) for corpus in corpora for tokens in cut(task, corpus, "dev")[0]]
+    return backend.measure_hops(texts, task.texts)[0]
 
 
 @cache

@@ -15,6 +15,7 @@ from checkpoints.corpora import Corpus, Task
 from checkpoints.prepare import prepare
 from ssa_core import Model, evaluate
 from ssa_core.common.files import write_atomically
+from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.network.config import Config, Settings
 from ssa_core.render.charts.sweep_charts import StudyRun
 from ssa_core.training.fit import fit
@@ -40,7 +41,8 @@ def trial(kind: str, r: int, penalty: float, seed: int) -> StudyRun:
     config = Config(r=r, pooling="max" if pooled else "attention")
     chosen = Settings(penalty, "frobenius" if pooled else kind, EPOCHS, seed=seed)
     (stored,) = fit([replace(prepared.card, config=config, settings=chosen)], prepared.data, "cpu")
-    found = evaluate(Model(kind, stored, "cpu"), *TASK.corpora[0].read("test"), progress=False)
+    model = Model(CheckpointBackend(kind, stored, "cpu"))
+    found = evaluate(model, *TASK.corpora[0].read("test"), progress=False)
     overlap, edge = (None, None) if pooled else (round(found.overlap, 4), round(found.edge, 4))
     return StudyRun(kind, r, penalty, seed, round(found.accuracy, 4), overlap, edge)
 

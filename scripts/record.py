@@ -53,7 +53,7 @@ def perform(page: Page, recording: Recording) -> None:
     page.screenshot(path=DOCS / "compare.png")
     page.get_by_role("link", name="Watch").click()
     page.get_by_role("button", name="Three aspects").click()
-    expect(page.locator(".reel .text")).to_contain_text("pasta")
+    expect(page.locator(".replay .text")).to_contain_text("pasta")
     page.mouse.move(0, 0)
     page.wait_for_timeout(1000)
     page.screenshot(path=DOCS / "watch.png")

@@ -1,24 +1,32 @@
 """Tokens and A as frozen data: all that a picture needs. It knows nothing of networks."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.common.arrays import Floats
-from ssa_core.store.card import Profile
+from ssa_core.common.hop_profile import Profile
 
 SUM_TOLERANCE = 0.01  # weights in bfloat16, or rounded for a file, are off by less
 
 
 class Prediction(NamedTuple):
+    """A model's answer for one text. Get one from `Analysis.what_if`.
+
+    Attributes:
+        label: The most likely label.
+        probabilities: Each label's probability, in the model's order of labels.
+    """
+
     label: str
-    probabilities: dict[str, float]  # in the labels' own order
+    probabilities: dict[str, float]
 
     @classmethod
     def of(cls, logits: Floats, labels: list[str]) -> "Prediction":
+        """The prediction that the softmax of `logits` gives, with one logit for each label."""
         odds = np.exp(logits.astype(np.float64) - logits.max())
         probabilities = dict(zip(labels, (odds / odds.sum()).tolist(), strict=True))
         return cls(labels[int(logits.argmax())], probabilities)
@@ -38,24 +46,37 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False)
 class Attention:
-    name: str  # of what gave it
+    """All that is known of one text's attention, as read-only data. Get one from `View.attention`.
+
+    Attributes:
+        tokens: The n tokens.
+        A: Each hop's weight on each token, of shape (r, n).
+    """
+
+    name: str  # of the model that gave it
     tokens: tuple[str, ...]
     gaps: tuple[str, ...]  # what stands before each token, and after the last
-    A: Floats  # (r, n)
-    unknown: tuple[int, ...] = ()
-    prediction: Prediction | None = None
-    evidence: Evidence | None = None  # only ever with a prediction
-    notes: tuple[str, ...] = ()
-    read_as: Mapping[int, str] = field(default_factory=dict)  # tokens read as another word
-    answers: Mapping[str, Prediction] = field(default_factory=dict)  # where there are several
-    target: str = ""  # the one of them that `prediction` is
-    additions: tuple[str, ...] = ()  # what its training added to the paper's loss, in words
-    profile: Profile | None = None
-    falls: tuple[float, ...] = ()  # in the prediction's log-odds, with each hop switched off
+    A: Floats
+    _: KW_ONLY
+    text: str = ""
     row: str = "hop"  # what a row of A is called: a hop, or a head
+    notes: tuple[str, ...] = ()
+    unknown: tuple[int, ...] = ()  # positions of tokens
+    read_as: Mapping[int, str] = field(default_factory=dict)  # tokens read as another word
+    suggested_checkpoint: str | None = None  # a built-in one that knows the text's language
+    M: Floats | None = None
+    prediction: Prediction | None = None
+    answers: Mapping[str, Prediction] = field(default_factory=dict)  # if there are several targets
+    target: str = ""  # the one of them that `prediction` is for
+    evidence: Evidence | None = None  # only ever with a prediction
+    ablation_drops: tuple[float, ...] = ()  # in the prediction's log-odds, with each hop off
+    profile: Profile | None = None
+    settings: Mapping[str, object] = field(default_factory=dict)  # the model's hyperparameters
+    extra_losses: tuple[str, ...] = ()  # what its training added to the paper's loss, in words
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "A", _read_only(self.A))
+        object.__setattr__(self, "M", None if self.M is None else _read_only(self.M))
         object.__setattr__(self, "read_as", dict(self.read_as))
         object.__setattr__(self, "answers", dict(self.answers))
 
@@ -76,7 +97,7 @@ def least_penalty(r: int, n: int) -> float:
 
 
 def cosines(A: Floats) -> NDArray[np.float64]:
-    """Between each two hops. A row of zeros has 0 with every row."""
+    """The cosine between each two hops. A row of zeros has 0 with every row."""
     products = _products(A)
     lengths = np.sqrt(products.diagonal())
     lengths[lengths == 0] = 1
@@ -89,7 +110,7 @@ def overlap(A: Floats) -> float:
 
 
 def sums_to_one(A: Floats) -> NDArray[np.bool_]:
-    """For each row, whether it does."""
+    """For each row of A, whether it sums to 1."""
     return np.asarray(np.abs(A.sum(axis=1, dtype=np.float64) - 1) <= SUM_TOLERANCE)
 
 

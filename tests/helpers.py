@@ -8,7 +8,10 @@ import pytest
 import torch
 
 from ssa_core import SSAError
+from ssa_core.network import batches
 from ssa_core.network.config import Config, Settings
+from ssa_core.network.encoders import BiLSTM
+from ssa_core.network.metrics import measure
 from ssa_core.network.network import Network
 from ssa_core.store.card import Card, Target
 from ssa_core.store.checkpoint import Checkpoint
@@ -23,8 +26,9 @@ def tiny_checkpoint(labels=("no", "yes"), language="en", seed=0, penalty=0.0, **
     torch.manual_seed(seed)
     config = Config(**{"d": 6, "u": 5, "d_a": 7, "r": 3, "hidden": 8, "p": 2, "q": 3} | sizes)
     vocabulary = Vocabulary(WORDS)
-    network = Network(config, torch.randn(len(vocabulary), config.d), len(labels)).eval()
-    if network.attention:
+    encoder = BiLSTM(torch.randn(len(vocabulary), config.d), config.u)
+    network = Network(config, encoder, [len(labels)]).eval()
+    if config.pooling == "attention":
         network.attention.W_s2.weight.data *= 20  # so that the hops are far from even
     card = Card(list(labels), language, config, Settings(penalty=penalty))
     return Checkpoint(card, vocabulary, network)
@@ -36,6 +40,24 @@ def two_targets():
     tiny.network.labels = [2, 3]
     targets = [Target("stars", ["1", "5"]), Target("food", ["bad", "none", "good"])]
     return replace(tiny, card=replace(tiny.card, labels=["1", "5"], targets=targets, tokeniser=2))
+
+
+def model_of(name, stored, device="auto"):
+    from ssa_core.models.checkpoint_backend import CheckpointBackend
+    from ssa_core.models.model import Model
+
+    return Model(CheckpointBackend(name, stored, device))
+
+
+def network_of(model):
+    """The network of a stored checkpoint, or a copy of a model's."""
+    return (
+        model.network if isinstance(model, Checkpoint) else model._backend.to_checkpoint().network
+    )
+
+
+def metrics_of(network, texts, report=None):
+    return measure(batches.run(network, texts), texts, network.labels, report)
 
 
 def missing(reason):

@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 
 import ssa_core
-from ssa_core import Model, SSAError
+from ssa_core import SSAError
 from ssa_core.training.options import KINDS
-from tests.helpers import tiny_checkpoint
+from tests.helpers import model_of, tiny_checkpoint
 
 TEXTS, LABELS = ["the food was good", "the service was bad , slow"], ["yes", "no"]
 FRAME = pd.DataFrame({"text": TEXTS, "label": LABELS}, index=[7, 3])
-MODEL = Model("tiny", tiny_checkpoint())
+MODEL = model_of("tiny", tiny_checkpoint())
 RESULT, SURVEY = MODEL.analyze(TEXTS[0]), ssa_core.survey(MODEL, TEXTS)
 DATA = {"texts": TEXTS, "labels": LABELS}
 CALLS = {  # with arguments that would do

@@ -82,7 +82,10 @@ def test_the_rest_of_the_page_on_checkpoints():
         for name in ("sentiment", "sentiment-strong")
     )
     usual, strong = (profile.hops for profile in profiles)
-    flat, parked = sum(hop.sharpness < 2 for hop in usual), sum(hop.is_parked for hop in strong)
+    flat, parked = (
+        sum(hop.sharpness < 2 for hop in usual),
+        sum("Sits on" in hop.flag for hop in strong),
+    )
     (others,) = {words_known("stars"), words_known("questions")}
     says(
         "checkpoints",
@@ -209,7 +212,7 @@ def test_the_frames_of_watch():
         f"in float16: {watch_frames.FILE.stat().st_size / 1e6:.1f} MB",
     )
     says("README", f"through {len(contents.frames)} real networks")
-    frozen = next(f for f in last if any(hop.is_parked for hop in f.standing.profile.hops))
+    frozen = next(f for f in last if f.standing.positional_hops)
     says("app", f"at λ = {frozen.penalty:g} they freeze")
 
 

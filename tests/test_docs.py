@@ -9,6 +9,7 @@ from typer.main import get_command
 
 import ssa_core
 from ssa_core.cli.main import ssa
+from ssa_core.results.replay import replay_scene
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -29,7 +30,7 @@ def test_the_python_examples_run_and_write_the_files_that_they_name(
     shutil.copy(ROOT / "app/sample-reviews.csv", "reviews.csv")
     exec(code := "\n".join(blocks_of(page)), names := {})
     if "replay" in names:
-        assert names["replay"].axes[0].values == ["0", "0.1", "1"]
+        assert replay_scene(names["replay"]).sliders[0].values == ["0", "0.1", "1"]
     else:
         assert names["result"].label == "negative"
     saved = re.findall(r'(?m)^[^#\n]*\.save\("([^"]+)"', code)

@@ -1,4 +1,4 @@
-"""The hop view, alone or under the sliders of a reel."""
+"""The hop view, alone or under the sliders of a replay."""
 
 from typing import Any
 
@@ -37,16 +37,16 @@ def hop_view(
     component("hop-view")(key=key, data=data | _live(subject), on_answer_change=choose)
 
 
-def reel_view(
-    reel: ReplayScene | Plain,
+def replay_view(
+    scene: ReplayScene | Plain,
     key: str,
     large: bool = False,
     subject: Subject | None = None,
     **options: object,
 ) -> None:
-    """`options` are those of `showReel` in reel.js. If `linked`, the address has the sliders."""
+    """`options` are those of `showReplay` in replay.js. `linked` puts sliders in the address."""
     usual = {"pageKeys": True, "linked": True, "classes": "bare large" if large else "bare"}
-    data = {"reel": to_jsonable(reel), "options": usual | options}
+    data = {"replay": to_jsonable(scene), "options": usual | options}
     component("hop-view")(key=key, data=data | _live(subject))
 
 

@@ -7,6 +7,7 @@ import streamlit as st
 
 from ssa_core import Model, SSAError
 from ssa_core.common.errors import quoted
+from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.pretrained import loading, local_models
 from ssa_core.pretrained.transformer import Transformer
 from ssa_core.store import checkpoint, registry
@@ -25,9 +26,9 @@ def model(name: str) -> Model:
 @lru_cache(maxsize=16)
 def _opened(name: str, path: Path, version: tuple[int, int], on: str) -> Model:
     if not (stored := checkpoint.read(path)).card.encoder:
-        return Model(name, stored, on)
+        return Model(CheckpointBackend(name, stored, on))
     with st.spinner("Opening its encoder"):
-        return Model(name, stored, on)
+        return Model(CheckpointBackend(name, stored, on))
 
 
 def transformer(name: str) -> Transformer:

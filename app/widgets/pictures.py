@@ -13,9 +13,9 @@ from ssa_core.common.formatting import describe_change
 from ssa_core.models.watch import built_in_frames
 from ssa_core.render.web.bundling import to_jsonable
 from ssa_core.results.exports import scene
-from ssa_core.results.replay import Replay
+from ssa_core.results.replay import Replay, replay_scene
 from widgets.component import component
-from widgets.hop_view import reel_view
+from widgets.hop_view import replay_view
 from widgets.messages import literal
 from widgets.plotly_charts import chart
 
@@ -27,20 +27,20 @@ class _Last:
     replay: Replay | None = None  # which the run after a pause need not work out again
 
 
-def watched(text: str, key: str = "reel", **options: Any) -> None:
+def watched(text: str, key: str = "replay", **options: Any) -> None:
     if (replay := state.own(_Last).replay) is None or replay.text != text:
         state.own(_Last).replay = replay = built_in_frames().replay(text)
     visitor = state.visitor()
     visitor.shown = replay
     if visitor.presenting:  # the answers would leave the rows no room
         options["parts"] = ["text", "rows", "square"]
-    reel_view(replay.reel, key, visitor.presenting, fit=True, **options)
+    replay_view(replay_scene(replay), key, visitor.presenting, fit=True, **options)
 
 
 def what_if(result: Analysis, struck: Sequence[int] = ()) -> None:
     """`struck` are the tokens that are struck out at first."""
     large = state.visitor().presenting
-    if (target := result.outline.target) and not large:
+    if (target := result.attention.target) and not large:
         st.caption(literal(f"The answer for {target}. Click another above to test that one."))
     subject = str(hash((result.checkpoint, result.text, result.A.shape, result.target, *struck)))
     asked = (state.widget("what_if") or {}).get("asked") or {}

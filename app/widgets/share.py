@@ -13,7 +13,7 @@ from ssa_core.common.json_decoding import from_json
 from ssa_core.render.display_options import DisplayOptions
 from ssa_core.results.analysis import Analysis
 from ssa_core.results.exports import export
-from ssa_core.results.replay import Replay
+from ssa_core.results.replay import Replay, replay_as_html, valid_place
 from ssa_core.store import registry
 from widgets.component import component
 from widgets.switch import switch
@@ -62,9 +62,11 @@ def _file(suffix: str, look: dict[str, Any]) -> dict[str, str]:
             raise SSAError("There is no result to export. Type a text first.")
         chosen, place = from_json(DisplayOptions, look), from_json(list[int], look.get("place", []))
         if isinstance(subject, Replay) and suffix == ".html":
-            content = subject.as_html(chosen, place)
+            content = replay_as_html(subject, chosen, place)
         else:
-            still = subject.at(subject.within(place)) if isinstance(subject, Replay) else subject
+            still = (
+                subject.at(valid_place(subject, place)) if isinstance(subject, Replay) else subject
+            )
             content = export(still, suffix, chosen, warn=notes.append)
     except SSAError as error:
         return {"note": str(error)}

@@ -10,6 +10,7 @@ import streamlit as st
 
 import state
 from ssa_core import Analysis
+from ssa_core.results.analysis import for_target
 from ssa_core.results.exports import scene
 from ssa_core.store import registry
 from ssa_core.store.twins import off_name
@@ -23,7 +24,7 @@ from widgets.stepper import steps
 
 def _read(text: str, name: str | None = None) -> Analysis:
     visitor = state.visitor()
-    return model_cache.model(name or visitor.checkpoint).analyze(text).about(visitor.target)
+    return for_target(model_cache.model(name or visitor.checkpoint).analyze(text), visitor.target)
 
 
 def _alone(text: str, shown: str) -> None:

@@ -15,6 +15,7 @@ from ssa_core.render.static.figure_size import FigureSize
 from ssa_core.store import registry
 
 if TYPE_CHECKING:
+    from ssa_core.attention import Attention
     from ssa_core.models.model import Model
     from ssa_core.results.exports import Exportable
 
@@ -53,17 +54,17 @@ def analyze(
         raise SSAError("--right-hops are those of a second checkpoint. Name one with --against.")
     text = _text(text, file, encoding, limits.LINES_CHARACTERS if lines else limits.TEXT_CHARACTERS)
 
-    from ssa_core.models.model import load, target_of
+    from ssa_core.models.model import target_of
+    from ssa_core.models.models_file import open_model
     from ssa_core.render.static.terminal import terminal
-    from ssa_core.results.exports import display_options_for, export, scenes
+    from ssa_core.results.exports import display_options_for, export, panels_of, scenes
 
-    models = [load(name, device) for name in ([model, against] if against else [model])]
-    if not any(target in each.targets for each in models):
-        target_of(models[0], target)  # which refuses it
+    models = [open_model(name, device) for name in ([model, against] if against else [model])]
     result = (_by_line if lines else _read)(text, models, target)
-    pinned = [_hops(hops, models[0])]
-    if against:
-        pinned.append(_hops(right_hops or hops, models[1]))
+    if target is not None and not any(target in each.targets for each in models):
+        target_of(models[0], target)  # which refuses it
+    sides = panels_of(result)[0].sides
+    pinned = list(map(_hops, [hops, right_hops or hops], sides))
     look = display_options_for(result, show, pinned, square)
     if out:
         write_atomically(out, export(result, out.suffix.lower(), look, paper, warn=say))
@@ -75,7 +76,9 @@ def analyze(
 
 
 def _read(text: str, models: "list[Model]", target: str | None) -> "Exportable":
-    first, *second = (model.analyze(text).about(target) for model in models)
+    from ssa_core.results.analysis import for_target
+
+    first, *second = (for_target(model.analyze(text), target) for model in models)
     return first.against(*second) if second else first
 
 
@@ -92,14 +95,14 @@ def _by_line(text: str, models: "list[Model]", target: str | None) -> "Exportabl
     return stack(results)
 
 
-def _hops(given: list[str] | None, model: "Model") -> list[int]:
+def _hops(given: list[str] | None, side: "Attention") -> list[int]:
     """Counted from 1 in the command, and from 0 in the library."""
-    numbers = [str(hop + 1) for hop in range(model.card.config.r)]
+    numbers = [str(hop + 1) for hop in range(len(side.A))]
     asked = [word.strip() for each in given or [] for word in each.split(",")]
     for word in asked:
         if word not in numbers:
             raise SSAError(
-                f"{quoted(model.name)} has no hop {quoted(word)}. Choose from 1 to {numbers[-1]}."
+                f"{quoted(side.name)} has no hop {quoted(word)}. Choose from 1 to {numbers[-1]}."
             )
     return [numbers.index(word) for word in asked]
 

@@ -1,6 +1,7 @@
 """ssa app and ssa models."""
 
 import os
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -19,6 +20,9 @@ def app(
     device: Annotated[
         str | None, typer.Option(help="auto, cpu, cuda or mps. Pages take mps only when told to.")
     ] = None,
+    models: Annotated[
+        Path | None, typer.Option(help="A Python file whose list `models` joins the checkpoints.")
+    ] = None,
 ) -> None:
     """Serve the web app. Other options, such as --server.port, go to Streamlit."""
     from streamlit.web.cli import main as streamlit
@@ -30,11 +34,18 @@ def app(
 
         choose(device)
         os.environ["SSA_DEVICE"] = device
+    if models:
+        os.environ["SSA_MODELS"] = str(models)
+    if os.environ.get("SSA_MODELS"):
+        from ssa_core.models.models_file import user_models
+
+        user_models()  # so that a fault in the file ends the command
     streamlit(["run", str(bundled("app") / "main.py"), *context.args], prog_name="streamlit")
 
 
 def models() -> None:
-    """List the checkpoints."""
+    """List the checkpoints, and any models of SSA_MODELS."""
+    from ssa_core.models.models_file import user_models
     from ssa_core.store.checkpoint import read_card
 
     rows: list[tuple[object, ...]] = []
@@ -47,4 +58,5 @@ def models() -> None:
         term = " KL" if card.settings.term == "kl" else ""
         hops = "max pooling" if card.config.pooling == "max" else card.config.r
         rows.append((name, hops, f"{card.settings.penalty:g}{term}", card.task))
+    rows += [(name, "", "", "your own model, from SSA_MODELS") for name in user_models()]
     print_table(("Name", "Hops", "λ", "Task"), rows)

@@ -64,10 +64,10 @@ def predict(
             say(note)
 
     from ssa_core.corpus.predictions import prediction_rows
-    from ssa_core.models.model import load
+    from ssa_core.models.models_file import open_model
 
     with ProgressBar() as bar:
-        answered = prediction_rows(load(model, device), whole, read, bar)
+        answered = prediction_rows(open_model(model, device), whole, read, bar)
     content, marked = answered.as_file(suffix)
     written = answered.rows
     if out:

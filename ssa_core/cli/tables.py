@@ -101,10 +101,12 @@ def evaluate(
     """Score a checkpoint on a labelled table."""
     from ssa_core.corpus import evaluation
     from ssa_core.corpus.gold_labels import gold_labels_of
-    from ssa_core.models.model import load
+    from ssa_core.models.model import backend_of
+    from ssa_core.models.models_file import open_model
     from ssa_core.tables.table import read_table
 
-    loaded = load(model, device)
+    loaded = open_model(model, device)
+    backend = backend_of(loaded)
     several = list(loaded.targets) if len(loaded.targets) > 1 else []
     read = read_table(
         table,
@@ -118,13 +120,15 @@ def evaluate(
     warn_of(read.doubts)
     if read.labels is None:
         raise SSAError(f"No label column was found in {read.name}. Name it with --label-column.")
+    backend.probe(read.texts)
+    targets = backend.require_targets()
     remedy = f"Map each to one of those, as in --map {quoted(f'LABEL={loaded.labels[-1]}')}."
     for column in read.targets:
         if note := read.only(column).note_on_labels:
             say(note)
-    truth = gold_labels_of(read, loaded.card.answers, _pairs(mapping or []), remedy)
+    gold = gold_labels_of(read, targets, _pairs(mapping or []), remedy)
     with ProgressBar() as bar:
-        result = evaluation.evaluate_table(loaded, read, truth, bar)
+        result = evaluation.evaluate_table(backend, read, gold, bar)
     skipped = list(result.skipped.items())
     print_skipped(skipped, read.unit)
     tests = []

@@ -89,7 +89,7 @@ def train(
     options = options_of(sizes | kind | loss | run | words, pair)
 
     from ssa_core.network import devices
-    from ssa_core.pretrained.frozen_encoder import encoder_for_training
+    from ssa_core.pretrained.word_states import states_for_training
     from ssa_core.tables.table import read_table
     from ssa_core.text.tokens import LATEST_VERSION
     from ssa_core.training import job
@@ -114,7 +114,7 @@ def train(
             print_skipped(each.skipped, each.unit)
         version = tokeniser_of(stopped) if resume else LATEST_VERSION
         with ProgressBar() as bar:
-            states = None if encoder is None else encoder_for_training(encoder, device, bar)
+            states = None if encoder is None else states_for_training(encoder, device, bar)
         planned = plan(tables[0], options, tables[1] if dev else None, version, states)
         for note in planned.notes:
             say(note)

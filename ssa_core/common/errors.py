@@ -1,8 +1,12 @@
-"""The one exception that users are meant to see."""
+"""The exceptions that users are meant to see."""
 
 
 class SSAError(Exception):
     """A mistake that the user can put right. The message gives the cause and the remedy."""
+
+
+class Unsupported(SSAError, AttributeError):
+    """A model cannot do what was asked. As an AttributeError, it makes `hasattr` false."""
 
 
 def quoted(value: object, limit: int = 60) -> str:

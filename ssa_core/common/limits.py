@@ -12,6 +12,7 @@ TABLE_SWELLING = 10  # how many times its limit in bytes a table may take in mem
 TARGETS = 32  # of one checkpoint
 LABELS = 2_000  # of one target
 LABEL_CHARACTERS = 2_000_000  # of all a checkpoint's labels together
+WATCHED_MODELS = 100  # on one slider
 CHECKPOINT_BYTES = 256_000_000
 HOPS = 256  # rows of a matrix that a user brings; a network has at most 64
 WEIGHT = 1_000_000  # far above any attention, and far below where AAᵀ overflows

@@ -4,62 +4,76 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core.backend import Backend, TokenisedText
 from ssa_core.common.arguments import describe_value
-from ssa_core.common.arrays import UNLABELLED, Ids, Indices
+from ssa_core.common.arrays import UNLABELLED, Encoded, Indices
 from ssa_core.common.errors import SSAError
 from ssa_core.common.formatting import count
 from ssa_core.common.progress import ProgressBar
 from ssa_core.corpus.gold_labels import gold_labels_of, labels_by_target
-from ssa_core.models.model import Model, require_model
-from ssa_core.network.metrics import ReportProgress
+from ssa_core.models.checkpoint_backend import CheckpointBackend
+from ssa_core.models.model import Model, backend_of
+from ssa_core.network.metrics import UNREAD, ReportProgress, measure
 from ssa_core.store.card import DevMetrics, Score
 from ssa_core.tables.grid import Skipped
 from ssa_core.tables.in_memory import Labels, labels_in, table_of
 from ssa_core.tables.table import Table
-from ssa_core.text.tokens import Tokens
 
 if TYPE_CHECKING:
     import pandas as pd
 
+Tokenised = TypeVar("Tokenised", bound=TokenisedText)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
-    """A model's figures on labelled texts. Get one from `ssa_core.evaluate`."""
+    """A model's figures on labelled texts. Get one from `ssa_core.evaluate`.
+
+    Attributes:
+        labels: The model's labels, in the order of `confusion`.
+        overlap: The mean overlap of the hops, over texts of eight or more tokens.
+        edge: The share of those in which the worst hop peaks on the first or last token.
+        skipped: By row, the reason why it was left out.
+        answers: The evaluation of each target that had labels, by name.
+    """
 
     labels: list[str]
     _counts: NDArray[np.intp]  # a row for each true label, and a column for each predicted one
     overlap: float
     edge: float
-    skipped: dict[int, str] = field(default_factory=dict)  # the reason, by row
-    answers: dict[str, "Evaluation"] = field(default_factory=dict)  # of each target that was scored
+    skipped: dict[int, str] = field(default_factory=dict)
+    answers: dict[str, "Evaluation"] = field(default_factory=dict)
 
     @property
     def rows(self) -> int:
+        """The number of texts that were scored."""
         return int(self._counts.sum())
 
     @property
     def accuracy(self) -> float:
+        """The share of those that were predicted rightly."""
         return float(self._counts.trace() / self.rows)
 
     @property
     def macro_f1(self) -> float:
-        """Over the labels that are true of some text or predicted for one."""
+        """The mean F1 of the labels that are true of some text or predicted for one."""
         either = self._counts.sum(axis=0) + self._counts.sum(axis=1)
         return float((2 * self._counts.diagonal()[either > 0] / either[either > 0]).mean())
 
     @property
     def macro_recall(self) -> float:
-        """Over the labels that are true of some text."""
+        """The mean recall of the labels that are true of some text."""
         true = self._counts.sum(axis=1)
         return float((self._counts.diagonal()[true > 0] / true[true > 0]).mean())
 
     @property
     def confusion(self) -> "pd.DataFrame":
+        """Counts, with a row for each label and a column for each prediction."""
         return confusion_table(self._counts, self.labels)
 
     def __repr__(self) -> str:
@@ -77,12 +91,28 @@ def evaluate(
     mapping: Mapping[Any, Any] | None = None,
     progress: bool = True,
 ) -> Evaluation:
-    """Score a model. `mapping` says which of the model's labels each of yours means.
+    """Score a model on labelled texts.
 
-    With labels for several targets, `answers` has the figures of each, and the rest is the first's.
+    Args:
+        model: A model that predicts labels.
+        texts: A list, Series or array of strings.
+        labels: The true label of each text. For several targets, a dict of such lists.
+        mapping: Which of the model's labels each of yours means, where they are spelled otherwise.
+        progress: False hides the progress bar.
+
+    Returns:
+        The first target's figures, with those of every target in `answers`. A row with no text or
+        no label, or that cannot be read, is left out with a warning.
+
+    Example:
+        >>> model, texts = ssa_core.load("sentiment"), ["A lovely stay.", "Never again."]
+        >>> ssa_core.evaluate(model, texts, [5, 1], mapping={5: "positive", 1: "negative"}).accuracy
+        1.0
     """
-    model = require_model(model)
+    backend = backend_of(model)
     table = table_of(texts, labels_by_target(labels, model))
+    backend.probe(table.texts)
+    targets = backend.require_targets()
     example = f"mapping={{{next(iter(table.label_counts), '')!r}: {model.labels[0]!r}}}"
     if not isinstance(mapping, Mapping | None):
         raise SSAError(
@@ -91,41 +121,46 @@ def evaluate(
     pairs = dict(mapping or {})
     theirs, ours = (labels_in(side, len(pairs)) for side in (pairs.keys(), pairs.values()))
     remedy = f"Map each to one of those, as in {example}."
-    truth = gold_labels_of(table, model.card.answers, dict(zip(theirs, ours, strict=True)), remedy)
+    gold = gold_labels_of(table, targets, dict(zip(theirs, ours, strict=True)), remedy)
     with ProgressBar(progress) as bar:
-        result = evaluate_table(model, table, truth, bar)
+        result = evaluate_table(backend, table, gold, bar)
     warn_of_skipped(sorted(result.skipped.items()))
     return result
 
 
-def evaluate_table(model: Model, table: Table, truth: Indices, bar: ProgressBar) -> Evaluation:
-    skipped, ids = list(table.skipped), {}
-    for index, tokens in readable(table, model.tokenise, skipped):
-        ids[index] = model.encode(tokens)
+def evaluate_table(backend: Backend, table: Table, gold: Indices, bar: ProgressBar) -> Evaluation:
+    """Evaluate a backend that has been probed. `skipped` is by the table's line numbers."""
+    skipped, encoded = list(table.skipped), {}
+    for index, tokens in readable(table, backend.tokenise, skipped):
+        encoded[index] = backend.encode(tokens)
         if index % 100 == 0:
-            bar.update(index / len(table.texts) / 2, "Cutting the texts")
+            bar.update(index / len(table.texts) / 2, "Tokenising the texts")
 
     def report(done: float) -> None:
         bar.update((1 + done) / 2, "Reading them")
 
-    result = evaluation_of(model, list(ids.values()), truth[list(ids)], report)
+    rows = list(encoded)
+    result = evaluation_of(backend, list(encoded.values()), gold[rows], report)
+    skipped += [Skipped(table.rows[rows[i]].line, why) for i, why in result.skipped.items()]
     return replace(result, skipped=dict(sorted(skipped)))
 
 
 def evaluation_of(
-    model: Model, texts: Sequence[Ids], truth: Indices, report: ReportProgress | None = None
+    backend: Backend, texts: Sequence[Encoded], gold: Indices, report: ReportProgress | None = None
 ) -> Evaluation:
-    """`truth` has a column for each of the model's targets."""
-    found, answers = model.weights.measure(texts, report), {}
-    for (name, labels), own, predicted in zip(
-        model.targets.items(), truth.T, found.predictions.T, strict=True
+    """`gold` has a column of labels' indices for each of the model's targets."""
+    failures: dict[int, str] = {}
+    label_counts, answers = [len(labels) for labels in backend.targets.values()], {}
+    metrics = measure(backend.run(texts, failures), texts, label_counts, report)
+    for (name, labels), true, predicted in zip(
+        backend.targets.items(), gold.T, metrics.predictions.T, strict=True
     ):
-        if (scored := own != UNLABELLED).any():
-            counts = confusion(own[scored], predicted[scored], len(labels))
-            answers[name] = Evaluation(labels, counts, found.overlap, found.edge)
+        if (scored := (true != UNLABELLED) & (predicted != UNREAD)).any():
+            counts = confusion(true[scored], predicted[scored], len(labels))
+            answers[name] = Evaluation(list(labels), counts, metrics.overlap, metrics.edge)
     if not answers:
         raise SSAError("No text that can be read has a label. Add some labelled texts.")
-    return replace(next(iter(answers.values())), answers=answers)
+    return replace(next(iter(answers.values())), skipped=failures, answers=answers)
 
 
 def confusion_counts(found: Evaluation) -> list[list[int]]:
@@ -134,7 +169,7 @@ def confusion_counts(found: Evaluation) -> list[list[int]]:
 
 
 def scores_of(found: Evaluation, split: str, baselines: Mapping[str, float]) -> list[Score]:
-    """As a card holds them. `baselines` are by target."""
+    """The scores as a card holds them. `baselines` are by target."""
     return [
         Score(
             split,
@@ -150,10 +185,14 @@ def scores_of(found: Evaluation, split: str, baselines: Mapping[str, float]) -> 
     ]
 
 
-def dev_metrics_of(model: Model, texts: Sequence[Ids], truth: Indices) -> DevMetrics:
-    found = evaluation_of(model, texts, truth)
+def dev_metrics_of(
+    backend: CheckpointBackend, texts: Sequence[Encoded], gold: Indices
+) -> DevMetrics:
+    found = evaluation_of(backend, texts, gold)
     accuracy = fmean(answer.accuracy for answer in found.answers.values())
-    return DevMetrics(accuracy, found.overlap, found.edge, model.profile_on(texts, "dev texts"))
+    return DevMetrics(
+        accuracy, found.overlap, found.edge, *backend.measure_hops(texts, "dev texts")
+    )
 
 
 def warn_of_skipped(skipped: Sequence[tuple[int, str]]) -> None:
@@ -170,13 +209,13 @@ def confusion_table(counts: NDArray[np.intp], labels: list[str]) -> "pd.DataFram
     return pd.DataFrame(counts, pd.Index(labels, name="label"), pd.Index(labels, name="prediction"))
 
 
-def confusion(truth: Indices, predictions: Indices, labels: int) -> NDArray[np.intp]:
-    return np.bincount(truth * labels + predictions, minlength=labels**2).reshape(labels, labels)
+def confusion(gold: Indices, predictions: Indices, labels: int) -> NDArray[np.intp]:
+    return np.bincount(gold * labels + predictions, minlength=labels**2).reshape(labels, labels)
 
 
 def readable(
-    table: Table, tokenise: Callable[[str], Tokens], skipped: list[Skipped]
-) -> Iterator[tuple[int, Tokens]]:
+    table: Table, tokenise: Callable[[str], Tokenised], skipped: list[Skipped]
+) -> Iterator[tuple[int, Tokenised]]:
     """The index and tokens of each text. One that is too long goes into `skipped`."""
     any_read = False
     for index, text in enumerate(table.texts):

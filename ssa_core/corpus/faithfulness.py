@@ -1,20 +1,23 @@
-"""The deletion tests over many texts, and agreement with people's rationales."""
+"""Whether the top-ranked words matter, over many texts: deletion tests and human rationales."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ssa_core.common.arguments import require_list
+from ssa_core.common.arrays import Indices
 from ssa_core.common.errors import SSAError
 from ssa_core.common.progress import ProgressBar
 from ssa_core.corpus.evaluation import warn_of_skipped
-from ssa_core.models.model import Model, require_model, target_of
-from ssa_core.results.analysis import Analysis
-from ssa_core.results.deletion import FIFTH, RANKINGS, probabilities, ranked, top
+from ssa_core.models.model import Model, backend_of, target_of
+from ssa_core.results.analysis import Analysis, forward_pass_of
+from ssa_core.results.deletion import FIFTH, probabilities, rankings_of, top_count
 from ssa_core.store.card import Faithfulness
 from ssa_core.tables.in_memory import is_missing, texts_in
 from ssa_core.tables.table import Table
@@ -37,23 +40,40 @@ def faithfulness(
     target: str | None = None,
     progress: bool = True,
 ) -> "pd.DataFrame":
-    """The deletion tests: a row each for evidence, attention and random words.
+    """Test whether the words that a model ranks highest matter, by deleting them.
 
-    `rationales` has, for each text, the [start, end) character spans that justify its label.
-    `target` chooses among a model's several.
+    Args:
+        model: A model that predicts labels.
+        texts: A list, Series or array of strings. Those under five tokens are not counted.
+        rationales: For each text, the [start, end) character spans that justify its label, or None.
+        target: Which of the model's targets to test. By default, the first.
+        progress: False hides the progress bar.
+
+    Returns:
+        A DataFrame with a row for each way of ranking words: "evidence" where the model has it,
+        "attention" and "random". The columns are mean drops in the predicted label's probability:
+        `top_fifth` on deleting the top fifth, `comprehensiveness` on deleting the top 1 to 50%, and
+        `sufficiency` on keeping only those. With rationales, `in_rationale` is the share of the top
+        2% of words that lie in one.
+
+    Example:
+        >>> texts = ["The soup was cold and the waiter was rude."]
+        >>> list(ssa_core.faithfulness(ssa_core.load("sentiment"), texts).index)
+        ['evidence', 'attention', 'random']
     """
     import pandas as pd
 
-    model, given = require_model(model), texts_in(texts)
+    backend, given = backend_of(model), texts_in(texts)
     marked = [None] * len(given) if rationales is None else require_list(rationales, "rationales")
     if len(marked) != len(given):
         counts = f"{len(given):,} texts and {len(marked):,} lists of rationales"
         raise SSAError(f"There are {counts}. Give a list of spans, or None, for each text.")
+    backend.probe(given)
     rows, skipped = [], []
     for index, (text, spans) in enumerate(zip(given, marked, strict=True)):
         checked = _spans([] if is_missing(spans) else spans, f"rationales[{index}]")
         try:
-            rows.append((model.tokenise(text).text, checked))
+            rows.append((backend.tokenise(text).text, checked))
         except SSAError as error:
             skipped.append((index, str(error)))
     warn_of_skipped(skipped)
@@ -67,35 +87,61 @@ def faithfulness_of(
     model: Model, texts: Iterable[tuple[str, Spans | None]], split: str, target: str | None = None
 ) -> list[Faithfulness]:
     """Means over the texts of five or more tokens. Each comes with its rationales, or None."""
-    rng, remaining = np.random.default_rng(0), iter(texts)
-    falls, agreements, target = [], [], target_of(model, target)
-    span, known = model.card.span(list(model.targets).index(target)), model.targets[target]
+    rng, remaining, target = np.random.default_rng(0), iter(texts), target_of(model, target)
+    drops: dict[str, list[NDArray[np.float64]]] = {"evidence": [], "attention": [], "random": []}
+    agreements: dict[str, list[float]] = defaultdict(list)
     while chunk := list(islice(remaining, 64)):
         results = [each.answers[target] for each in model.analyze_many(text for text, _ in chunk)]
-        variants, labels, before = [], [], []
+        tests = []
         for result, (_, spans) in zip(results, chunk, strict=True):
-            if (n := len(result.ids)) < FEWEST_TOKENS:
+            if (n := result.A.shape[1]) < FEWEST_TOKENS:
                 continue
-            orders = [*ranked(result.evidence, result.A), rng.permutation(n)]
-            for words in (order[: top(share, n)] for order in orders for share in SHARES):
-                variants += [np.delete(result.ids, words, axis=0), result.ids[np.sort(words)]]
-                labels += [known.index(result.label)] * 2
-                before += [result.probabilities[result.label]] * 2
-            if spans:
-                agreements.append(_agreement(result, spans))
-        falls.append(np.array(before) - probabilities(model.weights, variants, labels, span))
-    if not sum(map(len, falls)):
+            rankings = rankings_of(result.A, getattr(result, "evidence", None))
+            for ranking, share in _agreement(result, rankings, spans or []).items():
+                agreements[ranking].append(share)
+            rankings["random"] = rng.permutation(n)
+            tests += [(ranking, result, order) for ranking, order in rankings.items()]
+        for (ranking, _, _), drop in zip(tests, _drops(model, tests, target), strict=True):
+            drops[ranking].append(drop)
+    if not drops["random"]:
         raise SSAError(
             f"No text has the {FEWEST_TOKENS} tokens that deleting needs. Add longer ones."
         )
-    means = np.concatenate(falls).reshape(-1, len(RANKINGS), len(SHARES), 2).mean(axis=0)
-    marked = np.mean(agreements, axis=0).tolist() if agreements else [None] * len(RANKINGS)
-    fifths, over_shares = means[:, SHARES.index(FIFTH), 0].tolist(), means.mean(axis=1).tolist()
-    rows = zip(RANKINGS, fifths, over_shares, marked, strict=True)
-    return [
-        Faithfulness(split, ranking, fifth, deleted, kept, share)
-        for ranking, fifth, (deleted, kept), share in rows
-    ]
+    rows = []
+    for ranking in (ranking for ranking in drops if drops[ranking]):
+        by_share = np.mean(drops[ranking], axis=0)
+        top_fifth = float(by_share[SHARES.index(FIFTH), 0])
+        deleted, kept = by_share.mean(axis=0).tolist()
+        agreement = float(np.mean(agreements[ranking])) if ranking in agreements else None
+        rows.append(Faithfulness(split, ranking, top_fifth, deleted, kept, agreement))
+    return rows
+
+
+def _drops(
+    model: Model, tests: list[tuple[str, Analysis, Indices]], target: str
+) -> NDArray[np.float64]:
+    """The drop in the label's probability, by test and share, without the top words and with only
+    those: an array of shape (tests, shares, 2)."""
+    variants, labels, before = [], [], []
+    for _, result, order in tests:
+        text = forward_pass_of(result).encoded
+        for top in (order[: top_count(share, len(text))] for share in SHARES):
+            variants += [np.delete(text, top, axis=0), text[np.sort(top)]]
+        labels += [list(result.probabilities).index(result.label)] * 2 * len(SHARES)
+        before.append(result.probabilities[result.label])
+    after = probabilities(backend_of(model), variants, target)[range(len(labels)), labels]
+    return np.asarray(np.reshape(before, (-1, 1, 1)) - after.reshape(-1, len(SHARES), 2))
+
+
+def _agreement(result: Analysis, rankings: dict[str, Indices], spans: Spans) -> dict[str, float]:
+    """By ranking, the share of the top tokens inside a span. For random, that of all tokens."""
+    if not spans:
+        return {}
+    starts, ends = np.array(forward_pass_of(result).tokens.spans).T
+    inside = np.any([(starts < end) & (start < ends) for start, end in spans], axis=0)
+    k = top_count(TOP_FOR_RATIONALES, len(inside))
+    shares = {ranking: inside[order[:k]].mean() for ranking, order in rankings.items()}
+    return shares | {"random": inside.mean()}
 
 
 def rationales_in(table: Table) -> list[Spans] | None:
@@ -110,7 +156,7 @@ def rationales_in(table: Table) -> list[Spans] | None:
 
 
 def _spans(given: Any, where: str) -> Spans:
-    """From pairs of numbers, or from their JSON."""
+    """Spans from pairs of numbers, or from their JSON."""
     try:
         pairs = json.loads(given) if isinstance(given, str) else given
         return [(int(start), int(end)) for start, end in pairs]
@@ -119,14 +165,3 @@ def _spans(given: Any, where: str) -> Spans:
             f"The rationales in {where} are not spans. "
             "Write them as [[start, end], …], counted in characters."
         ) from None
-
-
-def _agreement(result: Analysis, spans: Spans) -> list[float]:
-    """The share of top tokens inside a span, by ranking. For random, that of all tokens."""
-    starts, ends = np.array(result.tokenised.spans).T
-    inside = np.any([(starts < end) & (start < ends) for start, end in spans], axis=0)
-    k = top(TOP_FOR_RATIONALES, len(inside))
-    return [
-        *(inside[order[:k]].mean() for order in ranked(result.evidence, result.A)),
-        inside.mean(),
-    ]

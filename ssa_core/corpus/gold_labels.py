@@ -1,13 +1,12 @@
 """Matching the labels that a user brings to a model's targets and labels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
 from ssa_core.common.arrays import UNLABELLED, Indices
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.models.model import Model, target_of
-from ssa_core.store.card import Target
 from ssa_core.tables.labels import columns_for, label_key, same_labels
 from ssa_core.tables.table import Table
 
@@ -21,22 +20,22 @@ def labels_by_target(labels: object, model: Model) -> object:
 
 
 def gold_labels_of(
-    table: Table, targets: Sequence[Target], given: dict[str, str], remedy: str
+    table: Table, targets: Mapping[str, list[str]], given: dict[str, str], remedy: str
 ) -> Indices:
     """Each row's label for each target, as an index. `given` maps those spelled otherwise."""
     if not table.targets:
         raise SSAError(f"No label column was found in {table.name}. Say which column holds them.")
-    columns = require_columns([target.name for target in targets], list(table.targets))
-    truth = np.full((len(table.texts), len(targets)), UNLABELLED, dtype=np.intp)
-    for i, target in enumerate(targets):
-        if target.name in columns:
-            own = table.only(columns[target.name])
+    columns = require_columns(list(targets), list(table.targets))
+    gold = np.full((len(table.texts), len(targets)), UNLABELLED, dtype=np.intp)
+    for i, (target, labels) in enumerate(targets.items()):
+        if target in columns:
+            own = table.only(columns[target])
             # Each of several targets takes only the part of a mapping that is in its terms.
-            mine = same_labels(list(given.values()), target.labels)
+            mine = same_labels(list(given.values()), labels)
             mapping = {old: new for old, new in given.items() if new in mine or len(columns) == 1}
-            whose = f"the model's for {quoted(target.name)}" if targets[1:] else "the model's"
-            truth[:, i] = _indices(own, target.labels, mapping, whose, remedy)
-    return truth
+            whose = f"the model's for {quoted(target)}" if len(targets) > 1 else "the model's"
+            gold[:, i] = _indices(own, labels, mapping, whose, remedy)
+    return gold
 
 
 def require_columns(targets: list[str], given: list[str]) -> dict[str, str]:

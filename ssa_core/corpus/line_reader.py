@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ssa_core.common.errors import SSAError
 from ssa_core.models.model import Model
 from ssa_core.render.line_rows import Line, line_of
-from ssa_core.text.tokens import Tokens
+from ssa_core.results.analysis import attention_without_evidence, for_target
 
 
 class LineReader:
@@ -19,14 +19,18 @@ class LineReader:
     def read(self, model: Model, texts: Sequence[str], target: str | None = None) -> list[Line]:
         by = weakref.ref(model), target
         known = {t: self._known[t] for t in texts if t in self._known and by == self._by}
-        new: dict[str, Tokens] = {}
-        for text in (text for text in texts if text not in known):
-            try:
-                new[text] = model.tokenise(text)
-            except SSAError as error:
-                known[text] = line_of(error)
-        order = list(new)
-        for row, result in model.read(list(new.values())):
-            known[order[row]] = line_of(result.about(target).outline)
+        new = [text for text in dict.fromkeys(texts) if text not in known]
+        known |= zip(new, _read(model, new, target), strict=True)
         self._by, self._known = by, known
         return [known[text] for text in texts]
+
+
+def _read(model: Model, texts: list[str], target: str | None) -> list[Line]:
+    """All in one batch; or if one cannot be read, each alone, so that it gets its own message."""
+    try:
+        results = model.analyze_many(texts) if len(texts) != 1 else [model.analyze(texts[0])]
+    except SSAError as error:
+        if len(texts) == 1:
+            return [line_of(error)]
+        return [line for text in texts for line in _read(model, [text], target)]
+    return [line_of(attention_without_evidence(for_target(each, target))) for each in results]

@@ -3,8 +3,9 @@
 import pandas as pd
 
 from ssa_core.common.progress import ProgressBar
-from ssa_core.corpus.survey import Survey, SurveyRun
-from ssa_core.models.model import Model
+from ssa_core.corpus.survey import Survey
+from ssa_core.corpus.survey_run import SurveyRun
+from ssa_core.models.model import Model, backend_of
 from ssa_core.tables.table import Sheet, Table
 from ssa_core.tables.with_predictions import TableWithPredictions
 
@@ -15,21 +16,22 @@ def prediction_rows(
     model: Model, sheet: Sheet, table: Table, bar: ProgressBar
 ) -> TableWithPredictions:
     """A header, then every row of the sheet with its prediction and confidence, or its problem."""
-    surveyor, lines = SurveyRun(model, table.texts), [row.line for row in table.rows]
-    while not surveyor.finished:
-        surveyor.step()
-        bar.update(surveyor.read / len(table.texts), "Reading the texts")
+    run, lines = SurveyRun(model, table.texts), [row.line for row in table.rows]
+    backend_of(model).require_targets()
+    while not run.finished:
+        run.step()
+        bar.update(run.read / len(table.texts), "Reading the texts")
     added: list[str] = []
     answers: dict[int, list[object]] = {
-        line: [] for row, line in enumerate(lines) if row not in surveyor.problems
+        line: [] for row, line in enumerate(lines) if row not in run.problems
     }
     for i, (target, labels) in enumerate(model.targets.items()):
         added += [f"{target} {column}" if i else column for column in _ANSWER]
-        found = surveyor.predictions[:, i].tolist(), surveyor.confidences[:, i].tolist()
+        found = run.predictions[:, i].tolist(), run.confidences[:, i].tolist()
         for line, label, confidence in zip(lines, *found, strict=True):
             if line in answers:
                 answers[line] += labels[label], round(confidence, 6)
-    problems = dict(table.skipped) | {lines[row]: why for row, why in surveyor.problems.items()}
+    problems = dict(table.skipped) | {lines[row]: why for row, why in run.problems.items()}
     return TableWithPredictions(sheet, added, answers, problems)
 
 
@@ -51,7 +53,7 @@ def survey_rows(sheet: Sheet, table: Table, surveys: dict[str, Survey]) -> Table
 
 def _every_answer(survey: Survey) -> pd.DataFrame:
     """The columns of the first target, then those of the others with their names in front."""
-    first, *others = survey.answers.values()
+    first, *others = survey.answers.values() or [survey]
     own = [*_ANSWER, "correct"]
     more = [each.texts.filter(own).add_prefix(f"{each.target} ") for each in others]
     return pd.concat([first.texts.drop(columns=["text", "label"], errors="ignore"), *more], axis=1)

@@ -1,4 +1,4 @@
-"""One model over many texts. Batches are reduced as they come, so memory stays small."""
+"""`Survey`: what one model does over many texts, as tables."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -11,126 +11,81 @@ from ssa_core.common.arrays import UNLABELLED, Floats, Indices
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.corpus.evaluation import confusion, confusion_table
 from ssa_core.corpus.gold_labels import labels_by_target, require_columns
-from ssa_core.models.model import Model, require_model, target_of
-from ssa_core.network import penalties
+from ssa_core.corpus.survey_run import SurveyRun
+from ssa_core.models.model import Model, backend_of, require_model
 from ssa_core.tables.in_memory import Labels, targets_in
 from ssa_core.tables.labels import same_labels
 
-SAMPLE = 5_000  # rows whose M is kept, for the map and the neighbours
-CHARACTERS_A_STEP = 150_000
-CHARACTERS_UNWATCHED = 10_000_000  # more texts at once sort into batches with less padding
-SLOWER = 15  # an encoder's steps are this much shorter, so that Cancel answers as soon
+CHARACTERS_AT_ONCE = 10_000_000  # more texts at once sort into batches with less padding
 
-
-class SurveyRun:
-    """Reads the texts a step at a time, so that a page can show progress, or stop."""
-
-    def __init__(self, model: Model, texts: list[str]) -> None:
-        self.model, self.texts, self.read = model, texts, 0
-        config, count = model.card.config, len(texts)
-        self.tally = model.tally(count)
-        self.predictions = np.full((count, len(model.targets)), -1)  # for each target
-        self.confidences = np.full(self.predictions.shape, np.nan, dtype=np.float32)
-        self.figures = np.full((count, 2), np.nan, dtype=np.float32)  # overlap and P
-        self.problems: dict[int, str] = {}
-        self.sample = np.sort(np.random.default_rng(0).permutation(count)[:SAMPLE])
-        self.M = np.zeros((len(self.sample), config.r, 2 * config.u), dtype=np.float16)
-
-    @property
-    def finished(self) -> bool:
-        return self.read == len(self.texts)
-
-    @property
-    def size(self) -> int:
-        """Roughly the bytes that it and its survey take, without the texts."""
-        return 3 * self.M.nbytes + len(self.texts) * (
-            100 * self.predictions.shape[1] + 30 * self.M.shape[1]
-        )
-
-    def step(self, size: int = CHARACTERS_A_STEP) -> None:
-        model, ids, characters, end = self.model, {}, 0, self.read
-        most = size / SLOWER if model.card.encoder else size
-        while end < len(self.texts) and characters < most:
-            try:
-                ids[end] = model.encode(model.tokenise(self.texts[end]))
-                characters += len(self.texts[end])
-            except SSAError as error:
-                self.problems[end] = str(error)
-            end += 1
-        numbers, texts = np.array(list(ids)), list(ids.values())
-        for batch, output in model.weights.run(texts):
-            rows, A = numbers[batch], output.A.cpu()
-            for i in range(len(model.targets)):
-                best = output.logits[:, model.card.span(i)].softmax(dim=-1).cpu().max(dim=-1)
-                self.confidences[rows, i], self.predictions[rows, i] = best
-            self.figures[rows] = np.column_stack([penalties.overlap(A), penalties.frobenius(A)])
-            self.tally.add(rows.tolist(), [texts[i] for i in batch], A.numpy())
-            sampled = np.isin(rows, self.sample)
-            self.M[np.searchsorted(self.sample, rows[sampled])] = output.M.cpu().numpy()[sampled]
-        self.read = end
+GoldLabels = Mapping[str, Sequence[str | None]]  # by target; a row with None is not scored
 
 
 class Survey:
-    """Statistics as pandas tables, with rows counted from 0. Get one from `ssa_core.survey`."""
+    """Statistics of one model over many texts. Get one from `ssa_core.survey`.
 
-    def __init__(
-        self, done: SurveyRun, labels: Mapping[str, Sequence[str | None]], target: str | None = None
-    ) -> None:
-        """`labels` are by target, in the model's terms. A row with None is not scored."""
-        if len(done.problems) == len(done.texts):
-            reason = next(iter(done.problems.values()), "Give at least one text.")
+    Rows count from 0, in the order in which the texts were given.
+
+    Attributes:
+        target: The target that the predictions are for. None if the model predicts nothing.
+    """
+
+    def __init__(self, run: SurveyRun, gold: GoldLabels, target: str | None = None) -> None:
+        if len(run.problems) == len(run.texts):
+            reason = next(iter(run.problems.values()), "Give at least one text.")
             raise SSAError(f"None of the texts can be read. {reason}")
-        self._done, self._given, self.target = done, labels, target_of(done.model, target)
-        column = list(done.model.targets).index(self.target)
-        self._labels = done.model.targets[self.target]
-        self._predictions, self._confidences = (
-            done.predictions[:, column],
-            done.confidences[:, column],
-        )
+        self._run, self._gold_by_target, self._backend = run, gold, backend_of(run.model)
+        self.target = next(iter(run.model.targets), None) if target is None else target
 
     @cached_property
     def answers(self) -> dict[str, "Survey"]:
-        """This survey for each target, by its name."""
-        return {name: Survey(self._done, self._given, name) for name in self._done.model.targets}
+        """This survey for each of the model's targets, by name."""
+        return {
+            name: Survey(self._run, self._gold_by_target, name) for name in self._backend.targets
+        }
 
     @cached_property
     def texts(self) -> pd.DataFrame:
-        """A row for each text. One that could not be read has only its `problem`."""
-        done = self._done
-        table = pd.DataFrame(done.figures, columns=["overlap", "penalty"])
-        table.insert(0, "text", pd.Series(done.texts, dtype=object))
-        table.insert(1, "prediction", self._named(self._predictions))
-        table.insert(2, "confidence", self._confidences)
-        if self.target in self._given:
-            scored = (self._truth >= 0) & (self._predictions >= 0)
-            table.insert(1, "label", self._named(self._truth))
-            table["correct"] = pd.arrays.BooleanArray(self._truth == self._predictions, ~scored)
-        table["problem"] = pd.Series(done.problems, dtype=object)
+        """A row for each text: its `prediction`, `confidence`, `overlap` and `penalty`.
+
+        With labels it also has `label` and `correct`. An unreadable text has only a `problem`.
+        """
+        run = self._run
+        table = pd.DataFrame(run.figures, columns=["overlap", "penalty"])
+        table.insert(0, "text", pd.Series(run.texts, dtype=object))
+        if self.target is not None:
+            table.insert(1, "prediction", self._named(self._predictions))
+            table.insert(2, "confidence", run.confidences[:, self._column])
+        if self.target in self._gold_by_target:
+            table.insert(1, "label", self._named(self._gold))
+            table["correct"] = pd.arrays.BooleanArray(
+                self._gold == self._predictions, ~self._scored
+            )
+        table["problem"] = pd.Series(run.problems, dtype=object)
         return table
 
     @cached_property
     def confusion(self) -> pd.DataFrame | None:
-        """Counts, with a row for each label and a column for each prediction."""
-        predictions, labels = self._predictions, self._labels
-        scored = (self._truth >= 0) & (predictions >= 0)
-        if not scored.any():
+        """Counts, with a row for each label and a column for each prediction; None unlabelled."""
+        if self.target not in self._gold_by_target or not (scored := self._scored).any():
             return None
-        counts = confusion(self._truth[scored], predictions[scored], len(labels))
-        return confusion_table(counts, labels)
+        counts = confusion(self._gold[scored], self._predictions[scored], len(self._labels))
+        return confusion_table(counts, self._labels)
 
     @property
     def accuracy(self) -> float | None:
+        """The share of labelled texts that are predicted rightly; None without labels."""
         return None if self.confusion is None else float(self.texts["correct"].mean())
 
     @cached_property
     def hops(self) -> pd.DataFrame:
-        """A profile of each hop, numbered from 1 as on screen."""
-        return self._done.tally.table()
+        """A row for each hop, numbered from 1: its favourite `words`, and `where` it looks."""
+        return self._run.statistics.table()
 
     @property
     def redundancy(self) -> Floats:
-        """The mean AAᵀ."""
-        return self._done.tally.redundancy
+        """The mean AAᵀ, of shape (r, r)."""
+        return self._run.statistics.redundancy
 
     @cached_property
     def map(self) -> pd.DataFrame:
@@ -143,83 +98,129 @@ class Survey:
         return pd.DataFrame(places, rows, ["x", "y"]).join(self.texts)
 
     def neighbours(self, row: int, hop: int | None = None, count: int = 5) -> pd.DataFrame:
-        """The sampled texts nearest to a row, by the cosine of M or of one hop, counted from 0."""
-        done = self._done
-        row = require_index(row, len(done.texts), "row")
-        hop = None if hop is None else require_index(hop, done.M.shape[1], "hop")
+        """Find the texts nearest to one of them, among the sample that `map` has.
+
+        Args:
+            row: The text to start from.
+            hop: A hop, from 0, to compare by its row of M alone. By default, all of M.
+            count: How many to list.
+
+        Returns:
+            Their rows of `texts` with the `cosine`, nearest first.
+        """
+        run = self._run
+        row = require_index(row, len(run.texts), "row")
+        hop = None if hop is None else require_index(hop, run.hops, "hop")
         count = require_int(count, "count")
         rows, M = self._embeddings(hop)
-        own = done.model.analyze(done.texts[row]).M[slice(None) if hop is None else hop].ravel()
-        cosines = pd.Series(M @ own / np.linalg.norm(M, axis=1) / np.linalg.norm(own), rows)
+        query = run.model.analyze(run.texts[row]).M[slice(None) if hop is None else hop].ravel()
+        cosines = pd.Series(M @ query / np.linalg.norm(M, axis=1) / np.linalg.norm(query), rows)
         nearest = cosines.drop(row, errors="ignore").nlargest(count)
         return nearest.to_frame("cosine").join(self.texts)
 
     def disagreements(self, other: "Survey") -> pd.DataFrame:
-        """The texts for which another model's survey has a different prediction."""
-        remedy = "Give a survey of the same texts, as ssa_core.survey(other_model, texts) returns."
-        return self.differing(require_type(other, Survey, "other", remedy), ())
+        """Find the texts for which another model predicts a different label.
 
-    def differing(self, other: "Survey", matched: Collection[tuple[str, str]]) -> pd.DataFrame:
-        """The same, where a user has `matched` some labels of this model with the other's."""
-        ours, theirs = self._done, other._done
-        same = same_labels(self._labels, other._labels)
-        same_task = len(same) == len(self._labels) == len(other._labels)
-        if ours.texts != theirs.texts or not (same_task or matched):
-            raise SSAError(
-                f"{quoted(ours.model.name)} and {quoted(theirs.model.name)} have different labels "
-                "or texts, so their predictions cannot be matched. Choose two for one task."
-            )
-        own, others = {label for label, _ in matched}, {label for _, label in matched}
-        namesakes = [(a, b) for a, b in same.items() if a not in own and b not in others]
-        agree = np.zeros((len(self._labels), len(other._labels)), dtype=bool)
-        for a, b in [*matched, *namesakes]:
-            agree[self._labels.index(a), other._labels.index(b)] = True
-        read = (self._predictions >= 0) & (other._predictions >= 0)
-        differ = read & ~agree[self._predictions, other._predictions]
-        return self.texts.iloc[np.flatnonzero(differ)].join(
-            other.texts[["prediction", "confidence"]].add_prefix("other_")
-        )
+        Args:
+            other: A survey of the same texts, by a model with the same labels.
+
+        Returns:
+            Their rows of `texts`, with `other_prediction` and `other_confidence`.
+        """
+        remedy = "Give a survey of the same texts, as ssa_core.survey(other_model, texts) returns."
+        return disagreements_of(self, require_type(other, Survey, "other", remedy), ())
+
+    @property
+    def _labels(self) -> list[str]:
+        return self._backend.require_targets()[str(self.target)]
+
+    @property
+    def _column(self) -> int:
+        return list(self._backend.require_targets()).index(str(self.target))
+
+    @property
+    def _predictions(self) -> Indices:
+        return self._run.predictions[:, self._column]
 
     @cached_property
-    def _truth(self) -> Indices:
+    def _gold(self) -> Indices:
         index = {label: i for i, label in enumerate(self._labels)}
-        labels = self._given.get(self.target, [None] * len(self._done.texts))
+        labels = self._gold_by_target[str(self.target)]
         return np.array([UNLABELLED if label is None else index[label] for label in labels])
+
+    @property
+    def _scored(self) -> np.ndarray:
+        return (self._gold >= 0) & (self._predictions >= 0)
 
     def _named(self, indices: Indices) -> pd.Series:
         return pd.Series(pd.Categorical.from_codes(indices, pd.Index(self._labels)))
 
     def _embeddings(self, hop: int | None) -> tuple[Indices, Floats]:
-        done = self._done
-        read = self._predictions[done.sample] >= 0
-        M = done.M[read] if hop is None else done.M[read, hop]
-        return done.sample[read], M.reshape(len(M), -1).astype(np.float32)
+        run = self._run
+        if run.M is None:
+            raise self._backend.unsupported("does not give the embedding M")
+        read = ~np.isin(run.sample, list(run.problems))
+        M = run.M[read] if hop is None else run.M[read, hop]
+        return run.sample[read], M.reshape(len(M), -1).astype(np.float32)
 
 
-def survey(
-    model: Model,
-    texts: Iterable[str],
-    labels: Labels | None = None,
-) -> Survey:
-    """Read many texts. `labels` are the true ones, in the model's terms."""
-    surveyor = SurveyRun(
-        require_model(model), require_list(texts, "texts", ordered=labels is not None)
+def survey(model: Model, texts: Iterable[str], labels: Labels | None = None) -> Survey:
+    """Read many texts, and sum up what the hops do and what the model predicts.
+
+    Args:
+        model: Any model.
+        texts: A list, Series or array of strings. One that cannot be read does not stop the rest.
+        labels: The true label of each, in the model's terms, or None where there is none. For
+            several targets, a dict of such lists.
+
+    Returns:
+        The survey, with a table of the texts and a table of the hops.
+
+    Example:
+        >>> texts, labels = ["A lovely stay.", "Never again."], ["positive", "negative"]
+        >>> ssa_core.survey(ssa_core.load("sentiment"), texts, labels).accuracy
+        1.0
+    """
+    run = SurveyRun(require_model(model), require_list(texts, "texts", ordered=labels is not None))
+    gold = {}
+    if labels is not None:
+        targets = backend_of(model).require_targets()
+        given = targets_in(labels_by_target(labels, model), len(run.texts))
+        for target, column in require_columns(list(targets), list(given)).items():
+            gold[target] = _in_model_spelling(given[column], targets[target])
+    while not run.finished:
+        run.step(CHARACTERS_AT_ONCE)
+    return Survey(run, gold)
+
+
+def disagreements_of(
+    first: Survey, second: Survey, matched: Collection[tuple[str, str]]
+) -> pd.DataFrame:
+    """`Survey.disagreements`, where a user has `matched` some of one's labels with the other's."""
+    same = same_labels(first._labels, second._labels)
+    same_task = len(same) == len(first._labels) == len(second._labels)
+    if first._run.texts != second._run.texts or not (same_task or matched):
+        names = " and ".join(quoted(each._run.model.name) for each in (first, second))
+        raise SSAError(
+            f"{names} have different labels or texts, so their predictions cannot be matched. "
+            "Choose two for one task."
+        )
+    of_first, of_second = {label for label, _ in matched}, {label for _, label in matched}
+    namesakes = [(a, b) for a, b in same.items() if a not in of_first and b not in of_second]
+    agree = np.zeros((len(first._labels), len(second._labels)), dtype=bool)
+    for a, b in [*matched, *namesakes]:
+        agree[first._labels.index(a), second._labels.index(b)] = True
+    read = (first._predictions >= 0) & (second._predictions >= 0)
+    differ = read & ~agree[first._predictions, second._predictions]
+    return first.texts.iloc[np.flatnonzero(differ)].join(
+        second.texts[["prediction", "confidence"]].add_prefix("other_")
     )
-    given = (
-        {} if labels is None else targets_in(labels_by_target(labels, model), len(surveyor.texts))
-    )
-    columns = require_columns(list(model.targets), list(given))
-    truth = {name: _spelled(given[own], model.targets[name]) for name, own in columns.items()}
-    while not surveyor.finished:
-        surveyor.step(CHARACTERS_UNWATCHED)
-    return Survey(surveyor, truth)
 
 
-def _spelled(labels: list[str], known: list[str]) -> list[str | None]:
-    """As the model spells them."""
-    theirs = sorted(set(labels) - {""})
-    mapping = same_labels(theirs, known)
-    if foreign := [label for label in theirs if label not in mapping]:
+def _in_model_spelling(labels: list[str], known: list[str]) -> list[str | None]:
+    given = sorted(set(labels) - {""})
+    mapping = same_labels(given, known)
+    if foreign := [label for label in given if label not in mapping]:
         raise SSAError(
             f"The model has no label {quoted(foreign[0])}. "
             f"Map each label to one of: {', '.join(map(quoted, known))}."

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ssa_core.common.arrays import Floats, Ids, Indices
+from ssa_core.common.arrays import Encoded, Floats, Ids, Indices
 from ssa_core.common.folders import bundled
+from ssa_core.common.hop_profile import HopProfile
 from ssa_core.network.metrics import LONG_ENOUGH, long_enough
-from ssa_core.store.card import SITS_ON, HopProfile
-from ssa_core.text.vocabulary import RESERVED, Lexicon, Vocabulary
+from ssa_core.text.vocabulary import RESERVED, Vocabulary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,7 +19,7 @@ PARTS = 8  # of a text, for where a hop looks
 FAVOURITES = 6
 EXAMPLES = 3
 PRIOR = 0.3  # weight that each word is granted, so that one lucky text does not make a favourite
-PARKED = 0.7  # the share of texts in which a hop peaks at one position
+POSITIONAL = 0.7  # the share of texts in which a hop peaks at one position
 COPY = 0.9  # the mean cosine with another hop
 
 
@@ -37,8 +37,10 @@ def shuffled_texts(vocabulary: Vocabulary) -> list[Ids]:
 
 
 class HopStatistics:
-    def __init__(self, lexicon: Lexicon, r: int, texts: int) -> None:
-        self._lexicon, ids = lexicon, len(lexicon)
+    """Running totals of where each of r hops puts its weight, over a given number of texts."""
+
+    def __init__(self, vocabulary: Vocabulary, r: int, texts: int) -> None:
+        self._vocabulary, ids = vocabulary, len(vocabulary)
         # The last column of each is what an even spread over each text would give.
         self._by_word, self._by_part = np.zeros((ids, r + 1)), np.zeros((PARTS, r + 1))
         self._occurrences = np.zeros(ids, dtype=np.int64)
@@ -47,13 +49,13 @@ class HopStatistics:
         self._peaks = np.zeros((texts, r), dtype=np.int16)
         self._heights = np.zeros((texts, r), dtype=np.float32)
 
-    def add(self, rows: list[int], texts: list[Ids], A: Floats) -> None:
+    def add(self, rows: list[int], texts: list[Encoded], A: Floats) -> None:
         """One batch: A is (batch, r, n), with zeros for padding."""
-        lengths = np.array([len(ids) for ids in texts])
+        lengths = np.array([len(each) for each in texts])
         text, position = np.nonzero(np.arange(A.shape[-1]) < lengths[:, None])
         weights = [*A[text, :, position].T.astype(float), 1 / lengths[text]]  # (r + 1, tokens)
-        ids = np.concatenate([self._lexicon.numbered(ids) for ids in texts])
-        if new := len(self._lexicon) - len(self._occurrences):
+        ids = np.concatenate([self._vocabulary.word_ids(each) for each in texts])
+        if new := len(self._vocabulary) - len(self._occurrences):
             self._by_word = np.pad(self._by_word, ((0, new), (0, 0)))
             self._occurrences = np.pad(self._occurrences, (0, new))
         part = (PARTS * (position + 0.5) / lengths[text]).astype(int)
@@ -62,7 +64,7 @@ class HopStatistics:
             np.add.at(self._by_part[:, column], part, own)
         np.add.at(self._occurrences, ids, 1)
         products = A @ A.mT
-        norms = np.sqrt(products.diagonal(axis1=1, axis2=2))
+        norms = np.sqrt(products.diagonal(axis1=1, axis2=2)).clip(min=1e-12)
         self._products += products.sum(axis=0)
         self._cosines += (products / norms[:, :, None] / norms[:, None]).sum(axis=0)
         self._lengths[rows] = lengths
@@ -73,9 +75,9 @@ class HopStatistics:
         """The mean AAᵀ."""
         return np.asarray(self._products / np.count_nonzero(self._lengths), dtype=np.float32)
 
-    def profiles(self, on_empty: Floats) -> list[HopProfile]:
-        """In brief, as a card holds them. `on_empty` is each text's weight on empty words."""
-        shares = on_empty[self._counted].mean(axis=0, dtype=np.float64)
+    def profiles(self, on_stop_words: Floats) -> list[HopProfile]:
+        """As a card holds them. `on_stop_words` has each hop's weight on those, by text."""
+        shares = on_stop_words[self._counted].mean(axis=0, dtype=np.float64)
         sharpness = (self._heights * self._lengths[:, None])[self._counted].mean(axis=0)
         return [
             HopProfile(
@@ -83,6 +85,10 @@ class HopStatistics:
             )
             for hop, (s, e) in enumerate(zip(sharpness, shares, strict=True))
         ]
+
+    def positional_hops(self) -> list[int]:
+        """The hops that peak at one position, whatever the words are."""
+        return [hop for hop in range(len(self._products)) if self._usual_position(hop)]
 
     def table(self) -> "pd.DataFrame":
         import pandas as pd
@@ -100,10 +106,19 @@ class HopStatistics:
         lift = (weight + PRIOR) / (self._by_word[:, -1] + PRIOR)
         score = np.where(self._occurrences >= 2, weight * np.log(lift), 0)[RESERVED:]
         best = np.argsort(-score, kind="stable")[:FAVOURITES]
-        return [self._lexicon.words[i] for i in best if score[i] > 1e-3]
+        return [self._vocabulary.words[i] for i in best if score[i] > 1e-3]
 
     def _flag(self, hop: int) -> str:
-        return " ".join(filter(None, [self._parked(hop), self._copy(hop)]))
+        flags = []
+        if position := self._usual_position(hop):
+            token, from_end, share = position
+            way = " from the end" if from_end else ""
+            flags.append(f"Sits on token {token + 1}{way} in {share:.0%} of texts.")
+        cosines = self._cosines[hop] / np.count_nonzero(self._lengths)
+        cosines[hop] = 0
+        if cosines.max() >= COPY:
+            flags.append(f"Copies hop {cosines.argmax() + 1} (mean cosine {cosines.max():.2f}).")
+        return " ".join(flags)
 
     def _profile(self, hop: int) -> dict[str, object]:
         counted, even = self._counted, self._by_part[:, -1]
@@ -116,23 +131,17 @@ class HopStatistics:
             "flag": self._flag(hop),
         }
 
-    def _parked(self, hop: int) -> str:
+    def _usual_position(self, hop: int) -> tuple[int, bool, float] | None:
+        """Where a hop mostly peaks, whether counted from the end, and in what share of texts."""
         long = self._lengths >= LONG_ENOUGH
         # A hop that spreads evenly has a highest weight somewhere, but does not sit there.
         peaked = long & (self._heights[:, hop] * self._lengths >= 2)
         if peaked.sum() < 5:  # too few to tell a position from a word
-            return ""
+            return None
         start = self._peaks[peaked, hop].astype(np.intp)
-        ways = {"": start, " from the end": self._lengths[peaked] - 1 - start}
-        way = max(ways, key=lambda way: np.bincount(ways[way]).max())
-        shares = np.bincount(ways[way]) / long.sum()
-        if shares.max() < PARKED:
-            return ""
-        return f"{SITS_ON} token {shares.argmax() + 1}{way} in {shares.max():.0%} of texts."
-
-    def _copy(self, hop: int) -> str:
-        cosines = self._cosines[hop] / np.count_nonzero(self._lengths)
-        cosines[hop] = 0
-        if cosines.max() < COPY:
-            return ""
-        return f"Copies hop {cosines.argmax() + 1} (mean cosine {cosines.max():.2f})."
+        counts = [np.bincount(start), np.bincount(self._lengths[peaked] - 1 - start)]
+        from_end = bool(counts[1].max() > counts[0].max())
+        shares = counts[from_end] / long.sum()
+        if shares.max() < POSITIONAL:
+            return None
+        return int(shares.argmax()), from_end, float(shares.max())

@@ -1,188 +1,179 @@
-"""A checkpoint that is ready to read texts."""
+"""`Model`: the one class that reads texts, whatever backend stands behind it."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, partial
 
 import numpy as np
 
+from ssa_core.backend import Backend, TokenisedText
 from ssa_core.common.arguments import require_choice, require_list, require_type
-from ssa_core.common.arrays import Floats, Ids
-from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.arrays import Floats
+from ssa_core.common.errors import SSAError
 from ssa_core.common.files import as_path
-from ssa_core.models.hop_statistics import HopStatistics, shuffled_texts, typed_texts
-from ssa_core.network import devices
-from ssa_core.network.batches import pad
-from ssa_core.network.inference import InferenceNetwork
-from ssa_core.network.network import Network, word_ids
-from ssa_core.pretrained.frozen_encoder import FrozenEncoder
-from ssa_core.pretrained.loading import find_encoder
-from ssa_core.pretrained.word_alignment import SubwordLookup
-from ssa_core.results.analysis import Analysis
+from ssa_core.common.hop_profile import Profile
+from ssa_core.results.analysis import Analysis, ForwardPass
 from ssa_core.results.comparison import Comparison
-from ssa_core.store import builtin_profiles, checkpoint, registry
-from ssa_core.store.card import Profile
-from ssa_core.store.checkpoint import Checkpoint
-from ssa_core.text.tokens import Tokens, tokeniser_for
-from ssa_core.text.word_lookup import WordLookup
+from ssa_core.store.card import Card
 
 
 class Model:
-    """A trained network with its vocabulary. Get one from `ssa_core.load` or `ssa_core.train`."""
+    """A model that reads texts. Get one from `ssa_core.load`, `ssa_core.train` or `ssa_core.wrap`.
 
-    def __init__(
-        self,
-        name: str,
-        stored: Checkpoint,
-        device: str = "auto",
-        states: FrozenEncoder | None = None,
-    ) -> None:
-        """`states` are those that training has kept. Without them, any encoder is opened."""
-        self.name = name
-        self.card = card = stored.card
-        self.vocabulary = stored.vocabulary
-        chosen, states = devices.choose(device), states or _states_for(name, stored, device)
-        self.weights = InferenceNetwork(stored.network, chosen, states)
-        self._reader: WordLookup | SubwordLookup
-        if states:
-            self._reader = SubwordLookup(states.transformer, card.language)
-        else:
-            tokeniser = tokeniser_for(card.language, card.tokeniser, self.vocabulary.words)
-            self._reader = WordLookup(self.vocabulary, tokeniser)
-        self._fingerprint = builtin_profiles.fingerprint(stored.network)
+    Asking for what it cannot do, such as `embed` of a wrapped function, raises `SSAError` with the
+    reason.
+
+    Attributes:
+        name: What captions, menus and errors call it.
+    """
+
+    def __init__(self, backend: Backend) -> None:
+        self.name = backend.name
+        self._backend = backend
 
     @property
     def labels(self) -> list[str]:
-        return list(self.card.labels)
+        """The labels of its first target. Empty if it predicts nothing."""
+        return next(iter(self.targets.values()), [])
 
     @property
     def targets(self) -> dict[str, list[str]]:
-        """The labels of each target, by its name."""
-        return {target.name: list(target.labels) for target in self.card.answers}
+        """The labels of each question that it answers, by the question's name."""
+        return {name: list(labels) for name, labels in self._backend.targets.items()}
 
-    @cached_property
+    @property
     def profile(self) -> Profile:
-        """What each hop does over a corpus. A file of format 1 does not hold one."""
-        if known := self.card.profile or builtin_profiles.profiles().get(self._fingerprint):
-            return known
-        if self.card.language == "en" or self.card.encoder:
-            return self.profile_on(self.ids_of(typed_texts()), "model-written sentences")
-        return self.profile_on(shuffled_texts(self.vocabulary), "random strings of its own words")
+        """What each hop does over a corpus: its favourite words and its sharpness."""
+        return self._backend.profile
+
+    @property
+    def card(self) -> Card:
+        """A checkpoint's record of its training, with the fields that docs/format.md lists."""
+        return self._backend.card
 
     @property
     def device(self) -> str:
-        """`cuda`, `mps` or `cpu`."""
-        return self.weights.device.type
-
-    @property
-    def network(self) -> Network:
-        """A copy: changing it changes neither this model nor its results."""
-        return self.weights.thawed()
+        """Where it runs: "cuda", "mps" or "cpu"."""
+        return self._backend.device
 
     def analyze(self, text: str) -> Analysis:
-        """Read one text."""
-        _, result = next(self.read([self.tokenise(text)]))
-        return result
+        """Read one text.
+
+        Args:
+            text: A string of up to 5,000 tokens.
+
+        Returns:
+            The tokens, the attention A, the prediction and the evidence.
+
+        Example:
+            >>> ssa_core.load("sentiment").analyze("A lovely stay.").label
+            'positive'
+        """
+        return analyze_tokenised(self, [self._backend.tokenise(text)])[0]
 
     def analyze_many(self, texts: Iterable[str]) -> list[Analysis]:
-        """Read texts in batches. The results are in the order given, as if read one at a time."""
-        results = dict(self.read(list(self._tokenised(texts))))
-        return [results[index] for index in range(len(results))]
+        """Read several texts, in batches. For very many, `ssa_core.survey` takes less memory.
+
+        Args:
+            texts: A list, Series or array of strings.
+
+        Returns:
+            A result for each text, in the order given, as if it had been read alone.
+        """
+        texts = require_list(texts, "texts", ordered=False)
+        return analyze_tokenised(self, list(self._tokenise_each(texts)))
 
     def embed(self, texts: Iterable[str]) -> Floats:
-        """M for each text, in the order given: an array of shape (N, r, 2u)."""
-        ids = self.ids_of(texts)
-        M = np.empty((len(ids), self.card.config.r, 2 * self.card.config.u), dtype=np.float32)
-        for rows, output in self.weights.run(ids):
+        """Compute the sentence embedding M = AH of each text.
+
+        Args:
+            texts: A list, Series or array of strings.
+
+        Returns:
+            An array of shape (texts, hops, 2u), in the order given.
+
+        Example:
+            >>> ssa_core.load("sentiment").embed(["A lovely stay."]).shape
+            (1, 8, 192)
+        """
+        texts = require_list(texts, "texts", ordered=False)
+        M = _allocate_embeddings(len(texts), *self._backend.embedding_shape)
+        encoded = [self._backend.encode(tokens) for tokens in self._tokenise_each(texts)]
+        for rows, output in self._backend.run(encoded):
+            assert output.M is not None
             M[rows] = output.M.cpu().numpy()
         return M
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a checkpoint that `load`, the command and the app can open."""
-        checkpoint.write(Checkpoint(self.card, self.vocabulary, self.network), as_path(path))
+        """Write a checkpoint that `ssa_core.load`, the command and the app can open.
 
-    def tokenise(self, text: str) -> Tokens:
-        return self._reader.tokenise(text)
+        Args:
+            path: The file to write or replace, usually ending in .safetensors.
+        """
+        self._backend.save(as_path(path))
 
-    def encode(self, tokens: Tokens) -> Ids:
-        return self._reader.encode(tokens)
-
-    def tally(self, texts: int) -> HopStatistics:
-        return HopStatistics(self._reader.lexicon(), self.card.config.r, texts)
-
-    def ids_of(self, texts: Iterable[str]) -> list[Ids]:
-        return [self.encode(tokens) for tokens in self._tokenised(texts)]
-
-    def profile_on(self, texts: Sequence[Ids], corpus: str) -> Profile:
-        tally, empty = self.tally(len(texts)), self._reader.empty
-        on_empty = np.zeros((len(texts), self.card.config.r), dtype=np.float32)
-        for rows, output in self.weights.run(texts):
-            batch, A = [texts[i] for i in rows], output.A.cpu().numpy()
-            tally.add(rows.tolist(), batch, A)
-            on_empty[rows] = (A * empty[word_ids(pad(batch)).numpy()][:, None]).sum(axis=-1)
-        return Profile(corpus, len(texts), tally.profiles(on_empty))
-
-    def read(self, texts: Sequence[Tokens]) -> Iterator[tuple[int, Analysis]]:
-        """Each text's index and result, a batch at a time, longest first."""
-        ids = [self.encode(tokens) for tokens in texts]
-        for rows, output in self.weights.run(ids):
-            H, A, M, logits = (tensor.cpu().numpy() for tensor in output)
-            for i, row in enumerate(rows.tolist()):
-                n = len(ids[row])
-                result = Analysis(
-                    checkpoint=self.name,
-                    card=self.card,
-                    vocabulary=self.vocabulary,
-                    profile=partial(getattr, self, "profile"),
-                    weights=self.weights,
-                    tokenised=texts[row],
-                    ids=ids[row],
-                    H=H[i, :n],
-                    A=A[i, :, :n].copy(),
-                    M=M[i],
-                    all_logits=logits[i],
-                )
-                yield row, result
-
-    def _tokenised(self, texts: Iterable[str]) -> Iterator[Tokens]:
-        for index, text in enumerate(require_list(texts, "texts", ordered=False)):
+    def _tokenise_each(self, texts: list[str]) -> Iterator[TokenisedText]:
+        for index, text in enumerate(texts):
             try:
-                yield self.tokenise(text)
+                yield self._backend.tokenise(text)
             except SSAError as error:
-                raise SSAError(f"texts[{index}]: {error}") from None
+                raise SSAError(f"texts[{index}]: {error}") from error.__cause__
 
     def __repr__(self) -> str:
-        return f"<Model {self.name!r}: {self.card.config.r} hops, on {self.device}>"
-
-
-def _states_for(name: str, stored: Checkpoint, device: str) -> FrozenEncoder | None:
-    """Those of its encoder, if it has one."""
-    if stored.card.encoder is None:
-        return None
-    states = FrozenEncoder(find_encoder(stored.card.encoder, name), device)
-    if states.transformer.width != 2 * stored.card.config.u:
-        raise SSAError(f"{quoted(name)} does not fit its own encoder. Copy or train it again.")
-    return states
-
-
-def load(name: str | os.PathLike[str] = registry.DEFAULT, device: str = "auto") -> Model:
-    """Open a checkpoint by its name or path. `auto` is CUDA, then MPS, then the CPU."""
-    name, path = registry.find(name)
-    return Model(name, checkpoint.read(path), device)
+        return f"<Model {self.name!r}: {self._backend}>"
 
 
 def compare(text: str, left: Model, right: Model) -> Comparison[Analysis, Analysis]:
-    """Read one text with two models."""
+    """Read one text with two models, side by side.
+
+    Args:
+        text: The text that both read.
+        left: The first model.
+        right: The second.
+
+    Returns:
+        Both results, with a verdict on how their hops and predictions differ.
+
+    Example:
+        >>> on, off = ssa_core.load("sentiment"), ssa_core.load("sentiment-off")
+        >>> list(ssa_core.compare("The soup was cold.", on, off).differences)
+        ['Penalty λ']
+    """
     left, right = require_model(left, "left"), require_model(right, "right")
     return left.analyze(text).against(right.analyze(text))
 
 
+def backend_of(model: Model) -> Backend:
+    """The backend of a model that a user has passed in. It is no part of the public interface."""
+    return require_model(model)._backend
+
+
+def analyze_tokenised(model: Model, texts: Sequence[TokenisedText]) -> list[Analysis]:
+    """`analyze_many`, for texts that the model's backend has tokenised already."""
+    backend = backend_of(model)
+    encoded = [backend.encode(tokens) for tokens in texts]
+    outputs = dict(backend.outputs(encoded))
+    return [
+        Analysis(ForwardPass(model.name, backend, tokens, encoded[index], outputs[index]))
+        for index, tokens in enumerate(texts)
+    ]
+
+
 def target_of(model: Model, name: str | None) -> str:
-    """The target of that name, or the first."""
-    return (
-        next(iter(model.targets)) if name is None else require_choice(name, model.targets, "target")
-    )
+    """The target of that name, or with None the first."""
+    targets = backend_of(model).require_targets()
+    return next(iter(targets)) if name is None else require_choice(name, targets, "target")
 
 
 def require_model(value: object, name: str = "model") -> Model:
-    return require_type(value, Model, name, "Give a model, as ssa_core.load(name) returns.")
+    remedy = "Give a model, as ssa_core.load(name) or ssa_core.wrap(function) returns."
+    return require_type(value, Model, name, remedy)
+
+
+def _allocate_embeddings(texts: int, r: int, width: int) -> Floats:
+    try:
+        return np.empty((texts, r, width), dtype=np.float32)
+    except MemoryError:
+        raise SSAError(
+            f"The embeddings of {texts:,} texts take {4 * texts * r * width / 1e9:,.1f} GB, which "
+            "is more memory than there is. Embed the texts in parts."
+        ) from None

@@ -1,7 +1,6 @@
 """A transformer's heads as hops: in each, the first token's attention is a row."""
 
 import os
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,16 +15,25 @@ from ssa_core.pretrained import downloading, loading, local_models
 from ssa_core.pretrained.architectures import require_no_decoder
 from ssa_core.pretrained.transformer import Transformer
 from ssa_core.pretrained.word_alignment import align_subwords
-from ssa_core.results.view import LONGEST_NAME, View
+from ssa_core.results.validation import LONGEST_NAME
+from ssa_core.results.view import View
+from ssa_core.text.subwords import spaces_between
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class HeadsView(View):
-    """A view of one layer. Get one from `ssa_core.heads`."""
+    """A view whose rows are the heads of one layer of a transformer. Get one from `ssa_core.heads`.
 
-    layer: int  # from 0
-    overlap_by_layer: list[float]
-    special_by_layer: list[float]  # the mean weight on the likes of [CLS], left out or not
+    Attributes:
+        layer: The layer that is shown, from 0.
+        overlap_by_layer: The heads' overlap in each layer.
+        special_by_layer: Each layer's mean weight on special tokens such as [CLS].
+    """
+
+    def __init__(
+        self, attention: Attention, layer: int, overlaps: list[float], on_special: list[float]
+    ) -> None:
+        super().__init__(attention)
+        self.layer, self.overlap_by_layer, self.special_by_layer = layer, overlaps, on_special
 
 
 class TransformerPass:
@@ -53,14 +61,22 @@ class TransformerPass:
         notes = () if special else self._left_out(on_special[layer])
         model = truncate(local_models.short_name(self.transformer.name), LONGEST_NAME - 12)
         name = f"{model}, layer {layer + 1}"
-        seen = Attention(name, tuple(tokens), tuple(gaps), A[layer], notes=notes, row="head")
+        attention = Attention(
+            name,
+            tuple(tokens),
+            tuple(gaps),
+            A[layer],
+            text=self.words.text,
+            notes=notes,
+            row="head",
+        )
         by_layer = [overlap(own) for own in A], on_special.mean(axis=-1).tolist()
-        return HeadsView(seen, self.words.text, None, layer, *by_layer)
+        return HeadsView(attention, layer, *by_layer)
 
     def _by_piece(self, special: bool) -> tuple[list[str], list[str], Floats]:
         kept = np.flatnonzero(special | ~self.words.pieces.is_special)
-        gaps = ["", *[" "] * (len(kept) - 1), ""]
-        return [self._pieces[i] for i in kept], gaps, self._A[..., kept]
+        tokens = [self._pieces[i] for i in kept]
+        return tokens, list(spaces_between(tokens)), self._A[..., kept]
 
     def _by_word(self, special: bool) -> tuple[list[str], list[str], Floats]:
         """A word has the sum of its pieces' weights."""
@@ -98,11 +114,19 @@ def heads(
     merge: bool = False,
     device: str = "auto",
 ) -> HeadsView:
-    """The first token's attention in each head of one layer, counted from 0.
+    """Show a transformer's heads as hops: each row is the first token's attention in one head.
 
-    `transformer` is a name on the Hugging Face hub, a folder, or a loaded model with its
-    `tokenizer`. `special=False` leaves out the likes of [CLS], and rescales the rows. `merge=True`
-    adds the pieces of each word together. `device` is for a name or a folder.
+    Args:
+        transformer: A name on the Hugging Face hub, a folder, or a model that you have loaded.
+        text: The text to read.
+        layer: The layer, from 0. A negative number counts from the last.
+        tokenizer: The tokeniser of a model that you have loaded.
+        special: False leaves out special tokens such as [CLS], and rescales the rows.
+        merge: True adds the subwords of each word together.
+        device: Where a transformer that is given by its name or folder runs.
+
+    Returns:
+        A view with a row for each head, and figures for every layer.
     """
     layer = require_int(layer, "layer")
     require_type(text, str, "text", "Give one text, as a string.")

@@ -1,50 +1,89 @@
-"""The built-in frames: a text as the hops read it while λ rises and training goes on."""
+"""Replays of one text: across any models, or across the built-in frames of the Watch page."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
 from ssa_core.attention import Prediction
-from ssa_core.models.model import Model
+from ssa_core.common import limits
+from ssa_core.common.arguments import require_list
+from ssa_core.common.errors import SSAError
+from ssa_core.models.checkpoint_backend import CheckpointBackend
+from ssa_core.models.model import Model, require_model
 from ssa_core.network import batches
 from ssa_core.render.card_text import extra_losses_of
-from ssa_core.render.replay_scene import Snapshot
+from ssa_core.render.replay_scene import Snapshot, model_slider
+from ssa_core.results.analysis import attention_without_evidence, forward_pass_of
 from ssa_core.results.replay import Replay, replay_of_training
 from ssa_core.store import watch_frames
 from ssa_core.store.checkpoint import Checkpoint
 
 
+def watch(models: Iterable[Model], text: str) -> Replay:
+    """Put several models on a slider, to watch how their hops differ on one text.
+
+    Args:
+        models: Two or more models in order, such as a wrapped copy of a network after each epoch.
+        text: The text that they all read.
+
+    Returns:
+        A replay, which plays in a notebook, and which `save` writes as an HTML file.
+
+    Example:
+        >>> models = [ssa_core.load(name) for name in ("sentiment-off", "sentiment")]
+        >>> ssa_core.watch(models, "The soup was cold.").at([1]).name
+        'sentiment'
+    """
+    given = require_list(models, "models")
+    if not 2 <= len(given) <= limits.WATCHED_MODELS:
+        raise SSAError(
+            f"A slider cannot hold {len(given):,} of them. Give from 2 to "
+            f"{limits.WATCHED_MODELS} models, or use one's model.analyze(text)."
+        )
+    checked = [require_model(model, f"models[{index}]") for index, model in enumerate(given)]
+    snapshots = [Snapshot(model.analyze(text).attention) for model in checked]
+    slider, last = model_slider([model.name for model in checked]), len(checked) - 1
+    source = "Each frame is one model's reading. The chart and the sentence are of this text alone."
+    return Replay(
+        snapshots[0].attention.text, [slider], list(range(last + 1)), [last], snapshots, source
+    )
+
+
 class BuiltInFrames:
-    """Always on the CPU: the networks are small, and there are many."""
+    """Small networks from runs at several λ, as training goes on. They always run on the CPU."""
 
     def __init__(self) -> None:
-        self.contents, vocabulary, self.networks = watch_frames.read()
-        self._first = Model("", Checkpoint(self.contents.card, vocabulary, self.networks[0]), "cpu")
+        self.header, vocabulary, self.networks = watch_frames.read()
+        first = Checkpoint(self.header.card, vocabulary, self.networks[0])
+        self._first = Model(CheckpointBackend("", first, "cpu"))
 
     def replay(self, text: str) -> Replay:
-        """The text is cut once, and every network reads the same ids."""
-        card, first = self.contents.card, self._first.analyze(text)
-        shots = {}
-        for frame, network in zip(self.contents.frames, self.networks, strict=True):
-            ((_, output),) = batches.run(network, [first.ids])
+        """The text is tokenised once, and every network reads the same ids."""
+        first, snapshots = self._first.analyze(text), {}
+        forward = forward_pass_of(first)
+        for frame, network in zip(self.header.frames, self.networks, strict=True):
+            ((_, output),) = batches.run(network, [forward.encoded])
             logits = output.logits[0].numpy()
             answers = {
-                target.name: Prediction.of(logits[card.span(i)], target.labels)
-                for i, target in enumerate(card.answers)
+                target: Prediction.of(logits[forward.backend.logit_slice(target)], labels)
+                for target, labels in forward.backend.targets.items()
             }
             name = f"λ = {frame.penalty:g}, epoch {frame.epoch:g}" if frame.epoch else "untrained"
             attention = replace(
-                first.outline,
+                attention_without_evidence(first),
                 name=name,
                 A=output.A[0].numpy(),
-                prediction=answers[card.answers[0].name],
+                M=None,
+                prediction=answers[first.target],
                 answers=answers,
                 profile=frame.standing.profile,
             )
-            shots[frame.penalty, frame.epoch] = Snapshot(attention, frame.standing, frame.epoch > 0)
-        return replay_of_training(text, shots, self._source())
+            snapshot = Snapshot(attention, frame.standing, trained=frame.epoch > 0)
+            snapshots[frame.penalty, frame.epoch] = snapshot
+        return replay_of_training(text, snapshots, self._source())
 
     def _source(self) -> str:
-        card, dev = self.contents.card, self.contents.frames[0].standing.profile
+        card, dev = self.header.card, self.header.frames[0].standing.profile
         return (
             "Each frame is a real network. All runs share one start and one order of batches, and "
             f"learn to rate restaurant reviews, with {extra_losses_of(card)[0]}. "

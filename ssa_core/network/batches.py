@@ -7,18 +7,19 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ssa_core.common.arrays import Ids, Indices
+from ssa_core.common.arrays import Encoded, Indices
 from ssa_core.network.devices import out_of_memory, using
-from ssa_core.network.network import PADDING, Network, Output
+from ssa_core.network.encoders import PADDING
+from ssa_core.network.network import Network, NetworkOutput
 from ssa_core.network.threads import parallel_map
 
 TRAINING_TOKENS = 32_768  # bounds the memory of a step
-CPU_TOKENS = 8_192  # when reading: fewer starve the LSTM's kernel, and more outgrow the cache
+CPU_TOKENS = 8_192  # for inference: fewer starve the LSTM's kernel, and more outgrow the cache
 GPU_TOKENS = 131_072
 
 
 def by_length(
-    texts: Sequence[Ids], size: int, tokens: int, rng: np.random.Generator | None = None
+    texts: Sequence[Encoded], size: int, tokens: int, rng: np.random.Generator | None = None
 ) -> list[Indices]:
     """Batches of at most `size` texts and `tokens` padded tokens, shuffled if `rng` is given.
 
@@ -35,13 +36,13 @@ def by_length(
     return [batches[i] for i in rng.permutation(len(batches))] if rng else batches
 
 
-def for_inference(texts: Sequence[Ids], device: torch.device) -> list[Indices]:
+def for_inference(texts: Sequence[Encoded], device: torch.device) -> list[Indices]:
     tokens = CPU_TOKENS if device.type == "cpu" else GPU_TOKENS
     return by_length(texts, tokens // 8, tokens)
 
 
-def pad(texts: Sequence[Ids]) -> Tensor:
-    """One (batch, n) tensor on the CPU; or (batch, n, columns), where each word has a row."""
+def pad(texts: Sequence[Encoded]) -> Tensor:
+    """Stack texts into one tensor on the CPU, padded at the end of each axis."""
     shape = map(max, zip(*(text.shape for text in texts), strict=True))
     ids = np.full((len(texts), *shape), PADDING, dtype=np.int64)
     for row, text in zip(ids, texts, strict=True):
@@ -49,17 +50,19 @@ def pad(texts: Sequence[Ids]) -> Tensor:
     return torch.from_numpy(ids)
 
 
-def run(network: Network, texts: Sequence[Ids]) -> Iterator[tuple[Indices, Output]]:
+def run(network: Network, texts: Sequence[Encoded]) -> Iterator[tuple[Indices, NetworkOutput]]:
     """The outputs of a network in evaluation mode, a batch at a time, each with its rows."""
     batches = for_inference(texts, network.device)
-    if network.has_bilstm and network.device.type == "cpu":
-        return chain.from_iterable(parallel_map(lambda b: [*_read(network, texts, b)], batches))
-    return chain.from_iterable(_read(network, texts, batch) for batch in batches)
+    if network.encoder.is_thread_safe and network.device.type == "cpu":
+        return chain.from_iterable(
+            parallel_map(lambda b: [*_run_batch(network, texts, b)], batches)
+        )
+    return chain.from_iterable(_run_batch(network, texts, batch) for batch in batches)
 
 
-def _read(
-    network: Network, texts: Sequence[Ids], batch: Indices
-) -> Iterator[tuple[Indices, Output]]:
+def _run_batch(
+    network: Network, texts: Sequence[Encoded], batch: Indices
+) -> Iterator[tuple[Indices, NetworkOutput]]:
     """A batch that does not fit in memory is halved and tried again."""
     waiting = [batch]
     while waiting:
@@ -67,8 +70,8 @@ def _read(
         try:
             with using(network.device), torch.no_grad():
                 output = network(pad([texts[i] for i in rows]).to(network.device))
-                if network.device.type == "mps":  # which the caller may not touch out of turn
-                    output = Output(*(tensor.cpu() for tensor in output))
+                if network.device.type == "mps":  # which may be used only under the lock
+                    output = NetworkOutput(*(tensor.cpu() for tensor in output))
         except RuntimeError as error:
             if len(rows) == 1 or not out_of_memory(error):
                 raise

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from ssa_core.network.config import Config
+from ssa_core.network.dropout import Dropout
 
 
 class FullHead(nn.Module):
@@ -11,7 +12,7 @@ class FullHead(nn.Module):
 
     def __init__(self, config: Config, labels: int, dropout: float) -> None:
         super().__init__()
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.hidden = nn.Linear(config.r * 2 * config.u, config.hidden)
         self.out = nn.Linear(config.hidden, labels)
 
@@ -27,7 +28,7 @@ class PrunedHead(nn.Module):
     def __init__(self, config: Config, labels: int, dropout: float) -> None:
         super().__init__()
         r, width = config.r, 2 * config.u
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.rows = _weights(r, width, config.p)
         self.columns = _weights(width, r, config.q)
         self.out = nn.Linear(r * config.p + width * config.q, labels)
@@ -42,6 +43,6 @@ class PrunedHead(nn.Module):
 
 
 def _weights(groups: int, inputs: int, units: int) -> nn.Parameter:
-    """One linear layer for each group, started as `nn.Linear` would start it."""
+    """One linear layer for each group, initialised as `nn.Linear` is."""
     bound = inputs**-0.5
     return nn.Parameter(torch.empty(groups, inputs, units).uniform_(-bound, bound))

@@ -47,7 +47,7 @@ class Settings:
     word_dropout: float = 0.02  # the share of words read as unknown
     seed: int = 0
     shortest_penalised: int = 1  # tokens: a shorter text adds nothing to the penalty
-    empty_cost: float = 0.0  # times the weight that the hops give to empty words; not the paper's
+    empty_cost: float = 0.0  # times the weight that the hops give to stop words; not the paper's
 
     def __post_init__(self) -> None:
         require_range(self.penalty, 0, 1000, "The penalty λ")

@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,14 +9,15 @@ from typing import Any
 import torch
 
 from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.locks import fork_safe_lock
 
 MPS_USES = 200  # between two emptyings of its cache
 
 _OUT_OF_MEMORY = re.compile(
     "out of memory|can't allocate memory|not enough memory|Invalid buffer size|ALLOC(ATION)?_FAILED"
 )
-_NAMED = re.compile(r"\b(CUDA|cuDNN|CUDNN|CUBLAS|MPS|HIP error|HIPBLAS|miopenStatus)")
-_turn, _uses = threading.RLock(), itertools.count(1)
+_DEVICE_ERROR = re.compile(r"\b(CUDA|cuDNN|CUDNN|CUBLAS|MPS|HIP error|HIPBLAS|miopenStatus)")
+_gpu_lock, _uses = fork_safe_lock(), itertools.count(1)
 
 
 def available() -> list[str]:
@@ -41,17 +41,21 @@ def choose(name: str = "auto") -> torch.device:
 
 @contextmanager
 def using(device: torch.device) -> Iterator[None]:
-    """Around all work on a device. A GPU takes one thread at a time: two can abort MPS."""
-    if device.type == "cpu":
-        yield
-    elif device.type == "cuda":
-        with _turn, _without_tf32():
+    """Surround all work on a device, which then runs in float32 whatever the host program has set.
+
+    A GPU takes one thread at a time: two can abort MPS.
+    """
+    with torch.autocast(device.type, enabled=False):
+        if device.type == "cpu":
             yield
-    else:
-        with _turn:
-            if next(_uses) % MPS_USES == 0:  # it keeps a compiled graph for each shape of LSTM
-                torch.mps.empty_cache()
-            yield
+        elif device.type == "cuda":
+            with _gpu_lock, _without_tf32():
+                yield
+        else:
+            with _gpu_lock:
+                if next(_uses) % MPS_USES == 0:  # it keeps a compiled graph for each shape of LSTM
+                    torch.mps.empty_cache()
+                yield
 
 
 @contextmanager
@@ -59,13 +63,13 @@ def _without_tf32() -> Iterator[None]:
     """TF32 differs from the CPU in the fourth digit. The program's own choice is put back."""
     cudnn: Any = torch.backends.cudnn
     kernels = cudnn.rnn, torch.backends.cuda.matmul
-    theirs = [kernel.fp32_precision for kernel in kernels]
+    before = [kernel.fp32_precision for kernel in kernels]
     try:
         for kernel in kernels:
             kernel.fp32_precision = "ieee"
         yield
     finally:
-        for kernel, precision in zip(kernels, theirs, strict=True):
+        for kernel, precision in zip(kernels, before, strict=True):
             kernel.fp32_precision = precision
 
 
@@ -76,7 +80,7 @@ def out_of_memory(error: RuntimeError) -> bool:
 
 def failure(error: RuntimeError) -> str | None:
     """What went wrong, in one line, if the error is a device's and not the program's."""
-    named = _NAMED.search(str(error))
+    named = _DEVICE_ERROR.search(str(error))
     if isinstance(error, torch.AcceleratorError) or out_of_memory(error) or named:
         return quoted(str(error).partition("\n")[0], 120)
     return None

@@ -1,39 +1,80 @@
-"""The BiLSTM that reads word vectors into H."""
+"""Encoders, which turn a batch of ids into the states H: a BiLSTM, or a frozen transformer."""
+
+from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
 
-STRETCH = 2_048  # tokens
+from ssa_core.network.dropout import Dropout
+
+PADDING, UNKNOWN = 0, 1  # the two ids before a vocabulary's own
+VECTORS = "encoder.vectors"  # the name of a BiLSTM's word vectors among a network's weights
+CHUNK_TOKENS = 2_048
 
 
-class BiLSTM(nn.Module):
-    """H = [forward LSTM, backward LSTM]. Its rows for padding mean nothing, and get no weight.
+class Encoder(nn.Module):
+    """Ids in, padded at the end; H out, as (batch, n, 2u). Its rows for padding mean nothing."""
+
+    is_thread_safe = True  # whether several batches may be encoded at once
+
+    def word_ids(self, ids: Tensor) -> Tensor:
+        """One id for each token of a batch, as (batch, n), with PADDING after a text's end."""
+        return ids
+
+
+class BiLSTM(Encoder):
+    """H = [forward LSTM, backward LSTM], over word vectors. It takes ids of shape (batch, n).
 
     Two one-way LSTMs on padded rows use the fused CPU kernel; a packed sequence cannot.
     Padding always comes last in the order of reading, so it never reaches a token's state.
     """
 
-    def __init__(self, d: int, u: int) -> None:
+    def __init__(self, vectors: Tensor, u: int, dropout: float = 0.0) -> None:
+        """`vectors` has a row of d numbers for each id, and is copied."""
         super().__init__()
-        self.forwards = nn.LSTM(d, u)
-        self.backwards = nn.LSTM(d, u)
+        self.vectors = nn.Parameter(vectors.clone())
+        self.dropout = Dropout(dropout)
+        self.forwards = nn.LSTM(vectors.shape[1], u)
+        self.backwards = nn.LSTM(vectors.shape[1], u)
 
-    def forward(self, S: Tensor, is_token: Tensor) -> Tensor:
-        """Read S of shape (n, batch, d), the LSTM kernels' own layout, into (batch, n, 2u)."""
-        mirror = _mirror(is_token)
+    def forward(self, ids: Tensor) -> Tensor:
+        S = self.dropout(nn.functional.embedding(ids.T, self.vectors))  # (n, batch, d)
+        mirror = _mirror(ids != PADDING)
         ahead = _states(self.forwards, S)  # (n, batch, u)
         behind = _states(self.backwards, _reorder(S, mirror))
         return torch.cat([ahead.transpose(0, 1), _reorder(behind, mirror).transpose(0, 1)], dim=-1)
 
 
+class FrozenEncoder(Encoder):
+    """H from a pretrained transformer, whose weights are neither trained nor stored.
+
+    It takes (batch, n, 1 + subwords): each word's own id, and then those of its subwords.
+    """
+
+    is_thread_safe = False
+
+    def __init__(self, states: Callable[[Tensor], Tensor] | None, dropout: float = 0.0) -> None:
+        """`states` runs the transformer. A file has none, until `Network.with_encoder`."""
+        super().__init__()
+        self._states, self.dropout = states, Dropout(dropout)
+
+    def word_ids(self, ids: Tensor) -> Tensor:
+        return ids[..., 0]
+
+    def forward(self, ids: Tensor) -> Tensor:
+        assert self._states, "the transformer has not been opened"
+        H: Tensor = self.dropout(self._states(ids))
+        return H
+
+
 def _states(lstm: nn.LSTM, S: Tensor) -> Tensor:
-    """To learn, the CPU goes a stretch at a time: a large workspace is mapped anew at each step."""
-    is_learning = S.requires_grad and S.device.type == "cpu"
-    steps = max(1, STRETCH // S.shape[1]) if is_learning else len(S)
+    """Training on the CPU goes chunk by chunk, or each step would map a large workspace anew."""
+    is_training = S.requires_grad and S.device.type == "cpu"
+    steps = max(1, CHUNK_TOKENS // S.shape[1]) if is_training else len(S)
     states, carried = [], None
-    for stretch in torch.split(S, steps):
-        own, carried = lstm(stretch, carried)
-        states.append(own)
+    for chunk in torch.split(S, steps):
+        output, carried = lstm(chunk, carried)
+        states.append(output)
     return torch.cat(states) if states[1:] else states[0]
 
 

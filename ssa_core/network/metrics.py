@@ -1,19 +1,30 @@
-"""What a network does over many texts, reduced batch by batch."""
+"""Predictions, overlap and edge rate over many texts, reduced batch by batch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
+import torch
+from torch import Tensor
 
-from ssa_core.common.arrays import Ids, Indices
+from ssa_core.common.arrays import Encoded, Floats, Indices, Mask
 from ssa_core.network import penalties
-from ssa_core.network.batches import run
-from ssa_core.network.network import Network
+from ssa_core.network.devices import using
+from ssa_core.network.threads import single_threaded
+from ssa_core.nn import penalty
 
 LONG_ENOUGH = 8  # in fewer tokens, hops must overlap and many words are on an edge
+UNREAD = -1  # in place of the predicted label's index
 
 ReportProgress = Callable[[float], None]
+
+
+class _HasAttentionAndLogits(Protocol):
+    @property
+    def A(self) -> Tensor: ...
+    @property
+    def logits(self) -> Tensor: ...
 
 
 @dataclass(frozen=True)
@@ -24,29 +35,40 @@ class Metrics:
 
 
 def measure(
-    network: Network, texts: Sequence[Ids], report: ReportProgress | None = None
+    batches: Iterable[tuple[Indices, _HasAttentionAndLogits]],
+    texts: Sequence[Encoded],
+    labels: Sequence[int],
+    report: ReportProgress | None = None,
 ) -> Metrics:
-    """`report` is told the share of the tokens that has been read."""
-    lengths = np.array([len(ids) for ids in texts])
-    predictions = np.zeros((len(texts), len(network.labels)), dtype=np.intp)
-    overlaps = np.zeros(len(texts))
-    peaks = np.zeros((len(texts), network.config.r), dtype=np.intp)
-    read = 0
-    for rows, output in run(network, texts):
-        read += lengths[rows].sum()
+    """Reduce the outputs for some texts. A text that no batch has is left out.
+
+    `labels` has the number of labels of each target. `report` is told the share of tokens read.
+    """
+    lengths = np.array([len(text) for text in texts])
+    predictions = np.full((len(texts), len(labels)), UNREAD, dtype=np.intp)
+    order, overlaps, peaks, tokens_read = [], [], [], 0
+    for rows, output in batches:
+        tokens_read += lengths[rows].sum()
         if report:
-            report(float(read / lengths.sum()))
-        for target, logits in enumerate(network.by_target(output.logits.cpu())):
+            report(float(tokens_read / lengths.sum()))
+        for target, logits in enumerate(torch.split(output.logits.cpu(), list(labels), dim=-1)):
             predictions[rows, target] = logits.argmax(dim=-1).numpy()
-        overlaps[rows] = penalties.overlap(output.A).cpu().numpy()
-        peaks[rows] = output.A.argmax(dim=-1).cpu().numpy()
+        order.append(rows)
+        overlaps.append(overlap_and_penalty(output.A)[:, 0])
+        peaks.append(output.A.cpu().numpy().argmax(axis=-1))
+    lengths, peak = lengths[np.concatenate(order)], np.concatenate(peaks)
     counted = long_enough(lengths)
-    on_edge = (peaks == 0) | (peaks == lengths[:, None] - 1)
-    return Metrics(
-        predictions, float(overlaps[counted].mean()), float(on_edge[counted].mean(axis=0).max())
-    )
+    on_edge = (peak == 0) | (peak == lengths[:, None] - 1)
+    overlap = np.concatenate(overlaps)[counted].mean(dtype=np.float64)
+    return Metrics(predictions, float(overlap), float(on_edge[counted].mean(axis=0).max()))
 
 
-def long_enough(lengths: Indices) -> NDArray[np.bool_]:
+def overlap_and_penalty(A: Tensor) -> Floats:
+    """Both for each text of a batch, as the columns of a (batch, 2) array."""
+    with using(A.device), single_threaded():  # the other cores are running the next batches
+        return torch.stack([penalties.overlap(A), penalty(A, "none")], dim=1).cpu().numpy()
+
+
+def long_enough(lengths: Indices) -> Mask:
     """The texts that count towards overlap and edges: all of them, if none is long enough."""
     return lengths >= (LONG_ENOUGH if lengths.max() >= LONG_ENOUGH else 0)

@@ -1,18 +1,18 @@
 """Which transformers can be used: text encoders that need no code but the library's own."""
 
 import json
-import threading
 from pathlib import Path
 from typing import Any
 
 from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.locks import fork_safe_lock
 
 _INSTEAD = "Choose a text encoder, such as BERT, RoBERTa or DistilBERT."
 # With any of these the library would fetch or run more than it ships, or read other weights.
 _FOREIGN = ("auto_map", "quantization_config", "transformers_weights", "configuration_files")
 
 # Two threads cannot import the library at once, and it changes torch's defaults while it loads.
-library = threading.RLock()
+library = fork_safe_lock()
 
 
 def require_plain_encoder(folder: Path, name: str) -> None:

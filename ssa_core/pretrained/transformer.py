@@ -1,6 +1,5 @@
 """A loaded transformer: its word pieces, its heads' attention, and its last states."""
 
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
@@ -10,12 +9,13 @@ import torch
 
 from ssa_core.common.arrays import Floats, Ids, Indices, Mask
 from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.locks import fork_safe_lock
 from ssa_core.network.batches import by_length, pad
 from ssa_core.network.devices import using
 
 CPU_PIECES, GPU_PIECES = 1_024, 16_384  # in a batch
 
-_turn = threading.RLock()  # neither a tokeniser nor a model is safe to share
+_lock = fork_safe_lock()  # neither a tokeniser nor a model is safe to share
 
 
 class Subwords(NamedTuple):
@@ -47,7 +47,7 @@ class Transformer:
         self._before, self._after = ids[: own[0]], ids[own[-1] + 1 :]
 
     def cut(self, text: str) -> Subwords:
-        with _turn:
+        with _lock:
             found = self._tokenizer(
                 text, return_offsets_mapping=True, return_special_tokens_mask=True, verbose=False
             )
@@ -65,11 +65,11 @@ class Transformer:
 
     def spelled(self, ids: Ids) -> list[str]:
         """Each piece as the vocabulary writes it."""
-        with _turn:
+        with _lock:
             return list(self._tokenizer.convert_ids_to_tokens(ids.tolist()))
 
     def decoded(self, ids: Sequence[int]) -> str:
-        with _turn:
+        with _lock:
             return str(self._tokenizer.decode(ids))
 
     def first_rows(self, ids: Ids) -> Floats:
@@ -105,7 +105,7 @@ class Transformer:
     def _running(self) -> Iterator[Any]:
         """A model that a user has loaded is put back as it was."""
         model = self._model
-        with using(model.device), _turn, torch.no_grad(), ExitStack() as undo:
+        with using(model.device), _lock, torch.no_grad(), ExitStack() as undo:
             for module in (module for module in model.modules() if module.training):
                 module.training = False
                 undo.callback(setattr, module, "training", True)

@@ -1,23 +1,23 @@
-"""A transformer's word pieces, gathered into the words as they were typed.
-
-Over an encoder, a text's ids are a matrix with a row for each word. The first column has its kind:
-unknown, empty or plain. The others have its pieces' ids plus one, and then padding.
-"""
+"""Aligning a transformer's subwords with the words as they were typed."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ssa_core.common.arrays import Ids, Indices
-from ssa_core.network.network import PADDING, UNKNOWN
+from ssa_core.common.arrays import Indices
+from ssa_core.network.encoders import PADDING, UNKNOWN
 from ssa_core.pretrained.transformer import Subwords, Transformer
 from ssa_core.text.normalise import normalise
 from ssa_core.text.stop_words import is_stop_word
 from ssa_core.text.tokens import Tokeniser, Tokens, tokenise_with
-from ssa_core.text.vocabulary import RESERVED
+from ssa_core.text.vocabulary import RESERVED, GrowingVocabulary, Vocabulary
 
-EMPTY, PLAIN = RESERVED, RESERVED + 1
+# A text for a frozen encoder, with a row for each word. The first column is UNKNOWN, STOP_WORD or
+# OTHER_WORD. The others hold the ids of its subwords plus one, and then padding.
+SubwordIds = NDArray[np.int32]
+STOP_WORD, OTHER_WORD = RESERVED, RESERVED + 1
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def align_subwords(text: str, transformer: Transformer, language: str = "en") ->
 class SubwordLookup:
     """From a text to the ids that a network over an encoder reads."""
 
-    empty = np.arange(PLAIN + 1) == EMPTY  # for each kind
+    stop_words = np.arange(OTHER_WORD + 1) == STOP_WORD  # for each word id
 
     def __init__(self, transformer: Transformer, language: str) -> None:
         self._transformer, self._language = transformer, language
@@ -71,46 +71,30 @@ class SubwordLookup:
         self._transformer.require_room(len(words.pieces.ids) + unread)
         return words
 
-    def encode(self, words: Tokens) -> Ids:
+    def encode(self, words: Tokens) -> SubwordIds:
         """A word in which the transformer finds no piece at all gets its unknown one."""
         assert isinstance(words, AlignedTokens)
         owners, own = words.owners, words.pieces.ids[~words.pieces.is_special]
         counts, unknown = np.bincount(owners, minlength=len(words.words)), self._transformer.unknown
         ids = np.full((len(counts), 1 + max(1, counts.max())), PADDING, dtype=np.int32)
-        ids[:, 0] = [EMPTY if is_stop_word(word, self._language) else PLAIN for word in words.words]
+        ids[:, 0] = [
+            STOP_WORD if is_stop_word(word, self._language) else OTHER_WORD for word in words.words
+        ]
         ids[owners, 1 + np.arange(len(owners)) - np.searchsorted(owners, owners)] = own + 1
         ids[owners[own == unknown], 0] = UNKNOWN
         ids[counts == 0, :2] = UNKNOWN, (unknown or 0) + 1
         return ids
 
-    def lexicon(self) -> "OpenLexicon":
-        return OpenLexicon(self._transformer)
+    def read_as(self, tokens: Tokens, ids: SubwordIds) -> dict[int, str]:
+        """Empty, since a transformer reads every word as it was typed."""
+        return {}
 
+    def vocabulary(self) -> Vocabulary:
+        """A new one, in which to count whole words over many texts."""
 
-class OpenLexicon:
-    """Numbers the words as it meets them, since an encoder has no list of whole words."""
+        @cache
+        def word_of(word_id: int, *subwords: int) -> str | None:
+            ids = [subword - 1 for subword in subwords if subword != PADDING]
+            return None if word_id == UNKNOWN else normalise(self._transformer.decoded(ids))
 
-    def __init__(self, transformer: Transformer) -> None:
-        self._transformer = transformer
-        self.words: list[str] = []
-        self._by_word: dict[str, int] = {}
-        self._by_pieces: dict[tuple[int, ...], int] = {}
-
-    def __len__(self) -> int:
-        return RESERVED + len(self.words)
-
-    def numbered(self, ids: Ids) -> Ids:
-        numbers = [
-            UNKNOWN if kind == UNKNOWN else self._number(tuple(p - 1 for p in pieces if p))
-            for kind, *pieces in ids.tolist()
-        ]
-        return np.array(numbers, dtype=np.int32)
-
-    def _number(self, pieces: tuple[int, ...]) -> int:
-        if pieces not in self._by_pieces:
-            word = normalise(self._transformer.decoded(pieces))
-            if word not in self._by_word:
-                self._by_word[word] = len(self)
-                self.words.append(word)
-            self._by_pieces[pieces] = self._by_word[word]
-        return self._by_pieces[pieces]
+        return GrowingVocabulary(lambda ids: [word_of(*row) for row in ids.tolist()])

@@ -1,10 +1,11 @@
 """What a checkpoint's card says, in the words and digits that are shown."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 from ssa_core.common.formatting import format_setting
-from ssa_core.store.card import Card, Faithfulness, Profile
+from ssa_core.common.hop_profile import Profile
+from ssa_core.store.card import Card, Faithfulness
 
 SETTING_NAMES = {
     "task": "Task",
@@ -76,15 +77,16 @@ def extra_losses_of(card: Card) -> tuple[str, ...]:
     return tuple(words for words in added if added[words])
 
 
-def settings_of(card: Card, words: int) -> dict[str, str]:
-    """A checkpoint's settings by their names on screen. `words` is how many it knows."""
+def settings_of(card: Card, words: int) -> dict[str, object]:
+    """A checkpoint's settings, by the keys of SETTING_NAMES. `words` is how many it knows."""
     values = asdict(card.settings) | asdict(card.config)
     values |= {"task": card.task, "data": card.data, "labels": labels_of(card)}
     values["side_targets"] = ", ".join(target.name for target in card.side_targets) or "none"
     values |= {"language": card.language, "tokeniser": card.tokeniser, "words": f"{words:,}"}
     values["encoder"] = card.encoder.name if card.encoder else "BiLSTM"
-    return {
-        name: format_setting(values[key])
-        for key, name in SETTING_NAMES.items()
-        if not (card.encoder and key in _OF_A_BILSTM)
-    }
+    return {key: values[key] for key in SETTING_NAMES if not (card.encoder and key in _OF_A_BILSTM)}
+
+
+def describe_settings(settings: Mapping[str, object]) -> dict[str, str]:
+    """Settings as they are shown, by their names on screen."""
+    return {SETTING_NAMES[key]: format_setting(value) for key, value in settings.items()}

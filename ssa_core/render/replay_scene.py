@@ -1,20 +1,18 @@
-"""A reel: one text as many networks read it, laid out along sliders."""
+"""The picture of a replay: one text as many models read it, laid out along sliders."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ssa_core.attention import Attention
-from ssa_core.common.formatting import printable
-from ssa_core.render.replay_captions import sentence_on
+from ssa_core.attention import Attention, overlap
+from ssa_core.common.formatting import printable, truncate
+from ssa_core.render.replay_captions import caption_on_dev, caption_on_text
 from ssa_core.render.scene import panes_of
 from ssa_core.store.card import DevMetrics
 
 
 @dataclass(frozen=True)
 class Slider:
-    """A slider."""
-
     name: str  # in an address
     title: str
     values: list[str]  # in an address
@@ -22,10 +20,10 @@ class Slider:
 
 
 class Snapshot(NamedTuple):
-    """A network's reading of the text, and how that network does on dev."""
+    """One model's reading of the text, and how that model does on dev, if that is known."""
 
     attention: Attention
-    standing: DevMetrics
+    dev: DevMetrics | None = None
     trained: bool = True
 
 
@@ -33,38 +31,55 @@ class Snapshot(NamedTuple):
 class ReplayFrame:
     pane: dict[str, Any]  # the fields in which it differs from the first frame's
     sentence: str
-    accuracy: float
-    overlap: float
-    edge: float
+    metrics: dict[str, float]  # each from 0 to 1, for the charts above the sliders
 
 
 @dataclass(frozen=True)
 class ReplayScene:
-    axes: list[Slider]
-    cells: list[int]  # the frame at each place, with the last axis changing fastest
+    sliders: list[Slider]
+    cells: list[int]  # the frame at each place, with the last slider changing fastest
     start: list[int]  # the place that is shown first
     frames: list[ReplayFrame]
+    measured_on: str  # the title of the frames' metrics
+    label: str  # the one that the metric `probability` is of, if there is that metric
     source: str  # where the frames and their figures come from
 
 
 def replay_scene_of(
-    axes: list[Slider], cells: list[int], start: list[int], shots: Sequence[Snapshot], source: str
+    sliders: list[Slider],
+    cells: list[int],
+    start: list[int],
+    snapshots: Sequence[Snapshot],
+    source: str,
 ) -> ReplayScene:
-    """All the frames are on one scale of colour."""
-    sides = [shot.attention for shot in shots]
+    """All the frames are on one scale of colour. Without dev metrics, the text's own are shown."""
+    sides = [snapshot.attention for snapshot in snapshots]
     groups = {n: list(range(n)) for n in {len(side.tokens) for side in sides}}
     panes = [vars(pane) for pane in panes_of(sides, [groups[len(side.tokens)] for side in sides])]
-    best = max(shot.standing.accuracy for shot in shots)
+    best = max((snapshot.dev.accuracy for snapshot in snapshots if snapshot.dev), default=None)
+    label = _common_label(sides) if best is None else None
     frames = []
-    for pane, (attention, standing, trained) in zip(panes, shots, strict=True):
-        own = {
-            key: part for key, part in pane.items() if pane is panes[0] or part is not panes[0][key]
-        }
-        sentence = sentence_on(standing, len(attention.A), trained, best)
-        frames.append(
-            ReplayFrame(own, sentence, standing.accuracy, standing.overlap, standing.edge)
-        )
-    return ReplayScene(axes, cells, start, frames, printable(source))
+    for pane, (attention, dev, trained) in zip(panes, snapshots, strict=True):
+        is_first = pane is panes[0]
+        changed = {key: part for key, part in pane.items() if is_first or part is not panes[0][key]}
+        if dev and best is not None:
+            sentence = caption_on_dev(dev, len(attention.A), trained, best)
+            metrics = {"accuracy": dev.accuracy, "overlap": dev.overlap, "edge": dev.edge}
+        else:
+            sentence, metrics = caption_on_text(attention), {"overlap": overlap(attention.A)}
+        if label is not None and attention.prediction:
+            metrics["probability"] = attention.prediction.probabilities[label]
+        frames.append(ReplayFrame(changed, sentence, metrics))
+    measured_on = "On this text" if best is None else "On dev"
+    shown_label = truncate(label or "", 24)
+    return ReplayScene(sliders, cells, start, frames, measured_on, shown_label, printable(source))
+
+
+def _common_label(sides: Sequence[Attention]) -> str | None:
+    """What the last one predicts, if all have that label."""
+    label = sides[-1].prediction.label if sides[-1].prediction else None
+    shared = all(side.prediction and label in side.prediction.probabilities for side in sides)
+    return label if shared else None
 
 
 def penalty_slider(penalties: Sequence[float]) -> Slider:
@@ -77,3 +92,12 @@ def epoch_slider(epochs: Sequence[float]) -> Slider:
     between = [f"{epoch:g}" for epoch in epochs[1:]]
     labels = ["untrained", *between[:-1], f"{between[-1]}: done"]
     return Slider("epoch", "Epochs of training", ["0", *between], labels)
+
+
+def model_slider(names: Sequence[str]) -> Slider:
+    """Models in the order given. If some share a name, all are numbered."""
+    numbers = [str(number) for number in range(1, len(names) + 1)]
+    labels = [printable(name) for name in names]
+    if len(set(labels)) < len(labels):
+        labels = [f"{number}: {label}" for number, label in zip(numbers, labels, strict=True)]
+    return Slider("frame", "Model", numbers, labels)

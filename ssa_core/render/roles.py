@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ssa_core.attention import Attention
 from ssa_core.common import phrases
 from ssa_core.common.formatting import percent, truncate, visible
-from ssa_core.store.card import HopProfile, Profile
+from ssa_core.common.hop_profile import HopProfile, Profile
 
 IDLE = 0.4  # of an even share: a hop that matters less than this recedes
 
@@ -21,16 +21,16 @@ class Role:
 
 def roles_of(side: Attention) -> list[Role]:
     """One for each hop, or none where nothing is known of them."""
-    r, total = len(side.A), sum(map(abs, side.falls))
+    r, total = len(side.A), sum(map(abs, side.ablation_drops))
     roles = []
     for hop in range(r if side.profile or total else 0):
         words, profile = [], []
         if side.profile:
             words = [truncate(visible(word)) for word in side.profile.hops[hop].words]
             profile.append(_habits(side.profile, side.profile.hops[hop], words))
-        share = abs(side.falls[hop]) / total if total and r > 1 else None
+        share = abs(side.ablation_drops[hop]) / total if total and r > 1 else None
         if share is not None:
-            profile.append(_without(side, side.falls[hop]))
+            profile.append(_without(side, side.ablation_drops[hop]))
         roles.append(Role(words, share, share is not None and share < IDLE / r, profile))
     return roles
 

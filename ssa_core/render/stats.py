@@ -95,14 +95,14 @@ def remarks_on(sides: Sequence[Attention]) -> list[str]:
     remarks, names = [], [printable(side.name) for side in sides if _lacks_neutral(side.prediction)]
     if names:
         remarks.append(f"{'Each' if names[1:] else names[0]} {NO_NEUTRAL}")
-    first, second = (side.additions for side in sides)
+    first, second = (side.extra_losses for side in sides)
     if first and first == second:
         remarks.append(f"Beyond the paper, both were trained with {' and '.join(first)}.")
     else:
         remarks += [
             f"Beyond the paper, {printable(side.name)} was trained with {' and '.join(added)}."
             for side in sides
-            if (added := side.additions)
+            if (added := side.extra_losses)
         ]
     return remarks
 

@@ -1,85 +1,106 @@
-"""What a model makes of one text."""
+"""`Analysis`: a view that keeps its model, and so has a prediction, evidence and what-ifs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ssa_core.attention import Attention, Evidence, Prediction
+from ssa_core.backend import Backend, TextOutput, TokenisedText
 from ssa_core.common.arguments import as_list, require_index
-from ssa_core.common.arrays import Floats, Ids
-from ssa_core.common.errors import SSAError
-from ssa_core.network.inference import InferenceNetwork
-from ssa_core.network.network import UNKNOWN
-from ssa_core.render.card_text import extra_losses_of, settings_of
-from ssa_core.results.deletion import Deletion, deletion_of, ranked
-from ssa_core.results.notes import notes_on, suggestion_for
-from ssa_core.results.seen import Seen
-from ssa_core.store.card import Card, Profile
-from ssa_core.text.tokens import Tokens
-from ssa_core.text.vocabulary import RESERVED, Vocabulary
+from ssa_core.common.arrays import Encoded, Floats
+from ssa_core.common.errors import SSAError, Unsupported
+from ssa_core.results.deletion import Deletion, deletion_of, rankings_of
+from ssa_core.results.view import View
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Analysis(Seen):
-    """The paper's matrices for a text of n tokens, and the prediction."""
+@dataclass(frozen=True, eq=False)
+class ForwardPass:
+    """One text through one model, which the analyses of all its targets share."""
 
-    checkpoint: str  # the name of the one that read the text
-    card: Card
-    vocabulary: Vocabulary
-    profile: Callable[[], Profile]  # asked only for a picture
-    weights: InferenceNetwork
-    tokenised: Tokens
-    ids: Ids
-    H: Floats  # (n, 2u)
-    A: Floats  # (r, n)
-    M: Floats  # (r, 2u)
-    all_logits: Floats  # of every target
-    target: int = 0  # the one that the label, the evidence and `what_if` are about
+    name: str  # the model's
+    backend: Backend
+    tokens: TokenisedText
+    encoded: Encoded
+    output: TextOutput
 
-    @cached_property
-    def answers(self) -> dict[str, "Analysis"]:
-        """This result for each target, by its name."""
-        return {t.name: replace(self, target=i) for i, t in enumerate(self.card.answers)}
 
-    def about(self, target: str | None) -> "Analysis":
-        """Its answer for that target. If it has no such target, itself."""
-        return self if target is None else self.answers.get(target, self)
+class Analysis(View):
+    """What a model makes of one text of n tokens. Get one from `Model.analyze`.
+
+    Asking for what the model cannot give, such as the `label` of one that returns A alone, raises
+    `SSAError` with the reason, and `hasattr` is false for it.
+
+    Example:
+        >>> result = ssa_core.load("sentiment").analyze("The soup was cold.")
+        >>> result.label, result.A.shape
+        ('negative', (8, 5))
+    """
+
+    def __init__(self, forward: ForwardPass, target: str | None = None) -> None:
+        self._forward, self._backend = forward, forward.backend
+        self._target = next(iter(forward.backend.targets), "") if target is None else target
 
     @property
-    def logits(self) -> Floats:
-        return self.all_logits[self._span]
+    def checkpoint(self) -> str:
+        """The name of the model that read the text, which is also `name`."""
+        return self._forward.name
 
     @property
     def text(self) -> str:
-        return self.tokenised.text
+        """The text that was read."""
+        return self._forward.tokens.text
 
     @cached_property
     def tokens(self) -> list[str]:
-        """The n slices of the text, as typed."""
-        return self.tokenised.typed
+        """The n tokens. Those of a checkpoint are slices of the text, as typed."""
+        return list(self._forward.tokens.typed)
 
     @property
     def unknown(self) -> list[int]:
-        """The positions of the tokens that the checkpoint does not know."""
-        return [int(i) for i in np.flatnonzero(self._word_ids == UNKNOWN)]
+        """The positions of the tokens that the model is known not to know."""
+        return list(self._attention.unknown)
 
     @property
     def read_as(self) -> dict[int, str]:
-        """By position, the known word that a misspelling or an emoji was read as."""
-        if self.card.encoder:
-            return {}
-        known, typed = self.vocabulary.words, self.tokenised.words
-        read = {i: known[n - RESERVED] for i, n in enumerate(self.ids.tolist()) if n != UNKNOWN}
-        return {i: word for i, word in read.items() if word != typed[i]}
+        """By position, the known word that a typo or an emoji was read as."""
+        return dict(self._attention.read_as)
+
+    @property
+    def H(self) -> Floats:
+        """The encoder's state for each token, of shape (n, 2u)."""
+        if self._forward.output.H is None:
+            raise self._backend.unsupported("does not give the states H")
+        return self._forward.output.H
+
+    @property
+    def A(self) -> Floats:
+        """A copy of each hop's weight on each token, of shape (r, n)."""
+        return self._forward.output.A.copy()
+
+    @property
+    def M(self) -> Floats:
+        """The sentence embedding AH, of shape (r, 2u)."""
+        if self._forward.output.M is None:
+            raise self._backend.unsupported("does not give the embedding M")
+        return self._forward.output.M
+
+    @property
+    def target(self) -> str:
+        """The name of the target that the label, the evidence and `what_if` are about."""
+        self._backend.require_targets()
+        return self._target
 
     @cached_property
-    def probabilities(self) -> dict[str, float]:
-        return self._prediction().probabilities
+    def answers(self) -> dict[str, "Analysis"]:
+        """This result for each of the model's targets, by name."""
+        return {target: Analysis(self._forward, target) for target in self._backend.targets}
 
     @property
     def label(self) -> str:
+        """The predicted label."""
         return self._labels[self._ranking[0]]
 
     @property
@@ -88,103 +109,131 @@ class Analysis(Seen):
         return self._labels[self._ranking[1]]
 
     @cached_property
+    def probabilities(self) -> dict[str, float]:
+        """Each label's probability, in the model's order of labels."""
+        return self._prediction.probabilities
+
+    @cached_property
     def evidence(self) -> Floats:
-        """A ⊙ ∂margin/∂A with H fixed, of shape (r, n): positive towards `label`.
+        """A ⊙ ∂margin/∂A, of shape (r, n): how each weight pushes towards `label`.
 
         The margin is the logit of `label` less that of `runner_up`.
         """
-        slope = self.weights.slope(self.M, *(self._span.start + i for i in self._ranking[:2]))
-        if self.card.config.pooling == "max":  # a unit's push goes to the token that supplied it
-            pushes = np.bincount(self.H.argmax(axis=0), (slope * self.M)[0], len(self.ids))
-            return pushes[None].astype(np.float32)
-        return self.A * (slope @ self.H.T)  # since M = AH
+        towards, against = (self._columns.start + index for index in self._ranking[:2])
+        return self._backend.evidence(self._forward.output, towards, against)
+
+    @cached_property
+    def attention(self) -> Attention:
+        """The frozen data that pictures and files are made from."""
+        attention = self._attention
+        with suppress(Unsupported):
+            evidence = Evidence(self.evidence, self.label, self.runner_up)
+            attention = replace(attention, evidence=evidence)
+        with suppress(Unsupported):
+            attention = replace(attention, ablation_drops=self._ablation_drops())
+        with suppress(Unsupported):
+            attention = replace(attention, profile=self._backend.profile)
+        return attention
 
     def what_if(
         self, without_words: Iterable[int] = (), without_hops: Iterable[int] = ()
     ) -> Prediction:
-        """The prediction with some tokens removed and the text read again, or hops switched off.
+        """Predict again, with some tokens removed or some hops switched off.
 
-        Both are counted from 0. A hop that is off has its row of M set to zero.
+        Args:
+            without_words: Positions among `tokens`, from 0. The rest is read as a text of its own.
+            without_hops: Hops, from 0, whose rows of M are set to zero.
+
+        Returns:
+            The new prediction, with `label` and `probabilities`.
+
+        Example:
+            >>> result = ssa_core.load("sentiment").analyze("It was not good.")
+            >>> result.label, result.what_if(without_words=[2]).label
+            ('negative', 'positive')
         """
-        r, n = self.A.shape
+        r, n = self._forward.output.A.shape
         words = [require_index(word, n, "token") for word in as_list(without_words)]
         hops = [require_index(hop, r, "hop") for hop in as_list(without_hops)]
-        if not len(kept := np.delete(self.ids, words, axis=0)):
+        if not len(rest := np.delete(self._forward.encoded, words, axis=0)):
             raise SSAError("Every word is struck out, so nothing is left to read. Keep one.")
-        ((_, output),) = self.weights.run([kept])
-        M = output.M[0].cpu().numpy()
-        M[hops] = 0
-        return Prediction.of(self.weights.logits(M[None])[0, self._span], self._labels)
+        if not hops:
+            return Prediction.of(self._backend.logits([rest], self.target)[0], self._labels)
+        ((_, output),) = self._backend.outputs([rest])
+        kept = np.ones((1, r), dtype=np.float32)
+        kept[0, hops] = 0
+        return Prediction.of(self._backend.ablate(output, kept)[0, self._columns], self._labels)
 
     def deletion(self) -> Deletion:
-        """How the prediction falls as the top words go: by evidence, by attention and at random."""
-        orders = ranked(self.evidence, self.A)
-        return deletion_of(self.weights, self.ids, orders, self._prediction(), self._span)
+        """Test whether the top words matter, by deleting more and more of them.
+
+        Returns:
+            The label's probability as words are removed by evidence (where there is any), by
+            attention and at random, with a verdict in one sentence.
+        """
+        rankings = rankings_of(self.A, getattr(self, "evidence", None))
+        encoded = self._forward.encoded
+        return deletion_of(self._backend, encoded, rankings, self._prediction, self.target)
 
     @cached_property
-    def outline(self) -> Attention:
-        """The attention without its evidence, which costs a backward pass."""
-        several = self.answers if len(self.card.answers) > 1 else {}
-        return Attention(
-            self.checkpoint,
-            tuple(self.tokenised.typed),
-            tuple(self.tokenised.gaps),
-            self.A,
-            unknown=tuple(self.unknown),
-            prediction=self._prediction(),
-            notes=tuple(self.notes),
-            read_as=self.read_as,
-            additions=extra_losses_of(self.card),
-            answers={name: answer._prediction() for name, answer in several.items()},
-            target=self.card.answers[self.target].name if several else "",
+    def _attention(self) -> Attention:  # type: ignore[override]
+        forward, several = self._forward, self.answers if len(self._backend.targets) > 1 else {}
+        attention = Attention(
+            forward.name,
+            tuple(forward.tokens.typed),
+            tuple(forward.tokens.gaps),
+            forward.output.A,
+            text=self.text,
+            notes=forward.output.notes,
+            M=forward.output.M,
+            settings=self._backend.settings,
+            prediction=self._prediction if self._backend.targets else None,
+            answers={target: answer._prediction for target, answer in several.items()},
+            target=self._target if several else "",
         )
+        return self._backend.annotate(attention, forward.tokens, forward.encoded)
 
-    @cached_property
-    def attention(self) -> Attention:
-        evidence = Evidence(self.evidence, self.label, self.runner_up)
-        return replace(self.outline, evidence=evidence, profile=self.profile(), falls=self._falls())
-
-    @property
-    def settings(self) -> dict[str, str]:
-        return settings_of(self.card, len(self.vocabulary.words))
-
-    @property
-    def suggestion(self) -> str | None:
-        """A built-in checkpoint that suits the text's language, if this one does not."""
-        return suggestion_for(self.card, self.text, self._word_ids)
-
-    @property
-    def notes(self) -> list[str]:
-        """What a reader should know before trusting this result."""
-        return notes_on(self.card, self.vocabulary, self.tokenised, self._word_ids)
-
-    def _falls(self) -> tuple[float, ...]:
-        """In the label's log-odds, as each hop is switched off in the way of `what_if`."""
-        r, best = len(self.M), self._ranking[0]
+    def _ablation_drops(self) -> tuple[float, ...]:
+        """The drop in the label's log-odds as each hop is switched off."""
+        r, best = len(self._forward.output.A), self._ranking[0]
         kept = 1 - np.eye(r + 1, r, dtype=np.float32)  # the last row keeps them all
-        logits = self.weights.logits(self.M * kept[..., None])[:, self._span].astype(np.float64)
+        logits = self._backend.ablate(self._forward.output, kept)[:, self._columns].astype(float)
         odds = logits[:, best] - np.logaddexp.reduce(np.delete(logits, best, axis=1), axis=1)
         return tuple((odds[-1] - odds[:-1]).tolist())
 
-    @property
-    def _word_ids(self) -> Ids:
-        return self.ids[:, 0] if self.card.encoder else self.ids
-
-    @property
-    def _span(self) -> slice:
-        return self.card.span(self.target)
+    @cached_property
+    def _columns(self) -> slice:
+        return self._backend.logit_slice(self._target)
 
     @property
     def _labels(self) -> list[str]:
-        return self.card.answers[self.target].labels
+        return self._backend.targets[self.target]
 
+    @property
     def _prediction(self) -> Prediction:
-        return Prediction.of(self.logits, self._labels)
+        return Prediction.of(self._forward.output.logits[self._columns], self._labels)
 
     @property
     def _ranking(self) -> list[int]:
-        return [int(i) for i in np.argsort(-self.logits, kind="stable")]
+        logits = self._forward.output.logits[self._columns]
+        return [int(index) for index in np.argsort(-logits, kind="stable")]
 
     def __repr__(self) -> str:
-        r, n = self.A.shape
-        return f"<Analysis by {self.checkpoint!r}: {self.label!r}, {r} hops over {n} tokens>"
+        r, n = self._forward.output.A.shape
+        label = f"{self.label!r}, " if self._backend.targets else ""
+        return f"<Analysis by {self.checkpoint!r}: {label}{r} hops over {n} tokens>"
+
+
+def for_target(result: Analysis, target: str | None) -> Analysis:
+    """A result's answer for that target. If it has no such target, the result itself."""
+    return result if target is None else result.answers.get(target, result)
+
+
+def attention_without_evidence(result: Analysis) -> Attention:
+    """A result's attention, less the evidence, ablations and profile, which cost further work."""
+    return result._attention
+
+
+def forward_pass_of(result: Analysis) -> ForwardPass:
+    """What a result was made from, for code that runs its model on variants of the text."""
+    return result._forward

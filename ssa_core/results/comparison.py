@@ -1,4 +1,4 @@
-"""Two attentions side by side."""
+"""`Comparison`: two results side by side, and the verdict on how they differ."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,71 +6,88 @@ from typing import Generic, Protocol, TypeVar
 
 from ssa_core.attention import Attention, Prediction, overlap
 from ssa_core.common import phrases
-from ssa_core.common.formatting import count, percent
+from ssa_core.common.formatting import count, format_setting, percent
 from ssa_core.render.alignment import align
 from ssa_core.render.card_text import SETTING_NAMES
 from ssa_core.results.exports import Exportable
-from ssa_core.results.serialisation import Panel, Side
+from ssa_core.results.serialisation import Panel
 from ssa_core.text.normalise import normalise
 
 SAME_OVERLAP = 0.05  # a smaller difference is called none
 ON_AND_OFF = ("With the penalty", "without it")
 
 
-class Compared(Side, Protocol):
+class HasAttention(Protocol):
+    """A `View`. That class makes comparisons, so this module cannot import it."""
+
     @property
-    def outline(self) -> Attention: ...
+    def attention(self) -> Attention: ...
     @property
-    def settings(self) -> dict[str, str]:
-        """Of the checkpoint that gave it, by their names on screen; empty if none did."""
+    def _attention(self) -> Attention:
+        """The same, without the evidence, which a verdict does not need."""
 
 
-Left = TypeVar("Left", bound=Compared, covariant=True)
-Right = TypeVar("Right", bound=Compared, covariant=True)
+Left = TypeVar("Left", bound=HasAttention, covariant=True)
+Right = TypeVar("Right", bound=HasAttention, covariant=True)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Exportable, Generic[Left, Right]):
-    """Two results or views. Get one from `ssa_core.compare`, or from `against`."""
+    """Two results side by side. Get one from `ssa_core.compare`, or from `View.against`.
+
+    Attributes:
+        left: The first result.
+        right: The second.
+    """
 
     left: Left
     right: Right
 
     @cached_property
     def differences(self) -> dict[str, tuple[str, str]]:
-        """The settings in which the two checkpoints differ. A view has none."""
-        left, right = self.left.settings, self.right.settings
-        both = [name for name in left if name in right]
-        return {name: (left[name], right[name]) for name in both if left[name] != right[name]}
+        """The settings in which two checkpoints differ, each with its left and right value."""
+        differences = _differences(self.left._attention, self.right._attention)
+        return {
+            SETTING_NAMES[key]: (format_setting(left), format_setting(right))
+            for key, (left, right) in differences.items()
+        }
 
     @cached_property
     def verdict(self) -> str:
         """One sentence on what differs: the overlap, the peaks and any predictions."""
-        left, right = self.left.outline, self.right.outline
-        if (penalised := penalised_side(self)) is not None:
+        left, right = self.left._attention, self.right._attention
+        if (penalised := penalised_side(left, right)) is not None:
             on, off = (right, left) if penalised else (left, right)
             return _sentence(on, off, *ON_AND_OFF)
-        sentence = _sentence(left, right, *places_of(left.name, right.name))
-        related = self.left.text == self.right.text or align(left, right).related
+        sentence = _sentence(left, right, *side_phrases(left.name, right.name))
+        related = left.text == right.text or align(left, right).related
         return sentence if related else f"These are different texts. {sentence}"
 
     @property
-    def contents(self) -> Panel:
-        return Panel([self.left, self.right], self.verdict)
+    def _contents(self) -> Panel:
+        return Panel([self.left.attention, self.right.attention], self.verdict)
 
     def __repr__(self) -> str:
         return f"<Comparison: {self.verdict}>"
 
 
-def penalised_side(pair: Comparison[Compared, Compared]) -> int | None:
+def penalised_side(left: Attention, right: Attention) -> int | None:
     """0 or 1, where the two differ only in that the other has no penalty."""
-    if pair.left.text != pair.right.text or set(pair.differences) != {SETTING_NAMES["penalty"]}:
+    differences = _differences(left, right)
+    if left.text != right.text or set(differences) != {"penalty"}:
         return None
-    (penalties,) = pair.differences.values()
-    return 1 - penalties.index("0") if "0" in penalties else None
+    penalties = differences["penalty"]
+    return 1 - penalties.index(0) if 0 in penalties else None
 
 
-def places_of(left: str, right: str) -> tuple[str, str]:
+def _differences(left: Attention, right: Attention) -> dict[str, tuple[object, object]]:
+    ours, theirs = left.settings, right.settings
+    return {
+        key: (ours[key], theirs[key]) for key in ours if theirs.get(key, ours[key]) != ours[key]
+    }
+
+
+def side_phrases(left: str, right: str) -> tuple[str, str]:
     """How a verdict speaks of two sides with those names."""
     return ("In the first", "in the second") if left == right else (f"In {left}", f"in {right}")
 
@@ -107,7 +124,7 @@ def _hops(first: Attention, second: Attention, there: str) -> str:
 
 
 def peak_words(side: Attention) -> int:
-    """A word that stands in several places counts once."""
+    """How many different words the hops peak on."""
     return len({normalise(side.tokens[peak]) for peak in side.A.argmax(axis=1)})
 
 

@@ -8,85 +8,96 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssa_core.attention import Prediction
-from ssa_core.common.arrays import Floats, Ids, Indices
+from ssa_core.backend import Backend
+from ssa_core.common.arrays import Encoded, Floats, Indices
 from ssa_core.common.errors import SSAError
 from ssa_core.common.formatting import count, percent
-from ssa_core.network.inference import InferenceNetwork
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
-RANKINGS = ("evidence", "attention", "random")
 FIFTH = 0.2
 CLEAR_GAP = 0.05  # of probability: a smaller lead over random words is called none
-_CONCLUSIONS = {  # by whether attention beats chance, and whether evidence does
+_CONCLUSIONS = {  # by whether evidence, if there is any, beats chance; and whether attention does
     (True, True): "both attention and evidence find words that matter",
-    (True, False): "attention finds words that matter, and evidence is no better than chance",
-    (False, True): "attention does no better than chance, but evidence finds words that matter",
+    (False, True): "attention finds words that matter, and evidence is no better than chance",
+    (True, False): "attention does no better than chance, but evidence finds words that matter",
     (False, False): "attention does no better than chance, and nor does evidence",
+    (None, True): "attention finds words that matter",
+    (None, False): "attention does no better than chance",
 }
 
 
 @dataclass(frozen=True)
 class Deletion:
-    """One text's deletion curves. Get them from `Analysis.deletion`."""
+    """One text's deletion curves. Get them from `Analysis.deletion`.
+
+    Attributes:
+        label: The label that was predicted for the whole text.
+        removed: The numbers of words that were removed, from 0 up.
+        curves: The label's probability at each of those, by ranking: "evidence" where the model
+            has it, "attention" and "random".
+        verdict: One sentence on whether the rankings beat chance.
+    """
 
     label: str
-    removed: list[int]  # numbers of words
-    curves: dict[str, list[float]]  # by ranking, the label's probability at each
+    removed: list[int]
+    curves: dict[str, list[float]]
     verdict: str
 
     def figure(self) -> "go.Figure":
+        """Draw the curves.
+
+        Returns:
+            A Plotly figure with a line for each ranking.
+        """
         from ssa_core.render.charts.curves import deletion_curves
 
         return deletion_curves(self.removed, self.curves, self.label)
 
 
 def deletion_of(
-    weights: InferenceNetwork, ids: Ids, orders: list[Indices], answer: Prediction, span: slice
+    backend: Backend, text: Encoded, rankings: dict[str, Indices], answer: Prediction, target: str
 ) -> Deletion:
-    """`orders` are by evidence and by attention. The random curve is a mean over seeded orders."""
-    if (n := len(ids)) < 2:
+    """A curve for each ranking, and a random one, which is a mean over seeded orders."""
+    if (n := len(text)) < 2:
         raise SSAError("With one word there is nothing to delete. Type a longer text.")
-    fifth = top(FIFTH, n)
-    removed = sorted({0, fifth, *np.linspace(1, top(0.6, n), 10).round().astype(int).tolist()})
-    rng = np.random.default_rng(0)
-    orders = [*orders, *(rng.permutation(n) for _ in range(min(30, max(3, 2000 // n))))]
-    texts = [np.delete(ids, order[:k], axis=0) for order in orders for k in removed]
+    fifth = top_count(FIFTH, n)
+    steps = np.linspace(1, top_count(0.6, n), 10).round().astype(int).tolist()
+    removed, rng = sorted({0, fifth, *steps}), np.random.default_rng(0)
+    orders = [*rankings.values(), *(rng.permutation(n) for _ in range(min(30, max(3, 2000 // n))))]
+    variants = [np.delete(text, order[:k], axis=0) for order in orders for k in removed]
     label = list(answer.probabilities).index(answer.label)
-    found = probabilities(weights, texts, [label] * len(texts), span)
-    by_evidence, by_attention, *random = found.reshape(len(orders), -1)
-    curves = np.stack([by_evidence, by_attention, np.mean(random, axis=0)])
-    verdict = _verdict(answer, fifth, *curves[:, removed.index(fifth)].tolist())
-    named = dict(zip(RANKINGS, curves.tolist(), strict=True))
-    return Deletion(answer.label, removed, named, verdict)
+    by_order = probabilities(backend, variants, target)[:, label].reshape(len(orders), -1)
+    curves = dict(zip(rankings, by_order.tolist(), strict=False))
+    curves["random"] = by_order[len(rankings) :].mean(axis=0).tolist()
+    at_fifth = {ranking: curve[removed.index(fifth)] for ranking, curve in curves.items()}
+    return Deletion(answer.label, removed, curves, _verdict(answer, fifth, at_fifth))
 
 
-def _verdict(answer: Prediction, k: int, evidence: float, attention: float, random: float) -> str:
-    conclusion = _CONCLUSIONS[random - attention >= CLEAR_GAP, random - evidence >= CLEAR_GAP]
+def _verdict(answer: Prediction, removed: int, after: dict[str, float]) -> str:
+    random = after.pop("random")
+    beats_chance = {ranking: random - after[ranking] >= CLEAR_GAP for ranking in after}
+    conclusion = _CONCLUSIONS[beats_chance.get("evidence"), beats_chance["attention"]]
+    each = ", ".join(f"{percent(after[ranking])} by {ranking}" for ranking in after)
     return (
-        f"Here {conclusion}: without the top {count(k, 'word')}, {answer.label} goes from "
-        f"{percent(answer.probabilities[answer.label])} to {percent(evidence)} by evidence, "
-        f"{percent(attention)} by attention and {percent(random)} at random."
+        f"Here {conclusion}: without the top {count(removed, 'word')}, {answer.label} goes from "
+        f"{percent(answer.probabilities[answer.label])} to {each} and {percent(random)} at random."
     )
 
 
-def ranked(*maps: Floats) -> list[Indices]:
-    """For each map, the token positions from most to least, over all hops."""
-    return [np.argsort(-each.sum(axis=0), kind="stable") for each in maps]
+def rankings_of(A: Floats, evidence: Floats | None) -> dict[str, Indices]:
+    """The tokens' positions from most to least important, by any evidence and by attention."""
+    maps = {"attention": A} if evidence is None else {"evidence": evidence, "attention": A}
+    return {name: np.argsort(-values.sum(axis=0), kind="stable") for name, values in maps.items()}
 
 
-def top(share: float, n: int) -> int:
+def top_count(share: float, n: int) -> int:
     """How many of n tokens make that share: at least one, and never all."""
     return min(n - 1, max(1, round(share * n)))
 
 
-def probabilities(
-    weights: InferenceNetwork, texts: Sequence[Ids], labels: list[int], span: slice
-) -> NDArray[np.float64]:
-    """Of one label for each text, among the logits in `span`."""
-    found, wanted = np.zeros(len(texts)), np.array(labels)
-    for rows, output in weights.run(texts):
-        by_label = output.logits[:, span].softmax(dim=-1).cpu().numpy()
-        found[rows] = by_label[range(len(rows)), wanted[rows]]
-    return found
+def probabilities(backend: Backend, texts: Sequence[Encoded], target: str) -> NDArray[np.float64]:
+    """The probability of each of a target's labels, for each text."""
+    logits = backend.logits(texts, target).astype(np.float64)
+    return np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))

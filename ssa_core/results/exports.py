@@ -26,10 +26,10 @@ SUFFIXES = (".pdf", ".png", ".svg", ".html", ".tex", ".json", ".npz", ".csv")
 
 
 class Exportable:
-    """What everything that can be shown can also do."""
+    """Saving, tables and the notebook's picture, which views, comparisons and stacks share."""
 
     @property
-    def contents(self) -> Panel | list[Panel]:
+    def _contents(self) -> Panel | list[Panel]:
         raise NotImplementedError
 
     def save(
@@ -42,23 +42,32 @@ class Exportable:
         square: str = "product",
         dpi: float = FigureSize.dpi,
     ) -> None:
-        """Write a .pdf, .png, .svg, .html, .tex, .json, .npz or .csv file.
+        """Write a figure, an interactive page or the numbers to a file.
 
-        A picture is `width` inches wide, and shows the map `attention` or `evidence`. Up to two
-        `hops`, counted from 0, shade its text; a comparison also takes a list for each side.
-        `square` is the mode of AAᵀ: `product`, `identity` or `cosine`.
+        Args:
+            path: Its ending chooses the format: .pdf, .png, .svg, .html, .tex, .json, .npz or .csv.
+            width: A figure's width, in inches.
+            show: "attention" or "evidence", which shades the text and the rows.
+            hops: One or two hops, from 0, to shade the text with in place of the mean of all. A
+                comparison also takes a list for each side.
+            square: What the AAᵀ matrix shows: "product", "identity" (AAᵀ − I) or "cosine".
+            dpi: A PNG's resolution.
         """
-        path, look = as_path(path), display_options_for(self, show, hops, square)
+        path, options = as_path(path), display_options_for(self, show, hops, square)
         warn = partial(warnings.warn, stacklevel=3)
         write_atomically(
-            path, export(self, path.suffix.lower(), look, FigureSize(width, dpi), warn)
+            path, export(self, path.suffix.lower(), options, FigureSize(width, dpi), warn)
         )
 
     def table(self) -> "pd.DataFrame":
-        """A row for each token, with its weight in each hop and any evidence."""
+        """List the tokens with their numbers.
+
+        Returns:
+            A DataFrame with a row for each token: its weight in each hop, and any evidence.
+        """
         import pandas as pd
 
-        header, *rows = serialisation.token_rows(self.contents)
+        header, *rows = serialisation.token_rows(self._contents)
         return pd.DataFrame(rows, columns=header)
 
     def _repr_html_(self) -> str:
@@ -66,41 +75,41 @@ class Exportable:
 
 
 def panels_of(subject: Exportable) -> list[Panel]:
-    contents = subject.contents
+    contents = subject._contents
     return [contents] if isinstance(contents, Panel) else contents
 
 
 def scenes(subject: Exportable) -> list[Scene]:
     panels = panels_of(subject)
-    return [scene_of([side.attention for side in sides], verdict) for sides, verdict in panels]
+    return [scene_of(sides, verdict) for sides, verdict in panels]
 
 
 def scene(subject: Exportable) -> Scene:
-    """Of one result or one comparison."""
+    """The scene of one result or one comparison."""
     (only,) = scenes(subject)
     return only
 
 
 def display_options_for(subject: Exportable, show: str, hops: Any, square: str) -> DisplayOptions:
     """A script's choices, checked against what there is to show."""
-    look, panels = DisplayOptions(show, square), panels_of(subject)
+    options, panels = DisplayOptions(show, square), panels_of(subject)
     if show == "evidence":
-        for seen in (side.attention for panel in panels for side in panel.sides):
-            if seen.evidence is None:
+        for side in (side for panel in panels for side in panel.sides):
+            if side.evidence is None:
                 raise SSAError(
-                    f"{quoted(seen.name)} has no evidence, which takes a network. Show attention."
+                    f"{quoted(side.name)} has no evidence, which takes a network. Show attention."
                 )
     if not (given := [] if hops is None else as_list(hops)):
-        return look
+        return options
     sides = max(len(panel.sides) for panel in panels)
     by_side = given if all(map(is_sequence, given)) else [given] * sides
     if len(by_side) != sides:
         raise SSAError(f"hops has {len(by_side)} lists, where {sides} would do: one for each side.")
-    return replace(look, hops=[_pinned(by_side[side], panels, side) for side in range(sides)])
+    return replace(options, hops=[_pinned(by_side[side], panels, side) for side in range(sides)])
 
 
 def _pinned(hops: Any, panels: list[Panel], side: int) -> list[int]:
-    r = min(len(panel.sides[side].attention.A) for panel in panels if side < len(panel.sides))
+    r = min(len(panel.sides[side].A) for panel in panels if side < len(panel.sides))
     pinned = list(dict.fromkeys(require_index(hop, r, "hop") for hop in as_list(hops)))
     if len(pinned) > MAX_PINNED:
         raise SSAError(
@@ -113,25 +122,25 @@ def _pinned(hops: Any, panels: list[Panel], side: int) -> list[int]:
 def export(
     subject: Exportable,
     suffix: str,
-    look: DisplayOptions | None = None,
-    paper: FigureSize | None = None,
+    options: DisplayOptions | None = None,
+    size: FigureSize | None = None,
     warn: Callable[[str], object] = warnings.warn,
 ) -> bytes:
-    """The content of a file. Pictures follow `look`."""
+    """The content of a file. Pictures follow `options`."""
     require_format(suffix, SUFFIXES)
-    look, paper, contents = look or DisplayOptions(), paper or FigureSize(), subject.contents
+    options, size, contents = options or DisplayOptions(), size or FigureSize(), subject._contents
     match suffix:
         case ".svg":
-            return svg.figure(scenes(subject), look, paper).markup.encode()
+            return svg.figure(scenes(subject), options, size).markup.encode()
         case ".pdf" | ".png":
-            figure = svg.figure(scenes(subject), look, paper)
+            figure = svg.figure(scenes(subject), options, size)
             if note := pdf_png.note_on_fonts(figure):
                 warn(note)
-            return pdf_png.pdf(figure) if suffix == ".pdf" else pdf_png.png(figure, paper.dpi)
+            return pdf_png.pdf(figure) if suffix == ".pdf" else pdf_png.png(figure, size.dpi)
         case ".html":
-            return html_export.document(scenes(subject), look).encode()
+            return html_export.document(scenes(subject), options).encode()
         case ".tex":
-            return latex.snippet(scenes(subject), look).encode()
+            return latex.snippet(scenes(subject), options).encode()
         case ".csv":
             return spreadsheet.as_csv(serialisation.token_rows(contents))
         case ".json":

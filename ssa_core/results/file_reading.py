@@ -12,9 +12,10 @@ import numpy as np
 from ssa_core.attention import Attention, Evidence, Prediction
 from ssa_core.common import limits
 from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.hop_profile import Profile
 from ssa_core.common.json_decoding import from_json
-from ssa_core.results.view import View, numbers_in, view
-from ssa_core.store.card import Profile
+from ssa_core.results.validation import as_numbers
+from ssa_core.results.view import View, view
 from ssa_core.text import subwords
 from ssa_core.text.normalise import replace_surrogates
 
@@ -39,10 +40,13 @@ def read_views(file_name: str, content: bytes) -> list[View]:
     for record in records:
         if missing := [quoted(key) for key in ("tokens", "A") if key not in record]:
             raise SSAError(f"{name} has no {' and no '.join(missing)}. {_REMEDY}")
-        maker = record.get("checkpoint")
-        maker = maker if isinstance(maker, str) and maker else PurePath(file_name).stem
+        model_name = record.get("checkpoint")
+        model_name = (
+            model_name if isinstance(model_name, str) and model_name else PurePath(file_name).stem
+        )
         try:
-            views.append(_completed(view(record["tokens"], record["A"], maker), record))
+            bare = view(record["tokens"], record["A"], model_name).attention
+            views.append(View(_completed(bare, record)))
         except SSAError as error:
             raise SSAError(f"In {name}: {error}") from None
     return views
@@ -114,55 +118,62 @@ def _record(arrays: dict[str, np.ndarray], prefix: str) -> Record:
     return record
 
 
-def _completed(bare: View, record: Record) -> View:
-    """The view with whatever else an export holds: the text, the prediction and the evidence."""
-    seen, text = bare.attention, record.get("text")
-    if isinstance(text, str):
+def _completed(attention: Attention, record: Record) -> Attention:
+    """Add whatever else an export holds: the text, the prediction and the evidence."""
+    if isinstance(text := record.get("text"), str):
         if len(text) > limits.TEXT_CHARACTERS:
             raise SSAError(f"The text is past the limit of {limits.TEXT_CHARACTERS:,} characters.")
-        bare = replace(bare, text=replace_surrogates(text))
-        seen = replace(seen, gaps=tuple(subwords.gaps_in(bare.text, seen.tokens) or seen.gaps))
+        text = replace_surrogates(text)
+        attention = replace(
+            attention,
+            text=text,
+            gaps=tuple(subwords.gaps_in(text, attention.tokens) or attention.gaps),
+        )
     try:
         prediction = _prediction(record) if "probabilities" in record else None
         unknown = from_json(list[int], record.get("unknown", []))
-        notes = dict.fromkeys([*from_json(list[str], record.get("notes", [])), *seen.notes])
+        notes = dict.fromkeys([*from_json(list[str], record.get("notes", [])), *attention.notes])
         if len(notes) > _MOST_NOTES or sum(map(len, notes)) > 2_000:
             raise ValueError("too many notes")
         whole = replace(
-            seen,
-            unknown=tuple(sorted(set(unknown) & set(range(len(seen.tokens))))),
+            attention,
+            unknown=tuple(sorted(set(unknown) & set(range(len(attention.tokens))))),
             prediction=prediction,
-            evidence=_evidence(record, prediction, seen.A.shape) if "evidence" in record else None,
+            evidence=_evidence(record, prediction, attention.A.shape)
+            if "evidence" in record
+            else None,
             notes=tuple(notes),
         )
         whole = _with_answers(_with_roles(whole, record), record)
-        M = _matrix(record, "M", len(seen.A), 8_192) if "M" in record else None
+        M = _matrix(record, "M", len(attention.A), 8_192) if "M" in record else None
     except (SSAError, LookupError, OverflowError, RecursionError, TypeError, ValueError):
-        return replace(bare, attention=replace(seen, notes=(*seen.notes, _LEFT_OUT)))
-    return replace(bare, attention=whole, M=M)
+        return replace(attention, notes=(*attention.notes, _LEFT_OUT))
+    return replace(whole, M=M)
 
 
-def _with_roles(seen: Attention, record: Record) -> Attention:
+def _with_roles(attention: Attention, record: Record) -> Attention:
     """What each hop is for, how much it matters, and how the tokens were read."""
-    r, n = seen.A.shape
+    r, n = attention.A.shape
     profile = from_json(Profile | None, _nested(record.get("profile")))
-    falls = from_json(list[float], record.get("falls", [])) if seen.prediction else []
-    if (profile and len(profile.hops) != r) or len(falls) not in (0, r):
+    drops = from_json(list[float], record.get("falls", [])) if attention.prediction else []
+    if (profile and len(profile.hops) != r) or len(drops) not in (0, r):
         raise ValueError("not of these hops")
     words = from_json(list[str], record.get("read_as", []))[:n]
     read_as = {i: word for i, word in enumerate(words) if word}
     row = "head" if record.get("row") == "head" else "hop"
-    return replace(seen, profile=profile, falls=tuple(falls), read_as=read_as, row=row)
+    return replace(
+        attention, profile=profile, ablation_drops=tuple(drops), read_as=read_as, row=row
+    )
 
 
-def _with_answers(seen: Attention, record: Record) -> Attention:
+def _with_answers(attention: Attention, record: Record) -> Attention:
     if "answers" not in record:
-        return seen
+        return attention
     given = dict(_nested(record["answers"]))
-    if len(given) > limits.TARGETS or _prediction(given[record["target"]]) != seen.prediction:
+    if len(given) > limits.TARGETS or _prediction(given[record["target"]]) != attention.prediction:
         raise ValueError("not answers")
     answers = {from_json(str, name): _prediction(given[name]) for name in given}
-    return replace(seen, answers=answers, target=record["target"])
+    return replace(attention, answers=answers, target=record["target"])
 
 
 def _nested(value: Any) -> Any:
@@ -190,7 +201,7 @@ def _evidence(record: Record, prediction: Prediction | None, shape: tuple[int, .
 
 
 def _matrix(record: Record, key: str, rows: int, most_columns: int) -> np.ndarray:
-    values = numbers_in(record[key], key)
+    values = as_numbers(record[key], key)
     fits = values.ndim == 2 and len(values) == rows and 0 < values.shape[1] <= most_columns
     if not (fits and (np.abs(values) <= limits.WEIGHT).all()):
         raise ValueError(f"not {key}")

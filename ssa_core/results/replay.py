@@ -1,4 +1,4 @@
-"""One text across many networks: the runs of a sweep, or the moments of training."""
+"""`Replay`: one text across many models, such as the runs of a sweep or the epochs of training."""
 
 import os
 from collections.abc import Sequence
@@ -25,71 +25,91 @@ from ssa_core.results.view import View
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Replay:
-    """It shows itself in a notebook, with a slider for each thing that differs."""
+    """One text as many models read it. Get one from `ssa_core.watch` or `Sweep.watch`.
+
+    On the last line of a notebook's cell it plays, with a slider for each thing that differs.
+
+    Attributes:
+        text: The text that was read.
+    """
 
     text: str
-    axes: list[Slider]
-    cells: list[int]  # the shot at each place, with the last axis changing fastest
-    start: list[int]
-    shots: list[Snapshot]
-    source: str
-
-    @cached_property
-    def reel(self) -> ReplayScene:
-        return replay_scene_of(self.axes, self.cells, self.start, self.shots, self.source)
+    _sliders: list[Slider]
+    _cells: list[int]  # the snapshot at each place, with the last slider changing fastest
+    _start: list[int]
+    _snapshots: list[Snapshot]
+    _source: str
 
     def at(self, place: Sequence[int]) -> View:
-        """The reading at a position on each slider."""
-        given, sizes = as_list(place), [len(axis.values) for axis in self.axes]
+        """Take out one frame.
+
+        Args:
+            place: A position on each slider, from 0.
+
+        Returns:
+            What the model at that place makes of the text.
+        """
+        given, sizes = as_list(place), [len(slider.values) for slider in self._sliders]
         if len(given) != len(sizes):
-            names = " and ".join(axis.name for axis in self.axes)
+            names = " and ".join(slider.name for slider in self._sliders)
             raise SSAError(f"{quoted(given)} is no place here. Give a position for {names}.")
-        at = [
-            require_index(index, size, "position") for index, size in zip(given, sizes, strict=True)
-        ]
-        cell = np.ravel_multi_index(at, sizes)
-        return View(self.shots[self.cells[cell]].attention, self.text, None)
+        at = [require_index(i, size, "position") for i, size in zip(given, sizes, strict=True)]
+        snapshot = self._snapshots[self._cells[np.ravel_multi_index(at, sizes)]]
+        return View(replace(snapshot.attention, M=None, settings={}))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write an .html file that plays, with no server and no network."""
+        """Write a page that plays, with no server and no network.
+
+        Args:
+            path: The file to write or replace, ending in .html.
+        """
         if (file := as_path(path)).suffix.lower() != ".html":
             raise SSAError(f"{quoted(file.name)} could not play. End the name in .html.")
-        write_atomically(file, self.as_html(DisplayOptions(), self.start))
+        write_atomically(file, replay_as_html(self, DisplayOptions(), self._start))
 
-    def as_html(self, look: DisplayOptions, place: Sequence[int]) -> bytes:
-        reel = replace(self.reel, start=self.within(place))
-        return html_export.wrap_in_document(
-            self.text, html_export.replay_fragment(reel, look, page_keys=True)
-        ).encode()
-
-    def within(self, place: Sequence[int]) -> list[int]:
-        """A browser's place, or the start if that is of another replay."""
-        fits = len(place) == len(self.axes) and all(
-            0 <= index < len(axis.values) for index, axis in zip(place, self.axes, strict=True)
+    @cached_property
+    def _scene(self) -> ReplayScene:
+        return replay_scene_of(
+            self._sliders, self._cells, self._start, self._snapshots, self._source
         )
-        return list(place) if fits else self.start
 
     def _repr_html_(self) -> str:
-        return html_export.replay_fragment(self.reel, DisplayOptions())
+        return html_export.replay_fragment(self._scene, DisplayOptions())
 
     def __repr__(self) -> str:
-        return (
-            f"<Replay of {len(self.shots)} networks, by {' and '.join(a.name for a in self.axes)}>"
-        )
+        names = " and ".join(slider.name for slider in self._sliders)
+        return f"<Replay of {len(self._snapshots)} networks, by {names}>"
+
+
+def replay_scene(replay: Replay) -> ReplayScene:
+    return replay._scene
+
+
+def replay_as_html(replay: Replay, options: DisplayOptions, place: Sequence[int]) -> bytes:
+    scene = replace(replay._scene, start=valid_place(replay, place))
+    body = html_export.replay_fragment(scene, options, page_keys=True)
+    return html_export.wrap_in_document(replay.text, body).encode()
+
+
+def valid_place(replay: Replay, place: Sequence[int]) -> list[int]:
+    """A browser's place on the sliders, or the start if that is of another replay."""
+    sizes = [len(slider.values) for slider in replay._sliders]
+    fits = len(place) == len(sizes) and all(0 <= i < n for i, n in zip(place, sizes, strict=True))
+    return list(place) if fits else replay._start
 
 
 def replay_of_training(
-    text: str, shots: dict[tuple[float | None, float], Snapshot], source: str
+    text: str, snapshots: dict[tuple[float | None, float], Snapshot], source: str
 ) -> Replay:
-    """`shots` are by λ and epoch. The runs share their start, which has None for λ.
+    """`snapshots` are by λ and epoch. The runs share their start, which has None for λ.
 
     It opens on the trained network at the middle λ, or the higher of two.
     """
-    penalties = sorted({penalty for penalty, _ in shots if penalty is not None})
-    epochs, order = sorted({epoch for _, epoch in shots}), list(shots)
+    penalties = sorted({penalty for penalty, _ in snapshots if penalty is not None})
+    epochs, order = sorted({epoch for _, epoch in snapshots}), list(snapshots)
     cells = [order.index((p if epoch else None, epoch)) for p in penalties for epoch in epochs]
-    axes = [penalty_slider(penalties), epoch_slider(epochs)]
+    sliders = [penalty_slider(penalties), epoch_slider(epochs)]
     start = [len(penalties) // 2, len(epochs) - 1]
     if len(penalties) == 1:
-        axes, start = axes[1:], start[1:]
-    return Replay(text, axes, cells, start, list(shots.values()), source)
+        sliders, start = sliders[1:], start[1:]
+    return Replay(text, sliders, cells, start, list(snapshots.values()), source)

@@ -17,7 +17,7 @@ class Stack(Exportable):
         self._panels = panels
 
     @property
-    def contents(self) -> list[Panel]:
+    def _contents(self) -> list[Panel]:
         return list(self._panels)
 
     def __repr__(self) -> str:
@@ -25,7 +25,18 @@ class Stack(Exportable):
 
 
 def stack(results: Iterable[Exportable]) -> Stack:
-    """Put results, views or comparisons one under another. Each keeps its own scales."""
+    """Put several results one under another, for one figure or one file.
+
+    Args:
+        results: Up to 200 analyses, views or comparisons. Each keeps its own colour scales.
+
+    Returns:
+        A stack, which has `save` and `table`.
+
+    Example:
+        >>> ssa_core.stack(ssa_core.load("sentiment").analyze_many(["Lovely.", "Never again."]))
+        <Stack of 2 texts>
+    """
     remedy = "Give what analyze, view or against returned."
     panels = [
         panel

@@ -1,147 +1,140 @@
-"""A user's own tokens and attention, checked, and wrapped as a result is."""
+"""`View`: tokens and attention that can be measured, drawn, saved and compared."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-import numpy as np
-
-from ssa_core.attention import Attention, sums_to_one
-from ssa_core.common import limits
-from ssa_core.common.arguments import describe_value, require_list, require_type
+from ssa_core import attention as formulas
+from ssa_core.attention import Attention
+from ssa_core.common.arguments import require_type
 from ssa_core.common.arrays import Floats
-from ssa_core.common.errors import SSAError, quoted
-from ssa_core.common.formatting import count, format_number, truncate
-from ssa_core.results.seen import Seen
+from ssa_core.common.formatting import count
+from ssa_core.results.comparison import Comparison
+from ssa_core.results.exports import Exportable, scene
+from ssa_core.results.serialisation import Panel
+from ssa_core.results.validation import checked_name, checked_tokens, checked_weights, notes_on_sums
 from ssa_core.text import subwords
-from ssa_core.text.normalise import replace_surrogates
 
-LONGEST_NAME = 80
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+Other = TypeVar("Other", bound="View")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class View(Seen):
-    """Attention that no checkpoint here gave. Get one from `ssa_core.view`."""
+class View(Exportable):
+    """The attention of r hops over the n tokens of one text. Get one from `ssa_core.view`.
 
-    attention: Attention
-    text: str  # what the tokens were cut from, as nearly as is known
-    M: Floats | None  # only in a result that was exported and opened again
+    On the last line of a notebook's cell, it shows the interactive hop view.
+    """
+
+    def __init__(self, attention: Attention) -> None:
+        self._attention = attention
+
+    @property
+    def attention(self) -> Attention:
+        """The frozen data that pictures and files are made from."""
+        return self._attention
 
     @property
     def name(self) -> str:
-        return self.attention.name
+        """What captions call it."""
+        return self._attention.name
+
+    @property
+    def text(self) -> str:
+        """The text that the tokens come from, as nearly as is known."""
+        return self._attention.text
 
     @property
     def tokens(self) -> list[str]:
-        return list(self.attention.tokens)
+        """The n tokens."""
+        return list(self._attention.tokens)
 
     @property
     def A(self) -> Floats:
-        """A copy, of shape (r, n)."""
-        return self.attention.A.copy()
+        """A copy of each hop's weight on each token, of shape (r, n)."""
+        return self._attention.A.copy()
 
     @property
     def notes(self) -> list[str]:
-        return list(self.attention.notes)
+        """Sentences on what to beware of before trusting this result."""
+        return list(self._attention.notes)
+
+    @property
+    def redundancy(self) -> Floats:
+        """AAᵀ, of shape (r, r): large off the diagonal where two hops read the same words."""
+        A = self.A
+        return A @ A.T
+
+    @property
+    def focus(self) -> float:
+        """The part of the penalty that comes from hops spreading over many words."""
+        return formulas.focus(self.A)
+
+    @property
+    def shared(self) -> float:
+        """The part of the penalty that comes from hops reading the same words."""
+        return formulas.shared(self.A)
+
+    @property
+    def penalty(self) -> float:
+        """P = ‖AAᵀ − I‖²_F, which is `focus` plus `shared`."""
+        return self.focus + self.shared
+
+    @property
+    def overlap(self) -> float:
+        """The mean cosine between different hops: 0 if they read different words, 1 for copies."""
+        return formulas.overlap(self.A)
+
+    def against(self, other: Other) -> Comparison[Self, Other]:
+        """Put this beside another result, however each has tokenised the text.
+
+        Args:
+            other: A result of `Model.analyze` or of `ssa_core.view`, for the right side.
+
+        Returns:
+            The comparison, with this one on the left.
+        """
+        require_type(other, View, "The other side", "Give what model.analyze or view returned.")
+        return Comparison(self, other)
+
+    def figure(self, matrix: str = "A") -> "go.Figure":
+        """Draw one matrix as a heatmap, with exact numbers under the pointer.
+
+        Args:
+            matrix: "A" or "redundancy"; or "M" or "evidence", where the model gave them.
+
+        Returns:
+            A Plotly figure.
+        """
+        from ssa_core.render.charts.heatmaps import heatmap_of
+
+        return heatmap_of(scene(self).panes[0], self.attention.M, matrix)
+
+    @property
+    def _contents(self) -> Panel:
+        return Panel([self.attention])
 
     def __repr__(self) -> str:
-        r, n = self.attention.A.shape
+        r, n = self._attention.A.shape
         return f"<View {self.name!r}: {count(r, 'hop')} over {count(n, 'token')}>"
 
 
 def view(tokens: Iterable[str], A: Any, name: str = "mine") -> View:
-    """Look at any attention. A is (r, n) or (n,), as lists, a NumPy array or a torch tensor."""
-    name = truncate(require_type(name, str, "name", "Give a string."), LONGEST_NAME)
-    words = _tokens(tokens)
-    weights = _weights(A, words)
-    gaps = ("", *[" "] * (len(words) - 1), "")
-    attention = Attention(name, words, gaps, weights, notes=_notes(weights))
-    return View(attention, subwords.detokenise(words), None)
+    """Look at attention weights that you have computed yourself.
 
+    Args:
+        tokens: The n tokens, as strings.
+        A: Weights of shape (r, n), or (n,) for one hop: lists, a NumPy array or a torch tensor.
+        name: What captions call it.
 
-def _tokens(given: object) -> tuple[str, ...]:
-    tokens = require_list(given, "tokens")
-    if not 1 <= len(tokens) <= limits.TEXT_TOKENS:
-        raise SSAError(
-            f"There are {len(tokens):,} tokens. Give at least one, and no more than the limit of "
-            f"{limits.TEXT_TOKENS:,}."
-        )
-    for index, token in enumerate(tokens):
-        require_type(
-            token, str, f"tokens[{index}]", "Give each token as a string, and not as its id."
-        )
-    if (characters := sum(map(len, tokens))) > limits.TEXT_CHARACTERS:
-        raise SSAError(
-            f"The tokens have {characters:,} characters, and the limit is "
-            f"{limits.TEXT_CHARACTERS:,}. View the text in parts."
-        )
-    return tuple(replace_surrogates(str(token)) for token in tokens)
+    Returns:
+        A view with its own copy of the weights. For a prediction too, see `ssa_core.wrap`.
 
-
-def _weights(given: object, tokens: tuple[str, ...]) -> Floats:
-    A = numbers_in(given, "A")
-    _require_shape(A.shape, len(tokens))
-    A = np.atleast_2d(A)
-    faults = {
-        "Look for a row that was masked whole before the softmax.": ~np.isfinite(A),
-        "A weight cannot be negative: pass them after the softmax, not the scores.": A < 0,
-        f"The limit for a weight is {limits.WEIGHT:,}: scale them down.": A > limits.WEIGHT,
-    }
-    for remedy, wrong in faults.items():
-        if wrong.any():
-            hop, token = np.argwhere(wrong)[0]
-            value = "NaN" if np.isnan(A[hop, token]) else f"{A[hop, token]:g}"
-            raise SSAError(f"A[{hop}, {token}] is {value}, at {quoted(tokens[token])}. {remedy}")
-    return A.astype(np.float32)
-
-
-def numbers_in(given: object, name: str) -> np.ndarray:
-    """An array of real numbers, from nested lists, an array, or tensors on any device."""
-    try:
-        array = np.asarray(_without_tensors(given))
-        if array.dtype == object:  # as pandas' own types give
-            array = np.asarray(array.tolist())
-    except (RuntimeError, TypeError, ValueError):
-        raise SSAError(
-            f"{name} is not a matrix: its rows differ in length, or hold no numbers. "
-            "Give each row one number for each token."
-        ) from None
-    if array.dtype.kind not in "fiub":
-        found = describe_value(given) if array.ndim == 0 else f"values of type {array.dtype.name}"
-        raise SSAError(f"{name} must hold real numbers, not {found}. Give a matrix of weights.")
-    return array
-
-
-def _without_tensors(value: Any) -> Any:
-    if hasattr(value, "detach"):  # NumPy has no bfloat16, and takes no gradient and no GPU
-        tensor = value.detach().cpu().to_dense()
-        return (tensor.double() if tensor.is_floating_point() else tensor).numpy()
-    if isinstance(value, list | tuple) and not all(isinstance(x, float | int) for x in value):
-        return [np.nan if item is None else _without_tensors(item) for item in value]
-    return value
-
-
-def _require_shape(shape: tuple[int, ...], n: int) -> None:
-    wanted = f"A has shape {shape}, but for {count(n, 'token')} it must be (r, {n}) or ({n},)."
-    if len(shape) > 2:
-        raise SSAError(f"{wanted} Take one text out of the batch, as in A[0].")
-    if len(shape) == 2 and shape[0] == n != shape[1]:
-        raise SSAError(f"{wanted} It looks transposed: a row is a hop, so pass A.T.")
-    if not shape or shape[-1] != n or 0 in shape:
-        raise SSAError(f"{wanted} Check for padding, or for special tokens that the list lacks.")
-    if len(shape) == 2 and shape[0] > limits.HOPS:
-        raise SSAError(f"A has {shape[0]:,} rows, and the limit is {limits.HOPS}. Choose some.")
-
-
-def _notes(A: Floats) -> tuple[str, ...]:
-    if (whole := sums_to_one(A)).all():
-        return ()
-    first = int(whole.argmin())
-    note = (
-        f"Not every row sums to 1 ({count(int((~whole).sum()), 'row')} of {len(A)}; hop "
-        f"{first + 1} sums to {format_number(float(A[first].sum()))}). The weights are shown as "
-        "given, and P is only meant for rows that do."
-    )
-    if len(A) > 1 and sums_to_one(A.T).all():
-        note += " The columns do sum to 1, so the matrix may be transposed."
-    return (note,)
+    Example:
+        >>> ssa_core.view(["good", "food"], [[1, 0], [0, 1]]).overlap
+        0.0
+    """
+    name, words = checked_name(name), checked_tokens(tokens)
+    weights, gaps = checked_weights(A, words), subwords.spaces_between(words)
+    text = subwords.detokenise(words)
+    return View(Attention(name, words, gaps, weights, text=text, notes=notes_on_sums(weights)))

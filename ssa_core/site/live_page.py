@@ -11,7 +11,8 @@ from typing import NamedTuple
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.examples import examples_for
 from ssa_core.common.formatting import printable
-from ssa_core.models.model import Model
+from ssa_core.models.checkpoint_backend import CheckpointBackend
+from ssa_core.models.models_file import user_models
 from ssa_core.render.web import bundling
 from ssa_core.render.web.html_export import wrap_in_document
 from ssa_core.site.page_data import data_of, tokeniser_of, weights_of
@@ -29,6 +30,11 @@ class LivePage(NamedTuple):
 
 def live_page(given: str | os.PathLike[str], text: str | None = None) -> LivePage:
     """Of a checkpoint's name or path, with its twin if there is one. It opens on `text`."""
+    if own := user_models().get(str(given)):
+        raise SSAError(
+            f"{quoted(own.name)} runs in Python, and a live page runs only a checkpoint's file. "
+            "Export the result as HTML, which is interactive for this one text."
+        )
     name, path = registry.find(given)
     chosen, notes = _model(name, path), []
     models, twin = [chosen], path.with_stem(twin_of(path.stem) or path.stem)
@@ -45,22 +51,24 @@ def live_page(given: str | os.PathLike[str], text: str | None = None) -> LivePag
     return LivePage(content, f"It runs {names}, in {len(content) / 1e6:.1f} MB.", notes)
 
 
-def _model(name: str, path: Path) -> Model:
+def _model(name: str, path: Path) -> CheckpointBackend:
     if (stored := checkpoint.read(path)).card.encoder:
         raise SSAError(
             f"{quoted(name)} reads with a pretrained encoder, which cannot run in a page. "
             "Choose a checkpoint with a BiLSTM."
         )
-    return Model(name, stored, "cpu")
+    return CheckpointBackend(name, stored, "cpu")
 
 
-def _twin(name: str, path: Path, chosen: Model) -> Model:
+def _twin(name: str, path: Path, chosen: CheckpointBackend) -> CheckpointBackend:
     if tokeniser_of(twin := _model(name, path)) != tokeniser_of(chosen):
         raise SSAError(f"{quoted(name)} cuts a text into other tokens. Train the two as a pair.")
     return twin
 
 
-def _html(models: list[Model], chosen: Model, text: str, examples: dict[str, str]) -> str:
+def _html(
+    models: list[CheckpointBackend], chosen: CheckpointBackend, text: str, examples: dict[str, str]
+) -> str:
     settings = {
         "text": text,
         "examples": examples,

@@ -8,11 +8,16 @@ import safetensors.torch
 from spacy.symbols import ORTH
 
 from ssa_core.common import formatting, limits, phrases
+from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.model import Model
 from ssa_core.render import roles, scene
 from ssa_core.render.stats import remarks_on, stats_of
 from ssa_core.results import comparison
-from ssa_core.results.analysis import Analysis
+from ssa_core.results.analysis import (
+    Analysis,
+    for_target,
+    forward_pass_of,
+)
 from ssa_core.site.patterns import translated
 from ssa_core.store import checkpoint
 from ssa_core.text import emoji, glued_words, language, normalise, spelling, tokens, vocabulary
@@ -37,24 +42,24 @@ _SHARED = {
 }
 
 
-def data_of(models: list[Model]) -> dict[str, Any]:
+def data_of(backends: list[CheckpointBackend]) -> dict[str, Any]:
     """Of one checkpoint, or of two that cut a text alike."""
-    results = [model.analyze(_ANY_TEXT) for model in models]
+    results = [Model(backend).analyze(_ANY_TEXT) for backend in backends]
     return {
         "shared": _shared(),
-        "tokeniser": _tokeniser(results[0].tokenised.tokeniser),
+        "tokeniser": _tokeniser(tokeniser_of(backends[0])),
         "checkpoints": [_checkpoint(result) for result in results],
         "pair": _pair(*results) if results[1:] else None,
     }
 
 
-def tokeniser_of(model: Model) -> tokens.Tokeniser:
-    return model.tokenise(_ANY_TEXT).tokeniser
+def tokeniser_of(backend: CheckpointBackend) -> tokens.Tokeniser:
+    return backend.tokenise(_ANY_TEXT).tokeniser
 
 
-def weights_of(model: Model) -> bytes:
+def weights_of(backend: CheckpointBackend) -> bytes:
     """The tensors as its file has them."""
-    return safetensors.torch.save(checkpoint.quantised(model.network))
+    return safetensors.torch.save(checkpoint.quantised(backend.to_checkpoint().network))
 
 
 @cache
@@ -96,7 +101,8 @@ def _tokeniser(tokeniser: tokens.Tokeniser) -> dict[str, Any]:
 
 
 def _checkpoint(result: Analysis) -> dict[str, Any]:
-    card, known = result.card, result.vocabulary
+    backend = forward_pass_of(result).backend
+    card, known = backend.card, backend.vocabulary()
 
     def first_known(words: list[str]) -> str | None:
         return next((word for word in words if word in known), None)
@@ -112,7 +118,7 @@ def _checkpoint(result: Analysis) -> dict[str, Any]:
             if each.emoticons
         ],
         "targets": [
-            vars(target) | {"meaning": stats_of(answer.outline)[0].meaning}
+            vars(target) | {"meaning": stats_of(answer.attention)[0].meaning}
             for target, answer in zip(card.answers, result.answers.values(), strict=True)
         ],
         "roles": [
@@ -128,14 +134,14 @@ def _pictures() -> list[str]:
 
 
 def _pair(left: Analysis, right: Analysis) -> dict[str, Any]:
-    penalised = comparison.penalised_side(left.against(right))
-    names = comparison.places_of(left.checkpoint, right.checkpoint)
+    penalised = comparison.penalised_side(left.attention, right.attention)
+    names = comparison.side_phrases(left.checkpoint, right.checkpoint)
     return {
         "title": "Side by side" if penalised is None else "Penalty on and off",
         "first": penalised or 0,  # the side of which the verdict speaks first
         "places": names if penalised is None else comparison.ON_AND_OFF,
         "remarks": [
-            (target, remarks_on([side.about(target).outline for side in (left, right)]))
+            (target, remarks_on([for_target(side, target).attention for side in (left, right)]))
             for target in left.answers | right.answers
         ],
     }

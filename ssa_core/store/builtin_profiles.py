@@ -5,9 +5,9 @@ import json
 from functools import cache
 
 from ssa_core.common.folders import bundled
+from ssa_core.common.hop_profile import Profile
 from ssa_core.common.json_decoding import from_json
 from ssa_core.network.network import Network
-from ssa_core.store.card import Profile
 
 FILE = bundled("checkpoints") / "profiles.json"
 

@@ -4,9 +4,8 @@ from dataclasses import dataclass, field
 
 from ssa_core.common import limits
 from ssa_core.common.errors import SSAError
+from ssa_core.common.hop_profile import Profile
 from ssa_core.network.config import Config, Settings
-
-SITS_ON = "Sits on"  # how the flag of a hop that keeps to one position begins
 
 
 @dataclass(frozen=True)
@@ -55,27 +54,6 @@ class Faithfulness:
 
 
 @dataclass(frozen=True)
-class HopProfile:
-    """What one hop does over a corpus."""
-
-    words: list[str]  # its favourites, best first
-    sharpness: float  # its top weight times n: 1 is flat
-    empty: float  # the weight that it gives to empty words
-    flag: str = ""  # if it sits on a position, or copies another hop
-
-    @property
-    def is_parked(self) -> bool:
-        return self.flag.startswith(SITS_ON)
-
-
-@dataclass(frozen=True)
-class Profile:
-    corpus: str
-    texts: int
-    hops: list[HopProfile]
-
-
-@dataclass(frozen=True)
 class DevMetrics:
     """How a network does on dev, at one moment of its training."""
 
@@ -83,6 +61,7 @@ class DevMetrics:
     overlap: float
     edge: float
     profile: Profile | None
+    positional_hops: list[int] = field(default_factory=list)  # those that stay on one position
 
 
 @dataclass(frozen=True)
@@ -110,16 +89,12 @@ class Card:
     tokeniser: int = 1
     profile: Profile | None = None
     encoder: EncoderIdentity | None = None
+    positional_hops: list[int] = field(default_factory=list)  # in the profile's corpus
 
     @property
     def answers(self) -> list[Target]:
         """The targets, in the order of their logits. That of format 1 is called `label`."""
         return self.targets or [Target("label", self.labels)]
-
-    def span(self, target: int) -> slice:
-        """Where a target's logits stand among those of all."""
-        start = sum(len(earlier.labels) for earlier in self.answers[:target])
-        return slice(start, start + len(self.answers[target].labels))
 
 
 def require_few_labels(targets: list[Target], whose: str) -> None:

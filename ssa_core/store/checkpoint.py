@@ -17,6 +17,7 @@ from ssa_core.common import limits
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import write_atomically
 from ssa_core.common.json_decoding import from_json
+from ssa_core.network.encoders import VECTORS, BiLSTM, FrozenEncoder
 from ssa_core.network.network import Network
 from ssa_core.store.card import Card, require_few_labels
 from ssa_core.text.vocabulary import Vocabulary
@@ -31,6 +32,11 @@ class Checkpoint:
     card: Card
     vocabulary: Vocabulary  # empty over an encoder
     network: Network
+
+    @property
+    def word_vectors(self) -> Tensor:
+        """The BiLSTM's, with a row for each id."""
+        return self.network.get_parameter(VECTORS)
 
 
 def write(checkpoint: Checkpoint, path: Path) -> None:
@@ -49,7 +55,7 @@ def serialise(checkpoint: Checkpoint) -> bytes:
 
 def round_as_stored(network: Network) -> None:
     """Give a network the weights that it would have once written and read again."""
-    network.load_state_dict(_unpacked(quantised(network)))
+    network.load_state_dict(_dequantised(quantised(network)))
 
 
 def read_card(path: Path) -> Card:
@@ -68,14 +74,10 @@ def read(path: Path, file_name: str | None = None) -> Checkpoint:
         tensors = {key: file.get_tensor(key).clone() for key in file.offset_keys()}
         found = _checksum(header["card"], tensors) if header["version"] > 1 else None
         vocabulary = Vocabulary([]) if card.encoder else _vocabulary(tensors, card.config.d)
-        weights = _unpacked(tensors)
+        weights = _dequantised(tensors)
         if not all(bool(tensor.isfinite().all()) for tensor in weights.values()):
             raise ValueError("some weights are not finite")
-        # On the meta device nothing is allocated, whatever sizes the card claims.
-        with torch.device("meta"):
-            labels = [len(target.labels) for target in card.answers]
-            vectors = None if card.encoder else torch.empty(len(vocabulary), card.config.d)
-            network = Network(card.config, vectors, labels)
+        network = empty_network(card, vocabulary)
         if _shapes(network.state_dict()) != _shapes(weights):
             raise ValueError("its weights do not fit its configuration")
         if found != header.get("sha256"):
@@ -84,8 +86,27 @@ def read(path: Path, file_name: str | None = None) -> Checkpoint:
     return Checkpoint(card, vocabulary, network.eval().requires_grad_(False))
 
 
+def empty_network(card: Card, vocabulary: Vocabulary) -> Network:
+    """A network to load weights into. It allocates nothing, whatever sizes the card claims."""
+    config = card.config
+    with torch.device("meta"):
+        vectors = torch.empty(len(vocabulary), config.d)
+        encoder = FrozenEncoder(None) if card.encoder else BiLSTM(vectors, config.u)
+        return Network(config, encoder, [len(target.labels) for target in card.answers])
+
+
+def to_file_names(weights: dict[str, Tensor]) -> dict[str, Tensor]:
+    """A network's weights under the names that files give them."""
+    return {"vectors" if name == VECTORS else name: tensor for name, tensor in weights.items()}
+
+
+def from_file_names(weights: dict[str, Tensor]) -> dict[str, Tensor]:
+    """A file's weights under the names that a network gives them."""
+    return {VECTORS if name == "vectors" else name: tensor for name, tensor in weights.items()}
+
+
 def _vocabulary(tensors: dict[str, Tensor], d: int) -> Vocabulary:
-    """It is taken out of `tensors`."""
+    """Take the vocabulary out of a file's tensors."""
     vocabulary = Vocabulary(tensors.pop("words").numpy().tobytes().decode().split("\n"))
     scales, vectors = tensors["scales"], tensors["vectors"]
     if scales.shape != (len(vocabulary), 1) or vectors.shape != (len(scales), d):
@@ -96,7 +117,7 @@ def _vocabulary(tensors: dict[str, Tensor], d: int) -> Vocabulary:
 def quantised(network: Network) -> dict[str, Tensor]:
     """Word vectors in int8 with one scale a row, and the rest in float16."""
     weights = {name: tensor.cpu() for name, tensor in network.state_dict().items()}
-    vectors = weights.pop("vectors", None)
+    vectors = weights.pop(VECTORS, None)
     halves = {name: tensor.half() for name, tensor in weights.items()}
     if vectors is None:
         return halves
@@ -105,11 +126,11 @@ def quantised(network: Network) -> dict[str, Tensor]:
     return halves | {"vectors": rounded, "scales": scales}
 
 
-def _unpacked(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+def _dequantised(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
     weights = {name: tensor.to(torch.float32, copy=True) for name, tensor in tensors.items()}
     if "vectors" in weights:
         weights["vectors"] *= weights.pop("scales")
-    return weights
+    return from_file_names(weights)
 
 
 def _shapes(tensors: dict[str, Tensor]) -> dict[str, torch.Size]:

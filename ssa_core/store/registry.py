@@ -14,9 +14,19 @@ SUFFIX = ".safetensors"
 DEFAULT = "sentiment"
 APP_DEFAULT = "everyday"  # the checkpoint that a visitor meets first
 
+names_in_use: set[str] = set()  # by the models of SSA_MODELS, which no new checkpoint may take
+
 
 def available() -> list[str]:
-    """The names that `load` accepts: the built-in checkpoints, then your own."""
+    """List the checkpoints on this machine.
+
+    Returns:
+        The names that `ssa_core.load` accepts: the built-in checkpoints, then your own.
+
+    Example:
+        >>> "sentiment" in ssa_core.available()
+        True
+    """
     return list(files())
 
 
@@ -38,10 +48,11 @@ def files() -> dict[str, Path]:
 
 
 def path_of(name: str) -> Path:
-    """The file of a checkpoint on the shelf. It never takes `name` for a path."""
+    """The file of a checkpoint of that name. It never takes `name` for a path."""
     found = files()
     if name not in found:
-        raise SSAError(f"There is no checkpoint {quoted(name)}. Choose one of: {', '.join(found)}.")
+        names = ", ".join([*found, *sorted(names_in_use)])
+        raise SSAError(f"There is no checkpoint {quoted(name)}. Choose one of: {names}.")
     return found[name]
 
 

@@ -82,6 +82,8 @@ def _taken(name: str) -> str:
             kind = "a built-in checkpoint" if other in registry.built_in() else "a checkpoint"
             case = "" if other == name else ", and some disks do not tell capitals apart"
             return f"there is already {kind} {quoted(other)}{case}"
+    if name in registry.names_in_use:
+        return f"the file of models already has one called {quoted(name)}"
     if is_reserved(_path(name)):
         return f"a run that is still training will be {quoted(name)}"
     return ""

@@ -1,18 +1,18 @@
 """The file behind the Watch page: many small networks, which borrow one checkpoint's words."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import safetensors
 import safetensors.torch
-import torch
 from torch import nn
 
 from ssa_core.common.errors import SSAError
 from ssa_core.common.files import write_atomically
 from ssa_core.common.folders import bundled
 from ssa_core.common.json_decoding import from_json
+from ssa_core.network.encoders import VECTORS
 from ssa_core.network.network import Network
 from ssa_core.store import builtin_profiles, checkpoint, registry
 from ssa_core.store.card import Card, DevMetrics
@@ -20,13 +20,15 @@ from ssa_core.text.vocabulary import RESERVED, Vocabulary
 
 FILE = bundled("checkpoints") / "watch" / "frames.safetensors"
 _KEY = "ssa-explorer-frames"
+# The released file predates `positional_hops`, and is never written again.
+_POSITIONAL_HOPS = FILE.with_name("positional-hops.json")
 
 
 @dataclass(frozen=True)
 class StoredFrame:
     penalty: float | None  # None for the start, which all the runs share
     epoch: float
-    standing: DevMetrics
+    standing: DevMetrics  # the file's name for its dev metrics
 
 
 @dataclass(frozen=True)
@@ -37,35 +39,45 @@ class FramesHeader:
     frames: list[StoredFrame]
 
 
-def write(contents: FramesHeader, networks: list[Network], path: Path) -> None:
+def write(header: FramesHeader, networks: list[Network], path: Path) -> None:
     tensors = {
         f"{index}/{name}": weights.half()
         for index, network in enumerate(networks)
         for name, weights in network.state_dict().items()
-        if name != "vectors"
+        if name != VECTORS
     }
-    write_atomically(path, safetensors.torch.save(tensors, {_KEY: json.dumps(asdict(contents))}))
+    write_atomically(path, safetensors.torch.save(tensors, {_KEY: json.dumps(asdict(header))}))
 
 
 def read(path: Path = FILE) -> tuple[FramesHeader, Vocabulary, list[Network]]:
     """A network for each frame. They share one table of vectors."""
     try:
         with safetensors.safe_open(path, framework="pt") as file:
-            contents = from_json(FramesHeader, json.loads(file.metadata()[_KEY]))
+            header = from_json(FramesHeader, json.loads(file.metadata()[_KEY]))
             tensors = {key: file.get_tensor(key).float() for key in file.offset_keys()}
-        lender = checkpoint.read(registry.path_of(contents.lender))
-        if builtin_profiles.fingerprint(lender.network) != contents.fingerprint:
+        header = _with_positional_hops(header, path)
+        lender = checkpoint.read(registry.path_of(header.lender))
+        if builtin_profiles.fingerprint(lender.network) != header.fingerprint:
             raise ValueError("another checkpoint has the lender's name")
     except (OSError, safetensors.SafetensorError, LookupError, TypeError, ValueError) as error:
         message = "The frames of the Watch page are missing or damaged. Install SSA Explorer again."
         raise SSAError(message) from error
-    vectors, networks = nn.Parameter(lender.network.vectors, requires_grad=False), []
+    vectors, networks = nn.Parameter(lender.word_vectors, requires_grad=False), []
     vectors[:RESERVED] = 0  # as in any run's start
-    labels = [len(target.labels) for target in contents.card.answers]
-    for prefix in (f"{index}/" for index in range(len(contents.frames))):
-        with torch.device("meta"):
-            network = Network(contents.card.config, torch.empty(vectors.shape), labels)
+    for prefix in (f"{index}/" for index in range(len(header.frames))):
+        network = checkpoint.empty_network(header.card, lender.vocabulary)
         own = {key.removeprefix(prefix): t for key, t in tensors.items() if key.startswith(prefix)}
-        network.load_state_dict(own | {"vectors": vectors}, assign=True)
+        network.load_state_dict(own | {VECTORS: vectors}, assign=True)
         networks.append(network.eval().requires_grad_(False))
-    return contents, lender.vocabulary, networks
+    return header, lender.vocabulary, networks
+
+
+def _with_positional_hops(header: FramesHeader, path: Path) -> FramesHeader:
+    if path != FILE:
+        return header
+    by_frame = json.loads(_POSITIONAL_HOPS.read_text(encoding="utf-8"))
+    frames = [
+        replace(frame, standing=replace(frame.standing, positional_hops=hops))
+        for frame, hops in zip(header.frames, by_frame, strict=True)
+    ]
+    return replace(header, frames=frames)

@@ -1,16 +1,27 @@
 """Cutting lines into cells, whichever way they are quoted."""
 
-import csv
+import importlib.util
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ssa_core.common import limits
 
 SAMPLE = 300  # lines
 
-csv.field_size_limit(limits.TABLE_BYTES)
+
+def _private_csv() -> Any:
+    """A second instance of the csv parser, so that the host program keeps its own cell limit."""
+    spec = importlib.util.find_spec("_csv")
+    assert spec and spec.loader  # noqa: PT018
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(limits.TABLE_BYTES)
+    return module
+
+
+csv = _private_csv()
 
 
 class Dialect(NamedTuple):

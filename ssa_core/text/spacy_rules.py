@@ -1,11 +1,11 @@
 """spaCy's tokeniser rules, adjusted for text that is already in lower case."""
 
 import re
-import threading
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.locks import fork_safe_lock
 
 if TYPE_CHECKING:
     from spacy.tokenizer import Tokenizer
@@ -25,7 +25,7 @@ class Rules:
 
     def __init__(self, language: str) -> None:
         self._language = language
-        self._lock = threading.Lock()
+        self._lock = fork_safe_lock()
         self._tokenizer = tokenizer_for(language)
         self._special = frozenset(self._tokenizer.rules or ())
         self._listed_words = frozenset(_WORD.findall(" ".join(self._special)))

@@ -64,11 +64,21 @@ def detokenise(tokens: Sequence[str]) -> str:
 
 
 def gaps_in(text: str, tokens: Sequence[str]) -> list[str] | None:
-    """What stands before each token and after the last, if they are the text's own slices."""
-    gaps, end = [], 0
+    """What stands before each token and after the last, if the text has them in any case."""
+    gaps, end, lower = [], 0, _lower(text)
     for token in tokens:
-        if (start := text.find(token, end)) < 0:
+        if (start := lower.find(_lower(token), end)) < 0:
             return None
         gaps.append(text[end:start])
         end = start + len(token)
     return [*gaps, text[end:]]
+
+
+def _lower(text: str) -> str:
+    """Lower case, with every character in its old position."""
+    return "".join(character.lower()[0] for character in text)
+
+
+def spaces_between(tokens: Sequence[str]) -> tuple[str, ...]:
+    """The gaps for tokens that cannot be found in a text: a space between each two."""
+    return ("", *[" "] * (len(tokens) - 1), "")

@@ -79,6 +79,16 @@ def tokeniser_for(language: str, version: int, known: Iterable[str]) -> Tokenise
 
 def tokenise_with(text: str, tokeniser: Tokeniser) -> Tokens:
     """The tokens of a text. Refuses one that is empty or past the limits."""
+    text = checked_text(text)
+    words = [word for pieces in _cut(CHUNK.findall(text), tokeniser) for word, _, _ in pieces]
+    if not words:
+        raise SSAError(phrases.EMPTY)
+    _require_at_most(len(words), limits.TEXT_TOKENS, "tokens")
+    return Tokens(text, tokeniser, words)
+
+
+def checked_text(text: object) -> str:
+    """A text that any tokeniser can take. Refuses one that is blank or past the limit."""
     if not isinstance(text, str):
         raise SSAError(f"A text must be a string, not {type(text).__name__}. Pass it as a str.")
     _require_at_most(len(text), limits.TEXT_CHARACTERS, "characters")
@@ -86,11 +96,9 @@ def tokenise_with(text: str, tokeniser: Tokeniser) -> Tokens:
     if not text.isascii():  # normalising a run of accents takes quadratic time
         longest = max((len(run) for run in MARKS.findall(text)), default=0)
         _require_at_most(longest, limits.MARKS, "combining accents in a row")
-    words = [word for pieces in _cut(CHUNK.findall(text), tokeniser) for word, _, _ in pieces]
-    if not words:
+    if is_blank(text):
         raise SSAError(phrases.EMPTY)
-    _require_at_most(len(words), limits.TEXT_TOKENS, "tokens")
-    return Tokens(text, tokeniser, words)
+    return text
 
 
 def is_blank(text: str) -> bool:

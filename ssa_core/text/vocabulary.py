@@ -1,25 +1,15 @@
 """The words that a checkpoint knows."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import repeat
-from typing import Protocol
 
 import numpy as np
 
-from ssa_core.common.arrays import Ids
-from ssa_core.network.network import UNKNOWN
+from ssa_core.common.arrays import Encoded, Ids
+from ssa_core.network.encoders import UNKNOWN
 
 RESERVED = UNKNOWN + 1
 COMMON = 2_000  # ids: a vocabulary has its commonest words first
-
-
-class Lexicon(Protocol):
-    """Words with a number each, in which to count over many texts."""
-
-    words: list[str]
-
-    def __len__(self) -> int: ...
-    def numbered(self, ids: Ids) -> Ids: ...
 
 
 class Vocabulary:
@@ -36,13 +26,33 @@ class Vocabulary:
     def __contains__(self, word: object) -> bool:
         return word in self._ids
 
-    def numbered(self, ids: Ids) -> Ids:
-        """They are their own numbers. See `Lexicon`."""
-        return ids
+    def word_ids(self, text: Encoded) -> Ids:
+        """Each token's id, by which to count words over many texts."""
+        return text
 
     def is_rare(self, word: str) -> bool:
-        """Or unknown."""
+        """Whether a word is unknown, or not among the commonest."""
         return self._ids.get(word, COMMON) >= COMMON
 
     def encode(self, words: Iterable[str]) -> Ids:
         return np.fromiter(map(self._ids.get, words, repeat(UNKNOWN)), dtype=np.int32)
+
+
+class GrowingVocabulary(Vocabulary):
+    """For a model with no list of whole words: it numbers them as it meets them."""
+
+    def __init__(self, words_of: Callable[[Encoded], Iterable[str | None]]) -> None:
+        """`words_of` gives the word of each token of a text, or None for an unknown one."""
+        super().__init__([])
+        self._words_of = words_of
+
+    def word_ids(self, text: Encoded) -> Ids:
+        return np.array([self._add(word) for word in self._words_of(text)], dtype=np.int32)
+
+    def _add(self, word: str | None) -> int:
+        if word is None:
+            return UNKNOWN
+        if word not in self._ids:
+            self._ids[word] = len(self)
+            self.words.append(word)
+        return self._ids[word]

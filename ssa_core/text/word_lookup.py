@@ -3,13 +3,13 @@
 from functools import cached_property
 
 from ssa_core.common.arrays import Ids, Mask
-from ssa_core.network.network import UNKNOWN
+from ssa_core.network.encoders import UNKNOWN
 from ssa_core.text.emoji import substitutes
 from ssa_core.text.language import is_foreign
 from ssa_core.text.spelling import respelt, unstretched
 from ssa_core.text.stop_words import stop_word_mask
 from ssa_core.text.tokens import Tokeniser, Tokens, tokenise_with
-from ssa_core.text.vocabulary import Vocabulary
+from ssa_core.text.vocabulary import RESERVED, Vocabulary
 
 _MOST_REMEMBERED = 50_000
 
@@ -22,11 +22,11 @@ class WordLookup:
         self._slips: dict[str, str | None] = {}
 
     @cached_property
-    def empty(self) -> Mask:
-        """For each id, whether it is an empty word."""
+    def stop_words(self) -> Mask:
+        """For each id, whether it is a stop word or punctuation."""
         return stop_word_mask(self._vocabulary, self._tokeniser.language)
 
-    def lexicon(self) -> Vocabulary:
+    def vocabulary(self) -> Vocabulary:
         return self._vocabulary
 
     def tokenise(self, text: str) -> Tokens:
@@ -45,6 +45,12 @@ class WordLookup:
             read |= {i: word for i, word in slips.items() if not _is_name(typed, i)}
         ids[list(read)] = vocabulary.encode(read.values())
         return ids
+
+    def read_as(self, tokens: Tokens, ids: Ids) -> dict[int, str]:
+        """By position, the known word that a typo or an emoji was read as."""
+        known = self._vocabulary.words
+        read = {i: known[n - RESERVED] for i, n in enumerate(ids.tolist()) if n != UNKNOWN}
+        return {i: word for i, word in read.items() if word != tokens.words[i]}
 
     def _respelt(self, word: str) -> str | None:
         slips = self._slips  # another thread may start a new one meanwhile

@@ -10,8 +10,13 @@ from ssa_core.models.model import Model
 from ssa_core.models.watch import built_in_frames
 from ssa_core.render.replay_scene import ReplayScene
 from ssa_core.render.scene import Scene, scene_of
-from ssa_core.results.analysis import Analysis
+from ssa_core.results.analysis import (
+    Analysis,
+    forward_pass_of,
+)
 from ssa_core.results.comparison import peak_words
+from ssa_core.results.replay import replay_scene
+from ssa_core.store.card import Card
 from ssa_core.store.twins import off_name
 from ssa_core.tour.diagrams import Matrix, Queries, Toy, matrix_of, toy_of
 
@@ -31,7 +36,8 @@ class Step:
 
 def _words(read: Read) -> Step:
     result = read("sentiment")
-    S = result.weights.vectors(result.ids)
+    forward = forward_pass_of(result)
+    S = forward.backend.word_vectors(forward.encoded)
     n, d = S.shape
     unknown = (
         f" It does not know {len(result.unknown)} of them (dotted), and has one row for all such."
@@ -59,8 +65,8 @@ def _states(read: Read) -> Step:
 
 def _one_hop_or_many(read: Read) -> Step:
     one, many = read("sentiment-single"), read("sentiment")
-    (r, width), n = many.M.shape, len(many.ids)
-    a, b = (side.card.scores[0] for side in (one, many))
+    (r, width), n = many.M.shape, len(many.tokens)
+    a, b = (_card(side).scores[0] for side in (one, many))
     gain = (
         "raise accuracy"
         if b.accuracy - a.accuracy >= CLEAR_GAIN
@@ -70,8 +76,9 @@ def _one_hop_or_many(read: Read) -> Step:
     return Step(
         "A hop shares out a weight of 1, and takes one mean, in which opposites can cancel. Alone, "
         f"it gives most to {_top(one, one.A[0])}; {r} hops keep {r} means, and peak on "
-        f"{count(peak_words(many.outline), 'word')}. On {a.split} one hop scores {a.accuracy:.1%} "
-        f"and {r} hops {b.accuracy:.1%}: with one yes-or-no label, more hops {gain}.",
+        f"{count(peak_words(many.attention), 'word')}. On {a.split} one hop scores "
+        f"{a.accuracy:.1%} and {r} hops {b.accuracy:.1%}: with one yes-or-no label, "
+        f"more hops {gain}.",
         rf"{m}\,H\ \longrightarrow\ {_shaped('M', r, width)}",
         _scene(one, many),
         "text rows",
@@ -80,7 +87,7 @@ def _one_hop_or_many(read: Read) -> Step:
 
 def _attention(read: Read) -> Step:
     result = read("sentiment")
-    (r, n), width, d_a = result.A.shape, result.H.shape[1], result.card.config.d_a
+    (r, n), width, d_a = result.A.shape, result.H.shape[1], _card(result).config.d_a
     hop = int(result.A.max(axis=1).argmax())
     W_s2, W_s1 = _shaped("W_{s2}", r, d_a), _shaped("W_{s1}", d_a, width)
     inner = rf"{W_s2} \tanh({W_s1}\ {_shaped('H^{T}', width, n)})"
@@ -110,7 +117,7 @@ def _embedding(read: Read) -> Step:
 
 def _prediction(read: Read) -> Step:
     result = read("sentiment")
-    p, M = _shaped("p", 1, len(result.logits)), _shaped("M", *result.M.shape)
+    p, M = _shaped("p", 1, len(result.probabilities)), _shaped("M", *result.M.shape)
     evidence = result.evidence.sum(axis=0)
     token = truncate(result.tokens[int(evidence.argmax())])
     push = f"“{token}” pushes that way most" if evidence.max() > 0 else "no token pushes that way"
@@ -126,7 +133,7 @@ def _prediction(read: Read) -> Step:
 
 def _on_and_off(read: Read) -> Step:
     on, off = read("sentiment"), read(off_name("sentiment"))
-    (r, n), a, b = on.A.shape, on.card.scores[0], off.card.scores[0]
+    (r, n), a, b = on.A.shape, _card(on).scores[0], _card(off).scores[0]
     return Step(
         f"A cell of AAᵀ is large where two hops weigh the same words. {on.against(off).verdict} On "
         f"{a.split} it scores {a.accuracy:.1%} with the penalty and {b.accuracy:.1%} without.",
@@ -150,7 +157,7 @@ def _penalty(read: Read) -> Step:
 
 def _why_not_kl(read: Read) -> Step:
     kl, own = read("sentiment-kl"), read("sentiment")
-    a_i, a_j = (_shaped(hop, 1, len(kl.ids)) for hop in ("a_i", "a_j"))
+    a_i, a_j = (_shaped(hop, 1, len(kl.tokens)) for hop in ("a_i", "a_j"))
     a, b = (float(side.A.max(axis=1).mean()) for side in (kl, own))
     focused, alike = _than(a, b, "focused"), _than(kl.overlap, own.overlap, "alike")
     return Step(
@@ -165,9 +172,10 @@ def _why_not_kl(read: Read) -> Step:
 
 def _too_much(read: Read) -> Step:
     result = read("sentiment-strong")
-    r, peaks, ids = len(result.A), result.A.argmax(axis=1), result.ids
-    ((_, backwards),) = result.weights.run([ids[::-1]])
-    stay = backwards.A[0].cpu().numpy().argmax(axis=1) == peaks
+    forward = forward_pass_of(result)
+    r, peaks, ids = len(result.A), result.A.argmax(axis=1), forward.encoded
+    ((_, backwards),) = forward.backend.outputs([ids[::-1]])
+    stay = backwards.A.argmax(axis=1) == peaks
     same = int((stay & (ids[peaks] != ids[::-1][peaks])).sum())
     lesson = "They follow a position, and say" if same > 1 else "It follows a position, and says"
     lesson = f"{lesson} nothing about the words." if same else "Try a longer text."
@@ -184,7 +192,7 @@ def _too_much(read: Read) -> Step:
 def _roles(read: Read) -> Step:
     on, off = read("aspects"), read(off_name("aspects"))
     targets = list(on.answers)
-    a, b = (side.card.scores[0].overlap for side in (on, off))
+    a, b = (_card(side).scores[0].overlap for side in (on, off))
     return Step(
         f"A hop takes on a role when the task has a use for it. These two answer {len(targets)} "
         f"questions at once ({', '.join(targets)}), and no hop is tied to one. With the penalty, "
@@ -198,19 +206,19 @@ def _roles(read: Read) -> Step:
 
 def _watch(read: Read) -> Step:
     replay = built_in_frames().replay(read("sentiment").text)
-    r = len(replay.shots[0].attention.A)
+    scene, r = replay_scene(replay), len(replay.at([0, 0]).A)
     return Step(
-        f"These are {len(replay.shots)} small networks, from runs that differ only in λ. Play the "
+        f"These are {len(scene.frames)} small networks, from runs that differ only in λ. Play the "
         "training, or raise λ, and see what becomes of the hops on your text.",
         rf"\text{{loss}} + \lambda\,\|{_shaped('AA^{T}', r, r)} - I\|_F^2",
-        replay.reel,
+        scene,
         "text rows square",
     )
 
 
 def _transformers(read: Read) -> Step:
     result = read("sentiment")
-    (r, n), (pane,) = result.A.shape, scene_of([result.outline]).panes
+    (r, n), (pane,) = result.A.shape, scene_of([result.attention]).panes
     hops, head = _shaped("W_{s2}K^{T}", r, n), _shaped("QK^{T}", n, n)
     return Step(
         f"The {r} rows of W_s2 are queries: learned once, the same for every text, and matched "
@@ -251,12 +259,16 @@ def _scene(*results: Analysis) -> Scene:
     return scene_of([result.attention for result in results])
 
 
+def _card(result: Analysis) -> Card:
+    return forward_pass_of(result).backend.card
+
+
 def _shaped(symbol: str, rows: int, columns: int) -> str:
     return rf"\underset{{{rows} \times {columns}}}{{{symbol}}}"
 
 
 def _loss(result: Analysis) -> str:
-    r, penalty = len(result.A), result.card.settings.penalty
+    r, penalty = len(result.A), _card(result).settings.penalty
     return rf"\text{{loss}} + {penalty:g}\,\|{_shaped('AA^{T}', r, r)} - I\|_F^2"
 
 
@@ -266,7 +278,7 @@ def _top(result: Analysis, weights: Floats) -> str:
 
 
 def _first_favourites(result: Analysis) -> str:
-    return ", ".join(f"“{hop.words[0]}”" for hop in result.profile().hops)
+    return ", ".join(f"“{hop.words[0]}”" for hop in forward_pass_of(result).backend.profile.hops)
 
 
 def _than(first: float, second: float, quality: str) -> str:

@@ -33,7 +33,7 @@ class BackgroundRun:
         self.histories: list[list[HistoryPoint]] = [[] for _ in paths]
         self.scene: dict[str, Any] | None = None  # of one dev text, as the networks read it now
         self.text = ""  # that text
-        self.reels: dict[str, dict[str, Any]] = {}  # at the end, by text: how the hops moved
+        self.replays: dict[str, dict[str, Any]] = {}  # at the end, by text: how the hops moved
         self.read = 0.0  # the share of the texts that an encoder has read, which comes first
         self.done = 0.0
         self.seconds_left: float | None = None
@@ -96,7 +96,7 @@ class BackgroundRun:
         self.error = message.get("error", self.error)
         self._again = message.get("again", self._again)
         self.scene = message.get("scene", self.scene)
-        self.reels = message.get("reels", self.reels)
+        self.replays = message.get("replays", self.replays)
         if "notes" in message:
             self.notes, self.text = [*message["notes"], self._again], message["text"]
             self.epochs, self._began = message["epochs"], time.monotonic()

@@ -1,8 +1,7 @@
 """The one function that trains: for the command, the app, Python, the recipes and the study."""
 
 import copy
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol
@@ -13,10 +12,12 @@ from torch import Tensor, nn
 from ssa_core.common.arrays import Mask
 from ssa_core.common.errors import SSAError
 from ssa_core.network import devices
-from ssa_core.network.network import UNKNOWN, Network
+from ssa_core.network.encoders import UNKNOWN, VECTORS
+from ssa_core.network.network import Network
 from ssa_core.store.card import Card, HistoryPoint
 from ssa_core.store.checkpoint import Checkpoint, round_as_stored
 from ssa_core.text.vocabulary import Vocabulary
+from ssa_core.training.initialisation import untrained_network
 from ssa_core.training.loop import Diverged, Examples, Run
 from ssa_core.training.vectors import WordVectors, starting_vectors
 
@@ -29,8 +30,8 @@ class TrainingData:
     start: WordVectors
     train: Examples
     dev: Examples  # on which the best epoch is chosen
-    empty: Mask  # for each id, whether it is an empty word
-    bilstm: dict[str, Tensor] = field(default_factory=dict)  # weights to start it from
+    stop_words: Mask  # for each word id, whether it is one
+    bilstm: dict[str, Tensor] = field(default_factory=dict)  # weights to start its LSTMs from
     states: Callable[[Tensor], Tensor] | None = None  # a frozen encoder's, in the BiLSTM's place
 
 
@@ -77,12 +78,16 @@ def fit(
     """
     first, chosen = cards[0], devices.choose(device)
     epochs = first.settings.epochs
-    with _own_torch(chosen):
+    # The host program's no_grad must not reach in.
+    with torch.inference_mode(False), torch.enable_grad():
         start, spare = _start(first, data)
-        empty = torch.tensor(data.empty, device=chosen)
+        stop_words = torch.tensor(data.stop_words, device=chosen)
         runs = [
             Run(
-                copy.deepcopy(start).to(chosen).eval(), card.settings, empty, len(card.side_targets)
+                copy.deepcopy(start).to(chosen).eval(),
+                card.settings,
+                stop_words,
+                len(card.side_targets),
             )
             for card in cards
         ]
@@ -116,34 +121,18 @@ def fit(
         return copies(best=True)
 
 
-@contextmanager
-def _own_torch(device: torch.device) -> Iterator[None]:
-    """The caller's no_grad and default type do not reach in, nor our random numbers out."""
-    gpus, theirs = [device] if device.type == "cuda" else [], torch.get_default_dtype()
-    torch.set_default_dtype(torch.float32)
-    try:
-        with torch.random.fork_rng(gpus), torch.inference_mode(False), torch.enable_grad():
-            yield
-    finally:
-        torch.set_default_dtype(theirs)
-
-
 def _start(card: Card, data: TrainingData) -> tuple[Network, Tensor]:
     """The untrained network, and the vectors of the words past the last that the data has.
 
     Leaving those out makes a step on a small table twice as fast.
     """
-    torch.manual_seed(card.settings.seed)
-    labels = [len(target.labels) for target in [*card.answers, *card.side_targets]]
+    generator = torch.Generator().manual_seed(card.settings.seed)
     if data.states:
-        network = Network(card.config, None, labels, card.settings.dropout)
-        network.states = data.states
-        return network, torch.empty(0)
-    vectors = starting_vectors(data.vocabulary, data.start, card.config.d)
+        return untrained_network(card, data.states, generator), torch.empty(0)
+    vectors = starting_vectors(data.vocabulary, data.start, card.config.d, generator)
     used = 1 + max(UNKNOWN, *(int(ids.max()) for ids in [*data.train.texts, *data.dev.texts]))
-    network = Network(card.config, vectors[:used], labels, card.settings.dropout)
-    if data.bilstm:
-        network.encoder.load_state_dict(data.bilstm)
+    network = untrained_network(card, vectors[:used], generator)
+    network.encoder.load_state_dict(data.bilstm, strict=False)
     return network, vectors[used:]
 
 
@@ -152,8 +141,8 @@ def _whole(run: Run, spare: Tensor, targets: int, best: bool) -> Network:
     network = copy.deepcopy(run.network).cpu().eval()
     if best:
         network.load_state_dict(run.best)
-    if network.has_bilstm:
-        network.vectors = nn.Parameter(torch.cat([network.vectors, spare]))
+    if len(spare):
+        network.encoder.vectors = nn.Parameter(torch.cat([network.get_parameter(VECTORS), spare]))
     network.keep_targets(targets)
     network.requires_grad_(False)
     if best:

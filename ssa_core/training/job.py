@@ -9,7 +9,7 @@ from pathlib import Path
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import require_writable
 from ssa_core.corpus.evaluation import evaluation_of, scores_of
-from ssa_core.models.model import Model
+from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.network.metrics import ReportProgress
 from ssa_core.store import checkpoint
 from ssa_core.store.card import Card
@@ -52,11 +52,12 @@ def baseline_of(plan: Plan) -> dict[str, float]:
 
 def scored(stored: Checkpoint, plan: Plan) -> Checkpoint:
     """The checkpoint with its scores on dev, and its hops' profile, in its card."""
-    model = Model("", stored, "cpu", plan.states)
-    scores = scores_of(evaluation_of(model, *plan.data.dev), "dev", {})
+    backend = CheckpointBackend("", stored, "cpu", plan.states)
+    scores = scores_of(evaluation_of(backend, *plan.data.dev), "dev", {})
     texts = [*plan.data.dev.texts, *plan.data.train.texts][:PROFILED]
-    profile = model.profile_on(texts, "texts of its own table")
-    return replace(stored, card=replace(stored.card, scores=scores, profile=profile))
+    profile, positional = backend.measure_hops(texts, "texts of its own table")
+    card = replace(stored.card, scores=scores, profile=profile, positional_hops=positional)
+    return replace(stored, card=card)
 
 
 def with_baseline(stored: Checkpoint, baseline: dict[str, float]) -> Checkpoint:

@@ -10,13 +10,16 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ssa_core.common.arrays import UNLABELLED, Ids, Indices
+from ssa_core.common.arrays import UNLABELLED, Encoded, Indices
 from ssa_core.network import penalties
-from ssa_core.network.batches import TRAINING_TOKENS, by_length, pad
+from ssa_core.network.batches import TRAINING_TOKENS, by_length, pad, run
 from ssa_core.network.config import Settings
 from ssa_core.network.devices import out_of_memory, using
+from ssa_core.network.dropout import Dropout
+from ssa_core.network.encoders import PADDING, UNKNOWN, VECTORS
 from ssa_core.network.metrics import measure
-from ssa_core.network.network import PADDING, UNKNOWN, Network, word_ids
+from ssa_core.network.network import Network
+from ssa_core.nn import penalty
 from ssa_core.store.card import HistoryPoint
 
 CLIP = 0.5
@@ -25,7 +28,7 @@ POINTS_AN_EPOCH = 8
 
 
 class Examples(NamedTuple):
-    texts: Sequence[Ids]
+    texts: Sequence[Encoded]
     labels: Indices  # (texts, targets), with UNLABELLED where there is none
 
 
@@ -39,14 +42,14 @@ class Run:
 
     network: Network
     settings: Settings
-    empty: Tensor | None = None  # for each id, whether it is an empty word
+    stop_words: Tensor | None = None  # for each word id, whether it is one
     side_targets: int = 0  # how many of the last targets serve training only
     history: list[HistoryPoint] = field(default_factory=list)
     best: dict[str, Tensor] = field(default_factory=dict)  # the weights of the best epoch
 
     def __post_init__(self) -> None:
         rest = dict(self.network.named_parameters())
-        vectors = [rest.pop("vectors")] if self.network.has_bilstm else []
+        vectors = [rest.pop(VECTORS)] if VECTORS in rest else []
         # Without decay, the vectors of words that the data lacks stay as they came.
         groups: list[dict[str, Any]] = [
             {"params": list(rest.values())},
@@ -92,14 +95,14 @@ class Run:
         with torch.autocast("cuda", torch.float16) if self._mixed else nullcontext():
             output = self.network(ids)
         loss = cross_entropy = self._cross_entropy(output.logits.float(), labels)
-        P, words = penalties.frobenius(output.A), word_ids(ids)
+        P, words = penalty(output.A, "none"), self.network.encoder.word_ids(ids)
         if settings.penalty:
             term = penalties.negative_kl(output.A) if settings.term == "kl" else P
             counted = (words != PADDING).sum(dim=1) >= settings.shortest_penalised
             loss = cross_entropy + settings.penalty * (term * counted).mean()
-        if settings.empty_cost and self.empty is not None:
-            on_empty = (output.A * self.empty[words][:, None]).sum(dim=-1)
-            loss = loss + settings.empty_cost * on_empty.mean()
+        if settings.empty_cost and self.stop_words is not None:
+            on_stop_words = (output.A * self.stop_words[words][:, None]).sum(dim=-1)
+            loss = loss + settings.empty_cost * on_stop_words.mean()
         torch.autograd.backward(self._scaler.scale(loss * share))
         return torch.stack([cross_entropy, P.mean()]).detach() * share
 
@@ -120,16 +123,17 @@ class Run:
         settings, network, done = self.settings, self.network, self.epochs_done
         # Seeded by the epoch, so that a resumed run draws what an unbroken one would.
         rng = np.random.default_rng([settings.seed, done])
-        torch.manual_seed(int(rng.integers(2**63)))
+        generator = self._seed_dropout(int(rng.integers(2**63)))
         batches = by_length(train.texts, settings.batch_size, TRAINING_TOKENS, rng)
         stretches = np.array_split(range(len(batches)), min(POINTS_AN_EPOCH, len(batches)))
         points = []
         for stretch in stretches:
             network.train()  # which cuDNN's backward pass also needs
-            totals = torch.zeros(2, device=network.device)
+            totals = torch.zeros(2, dtype=torch.float32, device=network.device)
             for index in stretch:
                 rows = batches[index]
-                ids = _drop_words(pad([train.texts[i] for i in rows]), settings.word_dropout)
+                ids = pad([train.texts[i] for i in rows])
+                ids = _drop_words(ids, settings.word_dropout, generator)
                 batch = torch.cat([ids.flatten(1), torch.from_numpy(train.labels[rows])], dim=1)
                 batch = batch.pin_memory() if self._mixed else batch
                 batch = batch.to(network.device, non_blocking=self._mixed)  # the one transfer
@@ -144,21 +148,30 @@ class Run:
             network.eval()
             point = HistoryPoint(done + float(stretch[-1] + 1) / len(batches), loss, P)
             if stretch is stretches[-1]:
-                point = self._judge(point, dev)
+                point = self._evaluate(point, dev)
             points.append(point)
             report(point)
         self.history += points
 
-    def _judge(self, point: HistoryPoint, dev: Examples) -> HistoryPoint:
-        measures = measure(self.network, dev.texts)
-        predictions = measures.predictions[:, : dev.labels.shape[1]]  # dev may lack side targets
+    def _seed_dropout(self, seed: int) -> torch.Generator:
+        """Give dropout random numbers of its own, and return the CPU's, for dropping words."""
+        device, on_cpu = self.network.device, torch.Generator().manual_seed(seed)
+        on_device = on_cpu if device.type == "cpu" else torch.Generator(device).manual_seed(seed)
+        for module in self.network.modules():
+            if isinstance(module, Dropout):
+                module.generator = on_device
+        return on_cpu
+
+    def _evaluate(self, point: HistoryPoint, dev: Examples) -> HistoryPoint:
+        metrics = measure(run(self.network, dev.texts), dev.texts, self.network.labels)
+        predictions = metrics.predictions[:, : dev.labels.shape[1]]  # dev may lack side targets
         right, labelled = predictions == dev.labels, dev.labels != UNLABELLED
         scored = labelled.any(axis=0)
         accuracy = float((right.sum(axis=0)[scored] / labelled.sum(axis=0)[scored]).mean())
         if accuracy >= max((earlier.accuracy or 0 for earlier in self.history), default=0):
             weights = self.network.state_dict()
             self.best = {name: weights[name].to("cpu", copy=True) for name in weights}
-        return HistoryPoint(point.epoch, point.loss, point.penalty, accuracy, measures.overlap)
+        return HistoryPoint(point.epoch, point.loss, point.penalty, accuracy, metrics.overlap)
 
 
 def _one_cycle(progress: float) -> float:
@@ -168,8 +181,9 @@ def _one_cycle(progress: float) -> float:
     return (1 + math.cos(math.pi * (progress - WARM_UP) / (1 - WARM_UP))) / 2
 
 
-def _drop_words(ids: Tensor, share: float) -> Tensor:
-    return ids.masked_fill((torch.rand(ids.shape) < share) & (ids != PADDING), UNKNOWN)
+def _drop_words(ids: Tensor, share: float, generator: torch.Generator) -> Tensor:
+    draws = torch.rand(ids.shape, generator=generator, dtype=torch.float32)
+    return ids.masked_fill((draws < share) & (ids != PADDING), UNKNOWN)
 
 
 def _is_finite(network: Network) -> bool:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ssa_core.common import limits
-from ssa_core.common.arrays import UNLABELLED, Ids
+from ssa_core.common.arrays import UNLABELLED
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.formatting import count
 from ssa_core.network.config import Config
-from ssa_core.pretrained.frozen_encoder import FrozenEncoder
-from ssa_core.pretrained.word_alignment import SubwordLookup
+from ssa_core.pretrained.word_alignment import SubwordIds, SubwordLookup
+from ssa_core.pretrained.word_states import WordStates
 from ssa_core.store import checkpoint, registry
 from ssa_core.store.card import Card
 from ssa_core.tables.table import Table
@@ -38,7 +38,7 @@ class Plan:
     train: Split
     dev: Split
     data: TrainingData  # the same texts as ids. The vocabulary has their words first.
-    states: FrozenEncoder | None  # of the encoder, if there is one
+    states: WordStates | None  # of the encoder, if there is one
     skipped: list[str]  # what is left out, and why
     summary: str
 
@@ -52,7 +52,7 @@ def plan(
     options: Options,
     dev_table: Table | None = None,
     version: int = LATEST_VERSION,
-    states: FrozenEncoder | None = None,
+    states: WordStates | None = None,
 ) -> Plan:
     """`version` is the tokeniser's: an older one only for a run that was started with it.
 
@@ -62,7 +62,7 @@ def plan(
     tokeniser, targets = Tokeniser(language, version), require_trainable(table)
     answered = targets[: _answered(len(targets), options.side_targets)]
     reader = SubwordLookup(states.transformer, language) if states else None
-    pieces: dict[str, Ids] = {}  # by text
+    pieces: dict[str, SubwordIds] = {}  # by text
 
     def tokenise(text: str) -> Tokens:
         """Our own words in either case, so that the split and the baseline are the same."""
@@ -115,7 +115,7 @@ class _Basis(NamedTuple):
 
 
 def _over_encoder(
-    states: FrozenEncoder, options: Options, parts: list[Split], pieces: dict[str, Ids]
+    states: WordStates, options: Options, parts: list[Split], pieces: dict[str, SubwordIds]
 ) -> _Basis:
     width = states.transformer.width
     if width % 2:
@@ -126,7 +126,7 @@ def _over_encoder(
     config = replace(options.config, u=width // 2)
     _require_storable(config, None)
     data = TrainingData(
-        Vocabulary([]), vectors.NO_VECTORS, train, dev, SubwordLookup.empty, states=states
+        Vocabulary([]), vectors.NO_VECTORS, train, dev, SubwordLookup.stop_words, states=states
     )
     return _Basis(data, config, f"encoder: {states.encoder.name}, frozen", [])
 

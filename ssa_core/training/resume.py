@@ -17,6 +17,7 @@ from ssa_core.common.files import write_atomically
 from ssa_core.common.json_decoding import from_json
 from ssa_core.network.config import Config, Settings
 from ssa_core.store.card import HistoryPoint
+from ssa_core.store.checkpoint import from_file_names, to_file_names
 from ssa_core.store.reservation import checksum_of
 from ssa_core.text.tokens import LATEST_VERSION
 from ssa_core.training.loop import Run
@@ -77,7 +78,10 @@ class StateFile:
     def save(self, runs: Sequence[Run]) -> None:
         tensors: dict[str, Tensor] = {}
         for index, run in enumerate(runs):
-            parts = {"now": run.network.state_dict(), "best": run.best}
+            parts = {
+                "now": to_file_names(run.network.state_dict()),
+                "best": to_file_names(run.best),
+            }
             parts |= {str(i): moments for i, moments in run.optimiser.state_dict()["state"].items()}
             for part, named in parts.items():
                 tensors |= {f"{index}/{part}/{name}": t.cpu().clone() for name, t in named.items()}
@@ -140,7 +144,7 @@ def _load(run: Run, index: str, tensors: dict[str, Tensor]) -> None:
         owner, part, name = key.split("/")
         if owner == index:
             parts.setdefault(part, {})[name] = tensor
-    run.network.load_state_dict(parts.pop("now"))
-    run.best = parts.pop("best")
+    run.network.load_state_dict(from_file_names(parts.pop("now")))
+    run.best = from_file_names(parts.pop("best"))
     state = {int(i): moments for i, moments in parts.items()}
     run.optimiser.load_state_dict(run.optimiser.state_dict() | {"state": state})

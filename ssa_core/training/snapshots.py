@@ -6,8 +6,10 @@ import numpy as np
 
 from ssa_core.common.arrays import UNLABELLED
 from ssa_core.corpus.evaluation import dev_metrics_of
+from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.model import Model
 from ssa_core.render.replay_scene import Snapshot
+from ssa_core.results.analysis import attention_without_evidence
 from ssa_core.results.replay import Replay, replay_of_training
 from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.training.plan import Plan
@@ -38,10 +40,15 @@ class SnapshotRecorder:
         ]
 
     def _take(self, run: int, epoch: float, copy: Checkpoint) -> None:
-        model, penalty = Model("", copy, "cpu", self._states), copy.card.settings.penalty
-        standing = dev_metrics_of(model, *self._dev)
+        backend = CheckpointBackend("", copy, "cpu", self._states)
+        model, penalty = Model(backend), copy.card.settings.penalty
+        standing = dev_metrics_of(backend, *self._dev)
         for shots, result in zip(self._shots, model.analyze_many(self.texts), strict=True):
-            attention = replace(result.outline, name=f"λ = {penalty:g}", profile=standing.profile)
+            attention = replace(
+                attention_without_evidence(result),
+                name=f"λ = {penalty:g}",
+                profile=standing.profile,
+            )
             shots[penalty if epoch else None, epoch] = Snapshot(attention, standing, epoch > 0)
 
 

@@ -93,7 +93,8 @@ def split(
     notes: list[str] = []
 
     def read(source: Table) -> Split:
-        truth = gold_labels_of(source, targets, {}, "Give a dev table with the same labels.")
+        known = {target.name: target.labels for target in targets}
+        truth = gold_labels_of(source, known, {}, "Give a dev table with the same labels.")
         skipped: list[Skipped] = []
         found = {i: list(map(sys.intern, t.words)) for i, t in readable(source, tokenise, skipped)}
         notes.extend(f"Skipped {source.unit} {n:,} of {source.name}. {why}" for n, why in skipped)

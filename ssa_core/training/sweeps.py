@@ -15,6 +15,7 @@ from ssa_core.common.formatting import format_setting
 from ssa_core.corpus.evaluation import warn_of_skipped
 from ssa_core.models.model import Model
 from ssa_core.render.replay_scene import Slider, Snapshot
+from ssa_core.results.analysis import attention_without_evidence
 from ssa_core.results.replay import Replay
 from ssa_core.store.card import Card, DevMetrics
 from ssa_core.tables.in_memory import Labels
@@ -66,7 +67,7 @@ class Sweep(pd.DataFrame):
             raise SSAError(
                 "There are not two runs to slide between. Use one's model.analyze(text)."
             )
-        shots = [_shot(model, text) for model in runs["model"]]
+        shots = [_snapshot(model, text) for model in runs["model"]]
         varied = [name for name in KINDS if name in runs and runs[name].nunique(dropna=False) > 1]
         axes, cells = _grid(pd.DataFrame(runs[varied]), [model.name for model in runs["model"]])
         source = (
@@ -75,11 +76,12 @@ class Sweep(pd.DataFrame):
         return Replay(text, axes, cells, [len(axis.values) // 2 for axis in axes], shots, source)
 
 
-def _shot(model: Model, text: str) -> Snapshot:
-    scores = model.card.scores
-    accuracy = fmean(score.accuracy for score in scores)
-    standing = DevMetrics(accuracy, scores[0].overlap, scores[0].edge, model.profile)
-    return Snapshot(replace(model.analyze(text).outline, profile=model.profile), standing)
+def _snapshot(model: Model, text: str) -> Snapshot:
+    card = model.card
+    accuracy, first = fmean(score.accuracy for score in card.scores), card.scores[0]
+    dev = DevMetrics(accuracy, first.overlap, first.edge, model.profile, card.positional_hops)
+    attention = attention_without_evidence(model.analyze(text))
+    return Snapshot(replace(attention, profile=model.profile), dev)
 
 
 def _grid(settings: pd.DataFrame, names: list[str]) -> tuple[list[Slider], list[int]]:
@@ -128,7 +130,8 @@ def sweep(
                 warnings.warn(f"{name} has no model. {stop}", stacklevel=2)
                 rows.append(row | {"model": None})
                 continue
-            figures = {key: fmean(getattr(s, key) for s in model.card.scores) for key in FIGURES}
+            scores = model.card.scores
+            figures = {key: fmean(getattr(s, key) for s in scores) for key in FIGURES}
             if chosen.config.pooling == "max":  # it has no hops to measure
                 figures |= {"overlap": float("nan"), "edge": float("nan")}
             rows.append(row | figures | {"model": model})

@@ -8,9 +8,10 @@ from ssa_core.common.arguments import describe_value, require_type
 from ssa_core.common.errors import SSAError
 from ssa_core.common.formatting import format_accuracy
 from ssa_core.corpus.evaluation import warn_of_skipped
+from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.model import Model
 from ssa_core.network import devices
-from ssa_core.pretrained.frozen_encoder import FrozenEncoder, encoder_for_training
+from ssa_core.pretrained.word_states import WordStates, states_for_training
 from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.tables.in_memory import Labels, table_of
 from ssa_core.training import job
@@ -37,7 +38,7 @@ class Trainer:
         self._device, self._runs, self._done = device, runs, 0
         self._baselines: dict[object, dict[str, float]] = {}  # by split and targets
         self._said: set[str] = set()
-        self._states: dict[str | None, FrozenEncoder] = {}  # by encoder, for all the runs over it
+        self._states: dict[str | None, WordStates] = {}  # by encoder, for all the runs over it
 
     @property
     def skipped(self) -> list[tuple[int, str]]:
@@ -46,7 +47,7 @@ class Trainer:
 
     def planned(self, options: Options) -> Plan:
         if options.encoder is not None and options.encoder not in self._states:
-            self._states[options.encoder] = encoder_for_training(
+            self._states[options.encoder] = states_for_training(
                 options.encoder, self._device, self.bar
             )
         planned = plan(self.table, options, self.dev, states=self._states.get(options.encoder))
@@ -72,7 +73,7 @@ class Trainer:
             (stored,) = stop.kept
         finally:
             self._done += 1
-        return Model(name, self._scored(stored, planned), self._device)
+        return Model(CheckpointBackend(name, self._scored(stored, planned), self._device))
 
     def _scored(self, stored: Checkpoint, planned: Plan) -> Checkpoint:
         card = stored.card

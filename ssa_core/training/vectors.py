@@ -30,7 +30,7 @@ NO_VECTORS = WordVectors({}, np.zeros((0, 1), dtype=np.float32))
 
 def from_checkpoint(checkpoint: Checkpoint) -> WordVectors:
     rows = {word: i for i, word in enumerate(checkpoint.vocabulary.words, start=RESERVED)}
-    return WordVectors(rows, checkpoint.network.vectors.detach().cpu().numpy(), ready=True)
+    return WordVectors(rows, checkpoint.word_vectors.detach().cpu().numpy(), ready=True)
 
 
 def from_spacy(pipeline: str) -> WordVectors:
@@ -87,9 +87,11 @@ def with_substitutes(start: WordVectors, vocabulary: Vocabulary, language: str) 
     return replace(start, rows=start.rows | {w: start.rows[r] for w, r in read.items() if r})
 
 
-def starting_vectors(vocabulary: Vocabulary, start: WordVectors, d: int) -> Tensor:
+def starting_vectors(
+    vocabulary: Vocabulary, start: WordVectors, d: int, generator: torch.Generator
+) -> Tensor:
     """A row of d numbers for each id: pretrained where there is one, and noise elsewhere."""
-    vectors = torch.randn(len(vocabulary), d) * NOISE
+    vectors = torch.randn(len(vocabulary), d, generator=generator, dtype=torch.float32) * NOISE
     if known := [word for word in vocabulary.words if word in start.rows]:
         table = start.table[[start.rows[word] for word in known]]
         if not start.ready or table.shape[1] > d:

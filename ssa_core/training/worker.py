@@ -14,12 +14,15 @@ import torch
 
 from ssa_core.common.errors import SSAError
 from ssa_core.common.json_decoding import from_json
+from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.model import Model
 from ssa_core.network.devices import available, failure
 from ssa_core.pretrained import local_models
-from ssa_core.pretrained.frozen_encoder import FrozenEncoder
+from ssa_core.pretrained.word_states import WordStates
 from ssa_core.render.scene import scene_of
 from ssa_core.render.web.bundling import to_jsonable
+from ssa_core.results.analysis import attention_without_evidence
+from ssa_core.results.replay import replay_scene
 from ssa_core.store.reservation import Destination
 from ssa_core.tables.grid import Row
 from ssa_core.tables.table import Table
@@ -38,7 +41,7 @@ def _carry_out(order: dict[str, Any]) -> None:
     table = Table(**order["table"] | {"rows": [Row(line) for line in order["table"]["rows"]]})
     options = from_json(Options, order["options"])
     states = (
-        FrozenEncoder(local_models.folder_of(options.encoder), order["device"])
+        WordStates(local_models.folder_of(options.encoder), order["device"])
         if options.encoder
         else None
     )
@@ -54,8 +57,11 @@ def _carry_out(order: dict[str, Any]) -> None:
         _send(run=progress.run, point=asdict(progress.point), done=progress.done)
         if time.monotonic() - drawn > SECONDS_A_PICTURE or progress.done == 1:
             copies = zip(paths, progress.copies(), strict=True)
-            models = [Model(path.stem, copy, "cpu", states) for path, copy in copies]
-            _send(scene=to_jsonable(scene_of([model.analyze(watched).outline for model in models])))
+            models = [
+                Model(CheckpointBackend(path.stem, copy, "cpu", states)) for path, copy in copies
+            ]
+            sides = [attention_without_evidence(model.analyze(watched)) for model in models]
+            _send(scene=to_jsonable(scene_of(sides)))
             drawn = time.monotonic()
 
     def saved() -> None:
@@ -72,7 +78,7 @@ def _carry_out(order: dict[str, Any]) -> None:
         saved=saved,
         reading=lambda done: _send(read=done),
     )
-    _send(reels={replay.text: to_jsonable(replay.reel) for replay in filming.replays()})
+    _send(replays={replay.text: to_jsonable(replay_scene(replay)) for replay in filming.replays()})
 
 
 def _ask() -> None:

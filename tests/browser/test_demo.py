@@ -49,10 +49,10 @@ def test_the_demo_minute_by_minute_by_keyboard_without_leaving_present(page, vis
     )
 
     # Minutes 2 and 3: both sliders play by themselves.
-    arrive(".reel:has-text('Before training')")
-    expect(page.locator(".reel > .headline")).to_contain_text("have parted")
-    arrive(".reel:has-text('share much')")
-    expect(page.locator(".reel > .headline")).to_contain_text("frozen on a position")
+    arrive(".replay:has-text('Before training')")
+    expect(page.locator(".replay > .headline")).to_contain_text("have parted")
+    arrive(".replay:has-text('share much')")
+    expect(page.locator(".replay > .headline")).to_contain_text("frozen on a position")
     page.wait_for_function(FITS)
     arrive(".pane[aria-label=sentiment-strong]")
 

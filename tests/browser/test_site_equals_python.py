@@ -12,6 +12,7 @@ import pytest
 import ssa_core
 from checkpoints.corpora import Corpus
 from ssa_core import SSAError
+from ssa_core.results.analysis import for_target
 from ssa_core.results.exports import scene
 from ssa_core.site.live_page import live_page
 from ssa_core.store import checkpoint, registry
@@ -136,7 +137,7 @@ def test_the_whole_scene_on_awkward_texts(kind, target, opened, named):
         texts = [text for text in texts if not re.search(r"(.)\1{20}", text)]
     for text, theirs in zip(texts, opened(named(kind))(texts, target), strict=True):
         try:
-            first, *twin = (model.analyze(text).about(target) for model in models)
+            first, *twin = (for_target(model.analyze(text), target) for model in models)
             ours = {"scene": scene(first.against(*twin) if twin else first)}
         except SSAError as error:
             ours = {"problem": str(error)}

@@ -3,7 +3,8 @@ import torch
 from playwright.sync_api import expect
 
 import ssa_core
-from ssa_core.network import penalties
+from ssa_core.attention import focus, shared
+from ssa_core.nn import penalty
 from ssa_core.tour.steps import STEPS
 from tests.browser.helpers import FITS, box, wait_for_address
 
@@ -21,7 +22,7 @@ def test_the_whole_tour_by_keyboard_with_the_network_blocked(page, visit, presen
     for number, (title, entry) in enumerate(STEPS.items(), start=1):
         expect(page.get_by_role("heading", level=1)).to_contain_text(title)
         wait_for_address(page, "step", str(entry.numbers[0]))
-        expect(page.locator(".pane, .matrix, .toy, .reel, .queries").first).to_be_visible()
+        expect(page.locator(".pane, .matrix, .toy, .replay, .queries").first).to_be_visible()
         expect(page.locator(".katex")).to_have_count(1)
         page.wait_for_function(FITS, timeout=10_000)
         page.keyboard.press(["ArrowRight", "PageDown", "ArrowDown"][number % 3])
@@ -48,7 +49,7 @@ def test_the_toy_agrees_with_the_library(visit):
     def check():
         A = torch.tensor(sliders.evaluate_all("all => all.map(s => +s.value)")).view(2, -1)
         shown = [float(text) for text in page.locator("[data-figure]").all_inner_texts()]
-        expected = [f(A).item() for f in (penalties.focus, penalties.shared, penalties.frobenius)]
+        expected = [focus(A.numpy()), shared(A.numpy()), penalty(A).item()]
         products = [float(text) for text in page.locator(".products span").all_inner_texts()]
         assert A.sum(dim=1).tolist() == pytest.approx([1, 1])
         assert shown == pytest.approx(expected, abs=0.00051)

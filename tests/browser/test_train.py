@@ -28,7 +28,9 @@ def test_an_uploaded_table_becomes_a_pair_that_opens_in_compare(visit, server):
     expect(page.locator(".pane h2")).to_have_text(["my-notes", "my-notes-off"], timeout=120_000)
     expect(page.locator(".js-plotly-plot")).to_have_count(4)
     page.get_by_role("slider", name="Epochs of training").press("Home", timeout=120_000)
-    expect(page.locator(".reel > .headline")).to_contain_text("Before training, the hops are near")
+    expect(page.locator(".replay > .headline")).to_contain_text(
+        "Before training, the hops are near"
+    )
     first = page.locator(".pane .text").inner_text()
     page.get_by_role("combobox", name="How the hops moved on").click()
     page.get_by_role("option").nth(1).click()

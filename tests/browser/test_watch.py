@@ -4,6 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from ssa_core.models.watch import built_in_frames
+from ssa_core.results.replay import replay_scene
 from tests.browser.helpers import address, box, download, messages_sent, opacities, wait_for_address
 
 TEXT = "Lovely oysters, but the waiter was rude."
@@ -15,12 +16,12 @@ def sliders(page):
 
 def check(page, text, place):
     """The text's shades, the sentence and the figures are those of the frame at a place."""
-    reel = built_in_frames().replay(text).reel
-    frame = reel.frames[reel.cells[5 * place[0] + place[1]]]
-    expect(page.locator(".reel > .headline")).to_have_text(frame.sentence)
+    scene = replay_scene(built_in_frames().replay(text))
+    frame = scene.frames[scene.cells[5 * place[0] + place[1]]]
+    expect(page.locator(".replay > .headline")).to_have_text(frame.sentence)
     levels = frame.pane["maps"]["attention"].together.levels[0]
     np.testing.assert_allclose(opacities(page), levels / 32, atol=0.01)
-    assert page.locator(".key b").all_inner_texts()[1] == f"{frame.overlap:.2f}"
+    assert page.locator(".key b").all_inner_texts()[1] == f"{frame.metrics['overlap']:.2f}"
     assert page.locator(".stat .value").first.inner_text() == frame.pane["stats"][1].value
 
 

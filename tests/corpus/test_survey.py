@@ -7,12 +7,14 @@ import pandas as pd
 import pytest
 
 import ssa_core
-from ssa_core import Model, SSAError
+from ssa_core import SSAError
 from ssa_core.corpus.predictions import survey_rows
+from ssa_core.corpus.survey import disagreements_of
 from ssa_core.models.hop_statistics import HopStatistics
+from ssa_core.models.model import backend_of
 from ssa_core.tables import spreadsheet
 from ssa_core.tables.table import read_sheet, read_table
-from tests.helpers import ROOT, tiny_checkpoint
+from tests.helpers import ROOT, model_of, tiny_checkpoint
 
 SAMPLE = read_table(ROOT / "app/sample-reviews.csv", label_columns=["sentiment"])
 
@@ -63,8 +65,8 @@ def test_the_map_is_the_first_two_principal_components(surveyed):
 
 def test_a_large_table_keeps_M_for_a_seeded_sample_only(sentiment, monkeypatch):
     module = import_module("ssa_core.corpus.survey")
-    monkeypatch.setattr(module, "SAMPLE", 30)
-    monkeypatch.setattr(module, "CHARACTERS_A_STEP", 500)
+    monkeypatch.setattr("ssa_core.corpus.survey_run.SAMPLE", 30)
+    monkeypatch.setattr(module, "CHARACTERS_AT_ONCE", 500)
     first, again = (ssa_core.survey(sentiment, SAMPLE.texts) for _ in range(2))
     assert (len(first.texts), len(first.map), first.accuracy) == (120, 30, None)
     assert first.map.index.equals(again.map.index)
@@ -94,17 +96,21 @@ def test_disagreements_are_the_texts_with_different_predictions(surveyed, sentim
         == expected
     )
     with pytest.raises(SSAError, match="different labels"):
-        survey.disagreements(ssa_core.survey(Model("t", tiny_checkpoint()), SAMPLE.texts))
+        survey.disagreements(ssa_core.survey(model_of("t", tiny_checkpoint()), SAMPLE.texts))
 
 
 def test_a_profile_tells_a_hop_that_follows_a_word_from_one_that_parks_or_copies():
-    model = Model("tiny", tiny_checkpoint(r=4))
-    tally = HopStatistics(model.vocabulary, 4, 8)
+    model = model_of("tiny", tiny_checkpoint(r=4))
+    tally = HopStatistics(backend_of(model).vocabulary(), 4, 8)
     for i in range(8):
         n = 10 + i % 2
         A = np.zeros((1, 4, n), dtype=np.float32)
         A[0, 0, i], A[0, 1, -2], A[0, 2:] = 1, 1, 1 / n
-        tally.add([i], [model.vocabulary.encode(["the"] * i + ["good"] + ["the"] * (n - 1 - i))], A)
+        tally.add(
+            [i],
+            [backend_of(model).vocabulary().encode(["the"] * i + ["good"] + ["the"] * (n - 1 - i))],
+            A,
+        )
     hops = tally.table()
     assert hops.loc[1, "words"] == ["good"]
     assert hops["flag"].tolist() == [
@@ -139,5 +145,5 @@ def test_disagreements_follow_the_labels_that_were_matched(sentiment):
     texts = ["Wonderful food, perfect service!", "Disgusting food and rude service. Never again."]
     ours, stars = ssa_core.survey(sentiment, texts), ssa_core.survey(ssa_core.load("stars"), texts)
     assert list(stars.texts["prediction"]) == ["5", "1"]
-    assert ours.differing(stars, {("positive", "5"), ("negative", "1")}).empty
-    assert list(ours.differing(stars, {("positive", "5"), ("negative", "2")}).index) == [1]
+    assert disagreements_of(ours, stars, {("positive", "5"), ("negative", "1")}).empty
+    assert list(disagreements_of(ours, stars, {("positive", "5"), ("negative", "2")}).index) == [1]

@@ -12,15 +12,15 @@ import pytest
 import torch
 
 import ssa_core
-from ssa_core import Model, SSAError
+from ssa_core import SSAError
 from ssa_core.corpus.predictions import survey_rows
 from ssa_core.results.exports import scene
 from ssa_core.results.file_reading import read_views
 from ssa_core.store import checkpoint
 from ssa_core.tables.in_memory import sheet_of_lines
-from tests.helpers import SENTENCE, two_targets
+from tests.helpers import SENTENCE, model_of, two_targets
 
-MODEL = Model("two", two_targets())
+MODEL = model_of("two", two_targets())
 ROWS = [
     {
         "text": f"day {i} : the food was {food} , the service {service}",
@@ -44,11 +44,11 @@ def trained():
 def alone(target):
     """The same network, with only that target's rows of its last layer."""
     both = two_targets()
-    span, out = both.card.span(target), both.network.head.out
+    span, out = (slice(0, 2), slice(2, 5))[target], both.network.head.out
     out.weight, out.bias = (torch.nn.Parameter(p[span]) for p in (out.weight, out.bias))
     both.network.labels = [span.stop - span.start]
     card = replace(both.card, labels=both.card.targets[target].labels, targets=[])
-    return Model("one", replace(both, card=card))
+    return model_of("one", replace(both, card=card))
 
 
 @pytest.mark.parametrize(("index", "name"), [(0, "stars"), (1, "food")])
@@ -61,7 +61,7 @@ def test_each_answer_is_what_a_network_with_only_that_target_gives(index, name):
         theirs.what_if([1], [0]).probabilities
     )
     assert ours.deletion().curves["evidence"] == pytest.approx(theirs.deletion().curves["evidence"])
-    assert ours.attention.falls == pytest.approx(theirs.attention.falls, abs=1e-6)
+    assert ours.attention.ablation_drops == pytest.approx(theirs.attention.ablation_drops, abs=1e-6)
     pd.testing.assert_frame_equal(
         ssa_core.faithfulness(MODEL, [SENTENCE], target=name),
         ssa_core.faithfulness(alone(index), [SENTENCE]),

@@ -8,14 +8,16 @@ import torch
 
 import ssa_core
 from checkpoints import frames as recipe
-from ssa_core import Model
+from ssa_core.common.hop_profile import HopProfile, Profile
 from ssa_core.corpus.evaluation import dev_metrics_of
+from ssa_core.models.model import backend_of
 from ssa_core.models.watch import built_in_frames
-from ssa_core.render.replay_captions import sentence_on
+from ssa_core.render.replay_captions import caption_on_dev
+from ssa_core.results.replay import replay_scene
 from ssa_core.store import registry, watch_frames
-from ssa_core.store.card import DevMetrics, HopProfile, Profile
+from ssa_core.store.card import DevMetrics
 from ssa_core.store.checkpoint import Checkpoint
-from tests.helpers import require_corpora
+from tests.helpers import model_of, network_of, require_corpora
 
 TEXT = "The pasta was delicious, but our waiter was rude and the room was very loud."
 
@@ -23,7 +25,7 @@ TEXT = "The pasta was delicious, but our waiter was rude and the room was very l
 def models():
     contents, vocabulary, networks = watch_frames.read()
     for frame, network in zip(contents.frames, networks, strict=True):
-        yield frame, Model("", Checkpoint(contents.card, vocabulary, network), "cpu")
+        yield frame, model_of("", Checkpoint(contents.card, vocabulary, network), "cpu")
 
 
 def test_the_file_follows_its_recipe_within_its_budget_and_is_no_checkpoint():
@@ -37,24 +39,28 @@ def test_the_file_follows_its_recipe_within_its_budget_and_is_no_checkpoint():
 
 def test_each_frames_figures_are_what_its_stored_network_gets_on_dev():
     require_corpora()
-    dev = recipe.examples(ssa_core.load(recipe.LENDER, "cpu"), "dev")
+    dev = recipe.examples(backend_of(ssa_core.load(recipe.LENDER, "cpu")), "dev")
     for frame, model in models():
-        found, stated = dev_metrics_of(model, *dev), frame.standing
+        found, stated = dev_metrics_of(backend_of(model), *dev), frame.standing
         figures = [(each.accuracy, each.overlap, each.edge) for each in (found, stated)]
         assert figures[0] == pytest.approx(figures[1], abs=0.004), frame.epoch
         assert found.profile.hops[0].words[0] == stated.profile.hops[0].words[0]
+        assert found.positional_hops == stated.positional_hops
 
 
 def test_every_frame_shows_what_its_network_gives_on_one_scale():
     replay = built_in_frames().replay(TEXT)
-    penalties, epochs = (axis.values for axis in replay.axes)
-    assert (penalties[replay.start[0]], epochs[replay.start[1]]) == ("0.02", "4")
+    penalties, epochs = (axis.values for axis in replay_scene(replay).sliders)
+    assert (penalties[replay_scene(replay).start[0]], epochs[replay_scene(replay).start[1]]) == (
+        "0.02",
+        "4",
+    )
     for frame, model in models():
         place = penalties.index(f"{frame.penalty or 0:g}"), epochs.index(f"{frame.epoch:g}")
         shown, own = replay.at(place).attention, model.analyze(TEXT)
         np.testing.assert_allclose(shown.A, own.A, atol=1e-6)
         assert shown.answers["noise"].label == own.answers["noise"].label
-    maps = [frame.pane["maps"]["attention"] for frame in replay.reel.frames]
+    maps = [frame.pane["maps"]["attention"] for frame in replay_scene(replay).frames]
     assert len({(each.hops.top, each.together.top) for each in maps}) == 1
 
 
@@ -68,8 +74,8 @@ def test_a_place_that_no_slider_has_is_refused(place, message):
 
 
 def test_the_hops_start_as_copies_then_part_and_at_last_freeze():
-    reel = built_in_frames().replay(TEXT).reel
-    sentences = np.array([reel.frames[cell].sentence for cell in reel.cells]).reshape(5, 5)
+    scene = replay_scene(built_in_frames().replay(TEXT))
+    sentences = np.array([scene.frames[cell].sentence for cell in scene.cells]).reshape(5, 5)
     assert all(
         each.startswith("Before training, the hops are near copies") for each in sentences[:, 0]
     )
@@ -80,15 +86,16 @@ def test_the_hops_start_as_copies_then_part_and_at_last_freeze():
 
 def test_a_flat_hop_that_peaks_on_an_edge_is_not_called_frozen():
     flat = Profile("dev", 9, [HopProfile(["good"], 1.0, 0.5)] * 2)
-    sentence = sentence_on(DevMetrics(0.8, 0.5, 1.0, flat), 2, True, 0.81)
+    sentence = caption_on_dev(DevMetrics(0.8, 0.5, 1.0, flat), 2, True, 0.81)
     assert sentence.endswith("what they read: on dev, overlap is 0.50 and accuracy 80%.")
 
 
 def test_the_frames_share_their_vectors_and_a_damaged_file_is_told_so(tmp_path):
     networks = built_in_frames().networks
-    assert len({network.vectors.data_ptr() for network in networks}) == 1
+    assert len({network.encoder.vectors.data_ptr() for network in networks}) == 1
     assert torch.equal(
-        networks[0].vectors[2:], ssa_core.load("everyday", "cpu").network.vectors[2:]
+        networks[0].encoder.vectors[2:],
+        network_of(ssa_core.load("everyday", "cpu")).encoder.vectors[2:],
     )
     (tmp_path / "cut").write_bytes(watch_frames.FILE.read_bytes()[:9_000])
     with pytest.raises(ssa_core.SSAError, match="missing or damaged"):

@@ -11,9 +11,8 @@ import torch
 from benchmarks import devices as benchmark
 from ssa_core.network import batches, devices
 from ssa_core.network.inference import InferenceNetwork
-from ssa_core.network.metrics import measure
 from ssa_core.store import checkpoint, registry
-from tests.helpers import ROOT, tiny_checkpoint
+from tests.helpers import ROOT, metrics_of, tiny_checkpoint
 
 OTHERS = "spacy streamlit plotly pandas rich typer regex platformdirs sklearn chardet"
 
@@ -113,7 +112,9 @@ def test_on_cuda_a_checkpoint_gives_the_cpus_results_from_many_threads_under_tf3
     def results(weights, text):
         ((_, output),) = weights.run([text])
         M = output.M[0].cpu().numpy()
-        return np.concatenate([output.A.cpu().ravel(), M.ravel(), weights.slope(M, 0, 1).ravel()])
+        return np.concatenate(
+            [output.A.cpu().ravel(), M.ravel(), weights.margin_gradient(M, 0, 1).ravel()]
+        )
 
     texts = [text % 9_000 + 1 for text in benchmark.synthetic(32).texts]
     with ThreadPoolExecutor(8) as pool:
@@ -125,13 +126,13 @@ def test_on_cuda_a_checkpoint_gives_the_cpus_results_from_many_threads_under_tf3
 def test_on_cuda_a_batch_that_really_runs_out_of_memory_is_halved(cuda):
     network = checkpoint.read(registry.path_of("sentiment")).network.to(cuda)
     texts = [text % 9_000 + 1 for text in benchmark.synthetic(600).texts]
-    whole = measure(network, texts)
+    whole = metrics_of(network, texts)
     torch.cuda.empty_cache()
     room = torch.cuda.memory_reserved() + 200e6
     torch.cuda.set_per_process_memory_fraction(room / torch.cuda.mem_get_info()[1])
     try:
         sizes = [len(rows) for rows, _ in batches.run(network, texts)]
-        halved = measure(network, texts)
+        halved = metrics_of(network, texts)
     finally:
         torch.cuda.set_per_process_memory_fraction(1.0)
     assert len(sizes) > len(batches.for_inference(texts, cuda))

@@ -6,11 +6,11 @@ import torch
 
 from benchmarks.textbook import Textbook
 from ssa_core import SSAError
-from ssa_core.attention import least_penalty
+from ssa_core.attention import focus, least_penalty, shared
 from ssa_core.network import batches, devices, encoders, penalties
 from ssa_core.network.config import Config, Settings
-from ssa_core.network.metrics import measure
-from tests.helpers import fit_only, tiny_checkpoint
+from ssa_core.nn import penalty
+from tests.helpers import fit_only, metrics_of, tiny_checkpoint
 
 RNG = np.random.default_rng(0)
 TEXTS = [RNG.integers(1, 15, n, dtype=np.int32) for n in (9, 1, 4, 23, 2, 9)]
@@ -20,14 +20,16 @@ def array(tensor):
     return tensor.detach().double().numpy()
 
 
-@pytest.mark.parametrize("stretch", [encoders.STRETCH, 30, 1])
+@pytest.mark.parametrize("stretch", [encoders.CHUNK_TOKENS, 30, 1])
 def test_the_encoder_equals_a_packed_lstm_and_so_does_its_gradient(stretch, monkeypatch):
-    monkeypatch.setattr(encoders, "STRETCH", stretch)
+    monkeypatch.setattr(encoders, "CHUNK_TOKENS", stretch)
     network = tiny_checkpoint().network
     ours, packed = network(batches.pad(TEXTS)), Textbook(network)(batches.pad(TEXTS))
     is_token = batches.pad(TEXTS) != 0
     torch.testing.assert_close(ours.H[is_token], packed.H[is_token])
-    gradients = [torch.autograd.grad(out.logits.sum(), network.vectors) for out in (ours, packed)]
+    gradients = [
+        torch.autograd.grad(out.logits.sum(), network.encoder.vectors) for out in (ours, packed)
+    ]
     torch.testing.assert_close(*gradients)
 
 
@@ -42,7 +44,7 @@ def test_A_M_and_P_follow_the_formulas():
         P = np.linalg.norm(A @ A.T - np.eye(3), "fro") ** 2
         np.testing.assert_allclose(array(output.A[i, :, : len(text)]), A, atol=1e-6)
         np.testing.assert_allclose(array(output.M[i]), A @ H, atol=1e-6)
-        assert array(penalties.frobenius(output.A))[i] == pytest.approx(P, rel=1e-5)
+        assert array(penalty(output.A, "none"))[i] == pytest.approx(P, rel=1e-5)
         assert not output.A[i, :, len(text) :].any()
 
 
@@ -68,8 +70,9 @@ def test_the_pruned_head_has_a_group_for_each_row_and_each_column():
 
 def test_the_measures_of_two_hops_worked_by_hand():
     A = torch.tensor([[1.0, 0.0], [0.5, 0.5]])
-    assert penalties.focus(A) == pytest.approx(0.25)
-    assert penalties.shared(A) == pytest.approx(0.5)
+    assert focus(A.numpy()) == pytest.approx(0.25)
+    assert shared(A.numpy()) == pytest.approx(0.5)
+    assert penalty(A) == pytest.approx(0.75)
     assert penalties.overlap(A) == pytest.approx(0.5**0.5)
     assert penalties.overlap(A[:1]) == 0
 
@@ -82,17 +85,17 @@ def test_the_kl_term_is_minus_the_mean_over_pairs_and_ignores_padding():
 
 
 def test_the_floor_under_P_is_met_by_one_token_and_never_broken():
-    assert penalties.frobenius(torch.ones(8, 1)) == least_penalty(8, 1) == 56
+    assert penalty(torch.ones(8, 1), "none") == least_penalty(8, 1) == 56
     for n in (2, 3, 7):
         A = torch.tensor(RNG.dirichlet(np.ones(n) / 5, size=(500, 8)))
-        assert penalties.frobenius(A).min() >= least_penalty(8, n) > 0
+        assert penalty(A, "none").min() >= least_penalty(8, n) > 0
 
 
 def test_overlap_and_edges_count_only_texts_of_eight_tokens_or_more():
     network = tiny_checkpoint().network
     attentions = [network(batches.pad([t])).A[0].detach() for t in TEXTS if len(t) >= 8]
     edges = [[int(hop.argmax()) in (0, len(hop) - 1) for hop in A] for A in attentions]
-    measures = measure(network, TEXTS)
+    measures = metrics_of(network, TEXTS)
     assert measures.overlap == pytest.approx(np.mean([penalties.overlap(A) for A in attentions]))
     assert measures.edge == np.mean(edges, axis=0).max()
 
@@ -157,20 +160,20 @@ def test_the_programs_threads_are_put_back_after_an_error_on_either_side(two_thr
     monkeypatch.setattr(batches, "CPU_TOKENS", 8)
     network = tiny_checkpoint().network
     with pytest.raises(ZeroDivisionError) as kept:  # as a notebook keeps the traceback
-        measure(network, TEXTS, lambda done: done / 0)
+        metrics_of(network, TEXTS, lambda done: done / 0)
     assert (kept.type, torch.get_num_threads()) == (ZeroDivisionError, 2)
     fit_only(network, 0)
     with pytest.raises(torch.OutOfMemoryError):
-        measure(network, TEXTS)
+        metrics_of(network, TEXTS)
     assert torch.get_num_threads() == 2
 
 
 def test_a_batch_that_does_not_fit_in_memory_is_halved():
     network = tiny_checkpoint().network
-    expected = measure(network, TEXTS)
+    expected = metrics_of(network, TEXTS)
     fit_only(network, 2)
     assert sorted(row for rows, _ in batches.run(network, TEXTS) for row in rows) == list(range(6))
-    assert measure(network, TEXTS).overlap == pytest.approx(expected.overlap)
+    assert metrics_of(network, TEXTS).overlap == pytest.approx(expected.overlap)
     fit_only(network, 0)
     with pytest.raises(torch.OutOfMemoryError):
-        measure(network, TEXTS)
+        metrics_of(network, TEXTS)

@@ -13,7 +13,7 @@ from ssa_core.pretrained.transformer import Transformer
 from ssa_core.store import checkpoint
 from ssa_core.store.card import EncoderIdentity
 from ssa_core.training.resume import StateFile
-from tests.helpers import ROOT, SENTENCE
+from tests.helpers import ROOT, SENTENCE, network_of
 
 TEXT = "Unbelievably, the Café didn't serve gnocchi."
 SAMPLE = ROOT / "app/sample-reviews.csv"
@@ -47,7 +47,7 @@ def test_H_is_the_encoders_own_states_by_word_and_the_rest_is_the_papers(topics,
     comma = batch.tokens().index(",")
     expected = torch.stack([states[1:comma].mean(0), states[comma], states[-2]])
     np.testing.assert_allclose(result.H[[0, 1, -1]], expected, atol=1e-4)
-    W_s1, W_s2 = topics.network.attention.parameters()
+    W_s1, W_s2 = network_of(topics).attention.parameters()
     A = (W_s2 @ torch.tanh(W_s1 @ torch.tensor(result.H).T)).softmax(dim=-1)
     np.testing.assert_allclose(result.A, A, atol=1e-5)
     np.testing.assert_allclose(result.M, result.A @ result.H, atol=1e-5)
@@ -190,6 +190,6 @@ def test_what_does_not_go_with_an_encoder_is_refused(saved, reviews, monkeypatch
 def test_on_a_gpu_it_trains_and_reads_as_on_the_cpu(saved, reviews, tmp_path):
     model = ssa_core.train(*reviews, encoder=saved(), epochs=2, device="cuda", progress=False)
     model.save(path := tmp_path / "gpu.safetensors")
-    assert model.network.states.transformer._model.device.type == "cuda"
+    assert network_of(model).encoder._states.transformer._model.device.type == "cuda"
     expected = ssa_core.load(path, "cpu").analyze(TEXT)
     np.testing.assert_allclose(model.analyze(TEXT).evidence, expected.evidence, atol=1e-4)

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 
 import ssa_core
-from ssa_core import Model
 from ssa_core.common.formatting import format_prediction, percent
+from ssa_core.models.model import backend_of
+from ssa_core.results.analysis import forward_pass_of
 from ssa_core.results.exports import scene
 from ssa_core.store import registry
-from tests.helpers import ROOT, SENTENCE, tiny_checkpoint
+from tests.helpers import ROOT, SENTENCE, model_of, tiny_checkpoint
 
 
 def roles(result):
@@ -32,15 +33,19 @@ def test_how_much_a_hop_matters_is_what_switching_it_off_does(sentiment):
 def test_a_hop_that_the_head_ignores_does_not_matter():
     stored = tiny_checkpoint()
     stored.network.head.hidden.weight.data[:, 10:20] = 0
-    assert [role.share > 0 for role in roles(Model("", stored).analyze(SENTENCE))] == [1, 0, 1]
+    assert [role.share > 0 for role in roles(model_of("", stored).analyze(SENTENCE))] == [1, 0, 1]
 
 
 def test_a_profile_is_the_arithmetic_of_its_texts():
-    model = Model("", tiny_checkpoint())
+    model = model_of("", tiny_checkpoint())
     long = model.analyze_many([SENTENCE, "good food , bad service , not the wonderful food"])
     texts = [*(result.text for result in long), "too short"]
-    hops = model.profile_on(model.ids_of(texts), "").hops
-    empty = [each.A[:, np.isin(each.tokenised.words, ["the", "was", ",", "."])] for each in long]
+    backend = backend_of(model)
+    hops = backend.measure_hops(backend.encode_all(texts), "")[0].hops
+    empty = [
+        each.A[:, np.isin(forward_pass_of(each).tokens.words, ["the", "was", ",", "."])]
+        for each in long
+    ]
     sharpness = np.mean([each.A.max(axis=1) * len(each.tokens) for each in long], axis=0)
     assert [hop.sharpness for hop in hops] == pytest.approx(sharpness, abs=0.01)
     assert [hop.empty for hop in hops] == pytest.approx(
@@ -54,7 +59,8 @@ def test_every_built_in_hop_has_words_that_the_checkpoint_knows(name):
     assert model.profile.texts >= 500
     assert len(model.profile.hops) == model.card.config.r
     assert all(
-        hop.words and set(hop.words) <= set(model.vocabulary.words) for hop in model.profile.hops
+        hop.words and set(hop.words) <= set(backend_of(model).vocabulary().words)
+        for hop in model.profile.hops
     )
 
 
@@ -98,7 +104,7 @@ def test_a_digit_is_not_run_into_its_percentage():
 
 def test_an_old_file_in_another_language_is_profiled_on_its_own_words():
     stored = tiny_checkpoint(language="de")
-    profile = Model("", stored).profile
-    assert profile == Model("", stored).profile
+    profile = model_of("", stored).profile
+    assert profile == model_of("", stored).profile
     assert all(hop.words for hop in profile.hops)
-    assert "random strings" in roles(Model("", stored).analyze("good food"))[0].profile[0]
+    assert "random strings" in roles(model_of("", stored).analyze("good food"))[0].profile[0]

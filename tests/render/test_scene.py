@@ -1,12 +1,11 @@
 import numpy as np
 import pytest
 
-from ssa_core import Model
 from ssa_core.common.formatting import percent, truncate
 from ssa_core.render.charts import heatmaps
 from ssa_core.render.scene import scene_of
 from ssa_core.render.shading import LEVELS, PALETTES, mix, shade
-from tests.helpers import SENTENCE, tiny_checkpoint
+from tests.helpers import SENTENCE, model_of, tiny_checkpoint
 
 
 def luminance(colour):
@@ -42,8 +41,8 @@ def test_two_panes_share_every_scale(sentiment, sentiment_off):
 
 def test_the_difference_is_of_overall_attention_across_tokenisers_and_numbers_of_hops():
     english, generic = (
-        Model("a", tiny_checkpoint()),
-        Model("b", tiny_checkpoint(language="xx", r=5)),
+        model_of("a", tiny_checkpoint()),
+        model_of("b", tiny_checkpoint(language="xx", r=5)),
     )
     left, right = english.analyze("I don't go"), generic.analyze("I don't go")
     scene = scene_of([left.attention, right.attention])

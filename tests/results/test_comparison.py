@@ -4,15 +4,19 @@ import numpy as np
 import pytest
 
 import ssa_core
-from ssa_core import Comparison, Model
-from tests.helpers import SENTENCE, tiny_checkpoint
+from ssa_core import Analysis, Comparison
+from ssa_core.models.model import backend_of
+from ssa_core.results.analysis import forward_pass_of
+from tests.helpers import SENTENCE, model_of, tiny_checkpoint
 
 APART, ALIKE, ONE = [[1, 0], [0, 1]], [[1, 0], [1, 0]], [[1, 0]]
 
 
 def side(name, A, logits=(0, 2), **settings):
-    result = Model(name, tiny_checkpoint(r=len(A), **settings)).analyze("good food")
-    return replace(result, A=np.array(A, np.float32), all_logits=np.array(logits, np.float32))
+    result = model_of(name, tiny_checkpoint(r=len(A), **settings)).analyze("good food")
+    forward = forward_pass_of(result)
+    output = replace(forward.output, A=np.array(A, np.float32), logits=np.array(logits, np.float32))
+    return Analysis(replace(forward, output=output))
 
 
 @pytest.mark.parametrize(
@@ -47,7 +51,7 @@ def test_one_hop_is_not_praised_for_having_no_overlap():
 def test_the_default_pair_differs_in_the_penalty_alone(sentiment, sentiment_off):
     comparison = ssa_core.compare(SENTENCE, sentiment, sentiment_off)
     assert list(comparison.differences) == ["Penalty λ"]
-    assert sentiment.vocabulary.words == sentiment_off.vocabulary.words
+    assert backend_of(sentiment).vocabulary().words == backend_of(sentiment_off).vocabulary().words
 
 
 def test_a_verdict_leaves_the_evidence_uncomputed(sentiment, sentiment_off):

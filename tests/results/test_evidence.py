@@ -2,21 +2,22 @@ import numpy as np
 import pytest
 import torch
 
-from ssa_core import Model, SSAError
+from ssa_core import SSAError
 from ssa_core.corpus.faithfulness import faithfulness_of, rationales_in
+from ssa_core.results.analysis import forward_pass_of
 from ssa_core.results.deletion import _verdict
 from ssa_core.tables.table import read_table
-from tests.helpers import SENTENCE, tiny_checkpoint
+from tests.helpers import SENTENCE, model_of, network_of, tiny_checkpoint
 
 
 @pytest.mark.parametrize("head", ["full", "pruned"])
 def test_evidence_equals_finite_differences_of_the_margin(head):
-    model = Model("tiny", tiny_checkpoint(labels="abc", head=head))
+    model = model_of("tiny", tiny_checkpoint(labels="abc", head=head))
     result = model.analyze(SENTENCE)
     with torch.inference_mode():  # as a caller's own code may have it
         evidence = result.evidence
-    head = model.network.head.double()
-    best, second = np.argsort(-result.logits)[:2]
+    head = network_of(model).head.double()
+    best, second = np.argsort(-forward_pass_of(result).output.logits)[:2]
 
     def margin(A):
         logits = head(torch.from_numpy(A @ result.H)[None])[0].detach()
@@ -45,7 +46,7 @@ def test_a_struck_word_is_removed_and_the_text_read_again(sentiment):
 def test_a_hop_that_is_off_has_its_row_of_M_at_zero(sentiment):
     result = sentiment.analyze(SENTENCE)
     M = torch.from_numpy(result.M * (np.arange(8) != 2)[:, None])
-    expected = sentiment.network.head(M[None])[0].softmax(dim=0).tolist()
+    expected = network_of(sentiment).head(M[None])[0].softmax(dim=0).tolist()
     assert list(result.what_if(without_hops=[2]).probabilities.values()) == pytest.approx(expected)
     assert result.what_if().probabilities == result.probabilities
 
@@ -86,14 +87,16 @@ def test_the_verdict_says_when_attention_is_no_better_than_chance(
     sentiment, evidence, attention, opening
 ):
     assert _verdict(
-        sentiment.analyze(SENTENCE).what_if(), 2, evidence, attention, random=0.8
+        sentiment.analyze(SENTENCE).what_if(),
+        2,
+        {"evidence": evidence, "attention": attention, "random": 0.8},
     ).startswith(opening)
 
 
 def test_faithfulness_follows_its_definitions(sentiment):
     result = sentiment.analyze(SENTENCE)
     order, before = np.argsort(-result.evidence.sum(axis=0)), result.probabilities[result.label]
-    start, end = result.tokenised.spans[order[0]]
+    start, end = forward_pass_of(result).tokens.spans[order[0]]
     tests = faithfulness_of(sentiment, [(SENTENCE, [(start, end)]), ("Too short", None)], "x")
 
     def fall(struck):

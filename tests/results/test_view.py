@@ -11,12 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ssa_core
-from ssa_core import Model, SSAError
+from ssa_core import SSAError
 from ssa_core.common import limits
 from ssa_core.network import devices, penalties
+from ssa_core.nn import penalty
 from ssa_core.render.alignment import align
 from ssa_core.results.exports import SUFFIXES, scene
-from tests.helpers import SENTENCE, tiny_checkpoint
+from tests.helpers import SENTENCE, model_of, network_of, tiny_checkpoint
 
 PIECES = "[CLS] the food was wonder ##ful , but the service was pain ##fully slow . [SEP]".split()  # noqa: SIM905
 TWO = [[0.5, 0.25, 0.25], [0, 0, 1]]
@@ -40,8 +41,10 @@ def test_a_view_has_the_figures_of_the_formulas():
 def test_the_figures_without_torch_are_those_that_training_uses(r):
     A = torch.randn(r, 9, generator=torch.Generator().manual_seed(r)).mul(3).softmax(dim=-1)
     seen = ssa_core.view(list("abcdefghi"), A)
-    for name in ("focus", "shared", "overlap"):
-        assert getattr(seen, name) == pytest.approx(getattr(penalties, name)(A).item(), abs=1e-4)
+    focus = sum(penalty(hop[None]).item() for hop in A)  # one hop alone shares nothing
+    assert seen.focus == pytest.approx(focus, abs=1e-4)
+    assert seen.shared == pytest.approx(penalty(A).item() - focus, abs=1e-4)
+    assert seen.overlap == pytest.approx(penalties.overlap(A).item(), abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -74,11 +77,11 @@ def test_a_view_is_frozen():
 
 def test_a_result_does_not_follow_later_changes_to_the_weights():
     stored = tiny_checkpoint()
-    model = Model("tiny", stored)
+    model = model_of("tiny", stored)
     expected, result = model.analyze(SENTENCE), model.analyze(SENTENCE)
     before = expected.evidence, expected.what_if([1], [0])
     with torch.no_grad():
-        for weights in [*stored.network.parameters(), *model.network.parameters()]:
+        for weights in [*stored.network.parameters(), *network_of(model).parameters()]:
             weights.add_(1)
     np.testing.assert_array_equal(result.evidence, before[0])
     assert result.what_if([1], [0]) == before[1]

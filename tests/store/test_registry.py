@@ -6,6 +6,7 @@ import ssa_core
 from checkpoints.recipes import RECIPES
 from checkpoints.report import peak_shares
 from checkpoints.score import evaluation, profile
+from ssa_core.models.model import backend_of
 from ssa_core.store import registry
 from ssa_core.store.checkpoint import read_card
 from tests.helpers import require_corpora
@@ -72,7 +73,7 @@ def test_it_reads_what_people_type(name, text, label):
 def test_favourite_words_are_what_measuring_gives(name):
     require_corpora()
     model = ssa_core.load(name)
-    measured = profile(model, RECIPES[name].task)
+    measured = profile(backend_of(model), RECIPES[name].task)
     assert [hop.words for hop in measured.hops] == [hop.words for hop in model.profile.hops]
 
 

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 import ssa_core
 from ssa_core import SSAError
+from ssa_core.models.model import backend_of
 from ssa_core.text.normalise import replace_surrogates
 from ssa_core.text.spacy_rules import rules_for, tokenizer_for
 from ssa_core.text.tokens import Tokeniser, is_blank, tokenise, tokenise_with
@@ -143,7 +144,7 @@ def test_any_text_is_cut_into_slices_with_nothing_lost(text, language):
     ],
 )
 def test_a_released_checkpoint_reads_glued_words_as_if_they_had_spaces(sentiment, text, expected):
-    assert sentiment.tokenise(text).words == expected.split()
+    assert backend_of(sentiment).tokenise(text).words == expected.split()
     assert sentiment.analyze(text).probabilities == sentiment.analyze(expected).probabilities
 
 
@@ -151,10 +152,10 @@ def test_a_released_checkpoint_reads_glued_words_as_if_they_had_spaces(sentiment
 def test_a_released_checkpoint_keeps_every_word_that_it_knows(name):
     model = ssa_core.load(name)
     as_trained = Tokeniser(model.card.language, 1)
-    marked = [word for word in model.vocabulary.words if not word.isalnum()]
+    marked = [word for word in backend_of(model).vocabulary().words if not word.isalnum()]
     whole = [word for word in marked if tokenise_with(word, as_trained).words == [word]]
     assert len(whole) > 20
-    assert [word for word in whole if model.tokenise(word).words != [word]] == []
+    assert [word for word in whole if backend_of(model).tokenise(word).words != [word]] == []
 
 
 def test_a_run_of_accents_is_bounded_far_above_decorated_text():

@@ -7,6 +7,7 @@ import pytest
 import ssa_core
 from ssa_core.common.formatting import percent
 from ssa_core.models.hop_statistics import typed_texts
+from ssa_core.results.analysis import forward_pass_of
 from ssa_core.tour.steps import STEPS, step_of
 from tests.awkward import AWKWARD
 
@@ -68,7 +69,7 @@ def test_one_hop_and_many_are_named_beside_their_scores_and_words_are_counted_on
         assert f"one hop scores {one:.1%} and 8 hops {many:.1%}" in caption
         assert ("score no higher" in caption) == (many < one + 0.005)
         result = sentiment.analyze(text)
-        peaks = {result.tokenised.words[peak] for peak in result.A.argmax(axis=1)}
+        peaks = {forward_pass_of(result).tokens.words[peak] for peak in result.A.argmax(axis=1)}
         assert f"peak on {len(peaks)} word" in caption
 
 

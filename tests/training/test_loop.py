@@ -4,9 +4,8 @@ import torch
 
 from ssa_core.network.batches import pad
 from ssa_core.network.config import Settings
-from ssa_core.network.metrics import measure
 from ssa_core.training.loop import Diverged, Examples, Run
-from tests.helpers import fit_only, tiny_checkpoint
+from tests.helpers import fit_only, metrics_of, tiny_checkpoint
 
 
 def toy(count, seed):
@@ -37,12 +36,12 @@ def test_it_learns_and_either_term_draws_the_hops_apart():
 def test_a_seed_decides_the_weights():
     first, again, other = (trained(epochs=1, seed=seed).best for seed in (1, 1, 2))
     torch.testing.assert_close(first, again, rtol=0, atol=0)
-    assert not torch.equal(first["vectors"], other["vectors"])
+    assert not torch.equal(first["encoder.vectors"], other["encoder.vectors"])
 
 
 def test_words_that_the_data_lacks_keep_their_vectors():
-    before = tiny_checkpoint().network.vectors
-    assert torch.equal(trained(epochs=1).best["vectors"][15:], before[15:])
+    before = tiny_checkpoint().network.encoder.vectors
+    assert torch.equal(trained(epochs=1).best["encoder.vectors"][15:], before[15:])
 
 
 def test_the_best_epoch_is_kept_when_a_later_one_is_worse():
@@ -52,7 +51,7 @@ def test_the_best_epoch_is_kept_when_a_later_one_is_worse():
     best = max(point.accuracy or 0 for point in run.history)
     assert run.history[-1].accuracy < best
     run.network.load_state_dict(run.best)
-    assert (measure(run.network, DEV.texts).predictions == DEV.labels).mean() == best
+    assert (metrics_of(run.network, DEV.texts).predictions == DEV.labels).mean() == best
 
 
 def test_weights_that_blow_up_stop_the_run():

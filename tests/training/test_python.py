@@ -9,14 +9,15 @@ import pytest
 import torch
 
 import ssa_core
-from ssa_core import Model, SSAError
+from ssa_core import SSAError
+from ssa_core.results.analysis import forward_pass_of
 from ssa_core.results.exports import scene
 from ssa_core.tables.in_memory import table_of
 from ssa_core.training import loop
 from ssa_core.training.fit import fit
 from ssa_core.training.options import options_of
 from ssa_core.training.plan import plan
-from tests.helpers import ROOT, SENTENCE
+from tests.helpers import ROOT, SENTENCE, model_of, network_of
 
 SAMPLE = ROOT / "app/sample-reviews.csv"
 REVIEWS = pd.read_csv(SAMPLE)
@@ -25,7 +26,7 @@ SMALL = {"units": 8, "d_a": 8, "epochs": 2, "init": "none"}
 
 
 def same_weights(first, second):
-    first, second = first.network.state_dict(), second.network.state_dict()
+    first, second = network_of(first).state_dict(), network_of(second).state_dict()
     return all(torch.equal(first[name], second[name]) for name in first)
 
 
@@ -136,7 +137,7 @@ def test_fit_hands_out_copies_that_later_steps_do_not_change():
     def keep(progress):
         if progress.point.epoch == 1:
             copies.extend(progress.copies())
-            copies.append(Model("then", copies[0]))
+            copies.append(model_of("then", copies[0]))
 
     (final,) = fit(planned.cards, planned.data, "cpu", keep)
     (undisturbed,) = fit(planned.cards, planned.data, "cpu")
@@ -193,7 +194,7 @@ def test_max_pooling_is_the_largest_of_each_unit_and_says_that_it_has_no_attenti
     assert "no attention" in scene(result).panes[0].notes[0]
 
     H = torch.tensor(result.H, requires_grad=True)
-    best, second = model.network.head(H.amax(dim=0)[None, None])[0].topk(2).values
+    best, second = network_of(model).head(H.amax(dim=0)[None, None])[0].topk(2).values
     (best - second).backward()
     np.testing.assert_allclose(result.evidence[0], (H * H.grad).sum(dim=1).detach(), atol=1e-6)
 
@@ -214,4 +215,6 @@ def test_a_side_target_changes_what_is_learned_and_is_left_out_of_the_model():
     (taught,) = fit([card], planned.data)
     (untaught,) = fit([card], replace(planned.data, train=unlabelled))
     assert not same_weights(taught, untaught)
-    assert len(Model("", taught).analyze(SENTENCE).all_logits) == len(card.labels)
+    assert len(forward_pass_of(model_of("", taught).analyze(SENTENCE)).output.logits) == len(
+        card.labels
+    )

@@ -6,6 +6,7 @@ import pytest
 import ssa_core
 from ssa_core import SSAError
 from ssa_core.network.config import Config
+from ssa_core.results.replay import replay_scene
 from ssa_core.tables.in_memory import table_of
 from ssa_core.training.fit import fit
 from ssa_core.training.options import Options
@@ -25,14 +26,16 @@ def runs():
 
 def test_a_sweep_has_a_slider_for_each_setting_and_its_own_run_at_each_place(runs, tmp_path):
     replay = runs.watch(TEXT)
-    assert [(a.name, a.values) for a in replay.axes] == [
+    assert [(a.name, a.values) for a in replay_scene(replay).sliders] == [
         ("penalty", ["0", "0.1", "1"]),
         ("hops", ["2", "3"]),
     ]
     for run in runs.itertuples():
         shown = replay.at([[0, 0.1, 1].index(run.penalty), run.hops - 2])
         np.testing.assert_array_equal(shown.A, run.model.analyze(TEXT).A)
-    assert [frame.accuracy for frame in replay.reel.frames] == list(runs["accuracy"])
+    assert [frame.metrics["accuracy"] for frame in replay_scene(replay).frames] == list(
+        runs["accuracy"]
+    )
     replay.save(tmp_path / "runs.html")
     assert "<b>soup" not in (tmp_path / "runs.html").read_text() + replay._repr_html_()
     with pytest.raises(SSAError, match=r"End the name in \.html"):
@@ -40,7 +43,7 @@ def test_a_sweep_has_a_slider_for_each_setting_and_its_own_run_at_each_place(run
 
 
 def test_runs_that_fill_no_grid_share_one_slider(runs):
-    (axis,) = runs.iloc[1:].watch(TEXT).axes
+    (axis,) = replay_scene(runs.iloc[1:].watch(TEXT)).sliders
     assert axis.labels == [model.name for model in runs["model"][1:]]
     with pytest.raises(SSAError, match="not two runs"):
         runs.head(1).watch(TEXT)
@@ -57,11 +60,13 @@ def test_filming_a_run_goes_from_its_start_to_its_end_and_does_not_change_it(epo
     assert filmed[0].card.history == fit(planned.cards, planned.data, "cpu")[0].card.history
     replays = filming.replays()
     assert len({replay.text for replay in replays}) == 4
-    reel = replays[0].reel
-    assert (len(reel.axes), reel.axes[-1].values[0], reel.axes[-1].values[-1]) == (
+    scene = replay_scene(replays[0])
+    assert (len(scene.sliders), scene.sliders[-1].values[0], scene.sliders[-1].values[-1]) == (
         1 + pair,
         "0",
         str(epochs),
     )
-    last, end = reel.frames[reel.cells[-1]], filmed[0].card.history[-1]
-    assert (last.accuracy, last.overlap) == pytest.approx((end.accuracy, end.overlap))
+    last, end = scene.frames[scene.cells[-1]], filmed[0].card.history[-1]
+    assert (last.metrics["accuracy"], last.metrics["overlap"]) == pytest.approx(
+        (end.accuracy, end.overlap)
+    )

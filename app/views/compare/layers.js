@@ -18,7 +18,7 @@ const SPECIAL = {
 
 export default function ({ parentElement, data, setStateValue }) {
   const root = rootIn(parentElement);
-  root.className = `ssa reel layers ${data.large ? "large" : ""}`;
+  root.className = `ssa replay layers ${data.large ? "large" : ""}`;
   const shape = JSON.stringify([data.name, data.title, data.other, data.frames.length]);
   if (root.strip?.shape !== shape) root.strip = new Strip(root, data, shape);
   root.strip.update(data, (asked) => setStateValue("asked", asked));

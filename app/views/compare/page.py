@@ -9,6 +9,7 @@ from previews import Subject
 from ssa_core import Analysis, Comparison, View
 from ssa_core.models.transformer_heads import HeadsView
 from ssa_core.render.charts import heatmaps
+from ssa_core.results.analysis import for_target
 from ssa_core.results.exports import scene
 from ssa_core.store import registry
 from ssa_core.store.twins import off_name, twin_of
@@ -122,7 +123,7 @@ def _checkpoints() -> list[str]:
 def _read(which: str, text: str, target: str | None = None) -> Analysis | View:
     if (side := state.visitor().side(which)).heads:
         return transformer_side.read(which, side.heads, text)
-    return model_cache.model(str(side.checkpoint)).analyze(text).about(target)
+    return for_target(model_cache.model(str(side.checkpoint)).analyze(text), target)
 
 
 def _with_files(*opened: View | None) -> None:

@@ -13,7 +13,6 @@ from ssa_core.models.transformer_heads import HeadsView, TransformerPass
 from ssa_core.pretrained import local_models
 from ssa_core.render.layer_chart import layers_of
 from ssa_core.render.web.bundling import to_jsonable
-from ssa_core.results.seen import Seen
 from widgets import access, model_cache, transformers_list
 from widgets.component import component
 from widgets.messages import literal
@@ -50,7 +49,7 @@ def read(which: str, chosen: state.HeadsChoice, text: str) -> View:
     return reading.heads(layer, chosen.special, chosen.merge)
 
 
-def layer_strip(which: str, heads: HeadsView, other: Seen) -> None:
+def layer_strip(which: str, heads: HeadsView, other: View) -> None:
     key, chosen = f"{which}_layers", state.visitor().side(which).heads
     if chosen is None:
         return
@@ -61,7 +60,9 @@ def layer_strip(which: str, heads: HeadsView, other: Seen) -> None:
             chosen.special, chosen.merge = bool(asked["special"]), bool(asked["merge"])
             state.visitor().paused = bool(asked["settled"])
 
-    chart = layers_of(heads.overlap_by_layer, heads.special_by_layer, heads.outline, other.outline)
+    chart = layers_of(
+        heads.overlap_by_layer, heads.special_by_layer, heads.attention, other.attention
+    )
     data = (
         to_jsonable(chart)
         | vars(chosen)

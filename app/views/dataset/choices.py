@@ -8,7 +8,7 @@ from typing import Any
 import memory_quota
 import state
 from ssa_core import Survey
-from ssa_core.corpus.survey import SurveyRun
+from ssa_core.corpus.survey_run import SurveyRun
 from ssa_core.tables.table import Table
 from widgets.table_input import Chosen
 

@@ -34,7 +34,9 @@ def match_labels(table: Table, jobs: list[Job]) -> None:
 def matched(surveys: dict[str, Survey]) -> set[tuple[str, str]]:
     """The labels of two checkpoints that stand for one label of the table."""
     jobs = choices().jobs
-    first, second = ((jobs[name].mappings or {}).get(s.target, {}) for name, s in surveys.items())
+    first, second = (
+        (jobs[name].mappings or {}).get(s.target or "", {}) for name, s in surveys.items()
+    )
     return {(a, b) for label in first if (a := first[label]) and (b := second.get(label))}
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 import state
 from ssa_core import Survey
 from ssa_core.common.formatting import truncate
-from ssa_core.corpus.survey import SAMPLE
+from ssa_core.corpus.survey_run import SAMPLE
 from ssa_core.render.charts import embeddings
 from views.dataset import text_table
 from views.dataset.choices import choices

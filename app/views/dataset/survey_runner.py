@@ -4,7 +4,7 @@ import streamlit as st
 
 import memory_quota
 from ssa_core import Survey
-from ssa_core.corpus.survey import SurveyRun
+from ssa_core.corpus.survey_run import SurveyRun
 from ssa_core.tables.grid import Skipped
 from ssa_core.tables.table import Table
 from views.dataset.choices import Job, choices

@@ -8,9 +8,11 @@ import streamlit as st
 import state
 from ssa_core import Survey
 from ssa_core.common.formatting import count
+from ssa_core.corpus.survey import disagreements_of
 from ssa_core.render.confusion import confusion_of
 from ssa_core.render.scene import scene_of
 from ssa_core.render.web.bundling import to_jsonable
+from ssa_core.results.analysis import for_target
 from views.dataset import text_table
 from views.dataset.choices import choices, remembered
 from views.dataset.label_mapping import matched
@@ -48,7 +50,7 @@ def texts(surveys: dict[str, Survey]) -> None:
 
 def disagreements(surveys: dict[str, Survey]) -> None:
     (first, ours), (second, theirs) = surveys.items()
-    table = ours.differing(theirs, matched(surveys)).drop(columns=["overlap", "penalty"])
+    table = disagreements_of(ours, theirs, matched(surveys)).drop(columns=["overlap", "penalty"])
     share = f"{len(table):,} of {count(len(ours.texts), 'text')}"
     st.markdown(literal(f"{first} and the second checkpoint, {second}, disagree on {share}."))
     if not table.empty:
@@ -57,7 +59,9 @@ def disagreements(surveys: dict[str, Survey]) -> None:
 
 def _hops_of(text: str, surveys: dict[str, Survey]) -> None:
     names = list(surveys)
-    results = [model_cache.model(name).analyze(text).about(surveys[name].target) for name in names]
+    results = [
+        for_target(model_cache.model(name).analyze(text), surveys[name].target) for name in names
+    ]
     hop_view(scene_of([result.attention for result in results]), classes="bare")
     open_button("Open in Compare" if names[1:] else "Open in Explore", text, *names)
 

@@ -24,7 +24,7 @@ def details(result: Analysis | View) -> None:
     if isinstance(result, Analysis):
         _section("What if: strike out words, or switch hops off", st.fragment(what_if), result)
         _section("Do the top words matter? Delete them and see", deletion, result)
-    matrices = "A and AAᵀ" if result.M is None else "A, AAᵀ and M"
+    matrices = "A and AAᵀ" if result.attention.M is None else "A, AAᵀ and M"
     _section(f"Exact numbers: {matrices}", _exact_numbers, result)
 
 
@@ -36,10 +36,12 @@ def _section(title: str, part: Callable[[Any], None], result: Analysis | View) -
 
 
 def _exact_numbers(result: Analysis | View) -> None:
-    names = [name for name in MATRICES if name != "M" or result.M is not None]
+    names = [name for name in MATRICES if name != "M" or result.attention.M is not None]
     chosen = st.segmented_control(
         "Matrix", names, default="A", required=True, label_visibility="collapsed"
     )
     matrix, meaning = MATRICES[chosen]
     st.caption(f"{meaning} Drag to zoom, and point for a number.")
-    numbers_chart(heatmap_of(scene(result).panes[0], result.M, matrix, theme()), "matrix", meaning)
+    numbers_chart(
+        heatmap_of(scene(result).panes[0], result.attention.M, matrix, theme()), "matrix", meaning
+    )

@@ -5,6 +5,7 @@ import streamlit as st
 import state
 from previews import Subject
 from ssa_core import Analysis, View
+from ssa_core.results.analysis import for_target
 from ssa_core.results.exports import scene
 from ssa_core.text.tokens import is_blank
 from views.explore.details import details
@@ -60,9 +61,11 @@ def _live(name: str, by_line: bool) -> None:
             st.info("Type or paste a text above, or try an example, to see what each hop reads.")
             return
         text = line_list(model, text) if by_line else text
-        result = model.analyze(text).about(state.visitor().target)
+        result = for_target(model.analyze(text), state.visitor().target)
         state.visitor().shown = result
-        if (better := result.suggestion) and st.button(f"Switch to {better}", type="primary"):
+        if (better := result.attention.suggested_checkpoint) and st.button(
+            f"Switch to {better}", type="primary"
+        ):
             state.visitor().choose(better)
             st.rerun()
         large, target = state.visitor().presenting, state.visitor().target

@@ -4,13 +4,14 @@ import streamlit as st
 
 from ssa_core import SSAError
 from ssa_core.common.formatting import count, truncate
+from ssa_core.models.model import backend_of
 from ssa_core.pretrained.local_models import short_name
 from ssa_core.render.card_text import (
+    describe_settings,
     extra_losses_of,
     faithfulness_table,
     labels_of,
     profile_table,
-    settings_of,
 )
 from ssa_core.render.charts.curves import training_curve
 from ssa_core.store import checkpoint, registry, user_checkpoints
@@ -65,7 +66,7 @@ def _in_full(name: str) -> None:
         with st.expander(literal(f"The hops, in {profile.texts:,} {profile.corpus}")):
             small_table(profile_table(profile))
         with st.expander("Settings"):
-            settings = settings_of(model.card, len(model.vocabulary.words))
+            settings = describe_settings(backend_of(model).settings)
             small_table([("Setting", "Value"), *settings.items()])
     if name not in registry.built_in() and not access.read_only():
         with actions, st.popover("Remove"):

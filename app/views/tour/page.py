@@ -14,7 +14,7 @@ from ssa_core.text.tokens import is_blank
 from ssa_core.tour.steps import STEPS, Step, step_of
 from widgets import example_picker, model_cache, share
 from widgets.component import component
-from widgets.hop_view import hop_view, reel_view
+from widgets.hop_view import hop_view, replay_view
 from widgets.messages import literal, plain_errors
 from widgets.stepper import steps
 from widgets.text_box import text_box
@@ -64,7 +64,9 @@ def _picture(step: Step, number: int) -> None:
         key, shown = f"step_{number}", "evidence" if "evidence" in parts else "attention"
         hop_view(picture, key, "bare", large, pageKeys=False, fit=True, map=shown, parts=parts)
     elif isinstance(picture, ReplayScene):
-        reel_view(picture, "step_reel", large, pageKeys=False, fit=True, brief=True, parts=parts)
+        replay_view(
+            picture, "step_replay", large, pageKeys=False, fit=True, brief=True, parts=parts
+        )
     else:
         name = type(picture).__name__.lower()  # each kind has its component beside this file
         component(name, HERE)(key=name, data=to_jsonable(picture) | {"large": large})

@@ -15,7 +15,7 @@ from ssa_core.tables.table import Table
 from ssa_core.training.background import BackgroundRun
 from ssa_core.training.options import Options
 from widgets import access, device
-from widgets.hop_view import hop_view, reel_view
+from widgets.hop_view import hop_view, replay_view
 from widgets.links import open_button
 from widgets.messages import literal, plain_errors
 from widgets.plotly_charts import chart
@@ -61,11 +61,11 @@ def _show(run: BackgroundRun, was_running: bool) -> None:
     with st.container(), plain_errors():
         (_progress if was_running else _outcome)(run)
     st.caption(literal(" ".join(run.notes[-5:])))
-    if run.reels:
+    if run.replays:
         text = st.selectbox(
-            "How the hops moved on", list(run.reels), format_func=partial(truncate, limit=120)
+            "How the hops moved on", list(run.replays), format_func=partial(truncate, limit=120)
         )
-        reel_view(run.reels[text], "replay", parts=_PARTS, linked=False)
+        replay_view(run.replays[text], "replay", parts=_PARTS, linked=False)
     elif run.scene:
         hop_view(run.scene, "watched", "bare", map="attention", parts=_PARTS)
     if run.scene:

@@ -1,6 +1,6 @@
 // The library's hop view, as a component of the app. What is chosen in it is kept in the address.
 import { parametersOf, setParameters, stateIn } from "../../../ssa_core/render/web/choices.js";
-import { showReel } from "../../../ssa_core/render/web/reel.js";
+import { showReplay } from "../../../ssa_core/render/web/replay.js";
 import { showScene } from "../../../ssa_core/render/web/view.js";
 
 export default function ({ parentElement, data, setTriggerValue }) {
@@ -8,18 +8,18 @@ export default function ({ parentElement, data, setTriggerValue }) {
   const onChange = (state) => setParameters(parametersOf(state, data.options));
   const options = { ...data.options, onChange, onAnswer: data.answerable && onAnswer };
 
-  let { scene, reel } = (data.live && window.ssaBox?.previews.aheadOf(data.live)) ?? data;
+  let { scene, replay } = (data.live && window.ssaBox?.previews.aheadOf(data.live)) ?? data;
 
   function show() {
     const asked = Object.fromEntries(new URLSearchParams(location.search));
     const state = stateIn(asked);
-    if (!reel) return showScene(parentElement, scene, { ...options, state });
+    if (!replay) return showScene(parentElement, scene, { ...options, state });
     const sliders = options.linked && { place: asked, onPlace: setParameters };
-    return showReel(parentElement, reel, { ...options, state, ...sliders });
+    return showReplay(parentElement, replay, { ...options, state, ...sliders });
   }
 
   function showPreview(content) {
-    ({ scene, reel } = content);
+    ({ scene, replay } = content);
     show();
   }
 

@@ -12,7 +12,8 @@ def deletion_curves(
     removed: Sequence[int], curves: Mapping[str, Sequence[float]], label: str
 ) -> go.Figure:
     figure = go.Figure(layout=layout("words removed", f"Probability of {literal(label)}", ".0%"))
-    for index, (name, curve) in enumerate(curves.items()):
+    for name, curve in curves.items():
+        index = ["evidence", "attention", "random"].index(name)  # each keeps its colour
         by = "at random" if name == "random" else f"by {name}"
         figure.add_scatter(x=removed, y=curve, name=by, mode="lines+markers", **line_style(index))
     return figure.update_yaxes(range=[-0.03, 1.03]).update_layout(height=340)

@@ -45,7 +45,7 @@ def style() -> str:
         + "}"
         for theme, palette in PALETTES.items()
     ]
-    sheets = WEB / "hop-view.css", WEB / "reel.css"
+    sheets = WEB / "hop-view.css", WEB / "replay.css"
     return "\n".join([*themes, *(sheet.read_text(encoding="utf-8") for sheet in sheets)])
 
 

@@ -29,13 +29,13 @@ def fragment(scenes: Sequence[Scene], look: DisplayOptions, page_keys: bool = Fa
     return _RULE.join(hosts) + _script()
 
 
-def replay_fragment(reel: ReplayScene, look: DisplayOptions, page_keys: bool = False) -> str:
+def replay_fragment(scene: ReplayScene, look: DisplayOptions, page_keys: bool = False) -> str:
     """Where no script runs, it shows the frame at which it would open."""
-    sizes = [len(axis.values) for axis in reel.axes]
-    frame = reel.frames[reel.cells[np.ravel_multi_index(tuple(reel.start), sizes)]]
-    still = _still(Scene([Pane(**reel.frames[0].pane | frame.pane)], frame.sentence), look)
+    sizes = [len(axis.values) for axis in scene.sliders]
+    frame = scene.frames[scene.cells[np.ravel_multi_index(tuple(scene.start), sizes)]]
+    still = _still(Scene([Pane(**scene.frames[0].pane | frame.pane)], frame.sentence), look)
     options = {"state": asdict(look), "pageKeys": page_keys}
-    return _host({"reel": reel, "options": options}, still) + _script()
+    return _host({"replay": scene, "options": options}, still) + _script()
 
 
 def _host(content: dict[str, object], still: str) -> str:

@@ -1,4 +1,4 @@
-// One slider of a reel, under a chart of the frames along it.
+// One slider of a replay, under a chart of the frames along it.
 import { button, el, meaning } from "./dom.js";
 import { morph } from "./morph.js";
 
@@ -29,6 +29,13 @@ export const MEASURES = [
     meaning: "How often the worst hop peaks on the first or last token",
   },
 ];
+
+/** How to draw the metrics that a frame has. `label` is the one that `probability` is of. */
+export function measuresOf(metrics, label) {
+  const meaning = "The probability of the label that the last model predicts";
+  const probability = { ...MEASURES[0], key: "probability", name: label, meaning };
+  return [probability, ...MEASURES].filter(({ key }) => key in metrics);
+}
 
 export class Slider {
   /** `move` is told a position, and whether it is being dragged. `source` is that of the figures. */

@@ -1,6 +1,7 @@
 // Cutting a run of characters by a language's rules, with the result that spaCy has in rules.py.
-import { compiled, endOf } from "./shared.js";
+
 import { isAlpha } from "./formatting.js";
+import { compiled, endOf } from "./shared.js";
 
 export class Rules {
   constructor({ affixes, special }) {

@@ -1,10 +1,10 @@
 // What a checkpoint makes of one text, as result.py and notes.py have it.
 import { range } from "../../render/web/dom.js";
+import { grouped } from "./formatting.js";
 import { Network } from "./network.js";
-import { Reader } from "./word-lookup.js";
 import { py, say } from "./shared.js";
 import { softmax } from "./tensors.js";
-import { grouped } from "./formatting.js";
+import { Reader } from "./word-lookup.js";
 
 export class Checkpoint {
   constructor(data, weights, tokeniser) {

@@ -1,8 +1,8 @@
 // The figures and sentences around a picture, as stats.py, roles.py and comparison.py have them.
 import { sum } from "../../render/web/dom.js";
+import { count, fixed, normalise, percent, short } from "./formatting.js";
 import { py, say } from "./shared.js";
 import { argmax, dot } from "./tensors.js";
-import { count, fixed, normalise, percent, short } from "./formatting.js";
 
 /** AAᵀ, the cosines between the hops, and what is printed of those. */
 export function measuresOf(A) {

@@ -2,9 +2,9 @@
 import { range, sum } from "../../render/web/dom.js";
 import { LEVELS, number } from "../../render/web/rules.js";
 import { answersOf, measuresOf, rolesOf, statsOf, verdictOn } from "./figures.js";
+import { printable, short, signed, visible } from "./formatting.js";
 import { py, say } from "./shared.js";
 import { add } from "./tensors.js";
-import { printable, short, signed, visible } from "./formatting.js";
 
 const TWO_WAYS = ["orange", "teal"];
 

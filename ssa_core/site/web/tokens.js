@@ -1,7 +1,7 @@
 // Cutting a text into tokens, as tokens.py and glue.py do. Offsets are in UTF-16 units.
 import { Rules } from "./affixes.js";
-import { endOf, py, Refusal, say } from "./shared.js";
 import { graphemes, grouped, normalise } from "./formatting.js";
+import { endOf, py, Refusal, say } from "./shared.js";
 
 const MOST_REMEMBERED = 20_000;
 

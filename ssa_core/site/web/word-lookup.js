@@ -1,6 +1,7 @@
 // From words to ids, as reading.py, spelling.py and language.py have it.
-import { Pattern, py } from "./shared.js";
+
 import { isAlpha } from "./formatting.js";
+import { Pattern, py } from "./shared.js";
 
 const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
 const TITLE = /^\P{Cased}*(?:[\p{Uppercase}\p{Lt}]\p{Lowercase}*(?:\P{Cased}+|$))+$/u;

@@ -15,14 +15,15 @@ from ssa_core.common.arrays import Floats, Ids
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.folders import cache
 from ssa_core.common.progress import ProgressBar
+from ssa_core.network.encoders import PADDING
 from ssa_core.network.metrics import ReportProgress
-from ssa_core.network.network import PADDING
 from ssa_core.pretrained import downloading, loading, local_models
 from ssa_core.pretrained.local_models import ModelFolder
+from ssa_core.pretrained.word_alignment import SubwordIds
 
 
-class FrozenEncoder:
-    """What a network calls in place of its BiLSTM. Copies of the network share it.
+class WordStates:
+    """What a `FrozenEncoder` calls for H. Copies of the network share it.
 
     For training, the states are worked out once and kept in a nameless file, so that memory does
     not grow with the table, and the system frees the space however the process ends.
@@ -46,7 +47,7 @@ class FrozenEncoder:
             H[new[i], : len(states)] = states
         return torch.from_numpy(H).to(ids.device)
 
-    def keep(self, texts: Sequence[Ids], report: ReportProgress) -> None:
+    def keep(self, texts: Sequence[SubwordIds], report: ReportProgress) -> None:
         """Work out those that are not kept yet. `report` is told the share that is done."""
         new = {key: text for text in texts if (key := _key(text)) not in self._places}
         keys, words, done = list(new), sum(map(len, new.values())), 0
@@ -74,14 +75,14 @@ class FrozenEncoder:
         weakref.finalize(self, file.close)
         return file
 
-    def _recall(self, text: Ids, into: Floats) -> bool:
+    def _recall(self, text: SubwordIds, into: Floats) -> bool:
         if self._file is None or (place := self._places.get(_key(text))) is None:
             return False
         self._file.seek(place)
         into[:] = np.frombuffer(self._file.read(into.nbytes), np.float32).reshape(into.shape)
         return True
 
-    def _worked_out(self, texts: Sequence[Ids]) -> Iterator[tuple[int, Floats]]:
+    def _worked_out(self, texts: Sequence[SubwordIds]) -> Iterator[tuple[int, Floats]]:
         split = [_pieces_and_counts(text) for text in texts]
         for i, states in self.transformer.states([pieces for pieces, _ in split]):
             counts = split[i][1]
@@ -89,19 +90,19 @@ class FrozenEncoder:
             yield i, (sums / counts[:, None]).astype(np.float32)
 
 
-def encoder_for_training(given: str, device: str, bar: ProgressBar) -> FrozenEncoder:
+def states_for_training(given: str, device: str, bar: ProgressBar) -> WordStates:
     """Of the encoder that a user names for training. A folder is listed, to be found again."""
-    states = FrozenEncoder(source := downloading.find_or_download(given, bar), device)
+    states = WordStates(source := downloading.find_or_download(given, bar), device)
     if not local_models.is_hub_name(source.name):
         local_models.add(source)
     return states
 
 
-def _pieces_and_counts(text: Ids) -> tuple[Ids, Ids]:
+def _pieces_and_counts(text: SubwordIds) -> tuple[Ids, Ids]:
     is_piece = text[:, 1:] != PADDING
     return text[:, 1:][is_piece].astype(np.int32) - 1, is_piece.sum(axis=1, dtype=np.int32)
 
 
-def _key(text: Ids) -> bytes:
+def _key(text: SubwordIds) -> bytes:
     pieces, counts = _pieces_and_counts(text)
     return hashlib.blake2b(pieces.tobytes() + b"|" + counts.tobytes(), digest_size=16).digest()

@@ -2,7 +2,7 @@
 
 from ssa_core.common import phrases
 from ssa_core.common.arrays import Ids
-from ssa_core.network.network import UNKNOWN
+from ssa_core.network.encoders import UNKNOWN
 from ssa_core.store.card import Card
 from ssa_core.text.language import NAMES, is_chinese, is_foreign
 from ssa_core.text.tokens import Tokens

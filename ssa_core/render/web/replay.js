@@ -1,41 +1,47 @@
-// A reel: sliders that turn one hop view through many networks' readings of a text.
+// A replay: sliders that turn one hop view through many networks' readings of a text.
 import { el, rootIn, same } from "./dom.js";
-import { Key, MEASURES, Slider } from "./slider.js";
+import { Key, measuresOf, Slider } from "./slider.js";
 import { showScene } from "./view.js";
 
 const BEAT = 1300; // ms for each frame, when it plays
 const EASE = 450; // ms
 
 /**
- * Draw a reel inside `parent`, keeping the sliders where they are if one is there already.
+ * Draw a replay inside `parent`, keeping the sliders where they are if one is there already.
  *
  * Options are those of `showScene`, and: `place`, each slider's value by its name; `onPlace`, which
  * is told of a new one; `play`, the name of a slider to play at once; `brief`, the small print
  * on where the frames come from is left out.
  */
-export function showReel(parent, reel, options = {}) {
+export function showReplay(parent, replay, options = {}) {
   const root = rootIn(parent);
-  if (!same(root.player?.reel.axes, reel.axes)) {
+  const controlsOf = ({ sliders, label, frames }) => [
+    sliders,
+    label,
+    Object.keys(frames[0].metrics),
+  ];
+  if (!root.player || !same(controlsOf(root.player.replay), controlsOf(replay))) {
     root.player?.close();
-    root.player = new Player(root, reel);
+    root.player = new Player(root, replay);
   }
-  root.player.update(reel, options);
+  root.player.update(replay, options);
   return root.player;
 }
 
 class Player {
-  constructor(root, { axes, start }) {
+  constructor(root, { sliders, start, frames, label, measured_on: source }) {
+    const measures = measuresOf(frames[0].metrics, label);
     this.root = root;
     this.place = [...start];
-    this.sliders = axes.map((axis, index) => {
+    this.sliders = sliders.map((axis, index) => {
       const move = (position) => {
         this.stop();
         this.go(index, position);
       };
       const play = () => (this.playing === index ? this.stop() : this.play(index));
-      return new Slider(axis, { measures: MEASURES, source: "On dev", move, play });
+      return new Slider(axis, { measures, source, move, play });
     });
-    this.key = new Key(MEASURES, "On dev");
+    this.key = new Key(measures, source);
     const parts = [...this.sliders, this.key].map((part) => part.node);
     const controls = el("div", { class: "controls" }, ...parts);
     this.sentence = el("p", { class: "headline", role: "status" });
@@ -44,21 +50,22 @@ class Player {
     root.replaceChildren(controls, this.sentence, this.stage, this.source);
   }
 
-  update(reel, options) {
-    const first = !this.reel;
-    Object.assign(this, { reel, options });
-    this.root.className = `ssa reel ${options.classes?.includes("large") ? "large" : ""}`;
-    for (const [index, { name, values }] of reel.axes.entries()) {
+  update(replay, options) {
+    const first = !this.replay;
+    Object.assign(this, { replay, options });
+    this.root.className = `ssa replay ${options.classes?.includes("large") ? "large" : ""}`;
+    for (const [index, { name, values }] of replay.sliders.entries()) {
       const asked = options.place?.[name];
       if (asked) this.place[index] = nearest(values, asked);
-      else if (options.place) this.place[index] = reel.start[index];
+      else if (options.place) this.place[index] = replay.start[index];
     }
-    this.source.textContent = reel.source;
+    this.source.textContent = replay.source;
     this.source.hidden = Boolean(options.brief);
     this.showControls();
     const below = this.source.offsetHeight;
     this.view = showScene(this.stage, this.scene(), { ...options, steady: true, below });
-    if (first && options.play) this.play(reel.axes.findIndex(({ name }) => name === options.play));
+    if (first && options.play)
+      this.play(replay.sliders.findIndex(({ name }) => name === options.play));
   }
 
   close() {
@@ -73,23 +80,25 @@ class Player {
   }
 
   frameAt(place) {
-    const { axes, cells, frames } = this.reel;
-    const cell = place.reduce((sum, position, i) => sum * axes[i].values.length + position, 0);
+    const { sliders, cells, frames } = this.replay;
+    const cell = place.reduce((sum, position, i) => sum * sliders[i].values.length + position, 0);
     return frames[cells[cell]];
   }
 
   scene() {
-    const pane = { ...this.reel.frames[0].pane, ...this.frameAt(this.place).pane };
+    const pane = { ...this.replay.frames[0].pane, ...this.frameAt(this.place).pane };
     return { panes: [pane], remarks: [] };
   }
 
   showControls() {
     const frame = this.frameAt(this.place);
     for (const [index, slider] of this.sliders.entries()) {
-      const along = slider.axis.values.map((_, at) => this.frameAt(this.place.with(index, at)));
+      const along = slider.axis.values.map(
+        (_, at) => this.frameAt(this.place.with(index, at)).metrics,
+      );
       slider.show(this.place[index], along, this.playing === index);
     }
-    this.key.show(frame);
+    this.key.show(frame.metrics);
     if (this.sentence.textContent !== frame.sentence) this.sentence.textContent = frame.sentence;
   }
 
@@ -97,13 +106,13 @@ class Player {
     this.place[index] = position;
     this.view.turnTo(this.scene()); // first: it reads styles, which any change would make stale
     this.showControls();
-    const values = this.reel.axes.map(({ name, values }, i) => [name, values[this.place[i]]]);
+    const values = this.replay.sliders.map(({ name, values }, i) => [name, values[this.place[i]]]);
     this.options.onPlace?.(Object.fromEntries(values));
   }
 
   /** From its start, unless it was paused on the way. */
   play(index) {
-    const last = this.reel.axes[index].values.length - 1;
+    const last = this.replay.sliders[index].values.length - 1;
     const rewinds = this.paused !== index || this.place[index] === last;
     this.stop();
     this.playing = index;

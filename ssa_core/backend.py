@@ -1,0 +1,153 @@
+"""The interface between a `Model` and whatever computes its attention.
+
+A backend must tokenise a text and run batches of texts. Everything else is optional: a method that
+is not overridden raises `Unsupported`, with the reason. The backends themselves are in `models/`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from torch import Tensor
+
+from ssa_core.attention import Attention
+from ssa_core.common.arrays import Encoded, Floats, Indices
+from ssa_core.common.errors import Unsupported, quoted
+from ssa_core.common.hop_profile import Profile
+from ssa_core.store.card import Card
+from ssa_core.text.vocabulary import Vocabulary
+
+
+class TokenisedText(Protocol):
+    """A text with its n tokens."""
+
+    @property
+    def text(self) -> str: ...
+    @property
+    def typed(self) -> list[str]:
+        """The tokens as they are shown."""
+
+    @property
+    def gaps(self) -> list[str]:
+        """What stands before each token, and after the last."""
+
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        """Where each token starts and ends in the text."""
+
+
+class BatchOutput(NamedTuple):
+    """What a backend gives for a batch of texts."""
+
+    A: Tensor  # (batch, r, n), with zeros for padding
+    logits: Tensor  # (batch, labels): those of each target in turn; no columns if it predicts none
+    M: Tensor | None = None  # (batch, r, width)
+
+
+@dataclass(frozen=True, eq=False)
+class TextOutput:
+    """What a backend gives for one text. It comes back to that backend for the evidence."""
+
+    A: Floats
+    logits: Floats
+    H: Floats | None = None
+    M: Floats | None = None
+    margin_gradient: Floats | None = None  # ∂margin/∂A, where only the forward pass can give it
+    notes: tuple[str, ...] = ()
+
+
+class Backend(ABC):
+    name: str
+    device: str  # `cuda`, `mps` or `cpu`
+    targets: dict[str, list[str]]  # the labels of each, in the order of the logits
+    slowness = 1  # roughly its time for a text, in multiples of a BiLSTM checkpoint's
+
+    @abstractmethod
+    def tokenise(self, text: str) -> TokenisedText:
+        """Raises SSAError for a text that is empty or past a limit."""
+
+    @abstractmethod
+    def encode(self, tokens: Any) -> Encoded:
+        """Turn what `tokenise` gave into what `run` takes."""
+
+    @abstractmethod
+    def run(
+        self, texts: Sequence[Encoded], failures: dict[int, str] | None = None
+    ) -> Iterator[tuple[Indices, BatchOutput]]:
+        """Each batch's indices among `texts`, and its output, in any order.
+
+        A text on which the model fails raises SSAError, or is put in `failures` if that is given.
+        """
+
+    @abstractmethod
+    def outputs(self, texts: Sequence[Encoded]) -> Iterator[tuple[int, TextOutput]]:
+        """Each text's index and whole output, in any order."""
+
+    @abstractmethod
+    def vocabulary(self) -> Vocabulary:
+        """The words by which to count attention over many texts."""
+
+    @abstractmethod
+    def probe(self, texts: Iterable[str]) -> int:
+        """The number of hops. A backend that learns it, or its labels, by running reads a text."""
+
+    def annotate(self, attention: Attention, tokens: Any, encoded: Encoded) -> Attention:
+        """Add what else it knows of a text, such as unknown words and notes."""
+        return attention
+
+    def evidence(self, output: TextOutput, towards: int, against: int) -> Floats:
+        """A ⊙ ∂margin/∂A, where the margin is the logit at `towards` less that at `against`."""
+        raise self.unsupported("has no evidence, since it gives no gradient")
+
+    def ablate(self, output: TextOutput, kept: Floats) -> Floats:
+        """The logits for each row of `kept`, which has 0 for a hop that is off and else 1."""
+        raise self.unsupported("cannot switch hops off", "Remove words instead.")
+
+    def word_vectors(self, text: Encoded) -> Floats:
+        raise self.unsupported("has no word vectors")
+
+    def save(self, path: Path) -> None:
+        raise self.unsupported("cannot be saved as a checkpoint", "Save it with its own framework.")
+
+    @property
+    def embedding_shape(self) -> tuple[int, int]:
+        raise self.unsupported("does not give the embedding M")
+
+    @property
+    def profile(self) -> Profile:
+        raise self.unsupported("has no stored profile", "Use ssa_core.survey(model, texts).hops.")
+
+    @property
+    def card(self) -> Card:
+        """The record of how it was trained."""
+        raise self.unsupported("has no record of its training")
+
+    @property
+    def settings(self) -> dict[str, object]:
+        """The hyperparameters in which a comparison looks for differences."""
+        return {}
+
+    def unsupported(self, reason: str, remedy: str = "Use a checkpoint for that.") -> Unsupported:
+        return Unsupported(f"{quoted(self.name)} {reason}. {remedy}")
+
+    def require_targets(self) -> dict[str, list[str]]:
+        if not self.targets:
+            raise self.unsupported("gives no logits, so it predicts nothing", "Return (A, logits).")
+        return self.targets
+
+    def logit_slice(self, target: str) -> slice:
+        """Where a target's logits stand among those of all."""
+        ends = np.cumsum([len(labels) for labels in self.require_targets().values()])
+        end = int(ends[list(self.targets).index(target)])
+        return slice(end - len(self.targets[target]), end)
+
+    def logits(self, texts: Sequence[Encoded], target: str) -> Floats:
+        """One target's logits for each text, in the order given."""
+        columns = self.logit_slice(target)
+        logits = np.zeros((len(texts), len(self.targets[target])), dtype=np.float32)
+        for rows, output in self.run(texts):
+            logits[rows] = output.logits[:, columns].cpu().numpy()
+        return logits

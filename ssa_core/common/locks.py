@@ -1,0 +1,12 @@
+"""Locks that a forked worker can still take."""
+
+import os
+import threading
+
+
+def fork_safe_lock() -> "threading.RLock":
+    """A long-lived lock that is free in a forked child, where its holder no longer exists."""
+    lock = threading.RLock()
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=lock._at_fork_reinit)  # type: ignore[attr-defined]
+    return lock

@@ -1,0 +1,74 @@
+"""Running a model over many texts in steps. Batches are reduced at once, so memory stays small."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from ssa_core.backend import BatchOutput
+from ssa_core.common.arrays import Indices
+from ssa_core.common.errors import SSAError, Unsupported
+from ssa_core.models.hop_statistics import HopStatistics
+from ssa_core.models.model import Model, backend_of
+from ssa_core.network.metrics import UNREAD, overlap_and_penalty
+from ssa_core.network.threads import single_threaded
+
+SAMPLE = 5_000  # rows whose M is kept, for the map and the neighbours
+CHARACTERS_A_STEP = 150_000  # few enough that a page's Cancel answers soon
+
+
+class SurveyRun:
+    """The work behind a `Survey`, a step at a time, so that a page can show progress, or stop."""
+
+    def __init__(self, model: Model, texts: list[str]) -> None:
+        self.model, self.texts, self.read = model, texts, 0
+        self._backend, count = backend_of(model), len(texts)
+        self.hops = self._backend.probe(texts)
+        self.statistics = HopStatistics(self._backend.vocabulary(), self.hops, count)
+        self.predictions = np.full((count, len(model.targets)), UNREAD)  # for each target
+        self.confidences = np.full(self.predictions.shape, np.nan, dtype=np.float32)
+        self.figures = np.full((count, 2), np.nan, dtype=np.float32)  # overlap and P
+        self.problems: dict[int, str] = {}
+        self.sample = np.sort(np.random.default_rng(0).permutation(count)[:SAMPLE])
+        self.M: np.ndarray | None = None  # of the sample, if the model gives embeddings
+        with suppress(Unsupported):
+            self.M = np.zeros((len(self.sample), *self._backend.embedding_shape), np.float16)
+
+    @property
+    def finished(self) -> bool:
+        return self.read == len(self.texts)
+
+    @property
+    def size(self) -> int:
+        """Roughly the bytes that it and its survey take, without the texts."""
+        by_text = 100 * self.predictions.shape[1] + 30 * self.hops
+        return len(self.texts) * by_text + (0 if self.M is None else 3 * self.M.nbytes)
+
+    def step(self, characters: int = CHARACTERS_A_STEP) -> None:
+        """Read the next texts: about so many characters, or fewer with a slow model."""
+        backend, encoded, end = self._backend, {}, self.read
+        left = characters / backend.slowness
+        while end < len(self.texts) and left > 0:
+            try:
+                encoded[end] = backend.encode(backend.tokenise(self.texts[end]))
+                left -= len(self.texts[end])
+            except SSAError as error:
+                self.problems[end] = str(error)
+            end += 1
+        numbers, texts = np.array(list(encoded)), list(encoded.values())
+        failures: dict[int, str] = {}
+        for batch, output in backend.run(texts, failures):
+            rows = numbers[batch]
+            self.statistics.add(rows.tolist(), [texts[i] for i in batch], output.A.cpu().numpy())
+            self._record(rows, output)
+        self.problems |= {int(numbers[index]): reason for index, reason in failures.items()}
+        self.read = end
+
+    @single_threaded()  # the other cores are running the next batches
+    def _record(self, rows: Indices, output: BatchOutput) -> None:
+        for i, target in enumerate(self._backend.targets):
+            logits = output.logits[:, self._backend.logit_slice(target)].cpu()
+            self.confidences[rows, i], self.predictions[rows, i] = logits.softmax(-1).max(-1)
+        self.figures[rows] = overlap_and_penalty(output.A)
+        if self.M is not None and output.M is not None:
+            sampled = np.isin(rows, self.sample)
+            self.M[np.searchsorted(self.sample, rows[sampled])] = output.M.cpu().numpy()[sampled]

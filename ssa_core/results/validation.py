@@ -1,0 +1,108 @@
+"""Checking the tokens and attention weights that a user brings."""
+
+from typing import Any
+
+import numpy as np
+
+from ssa_core.attention import sums_to_one
+from ssa_core.common import limits
+from ssa_core.common.arguments import describe_value, require_list, require_type
+from ssa_core.common.arrays import Floats
+from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.formatting import count, format_number, truncate
+from ssa_core.text.normalise import replace_surrogates
+
+LONGEST_NAME = 80
+
+
+def checked_name(name: object) -> str:
+    return truncate(require_type(name, str, "name", "Give a string."), LONGEST_NAME)
+
+
+def checked_tokens(given: object) -> tuple[str, ...]:
+    tokens = require_list(given, "tokens")
+    if not 1 <= len(tokens) <= limits.TEXT_TOKENS:
+        raise SSAError(
+            f"There are {len(tokens):,} tokens. Give at least one, and no more than the limit of "
+            f"{limits.TEXT_TOKENS:,}."
+        )
+    for index, token in enumerate(tokens):
+        require_type(
+            token, str, f"tokens[{index}]", "Give each token as a string, and not as its id."
+        )
+    if (characters := sum(map(len, tokens))) > limits.TEXT_CHARACTERS:
+        raise SSAError(
+            f"The tokens have {characters:,} characters, and the limit is "
+            f"{limits.TEXT_CHARACTERS:,}. View the text in parts."
+        )
+    return tuple(replace_surrogates(str(token)) for token in tokens)
+
+
+def checked_weights(given: object, tokens: tuple[str, ...]) -> Floats:
+    A = as_numbers(given, "A")
+    _require_shape(A.shape, len(tokens))
+    A = np.atleast_2d(A)
+    faults = {
+        "Look for a row that was masked whole before the softmax.": ~np.isfinite(A),
+        "A weight cannot be negative: pass them after the softmax, not the scores.": A < 0,
+        f"The limit for a weight is {limits.WEIGHT:,}: scale them down.": A > limits.WEIGHT,
+    }
+    for remedy, wrong in faults.items():
+        if wrong.any():
+            hop, token = np.argwhere(wrong)[0]
+            value = "NaN" if np.isnan(A[hop, token]) else f"{A[hop, token]:g}"
+            raise SSAError(f"A[{hop}, {token}] is {value}, at {quoted(tokens[token])}. {remedy}")
+    return A.astype(np.float32)
+
+
+def as_numbers(given: object, name: str) -> np.ndarray:
+    """An array of real numbers, from nested lists, an array, or tensors on any device."""
+    try:
+        array = np.asarray(_without_tensors(given))
+        if array.dtype == object:  # as pandas' own types give
+            array = np.asarray(array.tolist())
+    except (RuntimeError, TypeError, ValueError):
+        raise SSAError(
+            f"{name} is not a matrix: its rows differ in length, or hold no numbers. "
+            "Give each row one number for each token."
+        ) from None
+    if array.dtype.kind not in "fiub":
+        found = describe_value(given) if array.ndim == 0 else f"values of type {array.dtype.name}"
+        raise SSAError(f"{name} must hold real numbers, not {found}. Give a matrix of weights.")
+    return array
+
+
+def _without_tensors(value: Any) -> Any:
+    if hasattr(value, "detach"):  # NumPy has no bfloat16, and takes no gradient and no GPU
+        tensor = value.detach().cpu().to_dense()
+        return (tensor.double() if tensor.is_floating_point() else tensor).numpy()
+    if isinstance(value, list | tuple) and not all(isinstance(x, float | int) for x in value):
+        return [np.nan if item is None else _without_tensors(item) for item in value]
+    return value
+
+
+def _require_shape(shape: tuple[int, ...], n: int) -> None:
+    wanted = f"A has shape {shape}, but for {count(n, 'token')} it must be (r, {n}) or ({n},)."
+    if len(shape) > 2:
+        raise SSAError(f"{wanted} Take one text out of the batch, as in A[0].")
+    if len(shape) == 2 and shape[0] == n != shape[1]:
+        raise SSAError(f"{wanted} It looks transposed: a row is a hop, so pass A.T.")
+    if not shape or shape[-1] != n or 0 in shape:
+        raise SSAError(f"{wanted} Check for padding, or for special tokens that the list lacks.")
+    if len(shape) == 2 and shape[0] > limits.HOPS:
+        raise SSAError(f"A has {shape[0]:,} rows, and the limit is {limits.HOPS}. Choose some.")
+
+
+def notes_on_sums(A: Floats) -> tuple[str, ...]:
+    """A note if some rows do not sum to 1."""
+    if (whole := sums_to_one(A)).all():
+        return ()
+    first = int(whole.argmin())
+    note = (
+        f"Not every row sums to 1 ({count(int((~whole).sum()), 'row')} of {len(A)}; hop "
+        f"{first + 1} sums to {format_number(float(A[first].sum()))}). The weights are shown as "
+        "given, and P is only meant for rows that do."
+    )
+    if len(A) > 1 and sums_to_one(A.T).all():
+        note += " The columns do sum to 1, so the matrix may be transposed."
+    return (note,)
