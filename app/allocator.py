@@ -7,12 +7,12 @@ from contextlib import suppress
 _M_ARENA_MAX = -8
 
 
-def share_pools() -> None:
-    """Each run is a thread, and threads would have eight pools a core, each keeping its peak."""
+def limit_arenas() -> None:
+    """Each run is a thread, and glibc would keep eight arenas a core, each at its peak size."""
     _call("mallopt", _M_ARENA_MAX, 1)
 
 
-def give_back() -> None:
+def release_memory() -> None:
     gc.collect()
     _call("malloc_trim", 0)
 

@@ -17,7 +17,7 @@ import warm_up
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    allocator.share_pools()
+    allocator.limit_arenas()
     warm_up.start()
     freeing = asyncio.create_task(_free_closed_tabs())
     yield

@@ -22,39 +22,39 @@ SECONDS_AWAY = 20  # a tab that comes back within this time still has its files
 
 
 class NoRoom(SSAError):
-    """For now: other tabs hold it."""
+    """Other tabs hold the memory for now, so a later try may succeed."""
 
 
 @dataclass
-class _Held:
+class _SessionUsage:
     sizes: dict[str, int] = field(default_factory=dict)
-    seen: float = field(default_factory=time.monotonic)
+    last_active: float = field(default_factory=time.monotonic)
 
 
-_held: dict[str, _Held] = {}  # by session
-_counting = threading.Lock()
-reading = threading.Lock()  # one upload at a time: that takes far more memory than what is kept
+_usage: dict[str, _SessionUsage] = {}  # by session
+_usage_lock = threading.Lock()
+parsing_lock = threading.Lock()  # parsing an upload takes far more memory than what is kept
 
 
-def table_bytes() -> int:
+def max_table_bytes() -> int:
     return min(DEMO_TABLE_BYTES, limits.TABLE_BYTES) if access.read_only() else limits.TABLE_BYTES
 
 
-def hold(name: str, size: int) -> None:
-    """Count what this visitor is about to keep under a name, or refuse it. 0 lets it go."""
-    session, is_demo = state.session(), access.read_only()
-    most = DEMO_BYTES if is_demo else OWN_BYTES
-    with _counting:
-        own = _held.setdefault(session, _Held()).sizes
-        others = sum(sum(held.sizes.values()) for key, held in _held.items() if key != session)
-        total = others + sum((own | {name: size}).values())
-        if total > most and size > own.get(name, 0) and (is_demo or others):
+def reserve(name: str, size: int) -> None:
+    """Count what this visitor is about to keep under a name, or refuse it. 0 releases it."""
+    session, is_demo = state.session_id(), access.read_only()
+    limit = DEMO_BYTES if is_demo else OWN_BYTES
+    with _usage_lock:
+        sizes = _usage.setdefault(session, _SessionUsage()).sizes
+        others = sum(sum(usage.sizes.values()) for key, usage in _usage.items() if key != session)
+        total = others + sum((sizes | {name: size}).values())
+        if total > limit and size > sizes.get(name, 0) and (is_demo or others):
             raise NoRoom(
-                f"There is no room for this now: all open tabs together may hold {most / 1e9:g} GB "
-                "of tables and files. Take a smaller sample, or try again when other tabs have "
+                f"There is no room for this now: all open tabs together may hold {limit / 1e9:g} "
+                "GB of tables and files. Take a smaller sample, or try again when other tabs have "
                 f"been closed for {SECONDS_AWAY} seconds."
             )
-        own[name] = size
+        sizes[name] = size
 
 
 def take_upload(key: str) -> tuple[str, bytes] | None:
@@ -66,7 +66,7 @@ def take_upload(key: str) -> tuple[str, bytes] | None:
         return None
     if runtime.exists():
         store: Any = runtime.get_instance().uploaded_file_mgr
-        store.remove_file(state.session(), file.file_id)
+        store.remove_file(state.session_id(), file.file_id)
     return file.name, file.getvalue()
 
 
@@ -75,14 +75,16 @@ async def free_closed_tabs() -> None:
     while True:
         await asyncio.sleep(2)
         server, now = runtime.get_instance(), time.monotonic()
-        with _counting:
-            for session in filter(server.is_active_session, _held):
-                _held[session].seen = now
-            gone = [session for session in _held if now - _held[session].seen > SECONDS_AWAY]
-            freed = sum(sum(_held.pop(session).sizes.values()) for session in gone)
+        with _usage_lock:
+            for session in filter(server.is_active_session, _usage):
+                _usage[session].last_active = now
+            gone = [
+                session for session in _usage if now - _usage[session].last_active > SECONDS_AWAY
+            ]
+            freed = sum(sum(_usage.pop(session).sizes.values()) for session in gone)
         for session in gone:
             server.close_session(session)
             server.uploaded_file_mgr.remove_session_files(session)
         if freed > 20_000_000:
             await asyncio.sleep(1)  # for their last runs to stop
-            await asyncio.to_thread(allocator.give_back)
+            await asyncio.to_thread(allocator.release_memory)

@@ -12,7 +12,9 @@ current = st.navigation([routes.page(name) for name in routes.NAMES], position="
 st.set_page_config(f"{current.title} · SSA Explorer", str(HERE / "icon.svg"), layout="wide")
 st.logo(str(HERE / "logo.svg"))
 st.html(HERE / "style.css")
-unseen = st.container(key="unseen")  # in the frame, so that it lasts from page to page
+hidden = st.container(key="hidden")  # in the frame, so that it lasts from page to page
 current.run()
-with unseen:
-    routes.write_address(current)
+with hidden:
+    from tab_sync import sync_tab  # only now, since the page has waited for the warm-up
+
+    sync_tab(current.title.lower(), routes.NAMES)

@@ -1,4 +1,4 @@
-"""The pages and their addresses."""
+"""The pages and their paths."""
 
 from importlib import import_module
 
@@ -15,17 +15,14 @@ def page(name: str) -> st.Page:
     def run() -> None:
         warm_up.wait()
         import state
+        from ssa_core.models.models_file import user_models
         from widgets import messages
 
         state.begin_page()
+        with messages.plain_errors():
+            user_models()  # a fault in that file is shown here, and the checkpoints still work
         with messages.plain_errors():
             getattr(import_module(f"views.{name}.page"), name)()
         messages.say_if_gpu_failed()
 
     return st.Page(run, title=name.title(), url_path=name, default=name == NAMES[0])
-
-
-def write_address(current: st.Page) -> None:
-    from widgets.address import address
-
-    address(current.title.lower(), NAMES)

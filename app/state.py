@@ -1,31 +1,26 @@
-"""What a visitor has chosen, and how it reaches the address.
+"""What a visitor has chosen. No other module touches Streamlit's session or query parameters.
 
-No other module touches Streamlit's session or the address. Ask for `visitor()` each time, and do
-not hold it across slow work: asking is where Streamlit stops a run that a newer one has overtaken.
+Call `visitor()` each time, and do not hold its result across slow work: that call is where
+Streamlit stops a run that a newer one has overtaken.
 """
 
-import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
-from urllib.parse import quote
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from address import Address, fits_address
 from ssa_core.results.exports import Exportable
 from ssa_core.results.replay import Replay
 from ssa_core.results.view import View
 from ssa_core.store import registry
 from ssa_core.store.twins import twin_of
-from ssa_core.text.normalise import replace_surrogates
 
 T = TypeVar("T")
 
-LONGEST_TEXT = 7_000  # bytes once encoded; servers and chat programs refuse about 8 KB
-SWITCHES = ("present", "lines")
 SIDES = ("left", "right")
-_OF_HEADS = ("heads", "layer", "special", "merge")  # in an address, after the side's name
 
 
 @dataclass
@@ -36,16 +31,24 @@ class HeadsChoice:
     layer: int | None = None  # from 0. None is the last.
     special: bool = True
     merge: bool = False
-    heard: float = 0  # the browser's stamp on the last choice
+    chosen_at: float = 0  # by the browser's clock, so that the slider can ignore a stale rerun
 
 
 @dataclass
-class Side:
-    """What one side shows. Explore has only the left."""
+class SideChoice:
+    """What one side of Compare shows. Explore has only the left."""
 
-    checkpoint: str | None = None  # None leaves it to the page
-    file: str | None = None  # one of `Visitor.files`, shown in the checkpoint's place
-    heads: HeadsChoice | None = None  # also in its place, on Compare
+    model: str | None = None  # None leaves the choice to the page
+    file: str | None = None  # one of `Visitor.views`, shown in place of the model
+    heads: HeadsChoice | None = None  # also in place of the model, on Compare
+
+
+@dataclass
+class TextVersion:
+    """Which text the server holds. Either end can change the text, and each counts its changes."""
+
+    revision: int = 0  # the server's count: an example or a link has replaced the text
+    edit: int = 0  # the browser's count, as far as the server has received it
 
 
 @dataclass
@@ -53,54 +56,95 @@ class Visitor:
     """What carries over from page to page."""
 
     text: str = ""
-    revision: int = 0  # counts the texts that the server has put in the box
-    heard: float = 0  # the browser's stamp on the last text that came from the box
-    line: int = 0  # the one that is open, with one text a line
-    paused: bool = False  # the page around the live part is due to catch up
-    examples_for: str | None = None  # the checkpoint whose examples were last offered
-    left: Side = field(default_factory=Side)
-    right: Side = field(default_factory=Side)
-    target: str | None = None  # the answer that is shown, of a checkpoint that has it
-    files: dict[str, dict[str, View]] = field(default_factory=dict)  # by file, then by list entry
-    switches: dict[str, bool] = field(default_factory=dict)  # by their names in the address
-    slide: int | None = None  # of the demo, from 1. None is the page's own picture.
-    shown: Exportable | Replay | None = None  # what the page has drawn, for Share
-    told_of_failure: bool = False
+    version: TextVersion = field(default_factory=TextVersion)
+    left: SideChoice = field(default_factory=SideChoice)
+    right: SideChoice = field(default_factory=SideChoice)
+    target: str | None = None  # shown by the models that have it
+    by_line: bool = False  # each line is a text of its own
+    line: int = 0  # the one that is open
+    presenting: bool = False
+    slide: int | None = None  # from 1. None is the page's own picture.
+    own_frames: bool = False  # Watch plays the models of SSA_MODELS
+    files: dict[str, dict[str, View]] = field(default_factory=dict)  # by file, then by menu entry
+    examples_for: str | None = None  # the model whose examples were last offered
+    result: Exportable | Replay | None = None  # what the page has drawn, for Share to export
+    needs_page_run: bool = False  # a fragment has changed something that the address shows
+    told_of_gpu_failure: bool = False
 
     @property
-    def checkpoint(self) -> str:
-        return self.left.checkpoint or registry.APP_DEFAULT
+    def model(self) -> str:
+        return self.left.model or registry.APP_DEFAULT
 
     @property
-    def presenting(self) -> bool:
-        return self.switches.get("present", False)
+    def has_text(self) -> bool:
+        return self.version != TextVersion()
 
     @property
     def views(self) -> dict[str, View]:
         return {entry: view for views in self.files.values() for entry, view in views.items()}
 
-    def side(self, which: str) -> Side:
+    def side(self, which: str) -> SideChoice:
         return self.left if which == "left" else self.right
+
+    def file_on(self, side: SideChoice) -> View | None:
+        return self.views.get(side.file or "")
+
+    def choose_models(self, left: str, right: str | None = None) -> None:
+        """Without a second model, Compare takes the first one's twin."""
+        self.left, self.right = SideChoice(left), SideChoice(right)
 
     def choose_heads(self, which: str, transformer: str) -> None:
         self.side(which).file, self.side(which).heads = None, HeadsChoice(transformer)
 
-    def file_on(self, side: Side) -> View | None:
-        return self.views.get(side.file or "")
-
-    def choose(self, left: str, right: str | None = None) -> None:
-        """Checkpoints for both sides. Without a second, Compare takes the first one's twin."""
-        self.left, self.right = Side(left), Side(right)
-
-    def hear(self, typed: dict[str, Any] | None) -> None:
-        """A text from the box, unless an example has overtaken it."""
-        if typed and typed["revision"] == self.revision:
-            self.text, self.heard = replace_surrogates(str(typed["text"])), typed.get("at", 0)
-            self.paused = typed["paused"]
-
     def replace_text(self, text: str) -> None:
         self.text = text
-        self.revision += 1
+        self.version.revision += 1
+
+    def follow(self, address: Address) -> None:
+        """Take the choices in an address."""
+        if address.text is not None or address.kept:
+            self.replace_text(address.text or "")
+        if left := address.model or address.left:
+            self.choose_models(left)
+            self.examples_for = left
+        if address.right:
+            self.right = SideChoice(address.right)
+        self.target, self.own_frames = address.target, address.frames == "own"
+        self.by_line, self.line = address.lines, (address.line or 1) - 1
+        self.presenting, self.slide = address.present, address.slide
+        for which in SIDES:
+            name, layer, special, merge = (getattr(address, key) for key in _heads_keys(which))
+            heads = HeadsChoice(name, layer and layer - 1, special, merge)
+            self.side(which).heads = heads if name else None
+
+    def address(self) -> Address:
+        """The parameters that every page has."""
+        fits, right = fits_address(self.text), self.right.model
+        return Address(
+            text=self.text if self.has_text and fits else None,
+            kept=not fits,
+            model=self.left.model,
+            right=None if right == twin_of(self.model) else right,
+            target=self.target or None,
+            lines=self.by_line,
+            line=self.line + 1 if self.by_line and self.line else None,
+            present=self.presenting,
+            slide=self.slide if self.presenting else None,
+        )
+
+    def heads_parameters(self) -> dict[str, Any]:
+        """The fields of the address for each side that is a transformer."""
+        parameters: dict[str, Any] = {}
+        for which in SIDES:
+            if heads := self.side(which).heads:
+                layer = None if heads.layer is None else heads.layer + 1
+                values = heads.name, layer, heads.special, heads.merge
+                parameters |= zip(_heads_keys(which), values, strict=True)
+        return parameters
+
+
+def _heads_keys(which: str) -> list[str]:
+    return [f"{which}_{key}" for key in ("heads", "layer", "special", "merge")]
 
 
 def visitor() -> Visitor:
@@ -108,7 +152,7 @@ def visitor() -> Visitor:
 
 
 def own(kind: Callable[[], T], name: str = "") -> T:
-    """This visitor's instance of a class, in which a page or a widget keeps what only it needs."""
+    """This session's instance of a class, in which a page or a widget keeps its own state."""
     key = f"{kind.__module__}.{kind.__qualname__}{name}"
     if key not in st.session_state:
         st.session_state[key] = kind()
@@ -117,7 +161,6 @@ def own(kind: Callable[[], T], name: str = "") -> T:
 
 
 def widget(key: str) -> Any:
-    """The value of a widget, for the module that draws it."""
     return st.session_state.get(key)
 
 
@@ -125,103 +168,45 @@ def set_widget(key: str, value: object) -> None:
     st.session_state[key] = value
 
 
-def session() -> str:
-    """It changes when the server restarts, or gives up a tab that has been away."""
+def session_id() -> str:
+    """The id changes when the server restarts, or gives up a tab that has been offline."""
     context = get_script_run_ctx()
     return context.session_id if context else ""
 
 
 @dataclass
-class _Address:
-    """The browser keeps the address. It is read when the visitor arrives at one, and only then."""
-
-    visit: str | None = None  # the browser's name for its last arrival
-    brought: dict[str, str] | None = None  # by that, until a page has been drawn from it
-    own: dict[str, str | bool] = field(default_factory=dict)  # what the page adds
+class _Navigation:
+    arrived_at: int = -1  # the browser's edit at the last arrival
+    incoming: Address = field(default_factory=Address)  # until a page has been drawn from it
+    page_parameters: dict[str, Any] = field(default_factory=dict)
 
 
 def begin_page() -> None:
-    """Streamlit's copy of the address is true only in a session's first run."""
-    own(_Address).own = {}
-    if own(_Address).visit is None:
-        arrive("", st.query_params.to_dict())
+    own(_Navigation).page_parameters = {}
+    # Streamlit's copy of the address is up to date only in a session's first run.
+    arrive(0, Address.parse(st.query_params.to_dict()))
 
 
-def arrive(visit: str, parameters: dict[str, str]) -> None:
-    """Follow a link, a reload, Back or Forward; or a tab that has lost its session."""
-    chosen, address = visitor(), own(_Address)
-    address.visit, address.brought = visit, parameters
-    if "text" in parameters or "kept" in parameters:
-        chosen.replace_text(parameters.get("text", ""))
-    if left := parameters.get("model", parameters.get("left")):
-        chosen.choose(left)
-        chosen.examples_for = left
-    if right := parameters.get("right"):
-        chosen.right = Side(right)
-    if parameters:  # a page's own link is bare
-        chosen.line = (_number(parameters.get("line")) or 1) - 1
-        chosen.slide = _number(parameters.get("slide"))
-        chosen.target = parameters.get("target")
-        chosen.switches = {name: parameters.get(name) == "1" for name in SWITCHES}
-        chosen.left.heads, chosen.right.heads = (_heads_in(parameters, which) for which in SIDES)
+def arrive(edit: int, address: Address) -> None:
+    """Follow a link, a reload, Back or Forward. An arrival that is sent again does nothing."""
+    navigation = own(_Navigation)
+    if edit > navigation.arrived_at:
+        navigation.arrived_at, navigation.incoming = edit, address
+        visitor().follow(address)
 
 
-def _heads_in(parameters: dict[str, str], which: str) -> HeadsChoice | None:
-    name, layer, special, merge = (parameters.get(f"{which}_{key}") for key in _OF_HEADS)
-    number = _number(layer)
-    return HeadsChoice(name, number and number - 1, special != "0", merge == "1") if name else None
+def incoming() -> Address:
+    """The address at which the visitor has just arrived, or else an empty one."""
+    return own(_Navigation).incoming
 
 
-def add_heads_to_address() -> None:
-    for which in SIDES:
-        values: list[str | bool] = [False] * len(_OF_HEADS)
-        if heads := visitor().side(which).heads:
-            layer = heads.layer is not None and str(heads.layer + 1)
-            values = [heads.name, layer, not heads.special and "0", heads.merge]
-        add_to_address(**{f"{which}_{key}": v for key, v in zip(_OF_HEADS, values, strict=True)})
+def add_to_address(**parameters: Any) -> None:
+    """Set fields of `Address` for this page alone."""
+    own(_Navigation).page_parameters |= parameters
 
 
-def _number(value: str | None) -> int | None:
-    return int(value) if value and re.fullmatch(r"[1-9][0-9]{0,7}", value) else None
-
-
-def incoming(parameter: str) -> str | None:
-    """A value in the address at which the visitor has just arrived."""
-    return (own(_Address).brought or {}).get(parameter)
-
-
-def add_to_address(**parameters: str | bool) -> None:
-    """A page's own. True is written as 1, and False is left out."""
-    own(_Address).own |= parameters
-
-
-def end_page() -> dict[str, object]:
-    """For the browser: the address of what has been drawn. None removes a parameter."""
-    chosen, address = visitor(), own(_Address)
-    address.brought = None
-    has_text, linked = chosen.revision > 0, fits_address(chosen.text)
-    by_line, right = chosen.switches.get("lines", False), chosen.right.checkpoint
-    wanted: dict[str, str | bool] = {
-        "text": has_text and linked and chosen.text,
-        "kept": not linked,
-        "model": chosen.left.checkpoint or False,
-        "right": right if right and right != twin_of(chosen.checkpoint) else False,
-        "target": chosen.target or False,
-        "lines": by_line,
-        "line": by_line and chosen.line > 0 and str(chosen.line + 1),
-        "present": chosen.presenting,
-        "slide": chosen.presenting and bool(chosen.slide) and str(chosen.slide),
-    } | address.own
-    written = {name: "1" if v is True else None if v is False else v for name, v in wanted.items()}
-    kept = None if linked else chosen.text
-    known = {"revision": chosen.revision, "heard": chosen.heard, "visit": address.visit}
-    return {"session": session(), "parameters": written, "kept": kept, **known}
-
-
-def fits_address(text: str) -> bool:
-    return len(text) <= LONGEST_TEXT and len(quote(text)) <= LONGEST_TEXT
-
-
-def begin_text(default: str) -> None:
-    if visitor().revision == 0:
-        visitor().replace_text(default)
+def end_page() -> Address:
+    """The address of what has been drawn."""
+    navigation = own(_Navigation)
+    navigation.incoming = Address()
+    return replace(visitor().address(), **navigation.page_parameters)

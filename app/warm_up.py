@@ -1,4 +1,4 @@
-"""Loading torch, spaCy and the default checkpoint while the first visitor's browser starts."""
+"""Loading torch, spaCy and the first models while the first visitor's browser starts."""
 
 import contextlib
 import gc
@@ -14,6 +14,7 @@ def _load() -> None:
 
     # One text is too small to share between threads, and other visitors need the cores.
     torch.set_num_threads(1)
+    model_cache.own_models()
     with contextlib.suppress(SSAError, RuntimeError):  # the page will meet it again, and say so
         model_cache.model(APP_DEFAULT).analyze("Ready for a mispeld word, then.").attention  # noqa: B018
     gc.freeze()  # spare later collections from walking all that was imported

@@ -28,7 +28,7 @@ _WATCH = """(node, expected) => {
     window.latency = new Promise((resolve) => {
         addEventListener("keydown", (event) => {
             // Streamlit draws the view anew if a key overtakes a run of the whole page.
-            const anew = () => (window.ssaView?.root.isConnected ? window.ssaView.root : node);
+            const anew = () => (ssaTab.view?.root.isConnected ? ssaTab.view.root : node);
             const check = () => {
                 if (!(node.isConnected ? node : anew()).textContent.includes(expected)) return;
                 observer.disconnect();
@@ -186,5 +186,5 @@ def _start(browser: Browser, folder: Path) -> float:
         start = time.perf_counter()
         with driver.serve(folder) as server:
             page.goto(server.url)
-            page.wait_for_function("window.ssaView")
+            page.wait_for_function("window.ssaTab?.view")
             return time.perf_counter() - start

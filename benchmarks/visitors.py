@@ -34,10 +34,10 @@ class Tab:
     def __init__(self, socket: ClientConnection, page: str) -> None:
         self._socket, self._page, self.session = socket, page, ""
 
-    def run(self, *widgets: WidgetState, fragment: str = "") -> list[Delta]:
+    def run(self, *widgets: WidgetState) -> list[Delta]:
         """What the page draws. An error or a warning on it is raised."""
         states = WidgetStates(widgets=widgets)
-        state = ClientState(page_name=self._page, widget_states=states, fragment_id=fragment)
+        state = ClientState(page_name=self._page, widget_states=states)
         self._socket.send(BackMsg(rerun_script=state).SerializeToString())
         drawn = []
         for message in self._messages():
@@ -69,23 +69,22 @@ class Typist:
     def __init__(self, tab: Tab, previews: ClientConnection) -> None:
         self._tab, self._previews = tab, previews
         drawn = tab.run()
-        self._box, box = _component(drawn, "text_box")
-        self._revision = box["revision"]
-        self._subject = _component(drawn, "hop_view")[1]["live"]["subject"]
+        self._sync = _component(drawn, "tab_sync")
+        self._request = _component(drawn, "hop_view")[1]["source"]["request"]
 
     def key(self, text: str) -> float:
         start = time.perf_counter()
-        self._previews.send(json.dumps({"subject": self._subject, "text": text}))
+        self._previews.send(json.dumps(self._request | {"text": text}))
         _require_picture_of(text, json.loads(self._previews.recv(PATIENCE)))
         return time.perf_counter() - start
 
     def pause(self, text: str) -> float:
-        typed = {"text": text, "revision": self._revision, "paused": True, "at": time.time()}
-        box = self._box.new_element.bidi_component.id
-        state, start = WidgetState(id=box, json_value=json.dumps({"typed": typed})), time.time()
-        drawn = self._tab.run(state, fragment=self._box.fragment_id)
+        delta, data = self._sync
+        message = data["status"] | {"text": text, "edit": data["status"]["edit"] + 1}
+        widget, start = delta.new_element.bidi_component.id, time.time()
+        drawn = self._tab.run(WidgetState(id=widget, json_value=json.dumps({"message": message})))
         _require_picture_of(text, _component(drawn, "hop_view")[1])
-        self._box, _ = _component(drawn, "text_box")
+        self._sync = _component(drawn, "tab_sync")
         return time.time() - start
 
 

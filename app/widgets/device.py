@@ -14,8 +14,8 @@ def asked() -> str:
     return os.environ.get("SSA_DEVICE") or "auto"
 
 
-def wanted() -> str:
-    """Unasked, it is never MPS, which compiles each length of text and can abort the server."""
+def current() -> str:
+    """MPS is used only on request: it compiles each length of text, and can abort the server."""
     if _failures:
         return "cpu"
     if asked() != "auto":
@@ -23,18 +23,18 @@ def wanted() -> str:
     return "cuda" if "cuda" in devices.available() else "cpu"
 
 
-def gave_way(error: RuntimeError) -> bool:
-    """Whether this was the GPU failing. From then on checkpoints are opened on the CPU."""
-    if wanted() != "cpu" and (cause := devices.failure(error)):
+def fall_back_to_cpu(error: RuntimeError) -> bool:
+    """If the error is a failure of the GPU, use the CPU from now on and return True."""
+    if current() != "cpu" and (cause := devices.failure(error)):
         _failures.append(cause)
         return True
     return False
 
 
-def failure() -> str | None:
+def failure_message() -> str | None:
     return f"The GPU failed with {_failures[0]}, so this runs on the CPU." if _failures else None
 
 
 def caption() -> None:
-    if name := _NAMES.get(wanted().partition(":")[0]):
+    if name := _NAMES.get(current().partition(":")[0]):
         st.caption(f"Running on {name}.")

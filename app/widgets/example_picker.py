@@ -3,19 +3,19 @@
 import streamlit as st
 
 import state
+from address import Address
 from ssa_core.common.examples import examples_for
 
 
-def first(name: str) -> str:
-    return next(iter(examples_for(name).values()))
-
-
-def follow_checkpoint(name: str) -> None:
-    """When the task changes, swap an untouched example for one that suits. Keep typed text."""
-    text, before = state.visitor().text, state.visitor().examples_for or name
-    if text in examples_for(before).values() and text not in examples_for(name).values():
-        state.visitor().replace_text(first(name))
-    state.visitor().examples_for = name
+def suit_text_to(model: str) -> None:
+    """Start on one of the model's examples, or swap one in. A typed or linked text is kept."""
+    visitor, examples = state.visitor(), list(examples_for(model).values())
+    previous = examples_for(visitor.examples_for or model).values()
+    is_linked = state.incoming() != Address()
+    is_unsuited = visitor.text in previous and visitor.text not in examples and not is_linked
+    if is_unsuited or not visitor.has_text:
+        visitor.replace_text(examples[0])
+    visitor.examples_for = model
 
 
 def example_buttons(name: str) -> None:

@@ -1,57 +1,58 @@
-"""The hop view, alone or under the sliders of a replay."""
+"""The hop view, alone or under the sliders of a replay.
 
+`options` are those of `showScene` in render/web/view.js, and of `showReplay` in replay.js. The
+option `answerable` lets a click on one of several answers choose the visitor's target.
+"""
+
+from dataclasses import replace
 from typing import Any
 
 import state
-from previews import Subject
+from picture import Picture
+from ssa_core import Replay
 from ssa_core.render.replay_scene import ReplayScene
 from ssa_core.render.scene import Scene
 from ssa_core.render.web.bundling import to_jsonable
 from widgets.component import component
 
-Plain = dict[str, Any]  # as it comes from the process that trains
+JSON = dict[str, Any]  # a scene as it comes from the process that trains
+
+
+def picture_view(picture: Picture, key: str, previews: bool = False, **options: Any) -> None:
+    """With `previews`, the browser repeats the picture's request for each key, with no rerun."""
+    visitor, data = state.visitor(), picture.to_json()
+    visitor.result = picture.result
+    if previews:
+        request = to_jsonable(replace(picture.request, text=""))
+        data["source"] = {"request": request} | vars(visitor.version)
+    if isinstance(picture.result, Replay) and visitor.presenting:
+        options["parts"] = ["text", "rows", "square"]  # the answers would leave the rows no room
+    _draw(data, key, visitor.presenting, {"fit": True} | options)
 
 
 def hop_view(
-    scene: Scene | Plain,
+    scene: Scene | JSON,
     key: str = "hop_view",
     classes: str = "",
     large: bool = False,
-    answerable: bool = False,
-    subject: Subject | None = None,
-    **options: object,
+    **options: Any,
 ) -> None:
-    """`large` is for presenting. `classes` and `options` are those of `showScene` in view.js.
-
-    With `answerable`, a click on one of several answers makes it the visitor's `target`.
-    With a `subject`, it follows the text box through previews, and the page runs only at a pause.
-    """
-
-    def choose() -> None:
-        if asked := state.widget(key).get("answer"):
-            state.visitor().target = str(asked["target"])
-            state.visitor().paused = True
-
-    usual = {"pageKeys": True, "classes": f"{classes} large" if large else classes}
-    data = {"scene": to_jsonable(scene), "options": usual | options, "answerable": answerable}
-    component("hop-view")(key=key, data=data | _live(subject), on_answer_change=choose)
+    """`large` is for presenting."""
+    _draw({"scene": to_jsonable(scene)}, key, large, options | {"classes": classes})
 
 
-def replay_view(
-    scene: ReplayScene | Plain,
-    key: str,
-    large: bool = False,
-    subject: Subject | None = None,
-    **options: object,
-) -> None:
-    """`options` are those of `showReplay` in replay.js. `linked` puts sliders in the address."""
-    usual = {"pageKeys": True, "linked": True, "classes": "bare large" if large else "bare"}
-    data = {"replay": to_jsonable(scene), "options": usual | options}
-    component("hop-view")(key=key, data=data | _live(subject))
+def replay_view(scene: ReplayScene | JSON, key: str, large: bool = False, **options: Any) -> None:
+    """The option `linked`, which is on by default, keeps the sliders' places in the address."""
+    _draw({"replay": to_jsonable(scene)}, key, large, options)
 
 
-def _live(subject: Subject | None) -> dict[str, object]:
-    """With the text that the picture is of, so that the browser can tell which is the newer."""
-    visitor = state.visitor()
-    live = {"subject": to_jsonable(subject), "revision": visitor.revision, "heard": visitor.heard}
-    return {"live": live} if subject else {}
+def _draw(data: JSON, key: str, large: bool, options: JSON) -> None:
+    def choose_target() -> None:
+        if answer := state.widget(key).get("answer"):
+            state.visitor().target = str(answer["target"])
+            state.visitor().needs_page_run = True
+
+    classes = options.get("classes", "bare" if "replay" in data else "")
+    options = {"pageKeys": True, "linked": True} | options
+    options["classes"] = f"{classes} large" if large else classes
+    component("hop-view")(key=key, data=data | {"options": options}, on_answer_change=choose_target)

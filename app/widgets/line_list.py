@@ -14,7 +14,7 @@ KEY = "line_list"
 def line_list(model: Model, text: str) -> str:
     """List the texts as a model reads them, and give the one that is open."""
     texts = split_lines(text)
-    chosen = _open_among(texts)
+    chosen = _open_index(texts)
     lines = state.own(LineReader).read(model, texts, state.visitor().target)
     data = to_jsonable({"lines": lines, "legend": legend_of(lines), "chosen": chosen})
     component("line-list")(key=KEY, data=data, on_opened_change=_on_opened)
@@ -22,16 +22,16 @@ def line_list(model: Model, text: str) -> str:
 
 
 def open_line(text: str) -> str:
-    """The same one, with no list."""
+    """The text that is open, without drawing the list."""
     texts = split_lines(text)
-    return texts[_open_among(texts)]
+    return texts[_open_index(texts)]
 
 
-def _open_among(texts: list[str]) -> int:
+def _open_index(texts: list[str]) -> int:
     return min(state.visitor().line, len(texts) - 1)
 
 
 def _on_opened() -> None:
     if opened := state.widget(KEY).get("opened"):
         state.visitor().line = max(0, int(opened["index"]))
-        state.visitor().paused = True
+        state.visitor().needs_page_run = True

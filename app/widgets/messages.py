@@ -9,6 +9,7 @@ import streamlit as st
 import state
 from memory_quota import NoRoom
 from ssa_core import SSAError
+from ssa_core.common.errors import Unsupported
 from ssa_core.common.formatting import printable
 from widgets import device
 
@@ -34,18 +35,19 @@ def plain_errors() -> Iterator[None]:
     """Show an SSAError as its message alone, and go on. If the GPU fails, start again without."""
     try:
         yield
+    except Unsupported as error:
+        st.info(literal(error))
     except SSAError as error:
         st.error(literal(error))
         if isinstance(error, NoRoom):
             st.button("Try again")
     except RuntimeError as error:
-        if not device.gave_way(error):
+        if not device.fall_back_to_cpu(error):
             raise
         st.rerun()
 
 
 def say_if_gpu_failed() -> None:
-    """Once to each visitor."""
-    if (failure := device.failure()) and not state.visitor().told_of_failure:
+    if (failure := device.failure_message()) and not state.visitor().told_of_gpu_failure:
         st.toast(literal(failure), duration="infinite")
-        state.visitor().told_of_failure = True
+        state.visitor().told_of_gpu_failure = True

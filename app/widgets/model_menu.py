@@ -1,4 +1,4 @@
-"""A list of checkpoints, in groups and with a few words on what each is for."""
+"""A list of models, in groups and with a few words on what each is for."""
 
 import json
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from ssa_core import SSAError
 from ssa_core.common.formatting import truncate
 from ssa_core.store import checkpoint, registry
 from ssa_core.store.twins import on_name
+from widgets import model_cache
 
 GROUPS = {
     "Start here": {
@@ -40,16 +41,22 @@ GROUPS = {
 }
 
 
-def checkpoint_list(
+def model_menu(
     label: str, files: list[str], transformers: Sequence[str] = (), **options: Any
 ) -> str | None:
-    """A selectbox of the opened `files` and the checkpoints. `options` are Streamlit's."""
-    there = registry.files()
-    first, *others = [(t, {n: own[n] for n in own if n in there}) for t, own in GROUPS.items()]
-    heads = "A transformer's heads", dict.fromkeys(transformers, "")
-    groups = dict([("Your files", dict.fromkeys(files, "")), first, heads, *others])
+    """A selectbox of the opened `files` and the models. `options` are Streamlit's."""
+    paths = registry.files()
+    groups = {
+        "Your files": dict.fromkeys(files, ""),
+        "Your models": dict.fromkeys(model_cache.own_models(), ""),
+        "Start here": {},  # filled below, and named here for its place in the order
+        "A transformer's heads": dict.fromkeys(transformers, ""),
+    }
+    for title, group in GROUPS.items():
+        groups[title] = {name: purpose for name, purpose in group.items() if name in paths}
     listed = {name for group in groups.values() for name in group}
-    groups["Your own"] = {name: _task(name, there[name]) for name in there if name not in listed}
+    unlisted = [name for name in paths if name not in listed]
+    groups["Your checkpoints"] = {name: _task(name, paths[name]) for name in unlisted}
     purposes = {name: words for group in groups.values() for name, words in group.items()}
     st.html(_headings(label, groups))
     chosen: str | None = st.selectbox(

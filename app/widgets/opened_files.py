@@ -12,23 +12,23 @@ from ssa_core.common.formatting import truncate
 from ssa_core.results.file_reading import read_views
 from widgets.messages import literal
 
-MOST_FILES = 3
-_BYTES_A_WEIGHT = 12  # with its evidence, and its share of the tokens
+MAX_FILES = 3
+_BYTES_PER_WEIGHT = 12  # with its evidence, and its share of the tokens
 _HELP = (
     'A JSON or NPZ file with "tokens" and "A", a row for each hop or head; or one that Share made. '
-    f"Only you see it. Your last {MOST_FILES} stay in the list until you reload."
+    f"Only you see it. Your last {MAX_FILES} stay in the list until you reload."
 )
 
 
 @dataclass
-class _Uploads:
+class _AttentionUploads:
     count: int = 0  # a new key empties the uploader, so that the same file can come again
     error: str = ""
 
 
-def opener(beside: bool = False) -> None:
+def open_file_button(beside: bool = False) -> None:
     """With `beside`, a second file goes to the right of the first, and not in its place."""
-    key = f"attention_{state.own(_Uploads).count}"
+    key = f"attention_{state.own(_AttentionUploads).count}"
     with st.popover("Open a file", type="tertiary", key=f"opener_{key}"):
         st.file_uploader(
             "Your own attention",
@@ -45,14 +45,14 @@ def _on_upload(key: str, beside: bool) -> None:
     if (uploaded := memory_quota.take_upload(key)) is None:
         return
     name, content = uploaded
-    state.own(_Uploads).count += 1
+    state.own(_AttentionUploads).count += 1
     try:
-        with memory_quota.reading:
+        with memory_quota.parsing_lock:
             entries = _entries(name, read_views(name, content))
         held = {**state.visitor().views, **entries}.values()
-        memory_quota.hold("attention", sum(_BYTES_A_WEIGHT * view.A.size for view in held))
+        memory_quota.reserve("attention", sum(_BYTES_PER_WEIGHT * view.A.size for view in held))
     except SSAError as error:
-        state.own(_Uploads).error = str(error)
+        state.own(_AttentionUploads).error = str(error)
         return
     visitor = state.visitor()
     visitor.files.pop(name, None)
@@ -63,17 +63,17 @@ def _on_upload(key: str, beside: bool) -> None:
         left.file, right.file = first, others[0]
     elif not beside:
         left.file = first
-    elif first not in (left.file, right.file):  # else it was mended, and keeps its side
+    elif first not in (left.file, right.file):  # a corrected file keeps its side
         free = right if visitor.file_on(left) else left
         free.file = first
     shown = {left.file, right.file}
     spare = [other for other, views in visitor.files.items() if shown.isdisjoint(views)]
-    if len(visitor.files) > MOST_FILES:
+    if len(visitor.files) > MAX_FILES:
         del visitor.files[spare[0]]
 
 
 def _entries(file_name: str, views: list[View]) -> dict[str, View]:
-    """By their names in the list of checkpoints."""
+    """The views, by their names in the model menu."""
     if len(views) == 1:
         return {f"{file_name} (file)": views[0]}
     return {
@@ -84,11 +84,11 @@ def _entries(file_name: str, views: list[View]) -> dict[str, View]:
 
 def follow_address() -> None:
     """Back closes a file and Forward shows it again. Also says why one could not be opened."""
-    visitor, uploads = state.visitor(), state.own(_Uploads)
-    if state.incoming("file") and visitor.files:
+    visitor, uploads = state.visitor(), state.own(_AttentionUploads)
+    if state.incoming().file and visitor.files:
         *_, latest = visitor.files.values()
         visitor.left.file = next(iter(latest))
-    elif state.incoming("file"):
+    elif state.incoming().file:
         st.info(
             "This address was of an opened file, which a link or a reload loses. Open it again."
         )
@@ -97,10 +97,10 @@ def follow_address() -> None:
         uploads.error = ""
 
 
-def caption(words: str) -> None:
-    """In the place of the text box: what is shown, and the way back."""
+def caption(sentence: str) -> None:
+    """Say what is shown in place of the text box, with a button that brings the box back."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(literal(words), width="content")
+        st.caption(literal(sentence), width="content")
         st.button("Back to typing", size="small", on_click=_close)
 
 

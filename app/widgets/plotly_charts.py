@@ -13,10 +13,10 @@ def theme() -> str:
 
 
 def numbers_chart(figure: go.Figure, key: str, description: str) -> None:
-    """A heatmap. If it has its numbers written in it, it scrolls sooner than shrink them."""
+    """A heatmap. One with numbers in its cells scrolls, so that they stay readable."""
     (heatmap,) = figure.data
     width = MARGINS + CELL * len(heatmap.x) if heatmap.texttemplate else 0
-    st.html(f"<style>.st-key-scroll_{key} {{ --least: {width}px; }}</style>")
+    st.html(f"<style>.st-key-scroll_{key} {{ --min-width: {width}px; }}</style>")
     with st.container(key=f"scroll_{key}"):
         chart(figure, key, description)
 

@@ -15,6 +15,7 @@ from ssa_core.results.analysis import Analysis
 from ssa_core.results.exports import export
 from ssa_core.results.replay import Replay, replay_as_html, valid_place
 from ssa_core.store import registry
+from widgets import model_cache
 from widgets.component import component
 from widgets.switch import switch
 
@@ -23,15 +24,15 @@ _PRESENTING = Path(__file__).parent.parent / "presenting.css"
 
 @dataclass
 class _Menu:
-    order: dict[str, Any] | None = None  # for a file, from the browser
+    request: dict[str, Any] | None = None  # for a file, from the browser
 
 
 def corner(exports: bool = True) -> bool:
-    """Whether the page is being presented. With `exports`, Share offers files of what is shown."""
+    """Draw the corner, and return whether Present is on. With `exports`, Share offers files."""
     with st.container(
         key="corner", horizontal=True, vertical_alignment="center", horizontal_alignment="right"
     ):
-        presenting = switch("Present", "present")
+        presenting = switch("Present", "presenting")
         if presenting:
             st.html(_PRESENTING)
         else:
@@ -42,44 +43,46 @@ def corner(exports: bool = True) -> bool:
 @st.fragment
 def _share(exports: bool) -> None:
     """A file is made when the browser asks for one, and handed over in the next run."""
-    data: dict[str, object] = {"exports": exports, "longest": state.LONGEST_TEXT}
-    if order := state.own(_Menu).order:
-        data["file"] = {"id": order["id"]} | _file(order["suffix"], order["look"])
-        state.own(_Menu).order = None
-    component("share")(key="share", data=data, on_order_change=_on_order, width="content")
+    has_live_page = state.visitor().model not in model_cache.own_models()
+    data: dict[str, object] = {"exports": exports, "has_live_page": has_live_page}
+    if request := state.own(_Menu).request:
+        data["file"] = {"id": request["id"]} | _file(request["suffix"], request["view_state"])
+        state.own(_Menu).request = None
+    component("share")(key="share", data=data, on_request_change=_on_request, width="content")
 
 
-def _on_order() -> None:
-    state.own(_Menu).order = state.widget("share").get("order")
+def _on_request() -> None:
+    state.own(_Menu).request = state.widget("share").get("request")
 
 
-def _file(suffix: str, look: dict[str, Any]) -> dict[str, str]:
+def _file(suffix: str, view_state: dict[str, Any]) -> dict[str, str]:
     notes: list[str] = []
     try:
         if suffix == ".site":
             return _live_page()
-        if (subject := state.visitor().shown) is None:
+        if (result := state.visitor().result) is None:
             raise SSAError("There is no result to export. Type a text first.")
-        chosen, place = from_json(DisplayOptions, look), from_json(list[int], look.get("place", []))
-        if isinstance(subject, Replay) and suffix == ".html":
-            content = replay_as_html(subject, chosen, place)
+        options = from_json(DisplayOptions, view_state)
+        place = from_json(list[int], view_state.get("place", []))
+        if not isinstance(result, Replay):
+            content = export(result, suffix, options, warn=notes.append)
+        elif suffix == ".html":
+            content = replay_as_html(result, options, place)
         else:
-            still = (
-                subject.at(valid_place(subject, place)) if isinstance(subject, Replay) else subject
-            )
-            content = export(still, suffix, chosen, warn=notes.append)
+            frame = result.at(valid_place(result, place))
+            content = export(frame, suffix, options, warn=notes.append)
     except SSAError as error:
         return {"note": str(error)}
     return {"content": base64.b64encode(content).decode(), "note": " ".join(notes)}
 
 
 def _live_page() -> dict[str, str]:
-    """Of the chosen checkpoint. It opens on the text that is shown, if a checkpoint has read it."""
+    """The chosen checkpoint's live page. It opens on the shown text, if a model has read that."""
     from ssa_core.site.live_page import live_page  # which imports spaCy
 
-    name, shown = state.visitor().checkpoint, state.visitor().shown
+    name, result = state.visitor().model, state.visitor().result
     registry.path_of(name)  # so that it is never taken for a path
-    read = getattr(shown, "left", shown)
-    page = live_page(name, read.text if isinstance(read, Analysis) else None)
+    left = getattr(result, "left", result)
+    page = live_page(name, left.text if isinstance(left, Analysis) else None)
     note = " ".join([page.summary, *page.notes])
     return {"content": base64.b64encode(page.content).decode(), "note": note}

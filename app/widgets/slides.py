@@ -9,75 +9,84 @@ from functools import partial
 import streamlit as st
 
 import state
+from picture import PictureRequest, analyze, picture_for
 from ssa_core import Analysis
-from ssa_core.results.analysis import for_target
-from ssa_core.results.exports import scene
 from ssa_core.store import registry
 from ssa_core.store.twins import off_name
 from ssa_core.text.tokens import is_blank
-from widgets import model_cache, pictures
-from widgets.hop_view import hop_view
+from widgets.deletion_chart import deletion_chart
+from widgets.hop_view import picture_view
 from widgets.line_list import open_line
-from widgets.messages import plain_errors
-from widgets.stepper import steps
+from widgets.messages import literal, plain_errors
+from widgets.stepper import stepper
+from widgets.what_if import what_if
 
 
-def _read(text: str, name: str | None = None) -> Analysis:
+def _analyze(text: str) -> Analysis:
+    return analyze(state.visitor().model, text, state.visitor().target)
+
+
+def _one_model(text: str, shown: str) -> None:
     visitor = state.visitor()
-    return for_target(model_cache.model(name or visitor.checkpoint).analyze(text), visitor.target)
-
-
-def _alone(text: str, shown: str) -> None:
-    hop_view(scene(_read(text)), f"slide_{shown}", large=True, map=shown, fit=True)
+    picture = picture_for(PictureRequest("explore", text, [visitor.model], visitor.target))
+    if shown == "evidence" and not hasattr(picture.result, "evidence"):
+        st.info(literal(f"{visitor.model} gives no gradient, so it has no evidence to show."))
+    else:
+        picture_view(picture, f"slide_{shown}", map=shown)
 
 
 def _pair(text: str, left: str, right: str) -> None:
-    comparison = _read(text, left).against(_read(text, right))
-    hop_view(scene(comparison), f"slide_{hash((left, right))}", large=True, fit=True)
+    request = PictureRequest("compare", text, [left, right], state.visitor().target)
+    picture_view(picture_for(request), f"slide_{hash((left, right))}")
 
 
 def _on_and_off(text: str) -> None:
-    _pair(text, *registry.pair_with(state.visitor().checkpoint))
+    _pair(text, *registry.pair_with(state.visitor().model))
+
+
+def _play(text: str, slider: str) -> None:
+    picture_view(picture_for(PictureRequest("watch", text)), f"slide_{slider}", play=slider)
 
 
 def _what_if(text: str) -> None:
     """The strongest word comes struck out, since a clicker could not do that."""
-    result = _read(text)
-    strongest = int(result.evidence.sum(axis=0).argmax())
-    pictures.what_if(result, [strongest] if len(result.tokens) > 1 else [])
+    result = _analyze(text)
+    strongest = int(getattr(result, "evidence", result.A).sum(axis=0).argmax())
+    what_if(result, [strongest] if len(result.tokens) > 1 else [])
 
 
 SLIDES: dict[str, Callable[[str], None]] = {
-    "Where it looks": partial(_alone, shown="attention"),
-    "What counts": partial(_alone, shown="evidence"),
+    "Where it looks": partial(_one_model, shown="attention"),
+    "What counts": partial(_one_model, shown="evidence"),
     "Penalty on and off": _on_and_off,
     "Hops find roles": partial(_pair, left="aspects", right=off_name("aspects")),
-    "As training goes on": partial(pictures.watched, key="slide_epoch", play="epoch"),
-    "As λ rises": partial(pictures.watched, key="slide_penalty", play="penalty"),
+    "As training goes on": partial(_play, slider="epoch"),
+    "As λ rises": partial(_play, slider="penalty"),
     "Too much penalty": partial(_pair, left="sentiment", right="sentiment-strong"),
-    "Do the top words matter?": lambda text: pictures.deletion(_read(text)),
+    "Do the top words matter?": lambda text: deletion_chart(_analyze(text)),
     "What if": _what_if,
 }
-HOPS, PAIR, TRAINING = 1, 3, 5  # those for which Explore, Compare and Watch show their own picture
+EXPLORE, COMPARE, WATCH = 1, 3, 5  # the slide for which each page shows its own picture
 
 
-def draw_other_slide(own: int, text: str, title: str | None = None) -> bool:
-    """Whether a slide other than the page's `own` has been drawn. That one may have a `title`."""
+def draw_other_slide(page_slide: int, text: str, title: str | None = None) -> bool:
+    """Draw the current slide and return True, unless it is the page's own, which has `title`."""
     if not state.visitor().presenting:
         state.visitor().slide = None
         return False
-    titles, number = list(SLIDES), state.visitor().slide or own
-    number = number if number <= len(titles) else own
-    shown = [title or each if i == own else each for i, each in enumerate(titles, start=1)]
-    steps("slides", shown, number, _turn_to, arrows=False, compact=True)
-    if number == own:
+    titles, number = list(SLIDES), state.visitor().slide or page_slide
+    if number > len(titles):
+        number = page_slide
+    draw = SLIDES[titles[number - 1]]
+    titles[page_slide - 1] = title or titles[page_slide - 1]
+    stepper("slides", titles, number, _turn_to, arrows=False, compact=True)
+    if number == page_slide:
         return False
     with plain_errors():
         if is_blank(text):
             st.info("Type or paste a text above.")
         else:
-            by_line = state.visitor().switches.get("lines")
-            SLIDES[titles[number - 1]](open_line(text) if by_line else text)
+            draw(open_line(text) if state.visitor().by_line else text)
     return True
 
 

@@ -6,7 +6,7 @@ import state
 from widgets.component import component
 
 
-def steps(
+def stepper(
     key: str,
     titles: list[str],
     number: int,
@@ -19,8 +19,8 @@ def steps(
     def on_wanted() -> None:
         if wanted := state.widget(key).get("wanted"):
             turn_to(min(max(1, int(wanted["step"])), len(titles)))
-            state.visitor().paused = True  # reruns the page, which writes the address
+            state.visitor().needs_page_run = True
 
-    look = {"large": state.visitor().presenting, "arrows": arrows, "compact": compact}
-    data = {"titles": titles, "step": number} | look
-    component("steps")(key=key, data=data, on_wanted_change=on_wanted)
+    options = {"large": state.visitor().presenting, "arrows": arrows, "compact": compact}
+    data = {"titles": titles, "step": number} | options
+    component("stepper")(key=key, data=data, on_wanted_change=on_wanted)

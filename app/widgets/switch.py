@@ -5,11 +5,11 @@ import streamlit as st
 import state
 
 
-def switch(label: str, parameter: str) -> bool:
-    """`parameter` is one of `state.SWITCHES`."""
-    state.set_widget(parameter, state.visitor().switches.get(parameter, False))
+def switch(label: str, field: str) -> bool:
+    """`field` names the boolean of `state.Visitor` that it shows and sets."""
+    state.set_widget(field, getattr(state.visitor(), field))
 
     def flip() -> None:
-        state.visitor().switches[parameter] = state.widget(parameter)
+        setattr(state.visitor(), field, state.widget(field))
 
-    return st.toggle(label, key=parameter, on_change=flip)
+    return st.toggle(label, key=field, on_change=flip)

@@ -24,20 +24,20 @@ _SAMPLE_NAME = "the sample"
 NO_LABEL = "(none)"
 
 
-class Chosen(NamedTuple):
+class ChosenTable(NamedTuple):
     sheet: Sheet
     table: Table
 
 
 @cache
-def sample(label_column: str) -> Chosen:
+def sample(label_column: str) -> ChosenTable:
     sheet = Sheet(read_grid(SAMPLE.name, SAMPLE.read_bytes(), TableFile(_SAMPLE_NAME)))
-    return Chosen(sheet, sheet.table("text", label_column))
+    return ChosenTable(sheet, sheet.table("text", label_column))
 
 
 def choose_columns(
     upload: Upload, targets: Sequence[str] | None = None, unlabelled: bool = False
-) -> Chosen | None:
+) -> ChosenTable | None:
     """The table, once its columns are settled. Where they are ambiguous, the visitor is asked.
 
     With `targets`, even none, there can be several label columns. Those so named come chosen.
@@ -83,9 +83,9 @@ def choose_columns(
             )
     if (table := upload.tables.get(columns := (text, *labels))) is None:
         table = sheet.table(text, *labels, unlabelled=unlabelled)
-        memory_quota.hold(f"{upload.place} texts", sum(map(getsizeof, table.texts)))
+        memory_quota.reserve(f"{upload.place} texts", sum(map(getsizeof, table.texts)))
         upload.tables = {columns: table}
-    return Chosen(sheet, table)
+    return ChosenTable(sheet, table)
 
 
 def summary(table: Table) -> None:

@@ -10,18 +10,18 @@ from widgets.messages import plain_errors
 
 
 @dataclass
-class _Open:
+class _OpenTab:
     name: str = ""
 
 
-def lazy_tabs(parts: Mapping[str, Callable[..., None]], key: str, *arguments: object) -> None:
-    def note() -> None:
-        state.own(_Open, key).name = state.widget(key)
+def lazy_tabs(parts: Mapping[str, Callable[[], None]], key: str) -> None:
+    def remember() -> None:
+        state.own(_OpenTab, key).name = state.widget(key)
 
-    name = state.own(_Open, key).name
+    name = state.own(_OpenTab, key).name
     state.set_widget(key, name if name in parts else next(iter(parts)))
-    tabs = st.tabs(list(parts), key=key, on_change=note)
+    tabs = st.tabs(list(parts), key=key, on_change=remember)
     for tab, part in zip(tabs, parts.values(), strict=True):
         if tab.open:
             with tab, plain_errors():
-                part(*arguments)
+                part()

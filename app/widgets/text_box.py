@@ -3,30 +3,24 @@
 import streamlit as st
 
 import state
+import tab_sync
+from address import fits_address
 from widgets.component import component
 
 KEY = "text_box"
 
 
 def text_box() -> str:
-    """Call this inside a fragment: a key with no preview reruns that, and a pause the page."""
+    """Call this inside a fragment, which is rerun for each key that gets no preview."""
     visitor = state.visitor()
-    fits = state.fits_address(visitor.text)
-    data = {
-        "text": visitor.text,
-        "revision": visitor.revision,
-        "session": state.session(),
-        "large": visitor.presenting,
-        "longest": state.LONGEST_TEXT,
-        "heard": visitor.heard,
-        "note": "" if fits else "Too long for a link; this tab keeps it.",
-    }
-    component("text-box")(key=KEY, data=data, on_typed_change=_on_typed)
-    if state.visitor().paused:
-        state.visitor().paused = False
+    note = "" if fits_address(visitor.text) else "Too long for a link; this tab keeps it."
+    data = {"status": tab_sync.text_status(), "large": visitor.presenting, "note": note}
+    component("text-box")(key=KEY, data=data, on_message_change=_on_message)
+    if state.visitor().needs_page_run:
+        state.visitor().needs_page_run = False
         st.rerun()
     return state.visitor().text
 
 
-def _on_typed() -> None:
-    state.visitor().hear(state.widget(KEY).get("typed"))
+def _on_message() -> None:
+    tab_sync.receive(state.widget(KEY).get("message"))

@@ -18,12 +18,10 @@ ADD = "Add a transformer…"
 
 
 def offered() -> list[str]:
-    """A demo has only what its host has listed. The owner also gets what is plainly at hand."""
+    """A demo has only what its host has listed. The owner also gets cached suggestions."""
     names = [source.name for source in local_models.listed()] if local_models.is_installed() else []
-    at_hand = (
-        [] if access.read_only() else list(filter(local_models.cached, local_models.SUGGESTED))
-    )
-    return sorted({*names, *at_hand}, key=lambda name: local_models.short_name(name).casefold())
+    cached = [] if access.read_only() else list(filter(local_models.cached, local_models.SUGGESTED))
+    return sorted({*names, *cached}, key=lambda name: local_models.short_name(name).casefold())
 
 
 def choices() -> list[str]:
@@ -35,44 +33,44 @@ def label_of(name: str) -> str:
     return f"{model} · {owner}" if owner else model
 
 
-class _Job(threading.Thread):
-    """Outside any session, so that it outlasts a click or a reload."""
+class _Download(threading.Thread):
+    """A download belongs to no session, so that it outlasts a click or a reload."""
 
-    def __init__(self, offer: RemoteFiles) -> None:
+    def __init__(self, files: RemoteFiles) -> None:
         super().__init__(daemon=True)
-        self.offer, self.done, self.error, self.cancelled = offer, 0.0, "", False
+        self.files, self.progress, self.error, self.cancelled = files, 0.0, "", False
 
     def run(self) -> None:
         self.error = "It could not be added. Try ssa fetch in a terminal, which will say why."
         try:
-            source = downloading.download(self.offer, self._note)
-            self.done = 1
-            loading.open_transformer(source, device.wanted())
+            source = downloading.download(self.files, self._report_progress)
+            self.progress = 1
+            loading.open_transformer(source, device.current())
             local_models.add(source)
             self.error = ""
         except SSAError as error:
             self.error = str(error)
 
-    def _note(self, done: float) -> None:
+    def _report_progress(self, progress: float) -> None:
         if self.cancelled:
             raise SSAError("Cancelled. Nothing was added.")
-        self.done = done
+        self.progress = progress
 
 
-_jobs: dict[str, _Job] = {}  # by name
+_downloads: dict[str, _Download] = {}  # by name
 
 
 @dataclass
 class _Dialog:
     place: str = ""  # where it is open
-    offer: RemoteFiles | None = None
-    job: _Job | None = None
+    files: RemoteFiles | None = None
+    download: _Download | None = None
 
 
 def ask(place: str) -> None:
     """Open the dialog, where `dialog` is next called for that place."""
-    own = state.own(_Dialog)
-    own.place, own.job = place, next((job for job in _jobs.values() if job.is_alive()), None)
+    state.own(_Dialog).place = place
+    state.own(_Dialog).download = next(filter(_Download.is_alive, _downloads.values()), None)
 
 
 def dialog(place: str, added: Callable[[str], None] = lambda name: None) -> None:
@@ -90,8 +88,8 @@ def _content(added: Callable[[str], None]) -> None:
         if not local_models.is_installed():
             st.write("This takes an optional part. In SSA Explorer's folder, run:")
             st.code(local_models.INSTALL, language=None)
-        elif job := state.own(_Dialog).job:
-            _follow(job, added)
+        elif download := state.own(_Dialog).download:
+            _show_progress(download, added)
         else:
             _choose()
 
@@ -112,45 +110,47 @@ def _choose() -> None:
     st.caption("For one in a folder, run `ssa fetch FOLDER`. No code from a hub is ever run.")
     if not name:
         return
-    offer = _offer_of(downloading.full_name(name.strip()))
-    label = f"Download ({offer.size})" if offer.sizes else "Add it: it is downloaded already"
-    st.button(label, type="primary", on_click=_start, args=(offer,))
+    files = _remote_files(downloading.full_name(name.strip()))
+    label = f"Download ({files.size})" if files.sizes else "Add it: it is downloaded already"
+    st.button(label, type="primary", on_click=_start, args=(files,))
 
 
-def _offer_of(name: str) -> RemoteFiles:
+def _remote_files(name: str) -> RemoteFiles:
     if local_models.cached(name):
         return RemoteFiles(name, {})
-    if (offer := state.own(_Dialog).offer) is None or offer.name != name:
+    if (files := state.own(_Dialog).files) is None or files.name != name:
         with st.spinner("Asking for its size"):
-            state.own(_Dialog).offer = offer = downloading.remote_files(name)
-    return offer
+            state.own(_Dialog).files = files = downloading.remote_files(name)
+    return files
 
 
-def _start(offer: RemoteFiles) -> None:
+def _start(files: RemoteFiles) -> None:
     if not access.read_only():
-        if not (offer.name in _jobs and _jobs[offer.name].is_alive()):
-            _jobs[offer.name] = _Job(offer)
-            _jobs[offer.name].start()
-        state.own(_Dialog).job = _jobs[offer.name]
+        if not (files.name in _downloads and _downloads[files.name].is_alive()):
+            _downloads[files.name] = _Download(files)
+            _downloads[files.name].start()
+        state.own(_Dialog).download = _downloads[files.name]
 
 
-def _follow(job: _Job, added: Callable[[str], None]) -> None:
-    place, name = st.empty(), local_models.short_name(job.offer.name)
+def _show_progress(download: _Download, added: Callable[[str], None]) -> None:
+    place, name = st.empty(), local_models.short_name(download.files.name)
     with place.container(horizontal=True, vertical_alignment="center"):
         bar = st.progress(0)
-        st.button("Cancel", on_click=setattr, args=(job, "cancelled", True))
+        st.button("Cancel", on_click=setattr, args=(download, "cancelled", True))
     st.caption("It goes on if you close this.")
     st.empty()  # over the button, which would stay until the run ends
-    while job.is_alive():
-        words = f"Downloading {name}: {job.done:.0%} of {job.offer.size}"
-        bar.progress(job.done, literal(words if job.done < 1 else f"Opening {name}"))
+    while download.is_alive():
+        status = f"Downloading {name}: {download.progress:.0%} of {download.files.size}"
+        bar.progress(
+            download.progress, literal(status if download.progress < 1 else f"Opening {name}")
+        )
         time.sleep(0.2)
-    state.own(_Dialog).job = None
-    if job.error:
-        place.error(literal(job.error))
+    state.own(_Dialog).download = None
+    if download.error:
+        place.error(literal(download.error))
         st.button("Choose again")
         return
-    if not job.cancelled:
-        added(job.offer.name)
+    if not download.cancelled:
+        added(download.files.name)
     _close()
     st.rerun()

@@ -28,7 +28,7 @@ _serials = itertools.count()
 class Upload:
     """A file that has been read."""
 
-    place: str  # the page's
+    place: str  # the page that it was uploaded on
     file_name: str
     sheet: Sheet
     serial: int = field(default_factory=lambda: next(_serials))  # keys the widgets about it
@@ -36,7 +36,7 @@ class Upload:
 
 
 @dataclass
-class _File:
+class _UploadedFile:
     name: str
     content: bytes
     source: TableFile  # how it is to be read
@@ -46,27 +46,29 @@ class _File:
 
 
 @dataclass
-class _Slot:
+class _UploaderState:
     count: int = 0  # a new key empties the uploader
-    file: _File | None = None  # a new one for each upload: an older run may still read the last
+    file: _UploadedFile | None = (
+        None  # a new one for each upload: an older run may still read the last
+    )
 
 
 def uploader(place: str) -> Upload | None:
     """The visitor's file. It stays in their session, also while they are on another page."""
-    slot = state.own(_Slot, place)
+    slot = state.own(_UploaderState, place)
     key, file = f"{place}_file_{slot.count}", slot.file
     row = st.container(horizontal=True, vertical_alignment="center")
     row.file_uploader(
         f"A table: {FORMAT_NAMES}; packed or not",
         key=key,
-        on_change=_take,
+        on_change=_on_upload,
         args=(place, key),
         label_visibility="collapsed" if file else "visible",
-        max_upload_size=memory_quota.table_bytes() // 10**6,
+        max_upload_size=memory_quota.max_table_bytes() // 10**6,
     )
     if file is None:
         return None
-    upload = _outcome(place, file, file.source)
+    upload = _cached_read(place, file, file.source)
     with row:
         _controls(place, file, key)
     if isinstance(upload, str):
@@ -76,59 +78,63 @@ def uploader(place: str) -> Upload | None:
     return upload
 
 
-def _take(place: str, key: str) -> None:
+def _on_upload(place: str, key: str) -> None:
     if uploaded := memory_quota.take_upload(key):
         name, content = uploaded
-        _put(
+        _set_file(
             place,
-            _File(name, content, TableFile(quoted(name), most_bytes=memory_quota.table_bytes())),
+            _UploadedFile(
+                name, content, TableFile(quoted(name), most_bytes=memory_quota.max_table_bytes())
+            ),
         )
 
 
-def _put(place: str, file: _File | None) -> None:
-    slot = state.own(_Slot, place)
+def _set_file(place: str, file: _UploadedFile | None) -> None:
+    slot = state.own(_UploaderState, place)
     slot.count, slot.file = slot.count + 1, file
-    memory_quota.hold(place, 0)
-    memory_quota.hold(f"{place} texts", 0)
+    memory_quota.reserve(place, 0)
+    memory_quota.reserve(f"{place} texts", 0)
 
 
-def _outcome(place: str, file: _File, source: TableFile) -> Upload | str:
+def _cached_read(place: str, file: _UploadedFile, source: TableFile) -> Upload | str:
     if (known := file.outcome) and known[0] == source:
         return known[1]
-    with st.spinner("Reading the table"), memory_quota.reading:
+    with st.spinner("Reading the table"), memory_quota.parsing_lock:
         if not (file.outcome and file.outcome[0] == source):  # as the run before may have left it
             file.outcome = None
             file.outcome = source, _read(place, file, source)
         return file.outcome[1]
 
 
-def _read(place: str, file: _File, source: TableFile) -> Upload | str:
-    """A want of room is raised and not kept, since the next run may not meet it."""
+def _read(place: str, file: _UploadedFile, source: TableFile) -> Upload | str:
+    """The table, or why it cannot be read. `NoRoom` is raised instead, so it is never cached."""
     try:
-        memory_quota.hold(place, len(file.content))
+        memory_quota.reserve(place, len(file.content))
     except memory_quota.NoRoom:
-        _put(place, None)
+        _set_file(place, None)
         raise
     try:
         grid = read_grid(file.name, file.content, source)
         file.sheets, file.is_text = file.sheets or grid.sheets, bool(grid.encoding)
         sheet = Sheet(grid)
     except SSAError as error:
-        is_demos = isinstance(error, TooLarge) and access.read_only()
-        return f"{error} This demo takes less than your own machine." if is_demos else str(error)
-    memory_quota.hold(place, len(file.content) + grid.size)
+        is_demo_limit = isinstance(error, TooLarge) and access.read_only()
+        return (
+            f"{error} This demo takes less than your own machine." if is_demo_limit else str(error)
+        )
+    memory_quota.reserve(place, len(file.content) + grid.size)
     return Upload(place, file.name, sheet)
 
 
-def _controls(place: str, file: _File, uploader_key: str) -> None:
+def _controls(place: str, file: _UploadedFile, uploader_key: str) -> None:
     def select(label: str, options: list[str], **style: Any) -> None:
         option, key = label.lower(), f"{uploader_key}_{label}"
 
         def choose() -> None:
             file.source = replace(file.source, **{option: state.widget(key)})
 
-        said = getattr(file.source, option)
-        state.set_widget(key, said or (options[0] if option == "sheet" else None))
+        current = getattr(file.source, option)
+        state.set_widget(key, current or (options[0] if option == "sheet" else None))
         st.selectbox(label, options, None, key=key, on_change=choose, width=220, **style)
 
     with st.container(horizontal=True, vertical_alignment="bottom", width="content"):
@@ -145,7 +151,7 @@ def _controls(place: str, file: _File, uploader_key: str) -> None:
                 )
         st.button(
             literal(f"Close {truncate(file.name, 40)}"),
-            on_click=_put,
+            on_click=_set_file,
             args=(place, None),
             type="tertiary",
         )

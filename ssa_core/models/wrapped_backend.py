@@ -78,7 +78,7 @@ class WrappedBackend(Backend):
             try:
                 tokens = self._tokenize(text)
                 tokens = list(tokens) if isinstance(tokens, Iterator) else tokens
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 raise self._failure("tokeniser", error) from error
         try:
             return GivenTokens(text, list(checked_tokens(tokens)))
@@ -150,7 +150,7 @@ class WrappedBackend(Backend):
         with _user_code, torch.inference_mode(False), torch.set_grad_enabled(with_gradient):
             try:
                 returned = self._forward(text.tolist())
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 raise self._failure("function", error) from error
             try:
                 output = wrapped_output.read(returned, tuple(text), with_gradient)
@@ -187,7 +187,7 @@ class WrappedBackend(Backend):
         self._is_deterministic = False
         return replace(output, notes=(note, *output.notes))
 
-    def _failure(self, part: str, error: Exception) -> SSAError:
+    def _failure(self, part: str, error: BaseException) -> SSAError:
         cause = quoted(f"{type(error).__name__}: {error}", 300)
         return SSAError(
             f"The {part} of {quoted(self.name)} raised {cause}. Fix it, or try another text."

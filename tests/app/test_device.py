@@ -22,7 +22,7 @@ def test_when_the_gpu_fails_the_app_says_so_and_goes_on_with_the_cpu(monkeypatch
     assert not app.exception
     assert "unspecified launch failure" in app.toast[0].value
     assert app.caption[-1].value == "Running on the CPU."
-    assert app.session_state["state.Visitor"].shown.label
+    assert app.session_state["state.Visitor"].result.label
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_pages_take_mps_only_when_told_to(monkeypatch, present, asked, wanted):
 
     monkeypatch.setattr(devices, "available", lambda: [present, "cpu"])
     monkeypatch.setenv("SSA_DEVICE", asked)
-    assert device.wanted() == wanted
+    assert device.current() == wanted
 
 
 def test_ssa_app_refuses_a_device_before_it_serves(ssa):

@@ -84,9 +84,9 @@ def test_a_redraw_keeps_the_keyboards_focus(visit):
     page = visit()
     for name in ("hop 3", "cosine"):
         page.get_by_role("button", name=name, exact=True).focus()
-        before = page.evaluate("ssaView.width")
+        before = page.evaluate("ssaTab.view.width")
         page.set_viewport_size({"width": page.viewport_size["width"] - 150, "height": 900})
-        page.wait_for_function("before => ssaView.width < before", arg=before)
+        page.wait_for_function("before => ssaTab.view.width < before", arg=before)
         expect(page.get_by_role("button", name=name, exact=True)).to_be_focused()
 
 

@@ -81,8 +81,8 @@ def test_a_late_run_does_not_bring_back_an_earlier_text(live):
     page.wait_for_function("held.some(message => message.byteLength > 50_000)")  # the hop view
     box(page).fill("One two three")
     expect(page.locator(".text")).to_have_text("One two three")
-    page.evaluate("window.before = ssaView.live; release(); held = []")
-    page.wait_for_function("ssaView.live !== before")
+    page.evaluate("window.before = ssaTab.source; release(); held = []")
+    page.wait_for_function("ssaTab.source !== before")
     assert page.locator(".text").text_content() == "One two three"
 
 
@@ -152,12 +152,12 @@ def test_a_hop_that_is_pointed_at_stays_so_through_the_run_after_a_pause(live):
 
 
 def test_the_socket_opens_no_path_and_answers_nonsense_with_nothing(server, tiny_file):
-    good = {"subject": {"checkpoints": ["sentiment"]}, "text": "Fine"}
+    good = {"page": "explore", "models": ["sentiment"], "text": "Fine"}
     assert ask(server, good)["scene"]["panes"][0]["tokens"] == ["Fine"]
-    subjects = [{"checkpoints": names} for names in ([str(tiny_file)], ["stars"] * 3, [1], "stars")]
+    models = [[str(tiny_file)], ["stars"] * 3, [1], "stars", []]
     texts = [None, " ", "\ud800", "a" * 50_001]
-    wrong = [*(good | {"subject": s} for s in subjects), *(good | {"text": t} for t in texts)]
-    for message in [*wrong, "{", "{}", "[" * 100_000]:
+    wrong = [*(good | {"models": m} for m in models), *(good | {"text": t} for t in texts)]
+    for message in [*wrong, good | {"page": "train"}, "{", "{}", "[" * 100_000]:
         assert ask(server, message) is None
     assert "Traceback" not in server.log.read_text()
 

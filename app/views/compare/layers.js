@@ -20,11 +20,11 @@ export default function ({ parentElement, data, setStateValue }) {
   const root = rootIn(parentElement);
   root.className = `ssa replay layers ${data.large ? "large" : ""}`;
   const shape = JSON.stringify([data.name, data.title, data.other, data.frames.length]);
-  if (root.strip?.shape !== shape) root.strip = new Strip(root, data, shape);
-  root.strip.update(data, (asked) => setStateValue("asked", asked));
+  if (root.controls?.shape !== shape) root.controls = new LayerControls(root, data, shape);
+  root.controls.update(data, (asked) => setStateValue("asked", asked));
 }
 
-class Strip {
+class LayerControls {
   constructor(root, { title, frames, other }, shape) {
     this.shape = shape;
     const level = { ...OVERLAP, key: "other", name: `overlap in ${other}`, hue: ACCURACY.hue };
@@ -48,21 +48,21 @@ class Strip {
     return switcher(name, { true: on, false: off }, choose);
   }
 
-  /** A choice that the server has yet to hear of is not undone by its older answers. */
+  /** A choice that the server has yet to receive is not undone by its older answers. */
   update(data, send) {
     Object.assign(this, { data, send });
-    const { name, layer, special, merge, heard } = data;
-    const isBehind = heard < this.at && Date.now() - this.at < 2000;
+    const { name, layer, special, merge, chosen_at: chosenAt } = data;
+    const isBehind = chosenAt < this.at && Date.now() - this.at < 2000;
     if (!isBehind) this.chosen = { name, layer, special, merge };
     this.show();
   }
 
-  /** Only a `settled` choice reaches the address. */
-  choose(change, settled) {
+  /** Only a final choice, and not each step of a drag, reaches the address. */
+  choose(change, isFinal) {
     Object.assign(this.chosen, change);
     this.at = Math.max(Date.now(), (this.at ?? 0) + 1);
     this.show();
-    this.send({ ...this.chosen, at: this.at, settled });
+    this.send({ ...this.chosen, at: this.at, is_final: isFinal });
   }
 
   show() {

@@ -5,11 +5,10 @@ from typing import Any
 import streamlit as st
 
 import state
-from previews import Subject
-from ssa_core import Analysis, Comparison, View
+from picture import PictureRequest, analyze, picture_for
+from ssa_core import Comparison, View
 from ssa_core.models.transformer_heads import HeadsView
 from ssa_core.render.charts import heatmaps
-from ssa_core.results.analysis import for_target
 from ssa_core.results.exports import scene
 from ssa_core.store import registry
 from ssa_core.store.twins import off_name, twin_of
@@ -17,7 +16,7 @@ from ssa_core.text import subwords
 from ssa_core.text.tokens import is_blank
 from views.compare import transformer_side
 from widgets import device, example_picker, model_cache, opened_files, picker, share, slides
-from widgets.hop_view import hop_view
+from widgets.hop_view import hop_view, picture_view
 from widgets.line_list import line_list, open_line
 from widgets.messages import plain_errors, small_table
 from widgets.plotly_charts import numbers_chart, theme
@@ -34,55 +33,56 @@ PAIRINGS = {
     "The paper's 30 hops": ("sentiment-30", off_name("sentiment-30")),
 }
 
-Pair = Comparison[Analysis | View, Analysis | View]
+Pair = Comparison[View, View]
 
 
 def compare() -> None:
     presenting = share.corner()
     with st.container():
-        picker.settle(both=True)
+        picker.ensure_models_exist(both=True)
         opened_files.follow_address()
-        transformer_side.settle()
+        transformer_side.ensure_transformers_exist()
     visitor = state.visitor()
-    left, right = visitor.checkpoint, str(visitor.right.checkpoint)
+    left, right = visitor.model, str(visitor.right.model)
     opened = visitor.file_on(visitor.left), visitor.file_on(visitor.right)
-    are_checkpoints = not any([*opened, visitor.left.heads, visitor.right.heads])
-    state.begin_text(example_picker.first(left))
-    example_picker.follow_checkpoint(left)
+    are_models = not any([*opened, visitor.left.heads, visitor.right.heads])
+    example_picker.suit_text_to(left)
     with st.container(key="controls", horizontal=True, vertical_alignment="center", gap="xsmall"):
         picker.picker("Left checkpoint", "left")
         picker.picker("Right checkpoint", "right")
-        _pairings((left, right) if are_checkpoints else None)
+        _pairings((left, right) if are_models else None)
         if not any(opened):
             example_picker.example_menu(left)
         # It is switched on in Explore, where there is room for the switch.
-        by_line = visitor.switches.get("lines", False) and switch("One text a line", "lines")
-        opened_files.opener(beside=True)
+        by_line = visitor.by_line and switch("One text a line", "by_line")
+        opened_files.open_file_button(beside=True)
     target = picker.target_among(left, right)
-    state.add_to_address(model=False, left=left, right=right, target=target, file=any(opened))
-    state.add_heads_to_address()
+    state.add_to_address(model=None, left=left, right=right, target=target, file=any(opened))
+    state.add_to_address(**state.visitor().heads_parameters())
     if any(opened):
         _with_files(*opened)
     else:
-        _live((left, right) if are_checkpoints else None, by_line)
-    if isinstance(comparison := state.visitor().shown, Comparison) and not presenting:
-        if are_checkpoints:
+        _text_and_picture((left, right) if are_models else None, by_line)
+    if isinstance(comparison := state.visitor().result, Comparison) and not presenting:
+        if are_models:
             _differences(comparison)
         _exact_numbers(comparison)
-        if not all(opened):
+        if not all(opened) and model_cache.own_models().keys().isdisjoint([left, right]):
             device.caption()
 
 
-def _pairings(now: tuple[str, str] | None) -> None:
+def _pairings(current: tuple[str, str] | None) -> None:
     """The penalty goes on and off for the left checkpoint, if it has a twin and no pairing yet."""
-    own = registry.pair_with(state.visitor().checkpoint)
+    own = registry.pair_with(state.visitor().model)
     pairings = PAIRINGS if own in PAIRINGS.values() else PAIRINGS | {ON_AND_OFF: own}
 
     def choose() -> None:
         if chosen := state.widget("pairing"):
-            state.visitor().choose(*pairings[chosen])
+            state.visitor().choose_models(*pairings[chosen])
 
-    state.set_widget("pairing", next((name for name in pairings if pairings[name] == now), None))
+    state.set_widget(
+        "pairing", next((name for name in pairings if pairings[name] == current), None)
+    )
     st.pills(
         "Pairings",
         list(PAIRINGS),
@@ -94,44 +94,47 @@ def _pairings(now: tuple[str, str] | None) -> None:
 
 
 @st.fragment
-def _live(pair: tuple[str, str] | None, by_line: bool) -> None:
-    """All that follows each keystroke. There is no `pair` if a side is a transformer."""
-    state.visitor().shown = None
+def _text_and_picture(pair: tuple[str, str] | None, by_line: bool) -> None:
+    """`pair` is None if a side is a transformer."""
+    state.visitor().result = None
     text = text_box()
     names = (name for name, each in PAIRINGS.items() if each == pair)
     usual = ON_AND_OFF if pair and pair[1] == twin_of(pair[0]) else "Side by side"
-    if slides.draw_other_slide(slides.PAIR, text, next(names, usual)):
+    if slides.draw_other_slide(slides.COMPARE, text, next(names, usual)):
         return
     with plain_errors():
-        models = [model_cache.model(name) for name in _checkpoints()]
+        models = [model_cache.model(name) for name in _model_names()]
         if is_blank(text):
             st.info("Type or paste a text above, or try an example, to compare the two on it.")
             return
         if by_line:
             text = line_list(models[0], text) if models else open_line(text)
         target = state.visitor().target
-        first, second = (_read(which, text, target) for which in state.SIDES)
-        subject = Subject(list(pair), target) if pair and not by_line else None
-        _show(first.against(second), "hop_view", answerable=True, subject=subject, fit=not by_line)
+        if pair:
+            picture = picture_for(PictureRequest("compare", text, list(pair), target))
+            picture_view(picture, "hop_view", not by_line, answerable=True, fit=not by_line)
+        else:
+            left, right = (_result_of(which, text, target) for which in state.SIDES)
+            _show(left.against(right), "hop_view", answerable=True, fit=not by_line)
 
 
-def _checkpoints() -> list[str]:
+def _model_names() -> list[str]:
     sides = map(state.visitor().side, state.SIDES)
-    return [str(side.checkpoint) for side in sides if not side.heads]
+    return [str(side.model) for side in sides if not side.heads]
 
 
-def _read(which: str, text: str, target: str | None = None) -> Analysis | View:
+def _result_of(which: str, text: str, target: str | None = None) -> View:
     if (side := state.visitor().side(which)).heads:
-        return transformer_side.read(which, side.heads, text)
-    return for_target(model_cache.model(str(side.checkpoint)).analyze(text), target)
+        return transformer_side.heads_view(which, side.heads, text)
+    return analyze(str(side.model), text, target)
 
 
 def _with_files(*opened: View | None) -> None:
     """A file cannot read a new text, so a model beside it reads the file's."""
-    state.visitor().shown = None
+    state.visitor().result = None
     file, sides = next(filter(None, opened)), list(zip(state.SIDES, opened, strict=True))
     others = [state.visitor().side(which) for which, own in sides if not own]
-    readers = [side.heads.name if side.heads else side.checkpoint for side in others]
+    readers = [side.heads.name if side.heads else side.model for side in others]
     if not readers:
         opened_files.caption("Both are from your files.")
     elif file.text == subwords.detokenise(file.tokens):
@@ -141,20 +144,22 @@ def _with_files(*opened: View | None) -> None:
     else:
         opened_files.caption(f"{readers[0]} reads the text of your file.")
     with plain_errors():
-        left, right = (own or _read(which, file.text) for which, own in sides)
+        left, right = (own or _result_of(which, file.text) for which, own in sides)
         _show(left.against(right), "file_view", fit=True)
 
 
 def _show(comparison: Pair, key: str, **options: Any) -> None:
-    state.visitor().shown = comparison
+    state.visitor().result = comparison
     sides = comparison.left, comparison.right
     for which, own, other in zip(state.SIDES, sides, reversed(sides), strict=True):
         if isinstance(own, HeadsView):
-            transformer_side.layer_strip(which, own, other)
+            transformer_side.layer_slider(which, own, other)
     hop_view(scene(comparison), key, large=state.visitor().presenting, **options)
 
 
 def _differences(comparison: Pair) -> None:
+    if not (comparison.left.attention.settings and comparison.right.attention.settings):
+        return  # a wrapped model has none
     st.subheader("Settings that differ", anchor=False)
     if not comparison.differences:
         st.caption("None: the two were trained with the same settings.")

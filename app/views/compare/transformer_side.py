@@ -1,4 +1,4 @@
-"""A transformer on one side of Compare: its heads, and the strip that chooses the layer."""
+"""A transformer on one side of Compare: its heads, and the slider that chooses the layer."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -19,13 +19,13 @@ from widgets.messages import literal
 
 
 @dataclass
-class _Last:
-    reading: TransformerPass | None = (
-        None  # so that another layer does not run the transformer again
-    )
+class _LastPass:
+    """Kept so that choosing another layer does not run the transformer again."""
+
+    forward: TransformerPass | None = None
 
 
-def settle() -> None:
+def ensure_transformers_exist() -> None:
     """A link may name any transformer, and gets only one that is offered."""
     for which in state.SIDES:
         transformers_list.dialog(which, partial(state.visitor().choose_heads, which))
@@ -37,28 +37,28 @@ def settle() -> None:
             elif not local_models.is_installed():
                 remedy = local_models.NO_EXTRA
             missing = f"The transformer {quoted(side.heads.name, 100)} is not ready here"
-            st.warning(literal(f"{missing}, so this is {side.checkpoint}. {remedy}"))
+            st.warning(literal(f"{missing}, so this is {side.model}. {remedy}"))
             side.heads = None
 
 
-def read(which: str, chosen: state.HeadsChoice, text: str) -> View:
-    transformer, reading = model_cache.transformer(chosen.name), state.own(_Last, which).reading
-    if not (reading and reading.transformer is transformer and reading.words.text == text):
-        state.own(_Last, which).reading = reading = TransformerPass(transformer, text)
-    layer = -1 if chosen.layer is None else min(chosen.layer, reading.layers - 1)
-    return reading.heads(layer, chosen.special, chosen.merge)
+def heads_view(which: str, chosen: state.HeadsChoice, text: str) -> View:
+    transformer, forward = model_cache.transformer(chosen.name), state.own(_LastPass, which).forward
+    if not (forward and forward.transformer is transformer and forward.words.text == text):
+        state.own(_LastPass, which).forward = forward = TransformerPass(transformer, text)
+    layer = -1 if chosen.layer is None else min(chosen.layer, forward.layers - 1)
+    return forward.heads(layer, chosen.special, chosen.merge)
 
 
-def layer_strip(which: str, heads: HeadsView, other: View) -> None:
+def layer_slider(which: str, heads: HeadsView, other: View) -> None:
     key, chosen = f"{which}_layers", state.visitor().side(which).heads
     if chosen is None:
         return
 
     def choose() -> None:
         if (asked := state.widget(key).get("asked")) and asked["name"] == chosen.name:
-            chosen.layer, chosen.heard = max(0, int(asked["layer"])), asked["at"]
+            chosen.layer, chosen.chosen_at = max(0, int(asked["layer"])), asked["at"]
             chosen.special, chosen.merge = bool(asked["special"]), bool(asked["merge"])
-            state.visitor().paused = bool(asked["settled"])
+            state.visitor().needs_page_run = bool(asked["is_final"])
 
     chart = layers_of(
         heads.overlap_by_layer, heads.special_by_layer, heads.attention, other.attention

@@ -10,7 +10,7 @@ from ssa_core.common.formatting import truncate
 from ssa_core.corpus.survey_run import SAMPLE
 from ssa_core.render.charts import embeddings
 from views.dataset import text_table
-from views.dataset.choices import choices
+from views.dataset.table_state import table_state
 from widgets.messages import literal
 from widgets.plotly_charts import chart
 
@@ -23,7 +23,7 @@ def embedding_map(surveys: dict[str, Survey]) -> None:
         "Each text's embedding M, on the two axes along which they vary most. "
         f"Click a point for its nearest neighbours.{sampled if size > SAMPLE else ''}"
     )
-    row = choices().row
+    row = table_state().row
     if row is None or row not in readable:
         row = int(readable[0])
     columns = st.columns(2, gap="medium")
@@ -40,14 +40,14 @@ def embedding_map(surveys: dict[str, Survey]) -> None:
 
 def _choose(key: str) -> None:
     for point in state.widget(key)["selection"]["points"][:1]:
-        choices().row = int(point["customdata"][0])
+        table_state().row = int(point["customdata"][0])
 
 
 def _neighbours(survey: Survey, row: int, side: int) -> None:
     key = f"near_{side}"
 
     def choose() -> None:
-        choices().row = state.widget(key) - 1
+        table_state().row = state.widget(key) - 1
 
     with st.container(horizontal=True):
         state.set_widget(key, row + 1)

@@ -1,5 +1,7 @@
 """Dataset: what does each hop do over many texts, and where is the model wrong?"""
 
+from functools import partial
+
 import streamlit as st
 
 import state
@@ -8,21 +10,21 @@ from ssa_core.corpus.predictions import survey_rows
 from ssa_core.tables import with_predictions
 from ssa_core.tables.in_memory import sheet_of_lines
 from views.dataset import hops_tab, map_tab, survey_runner, texts_tab
-from views.dataset.choices import Page, turn_to
+from views.dataset.table_state import PageState, set_table, table_state
 from widgets import model_cache, picker, table_input
 from widgets.messages import literal
-from widgets.model_menu import checkpoint_list
-from widgets.table_input import Chosen
+from widgets.model_menu import model_menu
+from widgets.table_input import ChosenTable
 from widgets.tabs import lazy_tabs
 from widgets.uploads import uploader
 
 
 def dataset() -> None:
     with st.container():
-        picker.settle()
+        picker.ensure_models_exist()
     with st.container(key="controls", horizontal=True, vertical_alignment="center"):
         picker.picker("Checkpoint", "left", alone=True, files=False)
-        second = _second_checkpoint()
+        second = _second_model()
         source = st.segmented_control(
             "Texts",
             ["Sample", "Upload", "Paste"],
@@ -33,23 +35,23 @@ def dataset() -> None:
             persist_state="session",
         )
         downloads = st.container(horizontal=True, horizontal_alignment="right")
-    names = list(dict.fromkeys(filter(None, [state.visitor().checkpoint, second])))
+    names = list(dict.fromkeys(filter(None, [state.visitor().model, second])))
     several = [model.targets for model in map(model_cache.model, names) if len(model.targets) > 1]
     targets = list(dict.fromkeys(target for each in several for target in each))
     try:
         chosen = _table(source, targets)
     except SSAError:
-        turn_to(None)
+        set_table(None)
         raise
-    turn_to(chosen.table if chosen else None)
+    set_table(chosen.table if chosen else None)
     if chosen and (surveys := survey_runner.surveys_of(chosen.table, names)):
         with downloads:
             _downloads(chosen, surveys)
-        _tabs(_about_one(surveys, targets) if targets else surveys)
+        _tabs(_for_chosen_target(surveys, targets) if targets else surveys)
 
 
-def _second_checkpoint() -> str | None:
-    return checkpoint_list(
+def _second_model() -> str | None:
+    return model_menu(
         "Second checkpoint",
         [],
         index=None,
@@ -60,8 +62,8 @@ def _second_checkpoint() -> str | None:
     )
 
 
-def _about_one(surveys: dict[str, Survey], targets: list[str]) -> dict[str, Survey]:
-    """The surveys of the answer that the visitor chooses, as far as their checkpoints have it."""
+def _for_chosen_target(surveys: dict[str, Survey], targets: list[str]) -> dict[str, Survey]:
+    """The surveys of the target that the visitor chooses, where their models have it."""
 
     def choose() -> None:
         state.visitor().target = state.widget("answer")
@@ -74,7 +76,7 @@ def _about_one(surveys: dict[str, Survey], targets: list[str]) -> dict[str, Surv
     return {name: each.answers.get(str(chosen), each) for name, each in surveys.items()}
 
 
-def _table(source: str, targets: list[str]) -> Chosen | None:
+def _table(source: str, targets: list[str]) -> ChosenTable | None:
     if source == "Sample":
         return table_input.sample("sentiment")
     if source == "Upload":
@@ -83,15 +85,18 @@ def _table(source: str, targets: list[str]) -> Chosen | None:
             table_input.choose_columns(upload, targets or None, unlabelled=True) if upload else None
         )
     pasted = st.text_area("One text a line", key="pasted", persist_state="session")
-    if state.own(Page).pasted[0] != pasted:
+    if state.own(PageState).pasted[0] != pasted:
         sheet = sheet_of_lines(pasted)
-        state.own(Page).pasted = pasted, Chosen(sheet, sheet.table("text")) if sheet else None
-    if (chosen := state.own(Page).pasted[1]) is None:
+        state.own(PageState).pasted = (
+            pasted,
+            ChosenTable(sheet, sheet.table("text")) if sheet else None,
+        )
+    if (chosen := state.own(PageState).pasted[1]) is None:
         st.button("Read them")  # leaving the box is what sends its text
     return chosen
 
 
-def _downloads(chosen: Chosen, surveys: dict[str, Survey]) -> None:
+def _downloads(chosen: ChosenTable, surveys: dict[str, Survey]) -> None:
     def content(suffix: str) -> bytes:
         return survey_rows(*chosen, surveys).as_file(suffix).content
 
@@ -110,7 +115,13 @@ def _downloads(chosen: Chosen, surveys: dict[str, Survey]) -> None:
 
 
 def _tabs(surveys: dict[str, Survey]) -> None:
-    parts = {"Texts": texts_tab.texts, "Hops": hops_tab.profiles, "Map": map_tab.embedding_map}
-    if len(surveys) == 2:
-        parts["Disagreements"] = texts_tab.disagreements
-    lazy_tabs(parts, "tab", surveys)
+    """Offer only the tabs that the models can fill."""
+    tabs = {"Texts": partial(texts_tab.texts, surveys), "Hops": partial(hops_tab.profiles, surveys)}
+    jobs = table_state().jobs
+    if with_embeddings := {
+        name: each for name, each in surveys.items() if jobs[name].run.M is not None
+    }:
+        tabs["Map"] = partial(map_tab.embedding_map, with_embeddings)
+    if sum(survey.target is not None for survey in surveys.values()) == 2:
+        tabs["Disagreements"] = partial(texts_tab.disagreements, surveys)
+    lazy_tabs(tabs, "tab")

@@ -1,4 +1,4 @@
-"""Reading a table with one or two checkpoints, with progress and cancelling."""
+"""Reading a table with one or two models, with progress and cancelling."""
 
 import streamlit as st
 
@@ -7,56 +7,56 @@ from ssa_core import Survey
 from ssa_core.corpus.survey_run import SurveyRun
 from ssa_core.tables.grid import Skipped
 from ssa_core.tables.table import Table
-from views.dataset.choices import Job, choices
 from views.dataset.label_mapping import match_labels
+from views.dataset.table_state import SurveyJob, table_state
 from widgets import model_cache, table_input
 
 
 def surveys_of(table: Table, names: list[str]) -> dict[str, Survey] | None:
-    """A survey for each checkpoint, or None if the visitor cancelled."""
+    """A survey for each model, or None if the visitor cancelled."""
     jobs = {}
     for name in names:
-        model, job = model_cache.model(name), choices().jobs.get(name)
-        if not (job and job.surveyor.model is model):
-            job = Job(SurveyRun(model, table.texts))
-            choices().cancelled = False
+        model, job = model_cache.model(name), table_state().jobs.get(name)
+        if not (job and job.run.model is model):
+            job = SurveyJob(SurveyRun(model, table.texts))
+            table_state().cancelled = False
         jobs[name] = job
-    memory_quota.hold("surveys", sum(job.surveyor.size for job in jobs.values()))
-    choices().jobs = jobs
-    if not _read(list(jobs.values())):
+    memory_quota.reserve("surveys", sum(job.run.size for job in jobs.values()))
+    table_state().jobs = jobs
+    if not _read_with_progress(list(jobs.values())):
         return None
     with st.container():
         match_labels(table, list(jobs.values()))
-        problems = {row: why for job in jobs.values() for row, why in job.surveyor.problems.items()}
-        unread = [Skipped(table.rows[row].line, why) for row, why in problems.items()]
+        problems = {row: why for job in jobs.values() for row, why in job.run.problems.items()}
+        unreadable = [Skipped(table.rows[row].line, why) for row, why in problems.items()]
         table_input.summary(table)
-        table_input.skipped_rows(table.skipped + unread, table.unit)
+        table_input.skipped_rows(table.skipped + unreadable, table.unit)
     return {name: job.survey for name, job in jobs.items() if job.survey}
 
 
-def _read(jobs: list[Job]) -> bool:
-    place, surveyors = st.empty(), [job.surveyor for job in jobs]
-    total = sum(len(surveyor.texts) for surveyor in surveyors)
-    if choices().cancelled and not all(surveyor.finished for surveyor in surveyors):
+def _read_with_progress(jobs: list[SurveyJob]) -> bool:
+    place, runs = st.empty(), [job.run for job in jobs]
+    total = sum(len(run.texts) for run in runs)
+    if table_state().cancelled and not all(run.finished for run in runs):
         with place.container(horizontal=True, vertical_alignment="center"):
-            st.info(f"Cancelled after {sum(s.read for s in surveyors):,} of {total:,} texts.")
-            st.button("Go on", on_click=_cancel, args=(False,))
+            st.info(f"Cancelled after {sum(s.read for s in runs):,} of {total:,} texts.")
+            st.button("Go on", on_click=_set_cancelled, args=(False,))
         return False
     bar = None
     for job in jobs:
-        while not job.surveyor.finished:
-            with job.stepping:
-                job.surveyor.step()
-            if (read := sum(s.read for s in surveyors)) == total:
+        while not job.run.finished:
+            with job.step_lock:
+                job.run.step()
+            if (read := sum(s.read for s in runs)) == total:
                 break
             if bar is None:
                 row = place.container(horizontal=True, vertical_alignment="center")
                 bar = row.progress(0)
-                row.button("Cancel", on_click=_cancel, args=(True,))
+                row.button("Cancel", on_click=_set_cancelled, args=(True,))
             bar.progress(read / total, f"Read {read:,} of {total:,} texts")  # a click stops it here
     place.empty()
     return True
 
 
-def _cancel(cancelled: bool) -> None:
-    choices().cancelled = cancelled
+def _set_cancelled(cancelled: bool) -> None:
+    table_state().cancelled = cancelled

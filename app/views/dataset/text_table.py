@@ -7,10 +7,10 @@ import streamlit as st
 
 import state
 from ssa_core.common.formatting import count
-from views.dataset.choices import choices
+from views.dataset.table_state import table_state
 
-MOST_ROWS = 2_000  # sent to the browser at once
-MOST_CHARACTERS = 2_000_000
+MAX_ROWS = 2_000  # sent to the browser at once
+MAX_CHARACTERS = 2_000_000
 
 _Number = st.column_config.NumberColumn
 _COLUMNS = {
@@ -26,10 +26,10 @@ _COLUMNS = {
 }
 
 
-def show(table: pd.DataFrame, key: str, most_visible: int = 7, **selection: Any) -> None:
+def show(table: pd.DataFrame, key: str, visible_rows: int = 7, **selection: Any) -> None:
     """Texts are whole, since they can be copied from here."""
     columns = [name for name in _COLUMNS if name in table and table[name].notna().any()]
-    height = 35 * min(len(table), most_visible) + 38
+    height = 35 * min(len(table), visible_rows) + 38
     st.dataframe(
         table[columns], column_config=_COLUMNS, hide_index=True, height=height, key=key, **selection
     )
@@ -37,15 +37,15 @@ def show(table: pd.DataFrame, key: str, most_visible: int = 7, **selection: Any)
 
 def choose(table: pd.DataFrame, key: str) -> int:
     """Show the first rows, and give the index of the chosen one: the first, until a click."""
-    shown = table.head(MOST_ROWS)
-    shown = shown[shown["text"].str.len().cumsum() <= MOST_CHARACTERS]
-    key = f"{key}_{choices().serial}_{hash(tuple(shown.index))}"  # new rows, a new selection
+    shown = table.head(MAX_ROWS)
+    shown = shown[shown["text"].str.len().cumsum() <= MAX_CHARACTERS]
+    key = f"{key}_{table_state().serial}_{hash(tuple(shown.index))}"  # new rows, a new selection
 
     def on_select() -> None:
         for place, _ in state.widget(key)["selection"]["cells"][:1]:
-            choices().row = int(shown.index[place])
+            table_state().row = int(shown.index[place])
 
-    row, marked = choices().row, None
+    row, marked = table_state().row, None
     if row is not None and row in shown.index:
         marked = {"selection": {"cells": [(shown.index.get_loc(row), "text")]}}
     else:

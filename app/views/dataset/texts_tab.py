@@ -1,4 +1,4 @@
-"""The texts with their predictions, the confusion matrix, and where two checkpoints disagree."""
+"""The texts with their predictions, the confusion matrix, and where two models disagree."""
 
 from pathlib import Path
 
@@ -6,17 +6,16 @@ import pandas as pd
 import streamlit as st
 
 import state
+from picture import analyze
 from ssa_core import Survey
 from ssa_core.common.formatting import count
 from ssa_core.corpus.survey import disagreements_of
 from ssa_core.render.confusion import confusion_of
 from ssa_core.render.scene import scene_of
 from ssa_core.render.web.bundling import to_jsonable
-from ssa_core.results.analysis import for_target
 from views.dataset import text_table
-from views.dataset.choices import choices, remembered
-from views.dataset.label_mapping import matched
-from widgets import model_cache
+from views.dataset.label_mapping import matched_labels
+from views.dataset.table_state import persistent_widget, table_state
 from widgets.component import component
 from widgets.hop_view import hop_view
 from widgets.links import open_button
@@ -37,7 +36,7 @@ def texts(surveys: dict[str, Survey]) -> None:
     listing, *sides = st.columns([3.2, *[1] * len(surveys)], gap="medium")
     for side, (name, survey) in zip(sides, surveys.items(), strict=True):
         with side:
-            _figures(name, survey)
+            _scores(name, survey)
     name, *cell = _chosen_cell(surveys) or [next(iter(surveys))]
     with listing:
         table = _filtered(surveys[name].texts, cell)
@@ -45,44 +44,47 @@ def texts(surveys: dict[str, Survey]) -> None:
             st.info("No text matches. Clear the search or a filter.")
             return
         row = text_table.choose(table, "texts")
-    _hops_of(str(table.loc[row, "text"]), surveys)
+    _show_hops(str(table.loc[row, "text"]), surveys)
 
 
 def disagreements(surveys: dict[str, Survey]) -> None:
     (first, ours), (second, theirs) = surveys.items()
-    table = disagreements_of(ours, theirs, matched(surveys)).drop(columns=["overlap", "penalty"])
+    table = disagreements_of(ours, theirs, matched_labels(surveys)).drop(
+        columns=["overlap", "penalty"]
+    )
     share = f"{len(table):,} of {count(len(ours.texts), 'text')}"
     st.markdown(literal(f"{first} and the second checkpoint, {second}, disagree on {share}."))
     if not table.empty:
-        _hops_of(str(table.loc[text_table.choose(table, "disagreements"), "text"]), surveys)
+        _show_hops(str(table.loc[text_table.choose(table, "disagreements"), "text"]), surveys)
 
 
-def _hops_of(text: str, surveys: dict[str, Survey]) -> None:
+def _show_hops(text: str, surveys: dict[str, Survey]) -> None:
     names = list(surveys)
-    results = [
-        for_target(model_cache.model(name).analyze(text), surveys[name].target) for name in names
-    ]
+    results = [analyze(name, text, surveys[name].target) for name in names]
     hop_view(scene_of([result.attention for result in results]), classes="bare")
     open_button("Open in Compare" if names[1:] else "Open in Explore", text, *names)
 
 
-def _figures(name: str, survey: Survey) -> None:
+def _scores(name: str, survey: Survey) -> None:
     table = survey.texts
     means = f"Mean overlap {table['overlap'].mean():.2f}, mean P {table['penalty'].mean():.2f}"
     if survey.confusion is None:
         st.markdown(f"**{literal(name)}**")
-        counts = table["prediction"].value_counts().head(8)
-        st.text("\n".join(f"{label}: {count(n, 'text')}" for label, n in counts.items()))
+        if survey.target is None:
+            st.caption("It gives no logits, so it predicts nothing.")
+        else:
+            counts = table["prediction"].value_counts().head(8)
+            st.text("\n".join(f"{label}: {count(n, 'text')}" for label, n in counts.items()))
     else:
         scored = count(int(table["correct"].count()), "text")
         st.markdown(f"**{literal(name)}: {survey.accuracy:.1%}** right, of {scored}")
-        chosen = choices().cell or []
+        chosen = table_state().cell or []
         matrix = confusion_of(survey.confusion.to_numpy(), list(survey.confusion.columns))
         key = f"confusion_{hash(name)}"
 
         def on_click() -> None:
             cell = [name, *state.widget(key)["clicked"]]
-            choices().cell = None if cell == chosen else cell
+            table_state().cell = None if cell == chosen else cell
 
         data = to_jsonable(matrix) | {"chosen": chosen[1:] if chosen[:1] == [name] else None}
         component("confusion", Path(__file__).parent)(
@@ -92,32 +94,33 @@ def _figures(name: str, survey: Survey) -> None:
 
 
 def _chosen_cell(surveys: dict[str, Survey]) -> list[str] | None:
-    """The checkpoint, label and prediction that were clicked, while they still apply."""
-    cell = choices().cell
+    """The model, label and prediction that were clicked, while they still apply."""
+    cell = table_state().cell
     matrix = surveys[cell[0]].confusion if cell and cell[0] in surveys else None
     return cell if cell and matrix is not None and set(cell[1:]) <= set(matrix.columns) else None
 
 
 def _forget_cell() -> None:
-    choices().cell = None
+    table_state().cell = None
 
 
 def _filtered(table: pd.DataFrame, cell: list[str]) -> pd.DataFrame:
     table = table[table["problem"].isna()]
+    orders = [name for name, by in ORDERS.items() if by is None or by[0] in table]
     with st.container(horizontal=True, vertical_alignment="center"):
         search = st.text_input(
             "Search",
             placeholder="Search the texts",
             label_visibility="collapsed",
             width=220,
-            **remembered("search", ""),
+            **persistent_widget("search", ""),
         )
         order = st.selectbox(
             "Order",
-            list(ORDERS),
+            orders,
             label_visibility="collapsed",
             width=190,
-            **remembered("order", next(iter(ORDERS))),
+            **persistent_widget(f"order_of_{len(orders)}", orders[0]),
         )
         if cell:
             table = table[(table["label"] == cell[0]) & (table["prediction"] == cell[1])]
@@ -126,7 +129,7 @@ def _filtered(table: pd.DataFrame, cell: list[str]) -> pd.DataFrame:
         elif (
             "correct" in table
             and table["correct"].count()
-            and st.toggle("Errors only", **remembered("errors", False))
+            and st.toggle("Errors only", **persistent_widget("errors", False))
         ):
             table = table[~table["correct"].fillna(True)]
     if search:

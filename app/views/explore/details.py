@@ -8,9 +8,10 @@ import streamlit as st
 from ssa_core import Analysis, View
 from ssa_core.render.charts.heatmaps import heatmap_of
 from ssa_core.results.exports import scene
+from widgets.deletion_chart import deletion_chart
 from widgets.messages import plain_errors
-from widgets.pictures import deletion, what_if
 from widgets.plotly_charts import numbers_chart, theme
+from widgets.what_if import what_if
 
 MATRICES = {
     "A": ("A", "How much weight each hop gives each token."),
@@ -19,23 +20,24 @@ MATRICES = {
 }
 
 
-def details(result: Analysis | View) -> None:
-    """Reading a text again takes a network, so a file gets only its numbers."""
-    if isinstance(result, Analysis):
-        _section("What if: strike out words, or switch hops off", st.fragment(what_if), result)
-        _section("Do the top words matter? Delete them and see", deletion, result)
+def details(result: View) -> None:
+    """Predicting again takes a model with logits, so any other result gets only its numbers."""
+    if isinstance(result, Analysis) and result.attention.prediction:
+        or_hops = ", or switch hops off" if result.attention.ablation_drops else ""
+        _section(f"What if: strike out words{or_hops}", st.fragment(what_if), result)
+        _section("Do the top words matter? Delete them and see", deletion_chart, result)
     matrices = "A and AAᵀ" if result.attention.M is None else "A, AAᵀ and M"
     _section(f"Exact numbers: {matrices}", _exact_numbers, result)
 
 
-def _section(title: str, part: Callable[[Any], None], result: Analysis | View) -> None:
+def _section(title: str, part: Callable[[Any], None], result: View) -> None:
     section = st.expander(title, key=f"{part.__name__}_section", on_change="rerun")
     if section.open:
         with section, plain_errors():
             part(result)
 
 
-def _exact_numbers(result: Analysis | View) -> None:
+def _exact_numbers(result: View) -> None:
     names = [name for name in MATRICES if name != "M" or result.attention.M is not None]
     chosen = st.segmented_control(
         "Matrix", names, default="A", required=True, label_visibility="collapsed"

@@ -1,4 +1,6 @@
-"""A checkpoint's card, read from its file: in brief, and in full in a dialog."""
+"""A card for each model. A checkpoint's is read from its file, and opens in full in a dialog."""
+
+from collections.abc import Callable
 
 import streamlit as st
 
@@ -21,17 +23,25 @@ from widgets.links import open_button
 from widgets.messages import literal, plain_errors, small_table
 from widgets.plotly_charts import chart
 
-ACROSS = 4
+COLUMNS = 4
 
 
-def grid(names: list[str]) -> None:
-    for start in range(0, len(names), ACROSS):
-        for column, name in zip(st.columns(ACROSS), names[start : start + ACROSS], strict=False):
+def grid(names: list[str], draw_card: Callable[[str], None]) -> None:
+    for start in range(0, len(names), COLUMNS):
+        for column, name in zip(st.columns(COLUMNS), names[start : start + COLUMNS], strict=False):
             with column, st.container(border=True, gap="xsmall", height="stretch"):
-                _brief(name)
+                draw_card(name)
 
 
-def _brief(name: str) -> None:
+def own_model_card(name: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.markdown(f"**{literal(name.strip())}**", width="stretch")
+        open_button("Explore", None, name, key=f"explore_{name}", size="small")
+    if labels := model_cache.model(name).labels:
+        st.markdown(f":small[Labels: {literal(truncate(', '.join(labels), 80))}]")
+
+
+def checkpoint_card(name: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(f"**{literal(name.strip())}**", width="stretch")
         opened = st.button("Details", key=f"details_{name}", size="small")
@@ -45,15 +55,15 @@ def _brief(name: str) -> None:
             lines.append(literal(f"Over {truncate(short_name(card.encoder.name), 60)}"))
         for score in card.scores[:1]:
             baseline = "" if score.baseline is None else f" (TF-IDF {score.baseline:.1%})"
-            lines.append(f"**{score.accuracy:.1%}** on {literal(_scored(score))}{baseline}")
+            lines.append(f"**{score.accuracy:.1%}** on {literal(_split_name(score))}{baseline}")
             overlap = f"Overlap {score.overlap:.2f}" if card.config.r > 1 else "No overlap"
             lines.append(f"{overlap}; worst hop on an edge {score.edge:.0%}")
         st.markdown("  \n".join(f":small[{line}]" for line in lines))
     if opened:
-        st.dialog(literal(name), width="large")(_in_full)(name)
+        st.dialog(literal(name), width="large")(_details)(name)
 
 
-def _in_full(name: str) -> None:
+def _details(name: str) -> None:
     actions = st.container(horizontal=True)
     with plain_errors():
         model, path = model_cache.model(name), registry.path_of(name)
@@ -82,7 +92,7 @@ def _describe(card: Card, name: str) -> None:
     header = ("Split", "Rows", "Accuracy", "TF-IDF", "Macro F1", "Overlap", "Worst hop on an edge")
     rows = [
         (
-            _scored(score),
+            _split_name(score),
             f"{score.rows:,}",
             *("" if x is None else f"{x:.1%}" for x in (score.accuracy, score.baseline)),
             f"{score.macro_f1:.1%}",
@@ -104,7 +114,7 @@ def _describe(card: Card, name: str) -> None:
     st.caption("  \n".join(map(literal, card.credits)))
 
 
-def _scored(score: Score) -> str:
+def _split_name(score: Score) -> str:
     return f"{score.split}: {score.target}" if score.target else score.split
 
 

@@ -11,14 +11,14 @@ from ssa_core import SSAError
 from ssa_core.store import checkpoint, registry, user_checkpoints
 from views.models import cards
 from views.models.study_tab import faithfulness, study
-from widgets import access, transformers_list
+from widgets import access, model_cache, transformers_list
 from widgets.messages import literal
 from widgets.model_menu import GROUPS
 from widgets.tabs import lazy_tabs
 
 
 @dataclass
-class _Uploads:
+class _CheckpointUploads:
     count: int = 0  # a new key empties the uploader
     outcome: str = ""
     failed: bool = False
@@ -34,6 +34,7 @@ def models() -> None:
 
 
 def _checkpoints() -> None:
+    _own_models()
     built_in = registry.built_in()
     tasks = defaultdict(list)
     listed = [name for group in GROUPS.values() for name in group if name in built_in]
@@ -44,12 +45,23 @@ def _checkpoints() -> None:
             tasks["Damaged"].append(name)
     for task, names in tasks.items():
         st.subheader(literal(task), anchor=False)
-        cards.grid(names)
-    st.subheader("Your own", anchor=False)
+        cards.grid(names, cards.checkpoint_card)
+    st.subheader("Your checkpoints", anchor=False)
     with st.container():
-        cards.grid([name for name in registry.available() if name not in built_in])
+        cards.grid(
+            [name for name in registry.available() if name not in built_in], cards.checkpoint_card
+        )
     _upload()
     _transformers()
+
+
+def _own_models() -> None:
+    if names := list(model_cache.own_models()):
+        st.subheader("Your models", anchor=False)
+        st.caption(
+            "From the file that the server was started with. Dataset scores them on a table."
+        )
+        cards.grid(names, cards.own_model_card)
 
 
 def _transformers() -> None:
@@ -69,7 +81,7 @@ def _upload() -> None:
     if access.read_only():
         st.caption(access.DEMO)
         return
-    uploads = state.own(_Uploads)
+    uploads = state.own(_CheckpointUploads)
     key = f"upload_{uploads.count}"
     st.file_uploader("Add a checkpoint: a .safetensors file", key=key, on_change=_add, args=(key,))
     if uploads.outcome:
@@ -80,7 +92,7 @@ def _upload() -> None:
 def _add(key: str) -> None:
     if (uploaded := memory_quota.take_upload(key)) is None:
         return
-    uploads = state.own(_Uploads)
+    uploads = state.own(_CheckpointUploads)
     uploads.count += 1
     try:
         access.require_owner()

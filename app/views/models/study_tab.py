@@ -18,15 +18,16 @@ from widgets.plotly_charts import chart
 
 
 @cache
-def trials() -> list[StudyRun]:
+def study_runs() -> list[StudyRun]:
     rows = json.loads((bundled("checkpoints") / "study.json").read_text(encoding="utf-8"))
     return list(from_json(list[StudyRun], rows))
 
 
 def study() -> None:
-    seeds = len({trial.seed for trial in trials()})
+    runs = study_runs()
+    seeds = len({run.seed for run in runs})
     st.caption(
-        f"{len(trials())} small models, trained on the sentences of sst2 and scored on its test "
+        f"{len(runs)} small models, trained on the sentences of sst2 and scored on its test "
         f"split. A point is the mean of {seeds} seeds, and its bar runs from the lowest to the "
         "highest. A hop is on an edge when it peaks on the first or last token, as one does that "
         "follows a position and not the words. Max pooling is the paper's baseline, with no hops."
@@ -37,7 +38,7 @@ def study() -> None:
         for column, measure in zip(st.columns(3), ("accuracy", "overlap", "edge"), strict=True):
             with column:
                 description = f"{MEASURES[measure][0]} with {title.lower()}"
-                chart(figure_of(trials(), measure), f"{title} {measure}", description)
+                chart(figure_of(runs, measure), f"{title} {measure}", description)
 
 
 def faithfulness() -> None:

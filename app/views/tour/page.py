@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -16,36 +17,35 @@ from widgets import example_picker, model_cache, share
 from widgets.component import component
 from widgets.hop_view import hop_view, replay_view
 from widgets.messages import literal, plain_errors
-from widgets.stepper import steps
+from widgets.stepper import stepper
 from widgets.text_box import text_box
 
 HERE = Path(__file__).parent
 TITLES = list(STEPS)
-_PLACES = {
-    str(n): place for place, entry in enumerate(STEPS.values(), start=1) for n in entry.numbers
+_POSITIONS = {  # on screen, by each number that a step has in an address
+    n: position for position, entry in enumerate(STEPS.values(), start=1) for n in entry.numbers
 }
 
 
 @dataclass
-class _Place:
+class _CurrentStep:
     step: int = 1  # as on screen, which is not its number in an address
 
 
 def tour() -> None:
     share.corner(exports=False)
-    state.begin_text(example_picker.first(registry.DEFAULT))
-    example_picker.follow_checkpoint(registry.DEFAULT)
-    if (asked := state.incoming("step")) is not None:
-        _go_to(_PLACES.get(asked, 1))
-    number = state.own(_Place).step
-    state.add_to_address(step=str(STEPS[TITLES[number - 1]].numbers[0]))
-    _live(number)
+    example_picker.suit_text_to(registry.DEFAULT)
+    if in_address := state.incoming().step:
+        _go_to(_POSITIONS.get(in_address, 1))
+    number = state.own(_CurrentStep).step
+    state.add_to_address(step=STEPS[TITLES[number - 1]].numbers[0])
+    _text_and_step(number)
 
 
 @st.fragment
-def _live(number: int) -> None:
+def _text_and_step(number: int) -> None:
     text = text_box()
-    steps("steps", TITLES, number, _go_to)
+    stepper("steps", TITLES, number, _go_to)
     with plain_errors():
         if is_blank(text):
             st.info("Type or paste a sentence above, and each step will be worked out on it.")
@@ -60,17 +60,16 @@ def _live(number: int) -> None:
 
 def _picture(step: Step, number: int) -> None:
     picture, parts, large = step.picture, step.parts.split(), state.visitor().presenting
+    options: dict[str, Any] = {"pageKeys": False, "fit": True, "parts": parts}
     if isinstance(picture, Scene):
         key, shown = f"step_{number}", "evidence" if "evidence" in parts else "attention"
-        hop_view(picture, key, "bare", large, pageKeys=False, fit=True, map=shown, parts=parts)
+        hop_view(picture, key, "bare", large, map=shown, **options)
     elif isinstance(picture, ReplayScene):
-        replay_view(
-            picture, "step_replay", large, pageKeys=False, fit=True, brief=True, parts=parts
-        )
+        replay_view(picture, "step_replay", large, brief=True, **options)
     else:
         name = type(picture).__name__.lower()  # each kind has its component beside this file
         component(name, HERE)(key=name, data=to_jsonable(picture) | {"large": large})
 
 
-def _go_to(place: int) -> None:
-    state.own(_Place).step = place
+def _go_to(position: int) -> None:
+    state.own(_CurrentStep).step = position

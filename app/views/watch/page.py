@@ -1,36 +1,77 @@
 """Watch: how do the hops part, as λ rises and as training goes on?"""
 
+from dataclasses import dataclass
+
 import streamlit as st
 
 import state
-from previews import Subject
+from picture import Picture, PictureRequest, picture_for
 from ssa_core.text.tokens import is_blank
-from widgets import example_picker, share, slides
+from widgets import example_picker, model_cache, share, slides
+from widgets.hop_view import picture_view
 from widgets.messages import plain_errors
-from widgets.pictures import watched
 from widgets.text_box import text_box
 
-EXAMPLES = "aspects"  # the frames have its task
+BUILT_IN_TASK = "aspects"  # the checkpoint whose task the built-in frames share
+FRAMES = {False: "Built-in frames", True: "Your models"}
+
+
+@dataclass
+class _LastPicture:
+    picture: Picture | None = None  # so that a rerun on the same text runs no network again
 
 
 def watch() -> None:
     share.corner()
-    state.begin_text(example_picker.first(EXAMPLES))
-    example_picker.follow_checkpoint(EXAMPLES)
-    with st.container(key="controls"):
-        example_picker.example_buttons(EXAMPLES)
-    _live()
+    names = list(model_cache.own_models())
+    with st.container():
+        if state.visitor().own_frames and len(names) < 2:
+            st.warning(
+                "The server has fewer than two models of your own, so these are the built-in "
+                "frames. Start it with `ssa app --models FILE.py`."
+            )
+            state.visitor().own_frames = False
+    own_frames = state.visitor().own_frames
+    examples_for = names[0] if own_frames else BUILT_IN_TASK
+    example_picker.suit_text_to(examples_for)
+    with st.container(key="controls", horizontal=True, vertical_alignment="center", gap="medium"):
+        if len(names) >= 2:
+            _frames_control()
+        example_picker.example_buttons(examples_for)
+    state.add_to_address(frames="own" if own_frames else None)
+    _text_and_picture(own_frames)
+
+
+def _frames_control() -> None:
+    def choose() -> None:
+        state.visitor().own_frames = state.widget("frames") == FRAMES[True]
+
+    state.set_widget("frames", FRAMES[state.visitor().own_frames])
+    st.segmented_control(
+        "Frames",
+        list(FRAMES.values()),
+        key="frames",
+        required=True,
+        on_change=choose,
+        label_visibility="collapsed",
+    )
 
 
 @st.fragment
-def _live() -> None:
-    """All that follows each keystroke. The sliders need no server."""
-    state.visitor().shown = None
+def _text_and_picture(own_frames: bool) -> None:
+    state.visitor().result = None
     text = text_box()
-    if slides.draw_other_slide(slides.TRAINING, text):
+    if slides.draw_other_slide(slides.WATCH, text, FRAMES[True] if own_frames else None):
         return
     with plain_errors():
         if is_blank(text):
-            st.info("Type or paste a restaurant review above, to watch the hops part on it.")
+            kind = "a text" if own_frames else "a restaurant review"
+            st.info(f"Type or paste {kind} above, to watch the hops part on it.")
             return
-        watched(text, subject=Subject())
+        request, last = (
+            PictureRequest("watch", text, own_frames=own_frames),
+            state.own(_LastPicture),
+        )
+        if last.picture is None or last.picture.request != request:
+            last.picture = picture_for(request)
+        picture_view(last.picture, "replay", previews=True)

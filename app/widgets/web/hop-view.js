@@ -2,37 +2,36 @@
 import { parametersOf, setParameters, stateIn } from "../../../ssa_core/render/web/choices.js";
 import { showReplay } from "../../../ssa_core/render/web/replay.js";
 import { showScene } from "../../../ssa_core/render/web/view.js";
+import { tab } from "./tab.js";
 
 export default function ({ parentElement, data, setTriggerValue }) {
-  const onAnswer = (target) => setTriggerValue("answer", { target });
+  const onAnswer = data.options.answerable && ((target) => setTriggerValue("answer", { target }));
   const onChange = (state) => setParameters(parametersOf(state, data.options));
-  const options = { ...data.options, onChange, onAnswer: data.answerable && onAnswer };
-
-  let { scene, replay } = (data.live && window.ssaBox?.previews.aheadOf(data.live)) ?? data;
+  const options = { ...data.options, onChange, onAnswer };
+  let picture = tab.viewDrawn(data.source, showPreview) ?? data;
 
   function show() {
-    const asked = Object.fromEntries(new URLSearchParams(location.search));
-    const state = stateIn(asked);
-    if (!replay) return showScene(parentElement, scene, { ...options, state });
-    const sliders = options.linked && { place: asked, onPlace: setParameters };
-    return showReplay(parentElement, replay, { ...options, state, ...sliders });
+    const parameters = Object.fromEntries(new URLSearchParams(location.search));
+    const state = stateIn(parameters);
+    if (picture.scene) return showScene(parentElement, picture.scene, { ...options, state });
+    const sliders = options.linked && { place: parameters, onPlace: setParameters };
+    return showReplay(parentElement, picture.replay, { ...options, state, ...sliders });
   }
 
-  function showPreview(content) {
-    ({ scene, replay } = content);
-    show();
+  function showPreview(preview) {
+    picture = preview;
+    view = tab.view = show();
   }
 
-  const view = show();
-  window.ssaView = view; // for the Share menu and the text box
-  view.live = data.live && { ...data.live, show: showPreview };
+  let view = show();
+  tab.view = view; // Share reads its pins and modes
   // Back can change the pins and nothing else, and then the server has nothing new to draw.
-  removeEventListener("popstate", view.onArrival);
-  view.onArrival = show;
+  removeEventListener("popstate", parentElement.onNavigation);
+  parentElement.onNavigation = show;
   addEventListener("popstate", show);
   return () => {
-    removeEventListener("popstate", view.onArrival);
+    removeEventListener("popstate", parentElement.onNavigation);
     view.close();
-    if (window.ssaView === view) window.ssaView = null;
+    if (tab.view === view) tab.view = tab.source = null;
   };
 }

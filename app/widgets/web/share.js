@@ -1,6 +1,7 @@
 // The Share menu: a link to the present view, or a file that the server makes of it.
 import { bytesOf } from "../../../ssa_core/render/web/data.js";
 import { button, el, rootIn } from "../../../ssa_core/render/web/dom.js";
+import { tab } from "./tab.js";
 
 const FORMATS = {
   pdf: ["PDF", "a figure for a paper"],
@@ -17,19 +18,23 @@ const NO_LINK = "A link cannot carry the file that you opened. Choose HTML to pa
 
 export default function ({ parentElement, data, setTriggerValue }) {
   const root = rootIn(parentElement);
-  root.menu ??= new Menu(root, data, (order) => setTriggerValue("order", order));
+  root.menu ??= new Menu(root, data, (request) => setTriggerValue("request", request));
+  root.querySelector("[data-format=site]")?.toggleAttribute("hidden", !data.has_live_page);
   if (data.file) root.menu.receive(data.file);
 }
 
 class Menu {
-  constructor(root, { exports, longest }, send) {
-    this.longest = longest;
+  constructor(root, { exports }, send) {
     this.send = send;
     this.status = el("p", { class: "meaning", role: "status" });
 
     const link = item("Copy link", "to this view", () => this.copyLink());
     const formats = exports ? Object.entries(FORMATS) : [];
-    const files = formats.map(([format, [name, use]]) => item(name, use, () => this.order(format)));
+    const files = formats.map(([format, [name, use]]) => {
+      const file = item(name, use, () => this.requestFile(format));
+      file.dataset.format = format;
+      return file;
+    });
     const list = el("div", { id: "menu", popover: "" }, link, ...files, this.status);
     const opener = button({ class: "chip", popovertarget: "menu" }, "Share");
     list.onbeforetoggle = () => {
@@ -44,10 +49,10 @@ class Menu {
     this.status.replaceChildren(...parts);
   }
 
-  order(format) {
+  requestFile(format) {
     this.awaited = { id: String(Math.random()), format };
     this.say("Making the file…");
-    this.send({ id: this.awaited.id, suffix: `.${format}`, look: window.ssaView?.state ?? {} });
+    this.send({ id: this.awaited.id, suffix: `.${format}`, view_state: tab.view?.state ?? {} });
   }
 
   /** A file that could not be made comes with a note alone. */
@@ -68,10 +73,8 @@ class Menu {
       this.say(NO_LINK);
       return;
     }
-    const text = window.ssaBox?.node.value ?? ""; // as it is now, which the address may not be
-    const fits = String(new URLSearchParams({ text })).length <= this.longest;
-    const link = linkTo(fits ? text : "");
-    const note = fits ? "" : " The text is too long for a link, so it is left out.";
+    const link = linkTo(tab.fitsAddress ? tab.text : ""); // the address may lag behind the box
+    const note = tab.fitsAddress ? "" : " The text is too long for a link, so it is left out.";
     try {
       await navigator.clipboard.writeText(link);
       this.say(`Copied.${note}`);

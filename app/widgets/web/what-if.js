@@ -11,10 +11,10 @@ const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 export default function ({ parentElement, data, setStateValue }) {
   const root = rootIn(parentElement);
   root.classList.toggle("large", data.large);
-  const version = data.subject + root.dataset.theme;
+  const version = data.result_id + root.dataset.theme;
   // Built once for a text, so that quick clicks are not undone by the answers to earlier ones.
   if (root.version !== version) {
-    build(root, decoded(data), (asked) => setStateValue("asked", asked));
+    build(root, decoded(data), (removed) => setStateValue("removed", removed));
     root.version = version;
   }
   root.querySelector(".outcome").replaceChildren(...outcomeOf(data.outcome));
@@ -30,35 +30,35 @@ function figure(name, value) {
   return el("div", { class: "stat" }, label, el("bdi", { class: "value" }, value));
 }
 
-function build(root, { tokens, gaps, shading, pushes, subject, asked }, send) {
+function build(root, { tokens, gaps, shading, pushes, result_id: id, removed }, send) {
   const paint = painter(root, shading.legend.hues);
-  const ask = () => send({ subject, words: pressed(words), hops: pressed(hops) });
+  const report = () => send({ result_id: id, words: pressed(words), hops: pressed(hops) });
 
   function toggle(isPressed, properties, ...children) {
     const node = button({ "aria-pressed": isPressed, ...properties }, ...children);
     node.onclick = () => {
       node.ariaPressed = node.ariaPressed !== "true";
-      ask();
+      report();
     };
     return node;
   }
 
   function reset() {
     for (const node of [...words, ...hops]) node.ariaPressed = false;
-    ask();
+    report();
   }
 
   const words = tokens.map((token, i) => {
     const level = shading.levels[0][i];
-    const look = {
+    const attributes = {
       class: level <= UNDERLINED ? "negative" : "",
       style: `background:${paint(level)}`,
     };
-    return toggle(asked.words.includes(i), look, token);
+    return toggle(removed.words.includes(i), attributes, token);
   });
   const hops = pushes.map((push, hop) => {
     const label = [`hop ${hop + 1} `, el("small", {}, push)];
-    return toggle(asked.hops.includes(hop), { class: "chip" }, ...label);
+    return toggle(removed.hops.includes(hop), { class: "chip" }, ...label);
   });
 
   const top = el("div", { class: "bar" }, meaning(HELP), legendOf(shading.legend));
@@ -66,7 +66,7 @@ function build(root, { tokens, gaps, shading, pushes, subject, asked }, send) {
   const outcome = el("div", { class: "outcome", role: "status" });
   const resetButton = button({ class: "chip", onclick: reset }, "Reset");
   const bottom = el("div", { class: "bar" }, outcome, resetButton);
-  redraw(root, top, textOf(words, gaps), el("div", group, ...hops), bottom);
+  redraw(root, top, textOf(words, gaps), hops.length ? el("div", group, ...hops) : "", bottom);
 }
 
 function pressed(buttons) {

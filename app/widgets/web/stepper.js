@@ -5,7 +5,7 @@ import { isComposing } from "../../../ssa_core/render/web/keys.js";
 
 const MOVES = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1 };
 const USES_ARROWS = "textarea, input:not([type=checkbox]), [role^=menu]";
-const PATIENCE = 3000; // ms, after which a step that was asked for is given up
+const TIMEOUT = 3000; // ms, after which a step that was asked for is given up
 
 export default function ({ parentElement, data, setStateValue }) {
   const root = rootIn(parentElement);
@@ -13,7 +13,7 @@ export default function ({ parentElement, data, setStateValue }) {
   root.classList.toggle("large", data.large);
   root.classList.toggle("compact", data.compact);
   // Keys can come faster than the answers, so the step that was last asked for is kept here.
-  if (root.wanted === step || Date.now() - root.askedAt > PATIENCE) root.wanted = undefined;
+  if (root.wanted === step || Date.now() - root.askedAt > TIMEOUT) root.wanted = undefined;
 
   function go(wanted) {
     if (wanted < 1 || wanted > titles.length) return;
@@ -51,7 +51,7 @@ export default function ({ parentElement, data, setStateValue }) {
 
 /** What was chosen in one step's picture would spoil the next one's. */
 function unpin() {
-  setParameters({ hop: "", hop2: "", square: "", show: "", penalty: "", epoch: "" });
+  setParameters({ hop: "", hop2: "", square: "", show: "", penalty: "", epoch: "", frame: "" });
 }
 
 function namedButton(name, properties, ...children) {

@@ -1,0 +1,58 @@
+"""The one way from a text to its picture, for a page's run and for the preview socket alike."""
+
+from dataclasses import dataclass, field
+
+from ssa_core import Analysis, Comparison, Replay, watch
+from ssa_core.models.watch import built_in_frames
+from ssa_core.render.web.bundling import to_jsonable
+from ssa_core.results.analysis import for_target
+from ssa_core.results.exports import scene
+from ssa_core.results.replay import replay_scene
+from widgets import model_cache
+
+
+@dataclass(frozen=True)
+class PictureRequest:
+    page: str  # "explore" with one model, "compare" with two, or "watch"
+    text: str
+    models: list[str] = field(default_factory=list)
+    target: str | None = None
+    own_frames: bool = False  # Watch plays the models of SSA_MODELS, and not its built-in frames
+
+
+@dataclass(frozen=True)
+class Picture:
+    request: PictureRequest
+    result: Analysis | Comparison[Analysis, Analysis] | Replay
+
+    @property
+    def suggested_checkpoint(self) -> str | None:
+        """A checkpoint that suits the text better, which Explore offers above the picture."""
+        result = self.result
+        return result.attention.suggested_checkpoint if isinstance(result, Analysis) else None
+
+    def to_json(self) -> dict[str, object]:
+        """What web/hop-view.js draws."""
+        if isinstance(self.result, Replay):
+            return {"replay": to_jsonable(replay_scene(self.result))}
+        return {"scene": to_jsonable(scene(self.result))}
+
+
+def picture_for(request: PictureRequest) -> Picture:
+    """Run the models. Raises SSAError for a text that one of them cannot read."""
+    text, target = request.text, request.target
+    match request.page, request.models:
+        case "explore", [name]:
+            return Picture(request, analyze(name, text, target))
+        case "compare", [left, right]:
+            comparison = analyze(left, text, target).against(analyze(right, text, target))
+            return Picture(request, comparison)
+        case "watch", _ if request.own_frames:
+            return Picture(request, watch(list(model_cache.own_models().values()), text))
+        case "watch", _:
+            return Picture(request, built_in_frames().replay(text))
+    raise ValueError(f"No page shows {request}.")
+
+
+def analyze(model: str, text: str, target: str | None) -> Analysis:
+    return for_target(model_cache.model(model).analyze(text), target)

@@ -1,0 +1,63 @@
+"""What a visitor has chosen on the Dataset page, and the surveys that are under way."""
+
+import itertools
+import threading
+from dataclasses import dataclass, field
+from typing import Any
+
+import memory_quota
+import state
+from ssa_core import Survey
+from ssa_core.corpus.survey_run import SurveyRun
+from ssa_core.tables.table import Table
+from widgets.table_input import ChosenTable
+
+LabelMapping = dict[str, str | None]  # the model's label for each of the table's
+_serials = itertools.count()
+
+
+@dataclass
+class SurveyJob:
+    """One model reading the table. A rerun goes on from where the last one stopped."""
+
+    run: SurveyRun
+    mappings: dict[str, LabelMapping] | None = None  # by target
+    survey: Survey | None = None
+    # A new run starts before the one that it overtakes has finished its step.
+    step_lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+@dataclass
+class TableState:
+    """The choices made about one table. They are forgotten when the table changes."""
+
+    table: Table | None = None
+    serial: int = field(default_factory=lambda: next(_serials))
+    jobs: dict[str, SurveyJob] = field(default_factory=dict)  # by model
+    cancelled: bool = False
+    cell: list[str] | None = None  # of a confusion matrix: the model, label and prediction
+    row: int | None = None  # whose hops or neighbours are shown
+    values: dict[str, Any] = field(default_factory=dict)  # of the widgets, by `persistent_widget`
+
+
+@dataclass
+class PageState:
+    pasted: tuple[str, ChosenTable | None] = ("", None)
+    table_state: TableState = field(default_factory=TableState)
+
+
+def table_state() -> TableState:
+    return state.own(PageState).table_state
+
+
+def set_table(table: Table | None) -> None:
+    if table_state().table is not table:
+        state.own(PageState).table_state = TableState(table)
+        memory_quota.reserve("surveys", 0)
+
+
+def persistent_widget(name: str, default: object) -> dict[str, Any]:
+    """The arguments for a widget whose value lasts as long as the table, on other pages too."""
+    current, key = table_state(), f"dataset_{table_state().serial}_{name}"
+    state.set_widget(key, current.values.get(name, default))
+    return {"key": key, "on_change": lambda: current.values.update({name: state.widget(key)})}

@@ -1,0 +1,52 @@
+// The WebSocket to previews.py. One request is in flight at a time, and only the newest waits.
+
+const TIMEOUT = 5000; // ms for an answer, and between two tries to connect
+
+export class PreviewSocket {
+  inFlight = null;
+  waiting = null;
+
+  /** `onAnswer` gets what was asked, and its picture or null. */
+  constructor(onAnswer) {
+    this.onAnswer = onAnswer;
+    this.connect();
+  }
+
+  connect() {
+    this.connectedAt = Date.now();
+    this.socket = new WebSocket(new URL("preview", location.href).href.replace(/^http/, "ws"));
+    this.socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
+    this.socket.onclose = () => this.disconnect();
+  }
+
+  /** Ask for the picture of `asked.request` with `asked.text`. Returns false with no connection. */
+  ask(asked) {
+    if (!this.socket && Date.now() - this.connectedAt > TIMEOUT) this.connect();
+    const isOpen = this.socket?.readyState === WebSocket.OPEN;
+    this.waiting = isOpen ? asked : null;
+    if (!this.inFlight) this.sendNext();
+    return isOpen;
+  }
+
+  sendNext() {
+    clearTimeout(this.timer);
+    [this.inFlight, this.waiting] = [this.waiting, null];
+    if (!this.inFlight) return;
+    this.socket.send(JSON.stringify({ ...this.inFlight.request, text: this.inFlight.text }));
+    this.timer = setTimeout(() => this.disconnect(), TIMEOUT);
+  }
+
+  receive(picture) {
+    const asked = this.inFlight;
+    this.sendNext();
+    this.onAnswer(asked, picture);
+  }
+
+  disconnect() {
+    const unanswered = this.waiting ?? this.inFlight;
+    Object.assign(this.socket, { onmessage: null, onclose: null }).close();
+    this.socket = this.waiting = null;
+    this.sendNext();
+    if (unanswered) this.onAnswer(unanswered, null);
+  }
+}

@@ -1,0 +1,208 @@
+// The browser's end of the protocol with the server (tab_sync.py and previews.py), as drawn in
+// docs/architecture.md. The tab owns the text and the address, and components only report to it.
+//
+// Either end can change the text, and each counts its own changes: `edit` here, and `revision` on
+// the server, as when an example is clicked. The server drops an edit made to an older revision.
+import { same } from "../../../ssa_core/render/web/dom.js";
+import {
+  fitsAddress,
+  keepForReload,
+  readAddress,
+  textBeforeReload,
+  writeAddress,
+} from "./address.js";
+import { PreviewSocket } from "./preview-socket.js";
+
+const PAUSE = 500; // ms without a key, after which the address and the charts catch up
+const RETRY = 1000; // ms, after a run that missed Back or Forward
+const TIMEOUT = 2000; // ms without an answer, after which the box says so and the tab sends again
+
+class Tab {
+  text = "";
+  edit = 0;
+  sentEdit = 0; // the last one that went to Streamlit
+  server = null; // its latest status: session, revision, text, and the last edit that it received
+  arrival = null; // the address of the last Back, Forward or new session
+  isRestoring = false; // the tab's text outranks any revision, until the server has received it
+  isNewEntry = true; // the next address completes this entry of the history, and adds none
+  skipsPreviews = false; // until a run has answered, since it may have a message to show
+
+  constructor() {
+    addEventListener("popstate", () => {
+      this.arrive(readAddress().text ?? this.text);
+      this.runPage();
+    });
+    addEventListener("pagehide", () => this.edit && keepForReload(this.text));
+    // Streamlit must have the text by the time that any control is used.
+    addEventListener("pointermove", () => this.flush(), true);
+    addEventListener("pointerdown", () => this.flush(), true);
+  }
+
+  /** The text box was drawn. Its `send` reruns only the fragment that holds the picture. */
+  boxDrawn(box, status, send) {
+    Object.assign(this, { box, sendToFragment: send });
+    this.previews ??= new PreviewSocket((asked, picture) => this.previewed(asked, picture));
+    this.receive(status);
+    box.showText(this.text);
+  }
+
+  /** A run of the whole page has ended. Its `send` asks for another. */
+  pageDrawn(status, parameters, send) {
+    this.sendToPage = send;
+    clearTimeout(this.retryTimer);
+    const isCurrent = this.receive(status);
+    const isTyping = this.pauseTimer && this.box?.isConnected;
+    if (this.edit > this.sentEdit && !isTyping) this.runPage();
+    else if (this.isRestoring) this.retryTimer = setTimeout(() => this.runPage(), RETRY);
+    else if (isCurrent && parameters) this.write(parameters, parameters.kept && status.text);
+  }
+
+  /**
+   * A hop view was drawn from `source`: a request, and the version of its text. Returns the preview
+   * to show in its place, if one is of a later text.
+   */
+  viewDrawn(source, showPreview) {
+    Object.assign(this, { source, showPreview });
+    return this.preview && this.isLater(this.preview.asked) ? this.preview.picture : null;
+  }
+
+  typed(text) {
+    this.text = text;
+    this.edit++;
+    const { source, edit } = this;
+    const asked = source && { ...source, revision: this.server.revision, edit, text };
+    const isPreviewed = asked && !this.skipsPreviews && this.previews.ask(asked);
+    if (!isPreviewed) this.flush();
+    this.runPageAfterPause();
+  }
+
+  /** A link may be clicked before the pause is over, and Back must then find the text. */
+  boxLeft() {
+    this.flush();
+    if (!this.pauseTimer) return;
+    if (this.fitsAddress) this.write({ text: this.text, kept: null }, null);
+    else this.write({ text: null, kept: "1" }, this.text);
+  }
+
+  get fitsAddress() {
+    return fitsAddress(this.text, this.server?.longest);
+  }
+
+  /** `picture` is null where the page has a message to show, or the socket has failed. */
+  previewed(asked, picture) {
+    if (picture && this.isLater(asked)) {
+      this.preview = { asked, picture };
+      this.showPreview(picture);
+    } else if (asked.edit === this.edit) {
+      this.skipsPreviews ||= this.edit > this.sentEdit;
+      this.flush();
+    }
+  }
+
+  /** Whether a preview is of the same request as the drawn picture, and of a later text. */
+  isLater({ request, revision, edit }) {
+    const { source } = this;
+    return same(request, source?.request) && revision === source.revision && edit > source.edit;
+  }
+
+  /** Take in the server's status. Returns false if a later one has come already. */
+  receive(status) {
+    const last = this.server;
+    const isSameSession = status.session === last?.session;
+    if (isSameSession && (status.revision < last.revision || status.edit < last.edit)) return false;
+    this.server = status;
+    if (isSameSession && status.edit > last.edit) this.answered();
+
+    if (!last) {
+      this.text = textBeforeReload() ?? readAddress().text ?? status.text;
+      if (this.text !== status.text) this.restore(this.text);
+    } else if (!isSameSession) {
+      this.arrive(this.text);
+    } else if (status.revision > last.revision) {
+      if (this.isRestoring) this.restore(this.text);
+      else this.takeServerText();
+    }
+    return true;
+  }
+
+  answered() {
+    this.stopWaiting();
+    if (this.server.edit < this.sentEdit) this.awaitAnswer();
+    else this.skipsPreviews = false;
+    if (this.server.edit >= this.edit) this.isRestoring = false;
+  }
+
+  takeServerText() {
+    Object.assign(this, { text: this.server.text, sentEdit: this.edit, skipsPreviews: false });
+    this.cancelPause();
+    this.stopWaiting();
+    this.box?.showText(this.text);
+  }
+
+  /** Put back a text that the server lacks: from the history, or from a session that has ended. */
+  restore(text) {
+    Object.assign(this, { text, edit: this.edit + 1, isRestoring: true });
+    this.box?.showText(text);
+  }
+
+  /** Streamlit cannot tell Back from its own lagging copy of the address, so the tab tells it. */
+  arrive(text) {
+    this.restore(text);
+    this.arrival = location.search ? { edit: this.edit, parameters: readAddress().others } : null;
+    this.isNewEntry = true;
+  }
+
+  write(parameters, keptText) {
+    if (writeAddress(parameters, keptText, this.isNewEntry)) this.isNewEntry = false;
+  }
+
+  /** Give Streamlit any keys that it lacks, by the quicker way. */
+  flush() {
+    const canSend = this.box?.isConnected && !this.isRestoring;
+    if (canSend && this.edit > this.sentEdit) this.send(this.sendToFragment);
+  }
+
+  runPage() {
+    this.cancelPause();
+    if (this.sendToPage) this.send(this.sendToPage);
+    else this.runPageAfterPause();
+  }
+
+  runPageAfterPause() {
+    this.cancelPause();
+    this.pauseTimer = setTimeout(() => this.runPage(), PAUSE);
+  }
+
+  cancelPause() {
+    clearTimeout(this.pauseTimer);
+    this.pauseTimer = null;
+  }
+
+  send(channel) {
+    const { edit, text, arrival } = this;
+    const { session, revision } = this.server;
+    // The time makes a repeated message differ, or Streamlit would not pass it on.
+    channel({ session, revision, edit, text, arrival, time: Date.now() });
+    this.sentEdit = edit;
+    if (this.server.edit < edit) this.awaitAnswer();
+  }
+
+  /** Only a page with a box answers early in its run. Asking again would restart a slow one. */
+  awaitAnswer() {
+    this.answerTimer ??= setTimeout(() => {
+      this.answerTimer = null;
+      this.box?.showWaiting(this.box.isConnected);
+      if (this.box?.isConnected) this.runPage();
+    }, TIMEOUT);
+  }
+
+  stopWaiting() {
+    clearTimeout(this.answerTimer);
+    this.answerTimer = null;
+    this.box?.showWaiting(false);
+  }
+}
+
+// Each component is bundled with its own copy of this module, so the instance lives on `window`.
+window.ssaTab ??= new Tab();
+export const tab = window.ssaTab;
