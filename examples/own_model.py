@@ -65,13 +65,13 @@ def wrapped(network: Classifier, name: str) -> ssa_core.Model:
 
 torch.manual_seed(0)
 network = Classifier()
-optimiser = torch.optim.Adam(network.parameters(), lr=0.01)
+optimiser = torch.optim.Adam(network.parameters(), lr=0.03)
 models = []  # the list that `ssa app --models` looks for
 for epoch in range(1, EPOCHS + 1):
     for batch in torch.randperm(len(texts)).chunk(len(texts) // BATCH_SIZE):
         ids = nn.utils.rnn.pad_sequence([ids_of(texts[i]) for i in batch], batch_first=True)
         logits, A = network(ids)
-        loss = nn.functional.cross_entropy(logits, labels[batch]) + 0.05 * penalty(A)
+        loss = nn.functional.cross_entropy(logits, labels[batch]) + 0.1 * penalty(A)
         optimiser.zero_grad()
         torch.autograd.backward(loss)
         optimiser.step()

@@ -8,6 +8,7 @@ import os
 import sys
 import traceback
 from collections.abc import Mapping
+from contextlib import redirect_stdout
 from functools import cache
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
@@ -62,7 +63,8 @@ def _run(path: Path) -> object:
     sys.path.append(str(path.parent))
     arguments, sys.argv = sys.argv, [str(path)]  # or its argparse would read those of `ssa`
     try:
-        loader.exec_module(module)
+        with redirect_stdout(sys.stderr):  # what it prints must not get into a command's output
+            loader.exec_module(module)
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == str(path)]
