@@ -33,9 +33,9 @@ def rows() -> Iterator[Row]:
     model.analyze("Loaded.")
     yield from _reading(backend, texts)
     yield _survey(backend)
-    truth = np.array([model.labels.index(label) for label in labels[:TRAINING_TEXTS]])
+    gold = np.array([model.labels.index(label) for label in labels[:TRAINING_TEXTS]])
     ids = [text[:FIRST_TOKENS] for text in backend.encode_all(texts[:TRAINING_TEXTS])]
-    yield from _training(backend, Examples(ids, truth[:, None]))
+    yield from _training(backend, Examples(ids, gold[:, None]))
 
 
 def _reading(backend: CheckpointBackend, texts: list[str]) -> Iterator[Row]:
@@ -67,9 +67,7 @@ def _reading(backend: CheckpointBackend, texts: list[str]) -> Iterator[Row]:
 
 def _survey(backend: CheckpointBackend) -> Row:
     tweets = list(dict.fromkeys(Corpus("tweets").read("train")[0]))[:30_000]
-    ours = timed(
-        lambda: ssa_core.survey(Model(backend), tweets).hops
-    )  # once: no tweet is remembered
+    ours = timed(lambda: ssa_core.survey(Model(backend), tweets).hops)  # once, with a cold cache
     ids, encoder = backend.encode_all(tweets), backend.to_checkpoint().network.encoder
     assert isinstance(encoder, BiLSTM)
     count = round(sum(map(len, ids)) / len(ids))

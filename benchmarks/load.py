@@ -21,13 +21,13 @@ ROWS = 2_000
 WORDS = re.findall(r"[a-z]+", (driver.ROOT / "app" / "sample-reviews.csv").read_text("utf-8"))
 
 
-class Room:
+class LoadTest:
     def __init__(self, url: str, seconds: float) -> None:
         self._url, self._until = url, time.monotonic() + seconds
         self.times: dict[str, list[float]] = defaultdict(list)
 
     @property
-    def is_open(self) -> bool:
+    def is_running(self) -> bool:
         return time.monotonic() < self._until
 
     def type(self, number: int) -> None:
@@ -35,7 +35,7 @@ class Room:
         rng = random.Random(number)
         time.sleep(rng.uniform(0, 10))
         with visitors.typist(self._url) as typist:
-            while self.is_open:
+            while self.is_running:
                 text = f"visitor{number}"
                 for word in _sentence(rng).split():
                     for key in f" {word}":
@@ -49,7 +49,7 @@ class Room:
         """Table after table, each in a new tab."""
         rng = random.Random(number)
         time.sleep(rng.uniform(0, 30))
-        while self.is_open:
+        while self.is_running:
             texts = [_sentence(rng) for _ in range(ROWS)]
             with visitors.uploaded(self._url, f"visitor{number}.csv", texts) as seconds:
                 self.times[f"{ROWS:,} rows, upload to table"].append(seconds)
@@ -73,11 +73,11 @@ def main(seconds: float) -> None:
         driver.chromium() as browser,
         ThreadPoolExecutor(TYPISTS + UPLOADERS) as pool,
     ):
-        page, room, memory = visit(browser, server.url), Room(server.url, seconds), []
-        others = [pool.submit(room.type, number) for number in range(TYPISTS)]
-        others += [pool.submit(room.upload, TYPISTS + number) for number in range(UPLOADERS)]
-        while room.is_open:
-            room.times["A key in Chromium, until painted"] += typing_in(page)
+        page, load, memory = visit(browser, server.url), LoadTest(server.url, seconds), []
+        others = [pool.submit(load.type, number) for number in range(TYPISTS)]
+        others += [pool.submit(load.upload, TYPISTS + number) for number in range(UPLOADERS)]
+        while load.is_running:
+            load.times["A key in Chromium, until painted"] += typing_in(page)
             memory.append(gigabytes(server.pid))
             if "visitor" in page.locator(".text").inner_text():
                 raise AssertionError("The browser saw another visitor's text")
@@ -87,7 +87,7 @@ def main(seconds: float) -> None:
             raise AssertionError(log)
 
     print("| | Count | Median | 95th percentile |\n|---|---|---|---|")
-    for name, times in sorted(room.times.items()):
+    for name, times in sorted(load.times.items()):
         median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
         print(f"| {name} | {len(times):,} | {duration(median)} | {duration(slow)} |")
     samples = [memory[round(i * (len(memory) - 1) / 10)] for i in range(11)]

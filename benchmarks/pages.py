@@ -24,13 +24,13 @@ KEYS = " and the wine list was rather too short"
 FRAME = 1000 / 60  # ms
 
 # From the key going down until the frame that shows it has been painted.
-_WATCH = """(node, expected) => {
+_TIME_NEXT_KEY = """(node, expected) => {
     window.latency = new Promise((resolve) => {
         addEventListener("keydown", (event) => {
-            // Streamlit draws the view anew if a key overtakes a run of the whole page.
-            const anew = () => (ssaTab.view?.root.isConnected ? ssaTab.view.root : node);
+            // Streamlit draws the view again if a key overtakes a run of the whole page.
+            const redrawn = () => (ssaTab.view?.root.isConnected ? ssaTab.view.root : node);
             const check = () => {
-                if (!(node.isConnected ? node : anew()).textContent.includes(expected)) return;
+                if (!(node.isConnected ? node : redrawn()).textContent.includes(expected)) return;
                 observer.disconnect();
                 clearInterval(polling);
                 const painted = () => resolve(performance.now() - event.timeStamp);
@@ -42,29 +42,29 @@ _WATCH = """(node, expected) => {
         }, { once: true, capture: true });
     });
 }"""
-# The main thread's work for the frame after each act: script, layout and paint.
-_FRAMES = """async (acts) => {
+# The main thread's work for the frame after each action: script, layout and paint.
+_TIME_FRAMES = """async (actions) => {
     const times = [];
-    for (const act of acts) {
+    for (const action of actions) {
         await new Promise((resolve) => setTimeout(resolve, 40));
         await new Promise(requestAnimationFrame);
         const start = performance.now();
-        act();
+        action();
         const { port1, port2 } = new MessageChannel();
         await new Promise((resolve) => { port1.onmessage = resolve; port2.postMessage(0); });
         times.push(performance.now() - start);
     }
     return times;
 }"""
-_POINT = f"""(buttons) => ({_FRAMES})([...buttons, ...buttons].map(
+_POINT = f"""(buttons) => ({_TIME_FRAMES})([...buttons, ...buttons].map(
     (button) => () => button.dispatchEvent(new PointerEvent("pointerenter"))))"""
-_SLIDE = f"""(slider) => ({_FRAMES})(Array.from({{ length: 60 }}, (_, i) => () => {{
+_SLIDE = f"""(slider) => ({_TIME_FRAMES})(Array.from({{ length: 60 }}, (_, i) => () => {{
     slider.value = i % 5;
     slider.dispatchEvent(new Event("input"));
 }}))"""
 
 
-def _put(page: Page, box: Locator, output: Locator, text: str) -> None:
+def _fill(page: Page, box: Locator, output: Locator, text: str) -> None:
     box.fill(text)
     output.get_by_text(text.split()[-1]).first.wait_for(state="attached")
     page.wait_for_timeout(2500)
@@ -72,7 +72,7 @@ def _put(page: Page, box: Locator, output: Locator, text: str) -> None:
 
 def keystrokes(page: Page, box: Locator, output: Locator, text: str = SENTENCE) -> list[float]:
     """The seconds that each key takes to show, typed at about a person's pace."""
-    _put(page, box, output, text)
+    _fill(page, box, output, text)
     times = []
     for word in KEYS.split():
         page.keyboard.press("Space")
@@ -80,7 +80,7 @@ def keystrokes(page: Page, box: Locator, output: Locator, text: str = SENTENCE) 
         for key in word:
             page.wait_for_timeout(120)
             text += key
-            output.evaluate(_WATCH, text[-40:])
+            output.evaluate(_TIME_NEXT_KEY, text[-40:])
             page.keyboard.press(key)
             times.append(page.evaluate("window.latency") / 1000)
     return times
@@ -106,13 +106,14 @@ def rows() -> Iterator[Row]:
             driver.serve(Path(folder)) as server,
         ):
             yield from _typing(browser, server.url, baseline.url)
-            yield _among_reviews(browser, server.url)
+            yield _typing_among_reviews(browser, server.url)
             yield from _pointing(browser, server)
+        yield _typing_into_a_wrapped_model(browser, Path(folder))
 
         imports = timed(
             lambda: subprocess.run([sys.executable, "-c", "import torch, spacy, streamlit"]), 3
         )
-        start = statistics.median(_start(browser, Path(folder)) for _ in range(3))
+        start = statistics.median(_time_to_first_heatmap(browser, Path(folder)) for _ in range(3))
         yield at_most("Start to first heatmap, against the imports", start, imports, 1.5)
 
 
@@ -123,7 +124,7 @@ def _settings_of_the_app() -> list[str]:
     return [f"--{name}.{key}={value}" for name in sections for key, value in sections[name].items()]
 
 
-def _in_turn(*typings: Callable[[], list[float]]) -> list[float]:
+def _median_keys(*typings: Callable[[], list[float]]) -> list[float]:
     """The median key of each, over three rounds."""
     rounds = [[typing() for typing in typings] for _ in range(3)]
     return [statistics.median(chain(*times)) for times in zip(*rounds, strict=True)]
@@ -136,7 +137,7 @@ def _typing(browser: Browser, url: str, echo_url: str) -> Iterator[Row]:
         visit(browser, f"{url}/compare?left=sentiment") as compare,
         visit(browser, f"{url}/watch") as watch,
     ):
-        echoed, sentence, compared, watched, long, watched_long = _in_turn(
+        echoed, sentence, compared, watched, long, watched_long = _median_keys(
             partial(keystrokes, echo, echo.locator("input"), echo.get_by_test_id("stMain")),
             *(partial(typing_in, page) for page in (explore, compare, watch)),
             *(partial(typing_in, page, LONG) for page in (explore, watch)),
@@ -148,18 +149,28 @@ def _typing(browser: Browser, url: str, echo_url: str) -> Iterator[Row]:
     yield at_most("The same at 2,000 tokens", watched_long, long, 3)
 
 
+def _typing_into_a_wrapped_model(browser: Browser, folder: Path) -> Row:
+    with (
+        driver.serve(folder, driver.with_models(driver.ROOT / "examples/own_model.py")) as server,
+        visit(browser, f"{server.url}/?model=epoch-6") as wrapped,
+        visit(browser, f"{server.url}/?model=everyday") as checkpoint,
+    ):
+        ours, baseline = _median_keys(partial(typing_in, wrapped), partial(typing_in, checkpoint))
+    return at_most("A key with a wrapped model, against `everyday`", ours, baseline, 1.1)
+
+
 def _pointing(browser: Browser, server: driver.Server) -> Iterator[Row]:
     with visit(browser, f"{server.url}/watch") as page:
         for work, text in (
             ("Moving a slider of Watch", SENTENCE),
             ("The same at 2,000 tokens", LONG),
         ):
-            _put(page, page.locator("textarea"), page.locator(".text"), text)
+            _fill(page, page.locator("textarea"), page.locator(".text"), text)
             frames = page.get_by_role("slider").first.evaluate(_SLIDE)
             yield under(work, statistics.median(frames), "ms", FRAME)
 
     with visit(browser, f"{server.url}/?model=sentiment-30") as page:
-        _put(page, page.locator("textarea"), page.locator(".text"), LONG)
+        _fill(page, page.locator("textarea"), page.locator(".text"), LONG)
         frame = statistics.median(page.locator(".names > *").evaluate_all(_POINT))
         yield under("Pointing at a hop, 30 hops and 2,000 tokens", frame, "ms", FRAME)
         for name in built_in():
@@ -168,7 +179,7 @@ def _pointing(browser: Browser, server: driver.Server) -> Iterator[Row]:
     yield under("Server memory, every built-in checkpoint used", gigabytes(server.pid), "GB", 1.2)
 
 
-def _among_reviews(browser: Browser, url: str) -> Row:
+def _typing_among_reviews(browser: Browser, url: str) -> Row:
     first, *others = (" ".join(text.split()) for text in Corpus("imdb").read("dev")[0][:200])
 
     def typing(*texts: str) -> list[float]:
@@ -177,11 +188,11 @@ def _among_reviews(browser: Browser, url: str) -> Row:
             page.locator("button.line").nth(len(texts) - 1).click()
             return typing_in(page, "\n".join(texts))
 
-    many, one = _in_turn(partial(typing, *others, first), partial(typing, first))
+    many, one = _median_keys(partial(typing, *others, first), partial(typing, first))
     return at_most("A key among 200 pasted reviews, against one review", many, one, 2)
 
 
-def _start(browser: Browser, folder: Path) -> float:
+def _time_to_first_heatmap(browser: Browser, folder: Path) -> float:
     with browser.new_page() as page:  # open already, with nothing cached
         start = time.perf_counter()
         with driver.serve(folder) as server:

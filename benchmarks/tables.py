@@ -4,7 +4,6 @@ import csv
 import itertools
 import statistics
 import subprocess
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -22,7 +21,6 @@ from ssa_core.pretrained.downloading import find_or_download
 from ssa_core.store.checkpoint import read_card
 
 SENTENCES = ("sst2", "yelp-sentences", "tweets")
-SSA = str(Path(sys.executable).with_name("ssa"))
 
 
 def write_table(path: Path, corpora: Sequence[str], count: int) -> Path:
@@ -89,7 +87,7 @@ def _typing(work: str, page: Page) -> Row:
 
 def _training(folder: Path, corpus: str) -> Row:
     table, out = write_table(folder / "t.csv", [corpus], 4_000), folder / f"{corpus}.safetensors"
-    command = [SSA, "train", str(table), "--out", str(out)]
+    command = [driver.SSA, "train", str(table), "--out", str(out)]
     seconds = timed(lambda: subprocess.run(command, check=True, capture_output=True))
     score = read_card(out).scores[0]
     close = score.accuracy >= (score.baseline or 0) - 0.01
@@ -103,11 +101,9 @@ def _training(folder: Path, corpus: str) -> Row:
 
 
 def _over_an_encoder(folder: Path) -> Row:
-    encoder = find_or_download(
-        "all-MiniLM-L6-v2", ProgressBar()
-    ).name  # so that no download is timed
+    encoder = find_or_download("all-MiniLM-L6-v2", ProgressBar()).name  # before the timing
     table, out = write_table(folder / "t.csv", ["tweets"], 1_000), folder / "over.safetensors"
-    command = [SSA, "train", str(table), "--out", str(out), "--encoder", encoder, "--pair"]
+    command = [driver.SSA, "train", str(table), "--out", str(out), "--encoder", encoder, "--pair"]
     seconds = timed(lambda: subprocess.run(command, check=True, capture_output=True))
     return under("A pair over MiniLM, on 1,000 tweets", seconds, "s", 60)
 
@@ -116,7 +112,7 @@ def _two_at_once(folder: Path) -> Row:
     table = write_table(folder / "t.csv", ["trec"], 1_000)
 
     def train(name: str) -> None:
-        command = [SSA, "train", str(table), "--out", str(folder / f"{name}.safetensors")]
+        command = [driver.SSA, "train", str(table), "--out", str(folder / f"{name}.safetensors")]
         subprocess.run([*command, "--overwrite"], check=True, capture_output=True)
 
     in_turn = timed(lambda: [*map(train, "ab")])

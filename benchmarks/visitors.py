@@ -16,14 +16,14 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState, WidgetStates
 from websockets.sync.client import ClientConnection, connect
 from websockets.typing import Origin
 
-PATIENCE = 120  # seconds
+TIMEOUT = 120  # seconds
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 @contextmanager
 def _socket(url: str, path: str) -> Iterator[ClientConnection]:
     address = f"ws{url.removeprefix('http')}/{path}"
-    options: dict[str, Any] = {"max_size": None, "proxy": None, "open_timeout": PATIENCE}
+    options: dict[str, Any] = {"max_size": None, "proxy": None, "open_timeout": TIMEOUT}
     with connect(address, origin=Origin(url), compression=None, **options) as socket:
         yield socket
 
@@ -51,16 +51,16 @@ class Tab:
                 break
         return drawn
 
-    def place_for(self, file_name: str) -> FileURLs:
+    def upload_urls(self, file_name: str) -> FileURLs:
         request = FileURLsRequest(request_id="1", file_names=[file_name], session_id=self.session)
         self._socket.send(BackMsg(file_urls_request=request).SerializeToString())
         answer = next(m for m in self._messages() if m.HasField("file_urls_response"))
-        place: FileURLs = answer.file_urls_response.file_urls[0]
-        return place
+        urls: FileURLs = answer.file_urls_response.file_urls[0]
+        return urls
 
     def _messages(self) -> Iterator[ForwardMsg]:
         while True:
-            yield ForwardMsg.FromString(self._socket.recv(PATIENCE, decode=False))
+            yield ForwardMsg.FromString(self._socket.recv(TIMEOUT, decode=False))
 
 
 class Typist:
@@ -75,7 +75,7 @@ class Typist:
     def key(self, text: str) -> float:
         start = time.perf_counter()
         self._previews.send(json.dumps(self._request | {"text": text}))
-        _require_picture_of(text, json.loads(self._previews.recv(PATIENCE)))
+        _require_picture_of(text, json.loads(self._previews.recv(TIMEOUT)))
         return time.perf_counter() - start
 
     def pause(self, text: str) -> float:
@@ -103,10 +103,10 @@ def uploaded(url: str, name: str, texts: list[str]) -> Iterator[float]:
         source.string_array_value.data.append("Upload")
         file = WidgetState(id=_id_of(tab.run(source), "file_uploader"))
         start, content = time.perf_counter(), "\n".join(["text", *texts]).encode()
-        place = tab.place_for(name)
-        _put(url, place.upload_url, name, content)
+        urls = tab.upload_urls(name)
+        _put(url, urls.upload_url, name, content)
         file.file_uploader_state_value.uploaded_file_info.add(
-            name=name, size=len(content), file_id=place.file_id, file_urls=place
+            name=name, size=len(content), file_id=urls.file_id, file_urls=urls
         )
         drawn = tab.run(source, file)
         words = "".join(delta.new_element.markdown.body for delta in drawn).replace("\\", "")
@@ -116,7 +116,7 @@ def uploaded(url: str, name: str, texts: list[str]) -> Iterator[float]:
 
 
 def _put(url: str, path: str, name: str, content: bytes) -> None:
-    with _DIRECT.open(f"{url}/_stcore/health", timeout=PATIENCE) as answer:
+    with _DIRECT.open(f"{url}/_stcore/health", timeout=TIMEOUT) as answer:
         cookie = answer.headers["Set-Cookie"].partition(";")[0]
     headers = {"Cookie": cookie, "X-Xsrftoken": cookie.partition("=")[2]}
     headers["Content-Type"] = "multipart/form-data; boundary=_"

@@ -16,6 +16,7 @@ from playwright.sync_api import Browser, sync_playwright
 ROOT = Path(__file__).parent.parent
 STREAMLIT = (sys.executable, "-m", "streamlit", "run")
 APP = (*STREAMLIT, str(ROOT / "app" / "main.py"))
+SSA = str(Path(sys.executable).with_name("ssa"))
 UVICORN = (sys.executable, "-m", "uvicorn", "app.main:app", "--host=127.0.0.1")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
@@ -54,6 +55,11 @@ def serve(folder: Path, command: Sequence[str] = APP, port: int = 0) -> Iterator
             yield Server(f"http://localhost:{port}", process.pid, home, log)
         finally:
             process.kill()
+
+
+def with_models(file: Path) -> list[str]:
+    """The command that serves the app with the models of a Python file."""
+    return [SSA, "app", f"--models={file}"]
 
 
 def _listening(port: int) -> bool:

@@ -12,7 +12,7 @@ from scripts import driver
 DOCS = driver.ROOT / "docs"
 SENTENCE = "The waiter was lovely, but the pasta was awful."
 WIDTH = 1000
-MOST_BYTES = 2_000_000
+MAX_BYTES = 2_000_000
 
 
 class Recording:
@@ -30,8 +30,8 @@ class Recording:
     def save(self, path: Path) -> None:
         first, *rest = (frame.quantize(128, dither=Image.Dither.NONE) for frame in self.frames)
         first.save(path, save_all=True, append_images=rest, duration=self.durations, loop=0)
-        if path.stat().st_size > MOST_BYTES:
-            raise SystemExit(f"{path.name} is over {MOST_BYTES:,} bytes. Record fewer frames.")
+        if path.stat().st_size > MAX_BYTES:
+            raise SystemExit(f"{path.name} is over {MAX_BYTES:,} bytes. Record fewer frames.")
 
 
 def perform(page: Page, recording: Recording) -> None:

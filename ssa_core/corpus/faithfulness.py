@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 SHARES = (0.01, 0.05, 0.1, 0.2, 0.5)  # those of ERASER (DeYoung et al. 2020)
 TOP_FOR_RATIONALES = 0.02
-FEWEST_TOKENS = 5
+MIN_TOKENS = 5
 
 Spans = list[tuple[int, int]]
 
@@ -94,7 +94,7 @@ def faithfulness_of(
         results = [each.answers[target] for each in model.analyze_many(text for text, _ in chunk)]
         tests = []
         for result, (_, spans) in zip(results, chunk, strict=True):
-            if (n := result.A.shape[1]) < FEWEST_TOKENS:
+            if (n := result.A.shape[1]) < MIN_TOKENS:
                 continue
             rankings = rankings_of(result.A, getattr(result, "evidence", None))
             for ranking, share in _agreement(result, rankings, spans or []).items():
@@ -104,9 +104,7 @@ def faithfulness_of(
         for (ranking, _, _), drop in zip(tests, _drops(model, tests, target), strict=True):
             drops[ranking].append(drop)
     if not drops["random"]:
-        raise SSAError(
-            f"No text has the {FEWEST_TOKENS} tokens that deleting needs. Add longer ones."
-        )
+        raise SSAError(f"No text has the {MIN_TOKENS} tokens that deleting needs. Add longer ones.")
     rows = []
     for ranking in (ranking for ranking in drops if drops[ranking]):
         by_share = np.mean(drops[ranking], axis=0)

@@ -29,12 +29,12 @@ def gold_labels_of(
     gold = np.full((len(table.texts), len(targets)), UNLABELLED, dtype=np.intp)
     for i, (target, labels) in enumerate(targets.items()):
         if target in columns:
-            own = table.only(columns[target])
+            one_column = table.only(columns[target])
             # Each of several targets takes only the part of a mapping that is in its terms.
-            mine = same_labels(list(given.values()), labels)
-            mapping = {old: new for old, new in given.items() if new in mine or len(columns) == 1}
+            known = same_labels(list(given.values()), labels)
+            mapping = {old: new for old, new in given.items() if new in known or len(columns) == 1}
             whose = f"the model's for {quoted(target)}" if len(targets) > 1 else "the model's"
-            gold[:, i] = _indices(own, labels, mapping, whose, remedy)
+            gold[:, i] = _indices(one_column, labels, mapping, whose, remedy)
     return gold
 
 
@@ -52,15 +52,15 @@ def require_columns(targets: list[str], given: list[str]) -> dict[str, str]:
 def _indices(
     table: Table, labels: list[str], given: dict[str, str], whose: str, remedy: str
 ) -> list[int]:
-    theirs = list(table.label_counts)
-    meant = same_labels(list(given.values()), labels)
-    renamed = {label_key(old): meant.get(new) for old, new in given.items()}
-    same = same_labels(theirs, labels)
-    mapping = {label: renamed.get(label_key(label), same.get(label)) for label in theirs}
-    if foreign := [quoted(label) for label in theirs if mapping[label] is None]:
+    in_table = list(table.label_counts)
+    spellings = same_labels(list(given.values()), labels)
+    renamed = {label_key(old): spellings.get(new) for old, new in given.items()}
+    same = same_labels(in_table, labels)
+    mapping = {label: renamed.get(label_key(label), same.get(label)) for label in in_table}
+    if foreign := [quoted(label) for label in in_table if mapping[label] is None]:
         raise SSAError(
             f"Some labels of {table.name} are not {whose}: {', '.join(foreign[:8])}. "
             f"The model's are {', '.join(map(quoted, labels[:12]))}. {remedy}"
         )
-    index = {label: labels.index(str(mapping[label])) for label in theirs}
+    index = {label: labels.index(str(mapping[label])) for label in in_table}
     return [index.get(label, UNLABELLED) for label in table.labels or []]

@@ -14,25 +14,27 @@ from ssa_core.text.vocabulary import RESERVED, Vocabulary
 if TYPE_CHECKING:
     import pandas as pd
 
-TYPED = bundled("checkpoints") / "typed.csv"
-PARTS = 8  # of a text, for where a hop looks
-FAVOURITES = 6
-EXAMPLES = 3
+SAMPLE_SENTENCES = bundled("checkpoints") / "typed.csv"
+POSITION_BINS = 8  # of a text, for where a hop looks
+FAVOURITE_WORDS = 6
+EXAMPLE_TEXTS = 3
 PRIOR = 0.3  # weight that each word is granted, so that one lucky text does not make a favourite
-POSITIONAL = 0.7  # the share of texts in which a hop peaks at one position
-COPY = 0.9  # the mean cosine with another hop
+POSITIONAL_SHARE = 0.7  # the share of texts in which a hop peaks at one position
+COPY_COSINE = 0.9  # the mean cosine with another hop
 
 
 def typed_texts() -> list[str]:
-    """The only English corpus that ships with the product."""
-    with TYPED.open(encoding="utf-8", newline="") as file:
+    """Read the model-written sentences, the only English corpus that ships with the product."""
+    with SAMPLE_SENTENCES.open(encoding="utf-8", newline="") as file:
         return [row["text"] for row in csv.DictReader(file)]
 
 
 def shuffled_texts(vocabulary: Vocabulary) -> list[Ids]:
-    """For want of any corpus: a vocabulary's own words at random, the commoner ones more often."""
-    odds = 1 / (np.arange(len(vocabulary.words)) + 10)  # Zipf's law, less its steep start
-    drawn = np.random.default_rng(0).choice(len(odds), (1_000, 16), p=odds / odds.sum())
+    """For want of any corpus: a vocabulary's token_weights words at random, the commoner ones more often."""
+    frequencies = 1 / (np.arange(len(vocabulary.words)) + 10)  # Zipf's law, less its steep start
+    drawn = np.random.default_rng(0).choice(
+        len(frequencies), (1_000, 16), p=frequencies / frequencies.sum()
+    )
     return list((drawn + RESERVED).astype(np.int32))
 
 
@@ -42,12 +44,12 @@ class HopStatistics:
     def __init__(self, vocabulary: Vocabulary, r: int, texts: int) -> None:
         self._vocabulary, ids = vocabulary, len(vocabulary)
         # The last column of each is what an even spread over each text would give.
-        self._by_word, self._by_part = np.zeros((ids, r + 1)), np.zeros((PARTS, r + 1))
+        self._by_word, self._by_position = np.zeros((ids, r + 1)), np.zeros((POSITION_BINS, r + 1))
         self._occurrences = np.zeros(ids, dtype=np.int64)
         self._products, self._cosines = np.zeros((r, r)), np.zeros((r, r))
         self._lengths = np.zeros(texts, dtype=np.intp)
         self._peaks = np.zeros((texts, r), dtype=np.int16)
-        self._heights = np.zeros((texts, r), dtype=np.float32)
+        self._peak_weights = np.zeros((texts, r), dtype=np.float32)
 
     def add(self, rows: list[int], texts: list[Encoded], A: Floats) -> None:
         """One batch: A is (batch, r, n), with zeros for padding."""
@@ -58,17 +60,17 @@ class HopStatistics:
         if new := len(self._vocabulary) - len(self._occurrences):
             self._by_word = np.pad(self._by_word, ((0, new), (0, 0)))
             self._occurrences = np.pad(self._occurrences, (0, new))
-        part = (PARTS * (position + 0.5) / lengths[text]).astype(int)
-        for column, own in enumerate(weights):
-            np.add.at(self._by_word[:, column], ids, own)  # quick only along one axis
-            np.add.at(self._by_part[:, column], part, own)
+        position_bin = (POSITION_BINS * (position + 0.5) / lengths[text]).astype(int)
+        for column, token_weights in enumerate(weights):
+            np.add.at(self._by_word[:, column], ids, token_weights)  # quick only along one axis
+            np.add.at(self._by_position[:, column], position_bin, token_weights)
         np.add.at(self._occurrences, ids, 1)
         products = A @ A.mT
         norms = np.sqrt(products.diagonal(axis1=1, axis2=2)).clip(min=1e-12)
         self._products += products.sum(axis=0)
         self._cosines += (products / norms[:, :, None] / norms[:, None]).sum(axis=0)
         self._lengths[rows] = lengths
-        self._peaks[rows], self._heights[rows] = A.argmax(axis=-1), A.max(axis=-1)
+        self._peaks[rows], self._peak_weights[rows] = A.argmax(axis=-1), A.max(axis=-1)
 
     @property
     def redundancy(self) -> Floats:
@@ -76,9 +78,9 @@ class HopStatistics:
         return np.asarray(self._products / np.count_nonzero(self._lengths), dtype=np.float32)
 
     def profiles(self, on_stop_words: Floats) -> list[HopProfile]:
-        """As a card holds them. `on_stop_words` has each hop's weight on those, by text."""
-        shares = on_stop_words[self._counted].mean(axis=0, dtype=np.float64)
-        sharpness = (self._heights * self._lengths[:, None])[self._counted].mean(axis=0)
+        """Each hop's profile. `on_stop_words` is its weight on stop words, by text."""
+        shares = on_stop_words[self._long_texts].mean(axis=0, dtype=np.float64)
+        sharpness = (self._peak_weights * self._lengths[:, None])[self._long_texts].mean(axis=0)
         return [
             HopProfile(
                 self._favourites(hop), round(float(s), 2), round(float(e), 3), self._flag(hop)
@@ -94,10 +96,10 @@ class HopStatistics:
         import pandas as pd
 
         hops = range(len(self._products))
-        return pd.DataFrame(map(self._profile, hops), pd.Index([h + 1 for h in hops], name="hop"))
+        return pd.DataFrame(map(self._table_row, hops), pd.Index([h + 1 for h in hops], name="hop"))
 
     @property
-    def _counted(self) -> Indices:
+    def _long_texts(self) -> Indices:
         return np.flatnonzero(long_enough(self._lengths) & (self._lengths > 0))
 
     def _favourites(self, hop: int) -> list[str]:
@@ -105,7 +107,7 @@ class HopStatistics:
         weight = self._by_word[:, hop]
         lift = (weight + PRIOR) / (self._by_word[:, -1] + PRIOR)
         score = np.where(self._occurrences >= 2, weight * np.log(lift), 0)[RESERVED:]
-        best = np.argsort(-score, kind="stable")[:FAVOURITES]
+        best = np.argsort(-score, kind="stable")[:FAVOURITE_WORDS]
         return [self._vocabulary.words[i] for i in best if score[i] > 1e-3]
 
     def _flag(self, hop: int) -> str:
@@ -116,17 +118,17 @@ class HopStatistics:
             flags.append(f"Sits on token {token + 1}{way} in {share:.0%} of texts.")
         cosines = self._cosines[hop] / np.count_nonzero(self._lengths)
         cosines[hop] = 0
-        if cosines.max() >= COPY:
+        if cosines.max() >= COPY_COSINE:
             flags.append(f"Copies hop {cosines.argmax() + 1} (mean cosine {cosines.max():.2f}).")
         return " ".join(flags)
 
-    def _profile(self, hop: int) -> dict[str, object]:
-        counted, even = self._counted, self._by_part[:, -1]
-        best = counted[np.argsort(-self._heights[counted, hop], kind="stable")[:EXAMPLES]]
+    def _table_row(self, hop: int) -> dict[str, object]:
+        rows, even = self._long_texts, self._by_position[:, -1]
+        best = rows[np.argsort(-self._peak_weights[rows, hop], kind="stable")[:EXAMPLE_TEXTS]]
         return {
             "words": self._favourites(hop),
-            "where": (self._by_part[:, hop] / np.where(even, even, np.inf)).tolist(),
-            "top_weight": float(self._heights[counted, hop].mean()),
+            "where": (self._by_position[:, hop] / np.where(even, even, np.inf)).tolist(),
+            "top_weight": float(self._peak_weights[rows, hop].mean()),
             "examples": best.tolist(),
             "flag": self._flag(hop),
         }
@@ -135,13 +137,13 @@ class HopStatistics:
         """Where a hop mostly peaks, whether counted from the end, and in what share of texts."""
         long = self._lengths >= LONG_ENOUGH
         # A hop that spreads evenly has a highest weight somewhere, but does not sit there.
-        peaked = long & (self._heights[:, hop] * self._lengths >= 2)
+        peaked = long & (self._peak_weights[:, hop] * self._lengths >= 2)
         if peaked.sum() < 5:  # too few to tell a position from a word
             return None
         start = self._peaks[peaked, hop].astype(np.intp)
         counts = [np.bincount(start), np.bincount(self._lengths[peaked] - 1 - start)]
         from_end = bool(counts[1].max() > counts[0].max())
         shares = counts[from_end] / long.sum()
-        if shares.max() < POSITIONAL:
+        if shares.max() < POSITIONAL_SHARE:
             return None
         return int(shares.argmax()), from_end, float(shares.max())

@@ -41,8 +41,8 @@ class TransformerPass:
 
     def __init__(self, transformer: Transformer, text: str) -> None:
         self.transformer, self.words = transformer, align_subwords(text, transformer)
-        self._A = transformer.first_rows(self.words.pieces.ids)  # (layers, heads, pieces)
-        self._pieces = transformer.spelled(self.words.pieces.ids)
+        self._A = transformer.first_rows(self.words.pieces.ids)  # (layers, heads, subwords)
+        self._subwords = transformer.spelled(self.words.pieces.ids)
         self.layers = len(self._A)
 
     def heads(self, layer: int, special: bool = True, merge: bool = False) -> HeadsView:
@@ -53,12 +53,12 @@ class TransformerPass:
             )
         layer %= self.layers
         on_special = self._A[..., self.words.pieces.is_special].sum(axis=-1)  # (layers, heads)
-        tokens, gaps, A = (self._by_word if merge else self._by_piece)(special)
+        tokens, gaps, A = (self._by_word if merge else self._by_subword)(special)
         if not special:
             if not A.any():
                 raise SSAError("The model finds no word piece in this text. Type some words.")
             A = A / A.sum(axis=-1, keepdims=True).clip(min=np.finfo(np.float32).tiny)
-        notes = () if special else self._left_out(on_special[layer])
+        notes = () if special else self._note_on_special_tokens(on_special[layer])
         model = truncate(local_models.short_name(self.transformer.name), LONGEST_NAME - 12)
         name = f"{model}, layer {layer + 1}"
         attention = Attention(
@@ -70,16 +70,16 @@ class TransformerPass:
             notes=notes,
             row="head",
         )
-        by_layer = [overlap(own) for own in A], on_special.mean(axis=-1).tolist()
+        by_layer = [overlap(heads) for heads in A], on_special.mean(axis=-1).tolist()
         return HeadsView(attention, layer, *by_layer)
 
-    def _by_piece(self, special: bool) -> tuple[list[str], list[str], Floats]:
+    def _by_subword(self, special: bool) -> tuple[list[str], list[str], Floats]:
         kept = np.flatnonzero(special | ~self.words.pieces.is_special)
-        tokens = [self._pieces[i] for i in kept]
+        tokens = [self._subwords[i] for i in kept]
         return tokens, list(spaces_between(tokens)), self._A[..., kept]
 
     def _by_word(self, special: bool) -> tuple[list[str], list[str], Floats]:
-        """A word has the sum of its pieces' weights."""
+        """A word has the sum of its subwords' weights."""
         words, is_special = self.words, self.words.pieces.is_special
         belongs = words.owners[:, None] == np.arange(len(words.words))
         A = self._A[..., ~is_special] @ belongs.astype(np.float32)
@@ -88,13 +88,13 @@ class TransformerPass:
         added = np.flatnonzero(is_special)
         leading = max(1, int(np.argmin(is_special))) if is_special[0] else 0
         before, after = added[:leading], added[leading:]
-        tokens = [*(self._pieces[i] for i in before), *words.typed]
-        tokens += [self._pieces[i] for i in after]
+        tokens = [*(self._subwords[i] for i in before), *words.typed]
+        tokens += [self._subwords[i] for i in after]
         gaps = ["", *[" "] * len(before), *words.gaps[1:-1], *[" "] * len(after), ""]
         return tokens, gaps, np.concatenate([self._A[..., before], A, self._A[..., after]], axis=-1)
 
-    def _left_out(self, weights: Floats) -> tuple[str, ...]:
-        names = [self._pieces[i] for i in np.flatnonzero(self.words.pieces.is_special)]
+    def _note_on_special_tokens(self, weights: Floats) -> tuple[str, ...]:
+        names = [self._subwords[i] for i in np.flatnonzero(self.words.pieces.is_special)]
         if not names:
             return ()
         low, mean, high = (percent(float(f(weights))) for f in (np.min, np.mean, np.max))
@@ -133,7 +133,7 @@ def heads(
     for name, value in {"special": special, "merge": merge}.items():
         require_type(value, bool, name, "Give True or False.")
     if not isinstance(transformer, str | os.PathLike):
-        opened = _of_a_user(transformer, tokenizer)
+        opened = _from_loaded_model(transformer, tokenizer)
     elif tokenizer is None:
         with ProgressBar() as bar:
             opened = loading.open_transformer(
@@ -144,7 +144,7 @@ def heads(
     return TransformerPass(opened, text).heads(layer, special, merge)
 
 
-def _of_a_user(model: Any, tokenizer: Any) -> Transformer:
+def _from_loaded_model(model: Any, tokenizer: Any) -> Transformer:
     local_models.require_extra()
     from transformers import PreTrainedModel, PreTrainedTokenizerBase
 

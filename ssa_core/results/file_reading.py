@@ -25,8 +25,10 @@ _FIELDS = (
     *("target", "answers", "read_as", "profile", "falls", "row"),
 )
 _REMEDY = 'Give a JSON or NPZ file with "tokens" and "A", or one that Share made.'
-_LEFT_OUT = "Only the tokens and A of this file are shown: the rest is not as an export has it."
-_MOST_NOTES, _MOST_LABELS = 5, 10_000
+_EXTRA_FIELDS_IGNORED = (
+    "Only the tokens and A of this file are shown: the rest is not as an export has it."
+)
+_MAX_NOTES, _MAX_LABELS = 5, 10_000
 
 Record = dict[str, Any]
 
@@ -35,7 +37,7 @@ def read_views(file_name: str, content: bytes) -> list[View]:
     """A view for each result in a file: one, the two of a comparison, or those of a stack."""
     name = quoted(file_name)
     _require_at_most(name, len(content) / 1e6, limits.ATTENTION_BYTES / 1e6, "MB")
-    records = _npz(name, content) if content.startswith(b"PK") else _json(name, content)
+    records = _read_npz(name, content) if content.startswith(b"PK") else _read_json(name, content)
     views = []
     for record in records:
         if missing := [quoted(key) for key in ("tokens", "A") if key not in record]:
@@ -46,7 +48,7 @@ def read_views(file_name: str, content: bytes) -> list[View]:
         )
         try:
             bare = view(record["tokens"], record["A"], model_name).attention
-            views.append(View(_completed(bare, record)))
+            views.append(View(_with_export_fields(bare, record)))
         except SSAError as error:
             raise SSAError(f"In {name}: {error}") from None
     return views
@@ -60,7 +62,7 @@ def _require_at_most(name: str, size: float, limit: float, unit: str) -> None:
         )
 
 
-def _json(name: str, content: bytes) -> list[Record]:
+def _read_json(name: str, content: bytes) -> list[Record]:
     values = sum(content.count(mark) for mark in (b",", b"[", b"{"))  # before any is built
     _require_at_most(name, values, limits.ATTENTION_VALUES, "values")
     try:
@@ -76,7 +78,7 @@ def _json(name: str, content: bytes) -> list[Record]:
     return [side for side in sides if isinstance(side, dict)]
 
 
-def _npz(name: str, content: bytes) -> list[Record]:
+def _read_npz(name: str, content: bytes) -> list[Record]:
     try:
         # zipfile never gives more than the sizes that an archive declares.
         archive = zipfile.ZipFile(io.BytesIO(content))
@@ -84,7 +86,7 @@ def _npz(name: str, content: bytes) -> list[Record]:
         _require_at_most(name, size / 1e6, limits.ATTENTION_BYTES / 1e6, "MB")
         members = {member.removesuffix(".npy"): member for member in archive.namelist()}
         arrays = {
-            key: _array(name, key, archive.read(members[key]))
+            key: _read_array(name, key, archive.read(members[key]))
             for key in members
             if key.removeprefix("right_") in _FIELDS
         }
@@ -95,10 +97,10 @@ def _npz(name: str, content: bytes) -> list[Record]:
     values = sum(array.size or max(array.shape) for array in arrays.values())
     _require_at_most(name, values, limits.ATTENTION_VALUES, "values")
     prefixes = ["", "right_"] if "right_A" in arrays else [""]
-    return [_record(arrays, prefix) for prefix in prefixes]
+    return [_npz_record(arrays, prefix) for prefix in prefixes]
 
 
-def _array(name: str, key: str, content: bytes) -> np.ndarray:
+def _read_array(name: str, key: str, content: bytes) -> np.ndarray:
     if b"'|O'" in content[:128]:
         raise SSAError(
             f"{quoted(key)} in {name} is pickled, and opening that could run its code. Save it as "
@@ -108,7 +110,7 @@ def _array(name: str, key: str, content: bytes) -> np.ndarray:
     return np.strings.decode(array, "utf-8") if array.dtype.kind == "S" and array.nbytes else array
 
 
-def _record(arrays: dict[str, np.ndarray], prefix: str) -> Record:
+def _npz_record(arrays: dict[str, np.ndarray], prefix: str) -> Record:
     """One side's arrays, as JSON would have them."""
     found = {key: arrays[prefix + key] for key in _FIELDS if prefix + key in arrays}
     record = {key: array if array.ndim > 1 else array.tolist() for key, array in found.items()}
@@ -118,7 +120,7 @@ def _record(arrays: dict[str, np.ndarray], prefix: str) -> Record:
     return record
 
 
-def _completed(attention: Attention, record: Record) -> Attention:
+def _with_export_fields(attention: Attention, record: Record) -> Attention:
     """Add whatever else an export holds: the text, the prediction and the evidence."""
     if isinstance(text := record.get("text"), str):
         if len(text) > limits.TEXT_CHARACTERS:
@@ -133,7 +135,7 @@ def _completed(attention: Attention, record: Record) -> Attention:
         prediction = _prediction(record) if "probabilities" in record else None
         unknown = from_json(list[int], record.get("unknown", []))
         notes = dict.fromkeys([*from_json(list[str], record.get("notes", [])), *attention.notes])
-        if len(notes) > _MOST_NOTES or sum(map(len, notes)) > 2_000:
+        if len(notes) > _MAX_NOTES or sum(map(len, notes)) > 2_000:
             raise ValueError("too many notes")
         whole = replace(
             attention,
@@ -144,14 +146,14 @@ def _completed(attention: Attention, record: Record) -> Attention:
             else None,
             notes=tuple(notes),
         )
-        whole = _with_answers(_with_roles(whole, record), record)
+        whole = _with_answers(_with_hop_fields(whole, record), record)
         M = _matrix(record, "M", len(attention.A), 8_192) if "M" in record else None
     except (SSAError, LookupError, OverflowError, RecursionError, TypeError, ValueError):
-        return replace(attention, notes=(*attention.notes, _LEFT_OUT))
+        return replace(attention, notes=(*attention.notes, _EXTRA_FIELDS_IGNORED))
     return replace(whole, M=M)
 
 
-def _with_roles(attention: Attention, record: Record) -> Attention:
+def _with_hop_fields(attention: Attention, record: Record) -> Attention:
     """What each hop is for, how much it matters, and how the tokens were read."""
     r, n = attention.A.shape
     profile = from_json(Profile | None, _nested(record.get("profile")))
@@ -184,7 +186,7 @@ def _nested(value: Any) -> Any:
 def _prediction(record: Record) -> Prediction:
     given = dict(record["probabilities"])
     probabilities = {from_json(str, label): from_json(float, given[label]) for label in given}
-    if not 2 <= len(given) <= _MOST_LABELS or not all(0 <= p <= 1 for p in probabilities.values()):
+    if not 2 <= len(given) <= _MAX_LABELS or not all(0 <= p <= 1 for p in probabilities.values()):
         raise ValueError("not probabilities")
     return Prediction(max(probabilities, key=probabilities.__getitem__), probabilities)
 
@@ -200,9 +202,9 @@ def _evidence(record: Record, prediction: Prediction | None, shape: tuple[int, .
     return Evidence(values, *ends)
 
 
-def _matrix(record: Record, key: str, rows: int, most_columns: int) -> np.ndarray:
+def _matrix(record: Record, key: str, rows: int, max_columns: int) -> np.ndarray:
     values = as_numbers(record[key], key)
-    fits = values.ndim == 2 and len(values) == rows and 0 < values.shape[1] <= most_columns
+    fits = values.ndim == 2 and len(values) == rows and 0 < values.shape[1] <= max_columns
     if not (fits and (np.abs(values) <= limits.WEIGHT).all()):
         raise ValueError(f"not {key}")
     return values.astype(np.float32)

@@ -95,11 +95,11 @@ def _require_shape(shape: tuple[int, ...], n: int) -> None:
 
 def notes_on_sums(A: Floats) -> tuple[str, ...]:
     """A note if some rows do not sum to 1."""
-    if (whole := sums_to_one(A)).all():
+    if (is_normalised := sums_to_one(A)).all():
         return ()
-    first = int(whole.argmin())
+    first = int(is_normalised.argmin())
     note = (
-        f"Not every row sums to 1 ({count(int((~whole).sum()), 'row')} of {len(A)}; hop "
+        f"Not every row sums to 1 ({count(int((~is_normalised).sum()), 'row')} of {len(A)}; hop "
         f"{first + 1} sums to {format_number(float(A[first].sum()))}). The weights are shown as "
         "given, and P is only meant for rows that do."
     )

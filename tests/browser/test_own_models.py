@@ -1,8 +1,6 @@
 """A user's own models on the pages: the example's, and some that can do less."""
 
 import json
-import sys
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -11,7 +9,6 @@ from scripts import driver
 from tests.browser.helpers import alert, box, download, go_to, select, tokens, wait_for_address
 from tests.helpers import ROOT
 
-SSA = str(Path(sys.executable).with_name("ssa"))
 MODELS = f"""
 import runpy
 import ssa_core
@@ -34,7 +31,7 @@ models += [
 def server(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("own")
     (folder / "mine.py").write_text(MODELS, "utf-8")
-    with driver.serve(folder, [SSA, "app", "--models=mine.py"]) as own:
+    with driver.serve(folder, driver.with_models("mine.py")) as own:
         yield own
 
 

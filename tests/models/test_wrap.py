@@ -120,7 +120,9 @@ def test_it_compares_with_a_checkpoint_and_exports(sentiment, suffix, tmp_path):
         result.against(sentiment.analyze(TEXT)).save(path := tmp_path / f"pair{suffix}")
         assert path.stat().st_size > 100
         if suffix in (".json", ".npz"):
-            np.testing.assert_allclose(read_views(path.name, path.read_bytes())[0].A, result.A, 1e-5)
+            np.testing.assert_allclose(
+                read_views(path.name, path.read_bytes())[0].A, result.A, 1e-5
+            )
 
 
 def test_what_it_cannot_do_raises_the_reason():
