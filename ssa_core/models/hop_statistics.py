@@ -30,11 +30,9 @@ def typed_texts() -> list[str]:
 
 
 def shuffled_texts(vocabulary: Vocabulary) -> list[Ids]:
-    """For want of any corpus: a vocabulary's token_weights words at random, the commoner ones more often."""
-    frequencies = 1 / (np.arange(len(vocabulary.words)) + 10)  # Zipf's law, less its steep start
-    drawn = np.random.default_rng(0).choice(
-        len(frequencies), (1_000, 16), p=frequencies / frequencies.sum()
-    )
+    """Draw texts of a vocabulary's own words by their frequency, where there is no corpus."""
+    counts = 1 / (np.arange(len(vocabulary.words)) + 10)  # Zipf's law, less its steep start
+    drawn = np.random.default_rng(0).choice(len(counts), (1_000, 16), p=counts / counts.sum())
     return list((drawn + RESERVED).astype(np.int32))
 
 

@@ -1,6 +1,7 @@
 """A user's own models on the pages: the example's, and some that can do less."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -89,7 +90,7 @@ def test_dataset_has_the_tabs_that_the_models_can_fill(visit):
     expect(page.get_by_role("tab")).to_have_text(["Texts", "Hops"])
     select(page, "Second checkpoint", "sentiment")
     expect(page.get_by_role("tab")).to_have_text(["Texts", "Hops", "Map", "Disagreements"])
-    select(page, "Checkpoint", "lengths")
+    select(page, re.compile("^Checkpoint"), "lengths")
     expect(page.get_by_text("it predicts nothing")).to_be_visible()
     expect(page.get_by_role("tab")).to_have_text(["Texts", "Hops", "Map"])
     go_to(page, "Models")
