@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.helpers import box
 from tests.helpers import ROOT
 
-EXAMPLES = tomllib.loads((ROOT / "ssa_core/examples.toml").read_text("utf-8"))
+EXAMPLES = tomllib.loads((ROOT / "ssa_core/common/examples.toml").read_text("utf-8"))
 LONG_REVIEW = EXAMPLES["sentiment"]["A long review"]
 FAULTS = """() => {
   const all = (root) => [...root.querySelectorAll("*")].flatMap((n) => n.shadowRoot ? [n, ...all(n.shadowRoot)] : [n]);
