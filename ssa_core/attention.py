@@ -26,22 +26,23 @@ class Prediction(NamedTuple):
 
     @classmethod
     def of(cls, logits: Floats, labels: list[str]) -> "Prediction":
-        """The prediction that the softmax of `logits` gives, with one logit for each label."""
-        odds = np.exp(logits.astype(np.float64) - logits.max())
-        probabilities = dict(zip(labels, (odds / odds.sum()).tolist(), strict=True))
+        """Build a prediction from the softmax of `logits`, which has one logit for each label."""
+        exponentials = np.exp(logits.astype(np.float64) - logits.max())
+        softmax = exponentials / exponentials.sum()
+        probabilities = dict(zip(labels, softmax.tolist(), strict=True))
         return cls(labels[int(logits.argmax())], probabilities)
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """A push for each hop and token. It is positive towards one label, and against another."""
+    """An attribution for each hop and token: positive for `towards`, negative for `against`."""
 
     values: Floats  # (r, n)
     towards: str
     against: str
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "values", _read_only(self.values))
+        object.__setattr__(self, "values", _read_only_copy(self.values))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,7 @@ class Attention:
 
     name: str  # of the model that gave it
     tokens: tuple[str, ...]
-    gaps: tuple[str, ...]  # what stands before each token, and after the last
+    gaps: tuple[str, ...]  # the text before each token, and after the last
     A: Floats
     _: KW_ONLY
     text: str = ""
@@ -67,7 +68,7 @@ class Attention:
     M: Floats | None = None
     prediction: Prediction | None = None
     answers: Mapping[str, Prediction] = field(default_factory=dict)  # if there are several targets
-    target: str = ""  # the one of them that `prediction` is for
+    target: str = ""  # the target that `prediction` is for
     evidence: Evidence | None = None  # only ever with a prediction
     ablation_drops: tuple[float, ...] = ()  # in the prediction's log-odds, with each hop off
     profile: Profile | None = None
@@ -75,55 +76,55 @@ class Attention:
     extra_losses: tuple[str, ...] = ()  # what its training added to the paper's loss, in words
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "A", _read_only(self.A))
-        object.__setattr__(self, "M", None if self.M is None else _read_only(self.M))
+        object.__setattr__(self, "A", _read_only_copy(self.A))
+        object.__setattr__(self, "M", None if self.M is None else _read_only_copy(self.M))
         object.__setattr__(self, "read_as", dict(self.read_as))
         object.__setattr__(self, "answers", dict(self.answers))
 
 
 def focus(A: Floats) -> float:
-    """The diagonal's part of P, Σ(‖aᵢ‖² − 1)²."""
-    return float(np.square(_products(A).diagonal() - 1).sum())
+    """Compute the diagonal part of the penalty P, Σ(‖aᵢ‖² − 1)²."""
+    return float(np.square(_gram_matrix(A).diagonal() - 1).sum())
 
 
 def shared(A: Floats) -> float:
-    """The rest of P, Σ(aᵢ·aⱼ)² over i ≠ j."""
-    return float(np.square(_off_diagonal(_products(A))).sum())
+    """Compute the off-diagonal part of the penalty P, Σ(aᵢ·aⱼ)² over i ≠ j."""
+    return float(np.square(_off_diagonal(_gram_matrix(A))).sum())
 
 
 def least_penalty(r: int, n: int) -> float:
-    """The floor under P: above zero when there are fewer tokens than hops."""
+    """Compute the lower bound of P. It is above zero when there are fewer tokens than hops."""
     return (r - n) + (r / n - 1) ** 2 if n < r else 0.0
 
 
 def cosines(A: Floats) -> NDArray[np.float64]:
-    """The cosine between each two hops. A row of zeros has 0 with every row."""
-    products = _products(A)
-    lengths = np.sqrt(products.diagonal())
-    lengths[lengths == 0] = 1
-    return np.asarray(products / np.outer(lengths, lengths)).clip(max=1)
+    """Compute the cosine similarity of each pair of hops. A row of zeros has 0 with every row."""
+    gram = _gram_matrix(A)
+    norms = np.sqrt(gram.diagonal())
+    norms[norms == 0] = 1
+    return np.asarray(gram / np.outer(norms, norms)).clip(max=1)
 
 
 def overlap(A: Floats) -> float:
-    """The mean cosine between different hops; 0 for one hop."""
+    """Compute the mean cosine similarity between different hops, or 0 for one hop."""
     return float(_off_diagonal(cosines(A)).mean()) if len(A) > 1 else 0.0
 
 
 def sums_to_one(A: Floats) -> NDArray[np.bool_]:
-    """For each row of A, whether it sums to 1."""
+    """Tell for each row of A whether it sums to 1."""
     return np.asarray(np.abs(A.sum(axis=1, dtype=np.float64) - 1) <= SUM_TOLERANCE)
 
 
-def _products(A: Floats) -> NDArray[np.float64]:
-    exact = A.astype(np.float64)
-    return exact @ exact.T
+def _gram_matrix(A: Floats) -> NDArray[np.float64]:
+    A64 = A.astype(np.float64)
+    return A64 @ A64.T
 
 
 def _off_diagonal(square: NDArray[np.float64]) -> NDArray[np.float64]:
     return square[~np.eye(len(square), dtype=bool)]
 
 
-def _read_only(values: Floats) -> Floats:
+def _read_only_copy(values: Floats) -> Floats:
     copy = np.array(values, dtype=np.float32, order="C")
     copy.flags.writeable = False
     return copy

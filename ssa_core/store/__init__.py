@@ -1,1 +1,1 @@
-"""Checkpoints: the card, the file format, and the shelf. It needs no spaCy."""
+"""Checkpoints: the card, the file format and the registry. This package needs no spaCy."""

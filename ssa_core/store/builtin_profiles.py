@@ -13,12 +13,12 @@ FILE = bundled("checkpoints") / "profiles.json"
 
 
 def fingerprint(network: Network) -> str:
-    """Of weights that no two networks share, so that a copy is known under any name."""
+    """Hash the output layer, which no two networks share, to recognise a copy under any name."""
     return hashlib.sha256(network.head.out.weight.detach().cpu().numpy().data).hexdigest()[:16]
 
 
 @cache
 def profiles() -> dict[str, Profile]:
-    """By fingerprint."""
+    """Read the stored profiles, keyed by fingerprint."""
     entries = json.loads(FILE.read_text(encoding="utf-8"))
     return {entry["fingerprint"]: from_json(Profile, entry) for entry in entries}

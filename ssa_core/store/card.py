@@ -1,4 +1,4 @@
-"""What a checkpoint says about itself."""
+"""The model card: the metadata that a checkpoint stores beside its weights."""
 
 from dataclasses import dataclass, field
 
@@ -10,7 +10,7 @@ from ssa_core.network.config import Config, Settings
 
 @dataclass(frozen=True)
 class Target:
-    """One question that a network answers."""
+    """One classification task of a network, with its labels."""
 
     name: str
     labels: list[str]
@@ -18,7 +18,7 @@ class Target:
 
 @dataclass(frozen=True)
 class HistoryPoint:
-    """A moment of training. Only the end of an epoch has the figures on `dev`."""
+    """A point on the training curve. Only the end of an epoch has metrics on the dev split."""
 
     epoch: float
     loss: float  # cross-entropy, without the penalty
@@ -29,7 +29,7 @@ class HistoryPoint:
 
 @dataclass(frozen=True)
 class Score:
-    """The stored weights, measured on one split."""
+    """The metrics of the stored weights on one split."""
 
     split: str
     rows: int
@@ -43,7 +43,7 @@ class Score:
 
 @dataclass(frozen=True)
 class Faithfulness:
-    """How much one ranking of words matters: falls in the predicted label's probability."""
+    """How much a ranking of words matters, as drops in the predicted label's probability."""
 
     split: str
     ranking: str  # evidence, attention or random
@@ -55,13 +55,13 @@ class Faithfulness:
 
 @dataclass(frozen=True)
 class DevMetrics:
-    """How a network does on dev, at one moment of its training."""
+    """A network's metrics on the dev split, at one point of its training."""
 
     accuracy: float  # the mean over its targets
     overlap: float
     edge: float
     profile: Profile | None
-    positional_hops: list[int] = field(default_factory=list)  # those that stay on one position
+    positional_hops: list[int] = field(default_factory=list)  # hops that stay on one position
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class Card:
     scores: list[Score] = field(default_factory=list)
     faithfulness: list[Faithfulness] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)  # none in format 1: see `answers`
-    side_targets: list[Target] = field(default_factory=list)  # learned, and left out of the file
+    side_targets: list[Target] = field(default_factory=list)  # auxiliary; trained, but not stored
     tokeniser: int = 1
     profile: Profile | None = None
     encoder: EncoderIdentity | None = None
@@ -93,16 +93,16 @@ class Card:
 
     @property
     def answers(self) -> list[Target]:
-        """The targets, in the order of their logits. That of format 1 is called `label`."""
+        """The targets, in the order of their logits. Format 1 has one, called `label`."""
         return self.targets or [Target("label", self.labels)]
 
 
-def require_few_labels(targets: list[Target], whose: str) -> None:
-    """Every result holds them all, and a confusion matrix their square."""
+def require_few_labels(targets: list[Target], owner: str) -> None:
+    """Limit the labels, since every result holds them all and a confusion matrix their square."""
     most = max(len(target.labels) for target in targets)
     characters = sum(len(label) for target in targets for label in target.labels)
     if most > limits.LABELS or characters > limits.LABEL_CHARACTERS:
         raise SSAError(
-            f"{whose} has {most:,} labels, of {characters:,} characters in all. The limits are "
+            f"{owner} has {most:,} labels, of {characters:,} characters in all. The limits are "
             f"{limits.LABELS:,} and {limits.LABEL_CHARACTERS:,}. Use fewer or shorter labels."
         )

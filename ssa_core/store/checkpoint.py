@@ -23,19 +23,19 @@ from ssa_core.store.card import Card, require_few_labels
 from ssa_core.text.vocabulary import Vocabulary
 
 VERSION = 2
-_KEY = "ssa-explorer"
-_PICKLE_MARKS = (b"PK\x03\x04", b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
+_METADATA_KEY = "ssa-explorer"
+_PICKLE_MAGIC = (b"PK\x03\x04", b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
 
 
 @dataclass(frozen=True)
 class Checkpoint:
     card: Card
-    vocabulary: Vocabulary  # empty over an encoder
+    vocabulary: Vocabulary  # empty with a pretrained encoder
     network: Network
 
     @property
     def word_vectors(self) -> Tensor:
-        """The BiLSTM's, with a row for each id."""
+        """The BiLSTM's embedding table, with a row for each id."""
         return self.network.get_parameter(VECTORS)
 
 
@@ -50,44 +50,45 @@ def serialise(checkpoint: Checkpoint) -> bytes:
         tensors["words"] = torch.tensor(list(words), dtype=torch.uint8)
     card = asdict(checkpoint.card)
     header = {"version": VERSION, "card": card, "sha256": _checksum(card, tensors)}
-    return safetensors.torch.save(tensors, {_KEY: json.dumps(header, allow_nan=False)})
+    return safetensors.torch.save(tensors, {_METADATA_KEY: json.dumps(header, allow_nan=False)})
 
 
 def round_as_stored(network: Network) -> None:
     """Give a network the weights that it would have once written and read again."""
-    network.load_state_dict(_dequantised(quantised(network)))
+    network.load_state_dict(_dequantise(quantised(network)))
 
 
 def read_card(path: Path) -> Card:
-    """What a checkpoint says about itself, without reading its weights."""
+    """Read a checkpoint's card without reading its weights."""
     name = quoted(path.name)
-    with _opened(path, name) as file:
-        return _card(_header(file, name), name)
+    with _open_safetensors(path, name) as file:
+        return _parse_card(_read_header(file, name), name)
 
 
 def read(path: Path, file_name: str | None = None) -> Checkpoint:
-    """A checkpoint on the CPU, in float32 and ready to evaluate. Errors call it `file_name`."""
+    """Load a checkpoint on the CPU, in float32 and in eval mode. Errors call it `file_name`."""
     name = quoted(file_name or path.name)
-    with _opened(path, name) as file:
-        card = _card(header := _header(file, name), name)
-        # Copies, or they would keep the file mapped, and Windows could not delete it.
+    with _open_safetensors(path, name) as file:
+        header = _read_header(file, name)
+        card = _parse_card(header, name)
+        # Uncloned tensors would keep the file mapped, and Windows could not delete it.
         tensors = {key: file.get_tensor(key).clone() for key in file.offset_keys()}
-        found = _checksum(header["card"], tensors) if header["version"] > 1 else None
-        vocabulary = Vocabulary([]) if card.encoder else _vocabulary(tensors, card.config.d)
-        weights = _dequantised(tensors)
+        checksum = _checksum(header["card"], tensors) if header["version"] > 1 else None
+        vocabulary = Vocabulary([]) if card.encoder else _pop_vocabulary(tensors, card.config.d)
+        weights = _dequantise(tensors)
         if not all(bool(tensor.isfinite().all()) for tensor in weights.values()):
             raise ValueError("some weights are not finite")
         network = empty_network(card, vocabulary)
         if _shapes(network.state_dict()) != _shapes(weights):
             raise ValueError("its weights do not fit its configuration")
-        if found != header.get("sha256"):
+        if checksum != header.get("sha256"):
             raise ValueError("its content does not match its checksum")
         network.load_state_dict(weights, assign=True)
     return Checkpoint(card, vocabulary, network.eval().requires_grad_(False))
 
 
 def empty_network(card: Card, vocabulary: Vocabulary) -> Network:
-    """A network to load weights into. It allocates nothing, whatever sizes the card claims."""
+    """Build a network on the meta device, so that no size that a card claims is allocated."""
     config = card.config
     with torch.device("meta"):
         vectors = torch.empty(len(vocabulary), config.d)
@@ -96,17 +97,16 @@ def empty_network(card: Card, vocabulary: Vocabulary) -> Network:
 
 
 def to_file_names(weights: dict[str, Tensor]) -> dict[str, Tensor]:
-    """A network's weights under the names that files give them."""
+    """Rename a network's state dict to the keys that files use."""
     return {"vectors" if name == VECTORS else name: tensor for name, tensor in weights.items()}
 
 
 def from_file_names(weights: dict[str, Tensor]) -> dict[str, Tensor]:
-    """A file's weights under the names that a network gives them."""
+    """Rename a file's tensors to the keys of a network's state dict."""
     return {VECTORS if name == "vectors" else name: tensor for name, tensor in weights.items()}
 
 
-def _vocabulary(tensors: dict[str, Tensor], d: int) -> Vocabulary:
-    """Take the vocabulary out of a file's tensors."""
+def _pop_vocabulary(tensors: dict[str, Tensor], d: int) -> Vocabulary:
     vocabulary = Vocabulary(tensors.pop("words").numpy().tobytes().decode().split("\n"))
     scales, vectors = tensors["scales"], tensors["vectors"]
     if scales.shape != (len(vocabulary), 1) or vectors.shape != (len(scales), d):
@@ -115,18 +115,18 @@ def _vocabulary(tensors: dict[str, Tensor], d: int) -> Vocabulary:
 
 
 def quantised(network: Network) -> dict[str, Tensor]:
-    """Word vectors in int8 with one scale a row, and the rest in float16."""
+    """Quantise word vectors to int8 with one scale a row, and all other weights to float16."""
     weights = {name: tensor.cpu() for name, tensor in network.state_dict().items()}
     vectors = weights.pop(VECTORS, None)
-    halves = {name: tensor.half() for name, tensor in weights.items()}
+    float16 = {name: tensor.half() for name, tensor in weights.items()}
     if vectors is None:
-        return halves
+        return float16
     scales = (vectors.abs().amax(dim=1, keepdim=True) / 127).clamp(min=1e-4).half()
     rounded = (vectors / scales).round().clamp(-127, 127).to(torch.int8)
-    return halves | {"vectors": rounded, "scales": scales}
+    return float16 | {"vectors": rounded, "scales": scales}
 
 
-def _dequantised(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+def _dequantise(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
     weights = {name: tensor.to(torch.float32, copy=True) for name, tensor in tensors.items()}
     if "vectors" in weights:
         weights["vectors"] *= weights.pop("scales")
@@ -144,8 +144,8 @@ def _checksum(card: object, tensors: dict[str, Tensor]) -> str:
     return digest.hexdigest()
 
 
-def _header(file: Any, name: str) -> dict[str, Any]:
-    text = (file.metadata() or {}).get(_KEY)
+def _read_header(file: Any, name: str) -> dict[str, Any]:
+    text = (file.metadata() or {}).get(_METADATA_KEY)
     if text is None:
         raise SSAError(
             f"{name} holds another program's weights, not an SSA Explorer checkpoint. "
@@ -160,30 +160,30 @@ def _header(file: Any, name: str) -> dict[str, Any]:
     return header
 
 
-def _card(header: dict[str, Any], name: str) -> Card:
+def _parse_card(header: dict[str, Any], name: str) -> Card:
     try:
         card: Card = from_json(Card, header["card"])
     except SSAError as error:
         raise ValueError("its settings are out of range") from error
     targets = card.answers
     require_few_labels(targets, name)
-    if targets[0].labels != card.labels or not all(_differ(t.labels, 2) for t in targets):
+    if targets[0].labels != card.labels or not all(_are_distinct(t.labels, 2) for t in targets):
         raise ValueError("it does not list two or more different labels")
-    if not _differ([target.name for target in targets], 1) or len(targets) > limits.TARGETS:
+    if not _are_distinct([target.name for target in targets], 1) or len(targets) > limits.TARGETS:
         raise ValueError("its targets are too many, or share a name")
     if card.tokeniser not in (1, 2) or (card.profile and len(card.profile.hops) != card.config.r):
         raise ValueError("its tokeniser or its profile is not one that it could have")
     return card
 
 
-def _differ(names: list[str], fewest: int) -> bool:
-    return len(set(names)) == len(names) >= fewest
+def _are_distinct(names: list[str], minimum: int) -> bool:
+    return len(set(names)) == len(names) >= minimum
 
 
 @contextmanager
-def _opened(path: Path, name: str) -> Iterator[Any]:
-    """The open file. Whatever goes wrong while it is read becomes an SSAError."""
-    start = b""
+def _open_safetensors(path: Path, name: str) -> Iterator[Any]:
+    """Open a safetensors file, and turn any error while it is being read into an SSAError."""
+    magic = b""
     try:
         if (size := path.stat().st_size) > limits.CHECKPOINT_BYTES:
             raise SSAError(
@@ -191,7 +191,7 @@ def _opened(path: Path, name: str) -> Iterator[Any]:
                 f"{limits.CHECKPOINT_BYTES / 1e6:.0f} MB. Train a smaller network."
             )
         with path.open("rb") as raw:
-            start = raw.read(9)
+            magic = raw.read(9)
         with safetensors.safe_open(path, framework="pt") as file:
             yield file
     except OSError as error:
@@ -207,7 +207,7 @@ def _opened(path: Path, name: str) -> Iterator[Any]:
         TypeError,
         ValueError,
     ) as error:
-        if start.startswith(_PICKLE_MARKS) and not start.endswith(b"{"):
+        if magic.startswith(_PICKLE_MAGIC) and not magic.endswith(b"{"):
             raise SSAError(
                 f"{name} is a pickle or a zip archive, as torch.save writes. Opening one can run "
                 "its code, so it is refused. Choose a .safetensors file made by ssa train."

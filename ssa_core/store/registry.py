@@ -12,9 +12,9 @@ from ssa_core.store.twins import off_name, on_name
 
 SUFFIX = ".safetensors"
 DEFAULT = "sentiment"
-APP_DEFAULT = "everyday"  # the checkpoint that a visitor meets first
+APP_DEFAULT = "everyday"  # the checkpoint that the app opens on
 
-names_in_use: set[str] = set()  # by the models of SSA_MODELS, which no new checkpoint may take
+names_in_use: set[str] = set()  # by the models of SSA_MODELS; no new checkpoint may take these
 
 
 def available() -> list[str]:
@@ -32,15 +32,15 @@ def available() -> list[str]:
 
 @cache
 def built_in() -> Mapping[str, Path]:
-    found = _in_folder(bundled("checkpoints"))
+    found = _checkpoints_in(bundled("checkpoints"))
     order = sorted(found, key=lambda name: (not name.startswith(DEFAULT), on_name(name)))
     return {name: found[name] for name in order}
 
 
 def files() -> dict[str, Path]:
-    """Every checkpoint by name. One's own file with a built-in's name gets `-own` added."""
+    """Map each checkpoint's name to its file. A user's that clashes with a built-in gets `-own`."""
     found = dict(built_in())
-    for name, path in _in_folder(home()).items():
+    for name, path in _checkpoints_in(home()).items():
         while name in found:
             name += "-own"
         found[name] = path
@@ -48,7 +48,7 @@ def files() -> dict[str, Path]:
 
 
 def path_of(name: str) -> Path:
-    """The file of a checkpoint of that name. It never takes `name` for a path."""
+    """Return the file of the checkpoint with this name. `name` is never treated as a path."""
     found = files()
     if name not in found:
         names = ", ".join([*found, *sorted(names_in_use)])
@@ -57,14 +57,14 @@ def path_of(name: str) -> Path:
 
 
 def pair_with(name: str) -> tuple[str, str]:
-    """It and its twin, the penalised one first. If it has none, the pair that the app opens on."""
-    on = on_name(name)
-    on = on if {on, off_name(on)} <= files().keys() else APP_DEFAULT
-    return on, off_name(on)
+    """Name a checkpoint's pair, the penalised one first, or the default pair if it has no twin."""
+    penalised = on_name(name)
+    penalised = penalised if {penalised, off_name(penalised)} <= files().keys() else APP_DEFAULT
+    return penalised, off_name(penalised)
 
 
 def find(name_or_path: str | os.PathLike[str]) -> tuple[str, Path]:
-    """The name and the file of a checkpoint that is given by either."""
+    """Resolve a checkpoint's name or path to both its name and its file."""
     if not isinstance(name_or_path, str | os.PathLike):
         raise SSAError(f"{quoted(name_or_path)} is not a checkpoint. Give a name or a path.")
     name, path = str(name_or_path), as_path(name_or_path)
@@ -74,7 +74,7 @@ def find(name_or_path: str | os.PathLike[str]) -> tuple[str, Path]:
     return path.stem, path
 
 
-def _in_folder(folder: Path) -> dict[str, Path]:
+def _checkpoints_in(folder: Path) -> dict[str, Path]:
     try:
         return dict(sorted((path.stem, path) for path in folder.glob(f"[!.]*{SUFFIX}")))
     except OSError:

@@ -1,4 +1,4 @@
-"""Holding a checkpoint's name for a run, and writing the run without replacing anything new."""
+"""Reserving a checkpoint's name for a training run, and saving without overwriting a newer file."""
 
 import hashlib
 import itertools
@@ -14,13 +14,13 @@ from ssa_core.common.folders import cache
 from ssa_core.store.twins import off_path
 
 
-class Reserved(SSAError):
+class PathReserved(SSAError):
     """A run, in this process or another, is going to write that file."""
 
 
 @contextmanager
 def reserved(paths: Sequence[Path]) -> Iterator[None]:
-    """The system frees the names when their process ends, however it ends."""
+    """Lock these paths against other runs. The system frees them however the process ends."""
     from filelock import FileLock, Timeout
 
     folder = cache() / "locks"
@@ -32,7 +32,7 @@ def reserved(paths: Sequence[Path]) -> Iterator[None]:
                     lock = FileLock(folder / key[:32], thread_local=False, blocking=False)
                     locks.enter_context(lock)
                 except Timeout:
-                    raise Reserved(
+                    raise PathReserved(
                         f"A run that is still training is going to write {quoted(path.name)}. "
                         "Choose another name, or stop that run."
                     ) from None
@@ -43,12 +43,12 @@ def is_reserved(path: Path) -> bool:
     try:
         with reserved([path]):
             return False
-    except Reserved:
+    except PathReserved:
         return True
 
 
 def checksum_of(path: Path) -> str | None:
-    """None if there is no such file."""
+    """Return a file's SHA-256, or None if there is no such file."""
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
@@ -58,20 +58,20 @@ def checksum_of(path: Path) -> str | None:
 
 @dataclass
 class Destination:
-    """Where a run goes: one file, or a pair's two."""
+    """The paths that a training run is saved to: one file, or two for a pair."""
 
     paths: list[Path]
     replaceable: list[str] = field(default_factory=list)  # checksums of what may be overwritten
     written: bool = False
-    note: str = ""  # why it went elsewhere, if it did
+    note: str = ""  # why the run was saved under another name, if it was
 
     def in_the_way(self) -> list[Path]:
         return [path for path in self.paths if checksum_of(path) not in (None, *self.replaceable)]
 
     def write(self, contents: Sequence[bytes]) -> None:
-        """If another file has taken a name meanwhile, that stays and the run gets the next name."""
+        """Save the run. If another file has taken its name meanwhile, use the next free name."""
         if taken := self.in_the_way():
-            self.paths = next(filter(_are_free, _alternatives(self.paths)))
+            self.paths = next(filter(_are_free, _numbered_paths(self.paths)))
             self.note = (
                 f"{quoted(taken[0].name)} was written by something else during the run, and is "
                 f"left as it is. The run is saved as {quoted(self.paths[0].name)}."
@@ -81,10 +81,10 @@ class Destination:
         self.written = True
 
 
-def _alternatives(paths: list[Path]) -> Iterator[list[Path]]:
+def _numbered_paths(paths: list[Path]) -> Iterator[list[Path]]:
     for number in itertools.count(2):
         first = paths[0].with_stem(f"{paths[0].stem}-{number}")
-        yield [first, off_path(first)] if paths[1:] else [first]
+        yield [first, off_path(first)] if len(paths) > 1 else [first]
 
 
 def _are_free(paths: list[Path]) -> bool:

@@ -10,12 +10,12 @@ def off_name(name: str) -> str:
 
 
 def on_name(name: str) -> str:
-    """The name of the pair that a checkpoint belongs to."""
+    """Return the name of the penalised checkpoint of a pair, which is also the pair's name."""
     return name.removesuffix(_OFF)
 
 
 def twin_of(name: str) -> str:
-    """The other one of the pair."""
+    """Return the name of the other checkpoint of a pair."""
     return on_name(name) if name.endswith(_OFF) else off_name(name)
 
 

@@ -1,4 +1,4 @@
-"""Naming, adding and removing the user's own checkpoints on the shelf."""
+"""Naming, adding and removing the user's own checkpoints."""
 
 import itertools
 import re
@@ -13,38 +13,38 @@ from ssa_core.store import checkpoint, registry
 from ssa_core.store.reservation import Destination, is_reserved, reserved
 from ssa_core.store.twins import off_name
 
-LONGEST_NAME = 60
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)
-_adding = threading.Lock()
+MAX_NAME_LENGTH = 60
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)
+_add_lock = threading.Lock()
 
 
 def paths_for(name: str, pair: bool) -> list[Path]:
-    """Where a new checkpoint goes, with its twin if it has one."""
-    if obstacle := _unfit(name) or _taken(name) or (pair and _twin_taken(name)):
-        raise SSAError(f"{quoted(name)} cannot be a checkpoint's name: {obstacle}. Choose another.")
+    """Return the path for a new checkpoint, and its twin's if `pair`. Refuses an unusable name."""
+    if reason := _why_unusable(name, pair):
+        raise SSAError(f"{quoted(name)} cannot be a checkpoint's name: {reason}. Choose another.")
     return [_path(name), _path(off_name(name))] if pair else [_path(name)]
 
 
 def free_name(file_name: str, pair: bool = True) -> str:
-    """A name that comes from a file's, and is not taken."""
+    """Derive an unused checkpoint name from a file's name."""
     stem = PurePath(re.sub(r"\.(gz|bz2|xz|zip)$", "", file_name)).stem
     stem = re.sub(r"[^\w+-]+", "-", stem)[:48].strip("+-") or "mine"
     names = (f"{stem}-{i}" if i > 1 else stem for i in itertools.count(1))
-    return next(n for n in names if not (_unfit(n) or _taken(n) or (pair and _twin_taken(n))))
+    return next(n for n in names if not _why_unusable(n, pair))
 
 
 def add(file_name: str, content: bytes) -> tuple[str, str]:
-    """Put an uploaded checkpoint on the shelf, if sound. Gives its name, and why that is new."""
+    """Validate and store an upload. Returns its name, and the reason if it had to be renamed."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        write_atomically(trial := Path(folder, "upload"), content)
-        checkpoint.read(trial, file_name)
-    with _adding:
+        write_atomically(upload := Path(folder, "upload"), content)
+        checkpoint.read(upload, file_name)
+    with _add_lock:
         wanted = PurePath(file_name).stem
-        obstacle = _unfit(wanted) or _taken(wanted)
-        destination = Destination([_path(free_name(file_name, pair=False) if obstacle else wanted)])
+        reason = _why_unusable(wanted, pair=False)
+        destination = Destination([_path(free_name(file_name, pair=False) if reason else wanted)])
         with reserved(destination.paths):
             destination.write([content])
-    return destination.paths[0].stem, obstacle
+    return destination.paths[0].stem, reason
 
 
 def remove(name: str) -> None:
@@ -61,8 +61,7 @@ def _path(name: str) -> Path:
     return home() / f"{name}{registry.SUFFIX}"
 
 
-def _unfit(name: str) -> str:
-    """What is wrong with a name in itself, if anything is."""
+def _why_invalid(name: str) -> str:
     if not name.strip():
         return "it is empty"
     if stray := re.search(r"[^\w .+-]", name):
@@ -71,12 +70,12 @@ def _unfit(name: str) -> str:
         return f"it begins with {quoted(name[0])}, and not a letter or a digit"
     if name.endswith(" "):
         return "it ends in a space"
-    if len(name) > LONGEST_NAME:
-        return f"it has {len(name)} characters, and the limit is {LONGEST_NAME}"
-    return "Windows keeps it for a device" if _DEVICE.fullmatch(name) else ""
+    if len(name) > MAX_NAME_LENGTH:
+        return f"it has {len(name)} characters, and the limit is {MAX_NAME_LENGTH}"
+    return "Windows keeps it for a device" if _WINDOWS_DEVICE.fullmatch(name) else ""
 
 
-def _taken(name: str) -> str:
+def _why_taken(name: str) -> str:
     for other in registry.files():
         if other.casefold() == name.casefold():
             kind = "a built-in checkpoint" if other in registry.built_in() else "a checkpoint"
@@ -89,5 +88,9 @@ def _taken(name: str) -> str:
     return ""
 
 
-def _twin_taken(name: str) -> str:
-    return f"its twin needs a name too, and {why}" if (why := _taken(off_name(name))) else ""
+def _why_unusable(name: str, pair: bool) -> str:
+    if reason := _why_invalid(name) or _why_taken(name):
+        return reason
+    if pair and (reason := _why_taken(off_name(name))):
+        return f"its twin needs a name too, and {reason}"
+    return ""

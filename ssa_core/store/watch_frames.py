@@ -1,4 +1,4 @@
-"""The file behind the Watch page: many small networks, which borrow one checkpoint's words."""
+"""The Watch page's file: many small networks, which share one checkpoint's word vectors."""
 
 import json
 from dataclasses import asdict, dataclass, replace
@@ -19,7 +19,7 @@ from ssa_core.store.card import Card, DevMetrics
 from ssa_core.text.vocabulary import RESERVED, Vocabulary
 
 FILE = bundled("checkpoints") / "watch" / "frames.safetensors"
-_KEY = "ssa-explorer-frames"
+_METADATA_KEY = "ssa-explorer-frames"
 # The released file predates `positional_hops`, and is never written again.
 _POSITIONAL_HOPS = FILE.with_name("positional-hops.json")
 
@@ -28,14 +28,14 @@ _POSITIONAL_HOPS = FILE.with_name("positional-hops.json")
 class StoredFrame:
     penalty: float | None  # None for the start, which all the runs share
     epoch: float
-    standing: DevMetrics  # the file's name for its dev metrics
+    standing: DevMetrics  # `standing` is the key in the stored file
 
 
 @dataclass(frozen=True)
 class FramesHeader:
     card: Card  # of the runs, which differ in λ alone
     lender: str  # the built-in checkpoint whose words and vectors they use
-    fingerprint: str  # of that
+    fingerprint: str  # of that checkpoint
     frames: list[StoredFrame]
 
 
@@ -46,30 +46,32 @@ def write(header: FramesHeader, networks: list[Network], path: Path) -> None:
         for name, weights in network.state_dict().items()
         if name != VECTORS
     }
-    write_atomically(path, safetensors.torch.save(tensors, {_KEY: json.dumps(asdict(header))}))
+    metadata = {_METADATA_KEY: json.dumps(asdict(header))}
+    write_atomically(path, safetensors.torch.save(tensors, metadata))
 
 
 def read(path: Path = FILE) -> tuple[FramesHeader, Vocabulary, list[Network]]:
-    """A network for each frame. They share one table of vectors."""
+    """Load the header, the vocabulary and each frame's network. They share one embedding table."""
     try:
         with safetensors.safe_open(path, framework="pt") as file:
-            header = from_json(FramesHeader, json.loads(file.metadata()[_KEY]))
+            header = from_json(FramesHeader, json.loads(file.metadata()[_METADATA_KEY]))
             tensors = {key: file.get_tensor(key).float() for key in file.offset_keys()}
         header = _with_positional_hops(header, path)
-        lender = checkpoint.read(registry.path_of(header.lender))
-        if builtin_profiles.fingerprint(lender.network) != header.fingerprint:
+        base = checkpoint.read(registry.path_of(header.lender))
+        if builtin_profiles.fingerprint(base.network) != header.fingerprint:
             raise ValueError("another checkpoint has the lender's name")
     except (OSError, safetensors.SafetensorError, LookupError, TypeError, ValueError) as error:
         message = "The frames of the Watch page are missing or damaged. Install SSA Explorer again."
         raise SSAError(message) from error
-    vectors, networks = nn.Parameter(lender.word_vectors, requires_grad=False), []
-    vectors[:RESERVED] = 0  # as in any run's start
+    vectors = nn.Parameter(base.word_vectors, requires_grad=False)
+    vectors[:RESERVED] = 0  # as at the start of any run
+    networks = []
     for prefix in (f"{index}/" for index in range(len(header.frames))):
-        network = checkpoint.empty_network(header.card, lender.vocabulary)
+        network = checkpoint.empty_network(header.card, base.vocabulary)
         own = {key.removeprefix(prefix): t for key, t in tensors.items() if key.startswith(prefix)}
         network.load_state_dict(own | {VECTORS: vectors}, assign=True)
         networks.append(network.eval().requires_grad_(False))
-    return header, lender.vocabulary, networks
+    return header, base.vocabulary, networks
 
 
 def _with_positional_hops(header: FramesHeader, path: Path) -> FramesHeader:

@@ -1,1 +1,1 @@
-"""From what people type or upload to words and numbers."""
+"""Decoding, normalising and tokenising text, and mapping its tokens to ids."""

@@ -1,4 +1,4 @@
-"""Telling which language texts are in, well enough to choose a tokeniser and a checkpoint."""
+"""Language detection, good enough to choose a tokeniser and a checkpoint."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -13,7 +13,7 @@ from ssa_core.text.vocabulary import Vocabulary
 _HAN = regex.compile(r"\p{Han}")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 WORD = regex.compile(r"[\p{L}--\p{Han}]+", regex.V1)
-NAMES = {  # of the languages that are told by their stop words
+NAMES = {  # of the languages that are detected by their stop words
     "en": "English",
     "de": "German",
     "fr": "French",
@@ -31,47 +31,47 @@ def is_chinese(text: str) -> bool:
 
 
 def detect_language(texts: Sequence[str]) -> str:
-    """A spaCy language code, or `xx` for a language that is not recognised."""
+    """Return the texts' spaCy language code, or `xx` for a language that is not recognised."""
     sample = " ".join(text[:300] for text in texts[:: len(texts) // 300 + 1]).lower()
     if is_chinese(sample):
         return "zh"
     words = WORD.findall(sample)
 
-    def share(language: str) -> float:
+    def stop_word_share(language: str) -> float:
         return sum(word in spacy_stop_words(language) for word in words) / max(len(words), 1)
 
-    best = "en" if share("en") > 0.35 else max(NAMES, key=share)
-    if share(best) > 0.2:
+    best = "en" if stop_word_share("en") > 0.35 else max(NAMES, key=stop_word_share)
+    if stop_word_share(best) > 0.2:
         return best
     return "en" if "".join(words).isascii() else "xx"  # keywords and titles have few stop words
 
 
 def is_foreign(tokens: Sequence[str], language: str, vocabulary: Vocabulary) -> bool:
-    """Whether one text is plainly in another language than the vocabulary's."""
+    """Tell whether one text is clearly in another language than the vocabulary's."""
     words = list({w for token in tokens[:300] for w in WORD.findall(token) if len(w) > 1})
-    own = spacy_stop_words(language).intersection(words)
-    if language not in NAMES or 2 * len(own) >= len(words):
+    native = spacy_stop_words(language).intersection(words)
+    if language not in NAMES or 2 * len(native) >= len(words):
         return False
     unknown = {word for word in words if word not in vocabulary}
     rare = set(filter(vocabulary.is_rare, words))
 
-    def is_in(other: str) -> bool:
-        theirs, ours = (
-            spacy_stop_words(other).intersection(words) - own,
-            own - spacy_stop_words(other),
-        )
-        most = len(theirs | unknown) >= max(2, len(words) / 2)
+    def is_written_in(other: str) -> bool:
+        only_other = spacy_stop_words(other).intersection(words) - native
+        only_native = native - spacy_stop_words(other)
+        mostly_foreign = len(only_other | unknown) >= max(2, len(words) / 2)
         # "war" and "die" are German stop words too, so one that is rare here has to be among them.
-        return most and len(theirs) > 2 * len(ours) and not theirs.isdisjoint(rare)
+        has_rare = not only_other.isdisjoint(rare)
+        return mostly_foreign and has_rare and len(only_other) > 2 * len(only_native)
 
-    return bool(rare) and any(map(is_in, NAMES.keys() - {language}))
+    return bool(rare) and any(map(is_written_in, NAMES.keys() - {language}))
 
 
 @cache
 def spacy_stop_words(language: str) -> frozenset[str]:
     if language not in NAMES:
         return frozenset()
-    # Importing it would import the language's tokeniser too, and French's takes seconds.
+    # A normal import would import the language's tokeniser too, and French's takes seconds.
     file = resources.files("spacy") / "lang" / language / "stop_words.py"
-    SourceFileLoader("stop_words", str(file)).exec_module(module := ModuleType("stop_words"))
+    module = ModuleType("stop_words")
+    SourceFileLoader("stop_words", str(file)).exec_module(module)
     return frozenset(module.STOP_WORDS)

@@ -1,4 +1,4 @@
-"""The lines of a text, each to be read as a text of its own."""
+"""Splitting a text into lines, each to be read as a text of its own."""
 
 import re
 from itertools import islice
@@ -11,7 +11,7 @@ _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
 
 
 def split_lines(text: str) -> list[str]:
-    """The lines that have something to read. Refuses more than the limit."""
+    """Return the lines that are not blank. Refuses more than the limit."""
     if len(text) > limits.LINES_CHARACTERS:
         raise SSAError(
             f"The lines have {len(text):,} characters in all, and the limit is "

@@ -10,18 +10,18 @@ from ssa_core.common.locks import fork_safe_lock
 if TYPE_CHECKING:
     from spacy.tokenizer import Tokenizer
 
-# spaCy needs extra packages for these, or would cut Latin words into letters.
-_GENERIC = {"zh", "ja", "ko", "th", "vi"}
-# Corpora that come ready-split have these on their own: "I 've", "do n't".
+# spaCy needs extra packages for these, or would split Latin words into letters.
+_USE_GENERIC = {"zh", "ja", "ko", "th", "vi"}
+# Corpora that are already tokenised have these on their own: "I 've", "do n't".
 _ENGLISH_CLITICS = ("n't", "'ve", "'m", "'ll", "'d", "'re", "'s")
 # A missing space, as in "slow.The", which spaCy only finds by the capital.
 _INFIXES = (r"(?<=[^\W\d]{2})\.(?=[^\W\d])", r"""[!?()\[\]{}<>";]""", r"(?<=\D),|,(?=\D)")
 _WORD = re.compile(r"\b[a-z]{3,}\b")
-_MOST_STRINGS = 200_000
+_MAX_STRINGS = 200_000
 
 
-class Rules:
-    """Splits a run of characters with no space in it. Safe to share between threads."""
+class SpacyRules:
+    """Tokenises a chunk of text that has no space in it. It is safe to share between threads."""
 
     def __init__(self, language: str) -> None:
         self._language = language
@@ -29,37 +29,39 @@ class Rules:
         self._tokenizer = tokenizer_for(language)
         self._special = frozenset(self._tokenizer.rules or ())
         self._listed_words = frozenset(_WORD.findall(" ".join(self._special)))
-        self._ends_by_spacy = lru_cache(maxsize=20_000)(self._ask_spacy)
+        self._cached_ends = lru_cache(maxsize=20_000)(self._spacy_ends)
 
     def is_special(self, token: str) -> bool:
-        """Whether the language lists it, as it does abbreviations."""
+        """Tell whether a token is one of spaCy's special cases, such as an abbreviation."""
         return token in self._special
 
-    def is_plain(self, run: str) -> bool:
-        """Whether it is one word, which no rule cuts."""
-        return run.isalpha() and run not in self._special
+    def is_single_word(self, chunk: str) -> bool:
+        """Tell whether a chunk is one word, which no rule splits."""
+        return chunk.isalpha() and chunk not in self._special
 
-    def ends(self, run: str) -> list[int]:
-        """Where each token of `run` ends."""
-        if self.is_plain(run):
-            return [len(run)]
-        return self._ends_by_spacy(_WORD.sub(self._masked, run) if self._language == "en" else run)
+    def ends(self, chunk: str) -> list[int]:
+        """Return the end offset of each token of `chunk`."""
+        if self.is_single_word(chunk):
+            return [len(chunk)]
+        if self._language == "en":
+            chunk = _WORD.sub(self._mask_word, chunk)
+        return self._cached_ends(chunk)
 
-    def _masked(self, match: re.Match[str]) -> str:
-        """English rules treat all unlisted words alike, so "(good)" is cut as "(nice)" was."""
+    def _mask_word(self, match: re.Match[str]) -> str:
+        """Mask unlisted words, which English rules treat alike, to get more cache hits."""
         word = match[0]
         return word if word in self._listed_words else "q" * len(word)
 
-    def _ask_spacy(self, run: str) -> list[int]:
+    def _spacy_ends(self, chunk: str) -> list[int]:
         with self._lock:
-            if len(self._tokenizer.vocab.strings) > _MOST_STRINGS:  # spaCy forgets no string
+            if len(self._tokenizer.vocab.strings) > _MAX_STRINGS:  # spaCy forgets no string
                 self._tokenizer = tokenizer_for(self._language)
-            return [token.idx + len(token) for token in self._tokenizer(run)]
+            return [token.idx + len(token) for token in self._tokenizer(chunk)]
 
 
 @cache
-def rules_for(language: str) -> Rules:
-    return Rules(language)
+def rules_for(language: str) -> SpacyRules:
+    return SpacyRules(language)
 
 
 def tokenizer_for(language: str) -> "Tokenizer":
@@ -70,7 +72,7 @@ def tokenizer_for(language: str) -> "Tokenizer":
     try:
         if not re.fullmatch("[a-z]{2,3}", language):  # spaCy would import any module named
             raise ImportError(language)
-        defaults = util.get_lang_class("xx" if language in _GENERIC else language).Defaults
+        defaults = util.get_lang_class("xx" if language in _USE_GENERIC else language).Defaults
     except ImportError:
         raise SSAError(
             f"spaCy has no tokeniser for the language {quoted(language)}. "

@@ -1,4 +1,4 @@
-"""The known word that a stretched or misspelt one plainly is."""
+"""Spelling correction for elongated words and typos, where the intended word is clear."""
 
 import gzip
 import re
@@ -13,13 +13,13 @@ from ssa_core.text.vocabulary import Vocabulary
 LOOKALIKES = Path(__file__).with_name("lookalikes.txt.gz")  # made by checkpoints/lookalikes.py
 STRETCHED = re.compile(r"([^\W\d])\1\1")
 ROMAN = re.compile("[ivx]+")
-LONGEST = 20  # letters, with each run as one
+LONGEST = 20  # letters; in an elongated word, a run of one letter counts as one
 MOST_RUNS = 4
-FAR_COMMONER = 3  # times nearer the top of the vocabulary
+FAR_COMMONER = 3  # the best correction must rank this many times higher than the next
 
 
-def unstretched(word: str, vocabulary: Vocabulary) -> str | None:
-    """With each run cut to two letters or to one. The longest common word goes first.
+def shorten_elongated(word: str, vocabulary: Vocabulary) -> str | None:
+    """Shorten each run of a letter to two or one, preferring the longest common word.
 
     So "goooood" is "good" and not "god", but "sooo" is "so" and not "soo".
     """
@@ -33,70 +33,72 @@ def unstretched(word: str, vocabulary: Vocabulary) -> str | None:
     return min(known, key=vocabulary.is_rare, default=None)
 
 
-def respelt(word: str, vocabulary: Vocabulary) -> str | None:
-    """The English word that it is a slip for, unless it is a word or a name in its own right."""
-    if word in lookalikes() or not (found := one_typo_from(word, vocabulary)):
+def correct_typo(word: str, vocabulary: Vocabulary) -> str | None:
+    """Return the English word that a typo stands for. A real word or name gives None."""
+    if word in lookalikes() or not (candidates := one_typo_from(word, vocabulary)):
         return None
-    (first, best), *others = sorted(zip(vocabulary.encode(found).tolist(), found, strict=True))
-    return None if others and others[0][0] < FAR_COMMONER * first else best
+    ranks = vocabulary.encode(candidates).tolist()
+    (best_rank, best), *others = sorted(zip(ranks, candidates, strict=True))
+    is_ambiguous = others and others[0][0] < FAR_COMMONER * best_rank
+    return None if is_ambiguous else best
 
 
 def one_typo_from(word: str, known: Container[str]) -> set[str]:
-    """The known words by the likeliest kind of slip that gives any. The first letter stays."""
+    """Find known words by the likeliest kind of typo that gives any. The first letter is kept."""
     if word.isascii() and word.isalpha() and len(word) <= LONGEST:
-        for shortest, slips in SLIPS.values():
-            if len(word) >= shortest and (found := {f for f in slips(word) if f in known} - {word}):
+        for shortest, edits in SLIPS.values():
+            if len(word) >= shortest and (found := {e for e in edits(word) if e in known} - {word}):
                 return found
     return set()
 
 
-def _cuts(word: str) -> Iterator[tuple[str, str]]:
+def _splits(word: str) -> Iterator[tuple[str, str]]:
     return ((word[:i], word[i:]) for i in range(1, len(word) + 1))
 
 
-def _doubled_wrongly(word: str) -> Iterator[str]:
-    """As in "terible" and "awfull"."""
-    for head, tail in _cuts(word):
+def _toggle_double(word: str) -> Iterator[str]:
+    """Double or undouble one letter, to correct "terible" and "awfull"."""
+    for head, tail in _splits(word):
         yield head + (tail[1:] if tail.startswith(head[-1]) else head[-1] + tail)
 
 
-def _doubled_wrongly_twice(word: str) -> Iterator[str]:
-    """As in "dissapointed"."""
-    return (twice for once in _doubled_wrongly(word) for twice in _doubled_wrongly(once))
+def _toggle_two_doubles(word: str) -> Iterator[str]:
+    """Double or undouble two letters, to correct "dissapointed"."""
+    return (twice for once in _toggle_double(word) for twice in _toggle_double(once))
 
 
-def _without_g(word: str) -> Iterator[str]:
-    """As in "missin", which is no slip for "mission"."""
+def _append_g(word: str) -> Iterator[str]:
+    """Restore a dropped g, so that "missin" becomes "missing" and not "mission"."""
     if word.endswith("in"):
         yield f"{word}g"
 
 
-def _swapped(word: str) -> Iterator[str]:
-    return (head + tail[1] + tail[0] + tail[2:] for head, tail in _cuts(word) if len(tail) > 1)
+def _transpositions(word: str) -> Iterator[str]:
+    return (head + tail[1] + tail[0] + tail[2:] for head, tail in _splits(word) if len(tail) > 1)
 
 
-def _left_out(word: str) -> Iterator[str]:
-    return (head + c + tail for head, tail in _cuts(word) if tail for c in ascii_lowercase)
+def _insertions(word: str) -> Iterator[str]:
+    return (head + c + tail for head, tail in _splits(word) if tail for c in ascii_lowercase)
 
 
-def _mistyped(word: str) -> Iterator[str]:
-    """A wrong letter, one too many, or the last one missing."""
-    return (head + c + tail[1:] for head, tail in _cuts(word) for c in ["", *ascii_lowercase])
+def _substitutions(word: str) -> Iterator[str]:
+    """Replace a letter, delete one, or add one at the end."""
+    return (head + c + tail[1:] for head, tail in _splits(word) for c in ["", *ascii_lowercase])
 
 
-# Each with the fewest letters at which it is plain: short words are all one letter apart.
+# Kinds of typo, likeliest first. Each has a minimum length: short words are all one letter apart.
 # The names are those of `site/web/word-lookup.js`.
 SLIPS = {
-    "withoutG": (5, _without_g),
-    "doubled": (4, _doubled_wrongly),
-    "swapped": (4, _swapped),
-    "doubledTwice": (7, _doubled_wrongly_twice),
-    "leftOut": (5, _left_out),
-    "mistyped": (7, _mistyped),
+    "withoutG": (5, _append_g),
+    "doubled": (4, _toggle_double),
+    "swapped": (4, _transpositions),
+    "doubledTwice": (7, _toggle_two_doubles),
+    "leftOut": (5, _insertions),
+    "mistyped": (7, _substitutions),
 }
 
 
 @cache
 def lookalikes() -> frozenset[str]:
-    """Rare words, names and foreign words that are one slip from a common word: "greta"."""
+    """Load the rare words, names and foreign words one typo from a common word, as "greta" is."""
     return frozenset(gzip.decompress(LOOKALIKES.read_bytes()).decode().split())

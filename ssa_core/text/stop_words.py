@@ -1,4 +1,4 @@
-"""Empty words: marks, and the English words that say nothing by themselves."""
+"""Stop words: punctuation, and the English function words that say nothing by themselves."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The word pieces of other programs' tokenisers, and the text that they were cut from."""
+"""Decoding the subwords of other programs' tokenisers, and locating them in a text."""
 
 import codecs
 import re
@@ -11,39 +11,39 @@ _UNKNOWN = ("[UNK]", "<unk>")
 _PRINTABLE = [byte for byte in range(256) if chr(byte).isprintable() and byte != ord(" ")]
 _OTHERS = [byte for byte in range(256) if byte not in _PRINTABLE]
 _BYTES = {chr(b): b for b in _PRINTABLE} | {chr(256 + i): b for i, b in enumerate(_OTHERS)}
-# WordPiece cuts "wasn't" in three. Left so, the negation would be lost on a network here.
-_CUT_CLITIC = re.compile(r"(?<=\w) (['’]) (?=(?:t|s|d|m|re|ve|ll)\b)", re.IGNORECASE)
+# WordPiece splits "wasn't" in three. Unless it is rejoined, a network here misses the negation.
+_SPLIT_CLITIC = re.compile(r"(?<=\w) (['’]) (?=(?:t|s|d|m|re|ve|ll)\b)", re.IGNORECASE)
 
 
 class DecodedSubword(NamedTuple):
     text: str  # with a space where a word ends or starts; empty for the likes of [CLS]
-    tokens: int = 1  # more where a character's bytes are in several
+    tokens: int = 1  # how many it covers: several if a character's bytes are split over them
 
 
 def decode_subwords(tokens: Sequence[str]) -> list[DecodedSubword]:
-    """What the tokens stand for, by whichever way of marking words they use."""
+    """Decode tokens to text, whether they are byte-level BPE, SentencePiece, BPE or WordPiece."""
     words = [token for token in tokens if not _SPECIAL.fullmatch(token)]
     if any(word.startswith("Ġ") for word in words) and _BYTES.keys() >= set("".join(words)):
-        return list(_from_bytes(tokens))
+        return list(_decode_byte_level(tokens))
     starts_are_marked = any(word.startswith(("▁", " ")) and word.strip() for word in words)
     ends_are_marked = any(word.endswith("</w>") for word in words)
 
     def text_of(token: str) -> str:
         if _SPECIAL.fullmatch(token):
-            return _stand_in(token)
+            return _special_text(token)
         if starts_are_marked or ends_are_marked:
             return token.replace("▁", " ").replace("</w>", " ")
-        goes_on = token.startswith("##") and token.strip("#")
-        return token.removeprefix("##") if goes_on else f" {token}"
+        continues_word = token.startswith("##") and token.strip("#")
+        return token.removeprefix("##") if continues_word else f" {token}"
 
     return [DecodedSubword(text_of(token)) for token in tokens]
 
 
-def _from_bytes(tokens: Sequence[str]) -> Iterator[DecodedSubword]:
+def _decode_byte_level(tokens: Sequence[str]) -> Iterator[DecodedSubword]:
     decoder, text, count = codecs.getincrementaldecoder("utf-8")("replace"), "", 0
     for index, token in enumerate(tokens, start=1):
         if _SPECIAL.fullmatch(token):
-            text += _stand_in(token)
+            text += _special_text(token)
         else:
             text += decoder.decode(bytes(_BYTES[character] for character in token))
         count += 1
@@ -53,18 +53,18 @@ def _from_bytes(tokens: Sequence[str]) -> Iterator[DecodedSubword]:
             text, count = "", 0
 
 
-def _stand_in(special: str) -> str:
+def _special_text(special: str) -> str:
     return " \ufffd " if special in _UNKNOWN else ""
 
 
 def detokenise(tokens: Sequence[str]) -> str:
-    """The text, as nearly as the pieces tell it."""
-    text = "".join(piece.text for piece in decode_subwords(tokens))
-    return _CUT_CLITIC.sub(r"\1", re.sub(" +", " ", text).replace("@@ ", "")).strip()
+    """Reconstruct a text from its subwords, as nearly as they allow."""
+    text = "".join(subword.text for subword in decode_subwords(tokens))
+    return _SPLIT_CLITIC.sub(r"\1", re.sub(" +", " ", text).replace("@@ ", "")).strip()
 
 
 def gaps_in(text: str, tokens: Sequence[str]) -> list[str] | None:
-    """What stands before each token and after the last, if the text has them in any case."""
+    """Return the text before each token and after the last, in any case; None if one is absent."""
     gaps, end, lower = [], 0, _lower(text)
     for token in tokens:
         if (start := lower.find(_lower(token), end)) < 0:
@@ -75,10 +75,10 @@ def gaps_in(text: str, tokens: Sequence[str]) -> list[str] | None:
 
 
 def _lower(text: str) -> str:
-    """Lower case, with every character in its old position."""
+    """Convert to lower case, keeping every character at its position."""
     return "".join(character.lower()[0] for character in text)
 
 
 def spaces_between(tokens: Sequence[str]) -> tuple[str, ...]:
-    """The gaps for tokens that cannot be found in a text: a space between each two."""
+    """Return gaps of one space between tokens, for when they cannot be found in a text."""
     return ("", *[" "] * (len(tokens) - 1), "")

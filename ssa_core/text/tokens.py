@@ -1,4 +1,4 @@
-"""Cutting a text into tokens: normalised for the network, and as typed for the reader."""
+"""Tokenising a text. Each token is kept normalised for the network, and as typed for display."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,11 +12,11 @@ import regex
 from ssa_core.common import limits, phrases
 from ssa_core.common.errors import SSAError
 from ssa_core.text.emoji import EMOTICON
-from ssa_core.text.glued_words import ends_of_parts, is_meant
+from ssa_core.text.glued_words import keeps_punctuation, split_offsets
 from ssa_core.text.normalise import normalise, replace_surrogates
 from ssa_core.text.spacy_rules import rules_for
 
-LATEST_VERSION = 2  # of the tokeniser's versions, which docs/model.md describes
+LATEST_VERSION = 2  # of the tokeniser; docs/model.md describes each version
 
 CHUNK = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u2800]+")  # U+2800 is the blank Braille cell
 _GRAPHEME = regex.compile(r"\X")
@@ -31,13 +31,13 @@ WORD_OR_MARK = regex.compile(r"\w+|.")
 MARKS = regex.compile(r"[\p{M}\uff9e\uff9f][\p{M}\p{Cf}\uff9e\uff9f]*")
 LONGEST_RUN = 48  # spaCy takes quadratic time on longer ones
 
-_Piece = tuple[str, int, int]  # a normalised word, and its start and end as typed
+_Token = tuple[str, int, int]  # a normalised word, and its start and end as typed
 
 
 class Tokeniser(NamedTuple):
     language: str
     version: int = LATEST_VERSION
-    # In version 1, the glued words that stay whole. None is all of them, as when it is trained.
+    # In version 1, the glued words that are not split. None means all of them, as in training.
     whole: frozenset[str] | None = None
 
 
@@ -49,10 +49,10 @@ class Tokens:
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
-        """Where each word stands in `text`. Training and scoring never ask."""
+        """Each word's start and end in `text`. It is lazy: training and scoring never need it."""
         chunks = {match.start(): match[0] for match in CHUNK.finditer(self.text)}
-        cut = zip(chunks, _cut(chunks.values(), self.tokeniser), strict=True)
-        return [(at + start, at + end) for at, pieces in cut for _, start, end in pieces]
+        by_offset = zip(chunks, _split_chunks(chunks.values(), self.tokeniser), strict=True)
+        return [(at + start, at + end) for at, tokens in by_offset for _, start, end in tokens]
 
     @property
     def typed(self) -> list[str]:
@@ -60,27 +60,28 @@ class Tokens:
 
     @property
     def gaps(self) -> list[str]:
-        """What stands before each token, and after the last."""
+        """The text before each token, and after the last."""
         ends = [0, *(end for _, end in self.spans)]
         starts = [*(start for start, _ in self.spans), len(self.text)]
         return [self.text[end:start] for end, start in zip(ends, starts, strict=True)]
 
 
 def tokenise(text: str, language: str, version: int = LATEST_VERSION) -> Tokens:
-    """The tokens of a text, with all glued words parted."""
+    """Tokenise a text, splitting all glued words."""
     return tokenise_with(text, Tokeniser(language, version, frozenset()))
 
 
 def tokeniser_for(language: str, version: int, known: Iterable[str]) -> Tokeniser:
-    """That of a checkpoint. One of version 1 has learned some glued words, and keeps those."""
-    glued = (word for word in known if version == 1 and len(ends_of_parts(word)) > 1)
+    """Build a checkpoint's tokeniser. Version 1 keeps the glued words of its vocabulary whole."""
+    glued = (word for word in known if version == 1 and len(split_offsets(word)) > 1)
     return Tokeniser(language, version, frozenset(glued))
 
 
 def tokenise_with(text: str, tokeniser: Tokeniser) -> Tokens:
-    """The tokens of a text. Refuses one that is empty or past the limits."""
+    """Tokenise a text. Refuses one that is empty or past the limits."""
     text = checked_text(text)
-    words = [word for pieces in _cut(CHUNK.findall(text), tokeniser) for word, _, _ in pieces]
+    chunks = _split_chunks(CHUNK.findall(text), tokeniser)
+    words = [word for tokens in chunks for word, _, _ in tokens]
     if not words:
         raise SSAError(phrases.EMPTY)
     _require_at_most(len(words), limits.TEXT_TOKENS, "tokens")
@@ -88,7 +89,7 @@ def tokenise_with(text: str, tokeniser: Tokeniser) -> Tokens:
 
 
 def checked_text(text: object) -> str:
-    """A text that any tokeniser can take. Refuses one that is blank or past the limit."""
+    """Return a text that any tokeniser can take. Refuses one that is blank or past the limit."""
     if not isinstance(text, str):
         raise SSAError(f"A text must be a string, not {type(text).__name__}. Pass it as a str.")
     _require_at_most(len(text), limits.TEXT_CHARACTERS, "characters")
@@ -102,7 +103,7 @@ def checked_text(text: object) -> str:
 
 
 def is_blank(text: str) -> bool:
-    """Whether a text has nothing to read: only spaces and invisible characters."""
+    """Tell whether a text has only spaces and invisible characters."""
     return not any(match[0].isascii() or normalise(match[0]) for match in CHUNK.finditer(text))
 
 
@@ -111,81 +112,83 @@ def _require_at_most(count: int, limit: int, unit: str) -> None:
         raise SSAError(phrases.TOO_LONG.format(count=f"{count:,}", unit=unit, limit=f"{limit:,}"))
 
 
-def _cut(chunks: Iterable[str], tokeniser: Tokeniser) -> list[tuple[_Piece, ...]]:
-    """The tokens of each chunk, which has no space in it. Short ones recur, and are remembered."""
-    return [(_remembered if len(c) <= LONGEST_RUN else _split)(c, tokeniser) for c in chunks]
+def _split_chunks(chunks: Iterable[str], tokeniser: Tokeniser) -> Iterator[tuple[_Token, ...]]:
+    for chunk in chunks:
+        split = _split_chunk_cached if len(chunk) <= LONGEST_RUN else _split_chunk
+        yield split(chunk, tokeniser)
 
 
-def _split(chunk: str, tokeniser: Tokeniser) -> tuple[_Piece, ...]:
-    if chunk.isascii():  # each character is its own, and stays one
-        plain = chunk.lower().replace("`", "'")
-        if rules_for(tokeniser.language).is_plain(plain):
-            return ((plain, 0, len(plain)),)
-        cuts = pairwise(dict.fromkeys([0, *_ends(plain, tokeniser)]))
-        return tuple((_word(plain[start:end]), start, end) for start, end in cuts)
-    pieces: list[_Piece] = []
-    run: list[_Piece] = []
-    for character in _characters(chunk):
-        if SOLITARY.match(character[0]):
-            pieces += [*_join(run, tokeniser), character]
+def _split_chunk(chunk: str, tokeniser: Tokeniser) -> tuple[_Token, ...]:
+    if chunk.isascii():  # normalising ASCII leaves every offset as it is
+        text = chunk.lower().replace("`", "'")
+        if rules_for(tokeniser.language).is_single_word(text):
+            return ((text, 0, len(text)),)
+        spans = pairwise(dict.fromkeys([0, *_token_ends(text, tokeniser)]))
+        return tuple((_unify_quotes(text[start:end]), start, end) for start, end in spans)
+    tokens: list[_Token] = []
+    run: list[_Token] = []
+    for grapheme in _graphemes(chunk):
+        if SOLITARY.match(grapheme[0]):
+            tokens += [*_join_graphemes(run, tokeniser), grapheme]
             run = []
         else:
-            run.append(character)
-    return (*pieces, *_join(run, tokeniser))
+            run.append(grapheme)
+    return (*tokens, *_join_graphemes(run, tokeniser))
 
 
-_remembered = lru_cache(maxsize=100_000)(_split)
+_split_chunk_cached = lru_cache(maxsize=100_000)(_split_chunk)  # short chunks recur
 
 
-def _characters(chunk: str) -> Iterator[_Piece]:
-    """Each character that a reader sees, so that no accent or emoji is ever cut in two."""
+def _graphemes(chunk: str) -> Iterator[_Token]:
+    """Yield normalised graphemes, so that no accent or emoji is ever split."""
     for match in _GRAPHEME.finditer(chunk):
-        if plain := _normalise_character(match[0]):
-            yield plain, match.start(), match.end()
+        if text := _normalise_grapheme(match[0]):
+            yield text, match.start(), match.end()
 
 
-_normalise_character = lru_cache(maxsize=20_000)(normalise)
+_normalise_grapheme = lru_cache(maxsize=20_000)(normalise)
 
 
-def _join(run: list[_Piece], tokeniser: Tokeniser) -> Iterator[_Piece]:
-    """Join characters into tokens, ending one only where a typed character ends."""
-    plain = "".join(character for character, _, _ in run)
-    ends = set(_ends(plain, tokeniser))
+def _join_graphemes(run: list[_Token], tokeniser: Tokeniser) -> Iterator[_Token]:
+    """Join graphemes into tokens, ending a token only where a grapheme ends."""
+    text = "".join(grapheme for grapheme, _, _ in run)
+    ends = set(_token_ends(text, tokeniser))
     first = begin = position = 0
-    for index, (character, _, end) in enumerate(run):
-        position += len(character)
+    for index, (grapheme, _, end) in enumerate(run):
+        position += len(grapheme)
         if position in ends:
-            yield _word(plain[begin:position]), run[first][1], end
+            yield _unify_quotes(text[begin:position]), run[first][1], end
             first, begin = index + 1, position
 
 
-def _word(plain: str) -> str:
-    return '"' if plain == "''" else plain
+def _unify_quotes(text: str) -> str:
+    return '"' if text == "''" else text
 
 
-def _ends(plain: str, tokeniser: Tokeniser) -> Iterator[int]:
-    """Where tokens end. A web address is one token, however long, and so is an emoticon."""
+def _token_ends(text: str, tokeniser: Tokeniser) -> Iterator[int]:
+    """Yield tokens' end offsets. A URL is one token, however long, and so is an emoticon."""
     start = 0
-    for whole in (ADDRESS if tokeniser.version == 1 else ADDRESS_OR_EMOTICON).finditer(plain):
-        yield from (start + end for end in _ends_by_rule(plain[start : whole.start()], tokeniser))
-        yield (start := whole.end())
-    yield from (start + end for end in _ends_by_rule(plain[start:], tokeniser))
+    unsplittable = ADDRESS if tokeniser.version == 1 else ADDRESS_OR_EMOTICON
+    for match in unsplittable.finditer(text):
+        yield from (start + end for end in _rule_ends(text[start : match.start()], tokeniser))
+        start = match.end()
+        yield start
+    yield from (start + end for end in _rule_ends(text[start:], tokeniser))
 
 
-def _ends_by_rule(plain: str, tokeniser: Tokeniser) -> list[int]:
-    if not plain or len(plain) > LONGEST_RUN:
-        return [match.end() for match in WORD_OR_MARK.finditer(plain)]
+def _rule_ends(text: str, tokeniser: Tokeniser) -> list[int]:
+    if not text or len(text) > LONGEST_RUN:
+        return [match.end() for match in WORD_OR_MARK.finditer(text)]
     language, version, whole = tokeniser
     rules = rules_for(language)
     if version == 1 and whole is None:
-        return rules.ends(plain)
+        return rules.ends(text)
     ends = []
-    for start, end in pairwise([0, *rules.ends(plain)]):
-        token = plain[start:end]
-        *inner, _ = ends_of_parts(token)
-        if inner and not (
-            rules.is_special(token) or token in (whole or ()) or is_meant(token, language, version)
-        ):
+    for start, end in pairwise([0, *rules.ends(text)]):
+        token = text[start:end]
+        *inner, _ = split_offsets(token)
+        is_listed = rules.is_special(token) or token in (whole or ())
+        if inner and not is_listed and not keeps_punctuation(token, language, version):
             ends += [start + i for i in inner]
         ends.append(end)
     return ends

@@ -20,18 +20,18 @@ class Vocabulary:
         self._ids = {word: i for i, word in enumerate(self.words, start=RESERVED)}
 
     def __len__(self) -> int:
-        """The number of ids, the reserved ones included."""
+        """Count the ids, including the reserved ones."""
         return RESERVED + len(self.words)
 
     def __contains__(self, word: object) -> bool:
         return word in self._ids
 
     def word_ids(self, text: Encoded) -> Ids:
-        """Each token's id, by which to count words over many texts."""
+        """Return each token's word id, by which words are counted over many texts."""
         return text
 
     def is_rare(self, word: str) -> bool:
-        """Whether a word is unknown, or not among the commonest."""
+        """Tell whether a word is unknown, or not among the commonest."""
         return self._ids.get(word, COMMON) >= COMMON
 
     def encode(self, words: Iterable[str]) -> Ids:
@@ -39,7 +39,7 @@ class Vocabulary:
 
 
 class GrowingVocabulary(Vocabulary):
-    """For a model with no list of whole words: it numbers them as it meets them."""
+    """A vocabulary that numbers words as it meets them, for a model with no list of words."""
 
     def __init__(self, words_of: Callable[[Encoded], Iterable[str | None]]) -> None:
         """`words_of` gives the word of each token of a text, or None for an unknown one."""

@@ -48,7 +48,7 @@ def test_a_file_of_format_1_still_gives_the_numbers_that_it_gave():
     assert stored.network(IDS).logits[0].tolist() == pytest.approx([-0.083199, 0.183612], abs=1e-5)
 
 
-def test_so_does_a_file_of_format_2():
+def test_a_file_of_format_2_still_gives_the_numbers_that_it_gave():
     stored = checkpoint.read(ROOT / "tests/fixtures/format-2.safetensors")
     assert [target.name for target in stored.card.answers] == ["stars", "food"]
     assert (stored.card.tokeniser, len(stored.card.profile.hops)) == (2, 3)
@@ -88,7 +88,7 @@ def test_a_file_that_contradicts_itself_is_refused_with_the_reason(tiny_file, ch
 
 
 @pytest.mark.parametrize(
-    ("spoil", "message"),
+    ("corrupt", "message"),
     [
         (lambda path: path.write_bytes(path.read_bytes()[:-20]), "damaged"),
         (lambda path: path.write_bytes(b""), "damaged"),
@@ -99,8 +99,8 @@ def test_a_file_that_contradicts_itself_is_refused_with_the_reason(tiny_file, ch
         (lambda path: path.unlink(), "No such file"),
     ],
 )
-def test_a_file_that_is_no_checkpoint_is_refused_by_name(tiny_file, spoil, message):
-    spoil(tiny_file)
+def test_a_file_that_is_no_checkpoint_is_refused_by_name(tiny_file, corrupt, message):
+    corrupt(tiny_file)
     with pytest.raises(SSAError, match=rf"tiny\.safetensors.*{message}"):
         checkpoint.read(tiny_file)
 

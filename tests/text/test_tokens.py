@@ -11,7 +11,7 @@ from ssa_core.text.spacy_rules import rules_for, tokenizer_for
 from ssa_core.text.tokens import Tokeniser, is_blank, tokenise, tokenise_with
 from tests.awkward import AWKWARD
 
-PIECES = [
+FRAGMENTS = [
     "don’t",
     " ",
     "\n",
@@ -26,7 +26,7 @@ PIECES = [
     "www.a.b",
     "!",
 ]
-TEXTS = st.lists(st.sampled_from(PIECES) | st.characters(exclude_categories=[])).map("".join)
+TEXTS = st.lists(st.sampled_from(FRAGMENTS) | st.characters(exclude_categories=[])).map("".join)
 
 
 def words(text, language="en"):
@@ -45,11 +45,12 @@ def test_every_space_and_control_character_separates_words(space):
 
 
 @pytest.mark.parametrize(
-    "unseen", "\xad\u034f\u180e\u200b\u200c\u200d\u200e\u202a\u2060\u3164\ufe0f\ufeff"
+    "invisible", "\xad\u034f\u180e\u200b\u200c\u200d\u200e\u202a\u2060\u3164\ufe0f\ufeff"
 )
-def test_invisible_characters_change_no_word(unseen):
-    assert words(f"{unseen}won{unseen}derful {unseen} is{unseen}n't") == ["wonderful", "is", "n't"]
-    assert is_blank(f" {unseen}\n")
+def test_invisible_characters_change_no_word(invisible):
+    text = f"{invisible}won{invisible}derful {invisible} is{invisible}n't"
+    assert words(text) == ["wonderful", "is", "n't"]
+    assert is_blank(f" {invisible}\n")
 
 
 @pytest.mark.parametrize(
@@ -69,13 +70,13 @@ def test_words_are_normalised(text, expected):
 
 
 SPACY = tokenizer_for("en")
-RUN_PARTS = ["soup", "kmph", "usd", "who", "can", "not", "mar", "'s", "n't", *"qé5.,-/'()#$:!_&°…"]
+PARTS = ["soup", "kmph", "usd", "who", "can", "not", "mar", "'s", "n't", *"qé5.,-/'()#$:!_&°…"]
 
 
 @settings(max_examples=1_500)
-@given(st.lists(st.sampled_from(RUN_PARTS), min_size=1, max_size=6).map("".join))
-def test_a_run_is_cut_as_spacy_cuts_it_though_its_words_are_masked(run):
-    assert rules_for("en").ends(run) == [token.idx + len(token) for token in SPACY(run)]
+@given(st.lists(st.sampled_from(PARTS), min_size=1, max_size=6).map("".join))
+def test_a_chunk_is_tokenised_as_by_spacy_though_its_words_are_masked(chunk):
+    assert rules_for("en").ends(chunk) == [token.idx + len(token) for token in SPACY(chunk)]
 
 
 def test_emoji_stay_whole():
@@ -109,7 +110,7 @@ def test_an_unknown_language_is_refused(language):
         tokenise("a.b", language)
 
 
-def check_slices(text, language):
+def assert_lossless(text, language):
     tokens = tokenise(text, language)
     joined = "".join(
         gap + token for gap, token in zip(tokens.gaps, [*tokens.typed, ""], strict=True)
@@ -121,17 +122,17 @@ def check_slices(text, language):
 
 
 @pytest.mark.parametrize("name", AWKWARD)
-def test_awkward_texts_are_cut_into_slices_with_nothing_lost(name):
-    check_slices(AWKWARD[name], "en")
+def test_awkward_texts_are_tokenised_with_nothing_lost(name):
+    assert_lossless(AWKWARD[name], "en")
 
 
 @given(TEXTS, st.sampled_from(["en", "zh", "fr"]))
-def test_any_text_is_cut_into_slices_with_nothing_lost(text, language):
+def test_any_text_is_tokenised_with_nothing_lost(text, language):
     if is_blank(text):
         with pytest.raises(SSAError, match="empty"):
             tokenise(text, language)
     else:
-        check_slices(text, language)
+        assert_lossless(text, language)
 
 
 @pytest.mark.parametrize(

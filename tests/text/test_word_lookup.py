@@ -1,4 +1,4 @@
-"""Reading what people type: glued words, emoji, slips of spelling, and other languages."""
+"""Reading what people type: glued words, emoji, typos, and other languages."""
 
 import pytest
 from hypothesis import given
@@ -27,7 +27,7 @@ def everyday():
         ("note:Do 10:30 http://a.b/c", "note : Do 10:30 http://a.b/c"),
     ],
 )
-def test_marks_part_words_but_not_numbers_initials_or_emoticons(text, tokens):
+def test_punctuation_splits_words_but_not_numbers_initials_or_emoticons(text, tokens):
     assert tokenise(text, "en").typed == tokens.split()
 
 
@@ -47,7 +47,7 @@ def test_marks_part_words_but_not_numbers_initials_or_emoticons(text, tokens):
         ("🍕", "pizza"),
     ],
 )
-def test_a_slip_or_an_emoji_is_read_as_the_word_and_the_picture_says_so(everyday, typed, word):
+def test_a_typo_or_an_emoji_is_read_as_the_word_and_the_picture_says_so(everyday, typed, word):
     result, plain = everyday.analyze(f"{typed} today"), everyday.analyze(f"{word} today")
     assert (result.tokens[0], result.read_as, result.unknown) == (typed, {0: word}, [])
     assert result.probabilities == plain.probabilities
@@ -121,6 +121,6 @@ def test_any_typing_keeps_its_characters(everyday, text):
     assert not set(result.read_as) & set(result.unknown)
 
 
-def test_empty_words_are_marks_and_the_like_but_not_negations_or_emoticons():
+def test_stop_words_include_punctuation_but_not_negations_or_emoticons():
     words = [".", "...", "the", "'s", "not", "but", ":)", "😍", "5"]
     assert [word for word in words if is_stop_word(word, "en")] == words[:4]
