@@ -1,4 +1,4 @@
-"""Checking what a program passes in, so that a wrong type is an SSAError and never a guess."""
+"""Checks of a caller's arguments, so that a wrong type raises SSAError and is never guessed at."""
 
 import math
 from collections.abc import Collection, Iterable, Mapping
@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 def describe_value(value: object) -> str:
-    """A wrong value, as a message names it."""
+    """Describe a wrong value for an error message, as in 'a dict' or 'the int "3"'."""
     if value is None:
         return "None"
     kind = type(value).__name__
@@ -21,9 +21,9 @@ def describe_value(value: object) -> str:
 
 
 def require_list(value: Any, name: str, ordered: bool = True) -> list[Any]:
-    """The items of a list, a Series, an array or any other iterable of one dimension.
+    """Return the items of a list, a Series, an array or any other iterable of one dimension.
 
-    A set will do only where the items are not `ordered`, that is, not paired with others.
+    A set is accepted only if `ordered` is false, that is, if the items are not paired with others.
     """
     wanted = f"{name} must be a list of {name}"
     if isinstance(value, Mapping) or hasattr(type(value), "columns"):
@@ -42,15 +42,15 @@ def require_list(value: Any, name: str, ordered: bool = True) -> list[Any]:
 
 
 def is_sequence(value: Any) -> bool:
-    """Whether a value is a list or an array, as against one number or one string."""
-    single = isinstance(value, str | bytes | Mapping) or getattr(value, "ndim", 1) == 0
-    return isinstance(value, Iterable) and not single
+    """Tell whether a value is a list or an array, and not one number or one string."""
+    is_scalar = isinstance(value, str | bytes | Mapping) or getattr(value, "ndim", 1) == 0
+    return isinstance(value, Iterable) and not is_scalar
 
 
 def as_list(value: Any) -> list[Any]:
-    """The items of a list or an array, or else a list of this one value."""
-    plain = value.tolist() if hasattr(value, "tolist") else value
-    return list(plain) if is_sequence(plain) else [plain]
+    """Convert a list or an array to a list, and wrap any other value in one."""
+    native = value.tolist() if hasattr(value, "tolist") else value
+    return list(native) if is_sequence(native) else [native]
 
 
 def require_int(value: object, name: str) -> int:
@@ -74,7 +74,7 @@ def require_range(value: float, low: float, high: float, name: str) -> None:
 
 
 def require_index(value: object, count: int, what: str) -> int:
-    """One of `count` places, counted from 0."""
+    """Check that `value` is an index from 0 to `count` - 1."""
     if isinstance(value, bool) or not isinstance(value, Integral) or not 0 <= int(value) < count:
         raise SSAError(
             f"There is no {what} {quoted(value)}. Give a whole number from 0 to {count - 1}."

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float32]
-Ids = NDArray[np.int32]  # (n,): each token's number in a vocabulary
+Ids = NDArray[np.int32]  # (n,): each token's id in a vocabulary
 Indices = NDArray[np.intp]  # positions, rows or counts
 # One text as a model reads it. Its first axis runs over the tokens, so that deleting a row deletes
 # a token. What a row holds is known only to the model that encoded it.

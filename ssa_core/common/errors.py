@@ -10,7 +10,7 @@ class Unsupported(SSAError, AttributeError):
 
 
 def quoted(value: object, limit: int = 60) -> str:
-    """A user's value as an error message shows it: in quotes, on one line, and short."""
+    """Format a user's value for an error message: in quotes, on one line, and shortened."""
     text = str(value)
     if len(text) > limit:
         text = f"{text[: limit // 2]}…{text[-limit // 2 :]}"

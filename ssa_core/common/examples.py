@@ -8,5 +8,5 @@ _BY_TASK["everyday"]["A long review"] = _BY_TASK["sentiment"]["A long review"]
 
 
 def examples_for(name: str) -> dict[str, str]:
-    """The examples of a built-in checkpoint's task; those of `sentiment` for any other."""
+    """Return the examples of a built-in checkpoint's task, or those of `sentiment` by default."""
     return dict(_BY_TASK.get(name.partition("-")[0], _BY_TASK["sentiment"]))

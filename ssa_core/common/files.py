@@ -1,4 +1,4 @@
-"""Paths as users give them, and writing a file so that it is either whole or untouched."""
+"""Checks of users' paths, and atomic writes, which leave a file either complete or untouched."""
 
 import contextlib
 import os
@@ -13,7 +13,7 @@ from ssa_core.common.errors import SSAError, quoted
 
 
 def as_path(value: object) -> Path:
-    """A user's path, with ~ expanded."""
+    """Convert a user's value to a path, with ~ expanded."""
     try:
         path = Path(value).expanduser()  # type: ignore[arg-type]
         if b"\0" in os.fsencode(path):
@@ -48,45 +48,45 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def write_all_atomically(contents: Mapping[Path, bytes]) -> None:
-    """All the files, or none: each is written under a temporary name before any is renamed."""
+    """Write all the files or none: each gets a temporary name before any is renamed."""
     with contextlib.ExitStack() as temporaries:
-        staged = {path: temporaries.enter_context(_beside(path)) for path in contents}
+        staged = {path: temporaries.enter_context(_temporary_path(path)) for path in contents}
         for path, temporary in staged.items():
-            with _writing(path), temporary.open("wb") as file:
+            with _explain_write_errors(path), temporary.open("wb") as file:
                 file.write(contents[path])
                 file.flush()
                 os.fsync(file.fileno())
         with contextlib.ExitStack() as undo:
             for number, (path, temporary) in enumerate(staged.items(), start=1):
-                with _writing(path):
+                with _explain_write_errors(path):
                     if number < len(staged):  # a later rename can still fail
-                        undo.callback(_way_back(path, temporary.with_stem(f"{temporary.stem}-old")))
+                        backup = temporary.with_stem(f"{temporary.stem}-old")
+                        undo.callback(_prepare_rollback(path, backup))
                     temporary.replace(path)
             undo.pop_all()
 
 
-def _way_back(path: Path, spare: Path) -> Callable[[], object]:
-    """A function that puts `path` back as it is now."""
+def _prepare_rollback(path: Path, backup: Path) -> Callable[[], object]:
     if not path.exists():
         return partial(path.unlink, missing_ok=True)
-    shutil.copy2(path, spare)
-    return partial(spare.replace, path)
+    shutil.copy2(path, backup)
+    return partial(backup.replace, path)
 
 
 def require_writable(path: Path) -> None:
-    """Fail now, and not after the long work whose result goes to `path`."""
-    with _beside(path) as temporary, _writing(path):
+    """Check that `path` can be written, before the long work whose result goes there."""
+    with _temporary_path(path) as temporary, _explain_write_errors(path):
         temporary.write_bytes(b" ")
         with contextlib.suppress(FileNotFoundError):
             path.stat()  # refuses a name that is too long
 
 
 @contextlib.contextmanager
-def _beside(path: Path) -> Iterator[Path]:
-    """A temporary name. It is removed afterwards, with any that a killed writer left."""
+def _temporary_path(path: Path) -> Iterator[Path]:
+    """Yield a temporary path beside `path`. Then remove it, and any that a killed writer left."""
     prefix = f".{zlib.crc32(os.fsencode(path.name)):08x}"
     try:
-        with _writing(path):
+        with _explain_write_errors(path):
             path.parent.mkdir(parents=True, exist_ok=True)
         yield path.parent / f"{prefix}-{uuid.uuid4().hex}.partial"
     finally:
@@ -96,7 +96,7 @@ def _beside(path: Path) -> Iterator[Path]:
 
 
 @contextlib.contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def _explain_write_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Where things are on disk."""
+"""The folders of bundled files, of the user's checkpoints and of the cache."""
 
 import os
 from pathlib import Path
@@ -7,14 +7,14 @@ from ssa_core.common.files import as_path
 
 
 def bundled(name: str) -> Path:
-    """The `app` or `checkpoints` folder: inside the package in a wheel, beside it in a clone."""
+    """Find the `app` or `checkpoints` folder: in the package in a wheel, beside it in a clone."""
     package = Path(__file__).parents[1]
     inside = package / f"_{name}"
     return inside if inside.is_dir() else package.parent / name
 
 
 def home() -> Path:
-    """The folder of the user's own checkpoints. It may not exist yet."""
+    """Return the folder of the user's own checkpoints. It may not exist yet."""
     if chosen := os.environ.get("SSA_HOME"):
         return as_path(chosen)
     from platformdirs import user_data_path
@@ -23,7 +23,7 @@ def home() -> Path:
 
 
 def cache() -> Path:
-    """The folder for what lasts only as long as a run. It may not exist yet."""
+    """Return the folder for files that last only as long as a run. It may not exist yet."""
     from platformdirs import user_cache_path
 
     return user_cache_path("ssa-explorer", appauthor=False)

@@ -1,6 +1,6 @@
-"""Numbers and tokens as they are written, the same in every picture, page and terminal.
+"""Formatting of numbers and tokens, shared by every picture, page and terminal.
 
-`render/web/rules.js` and `site/web/formatting.js` have some again, and tests hold them equal.
+`render/web/rules.js` and `site/web/formatting.js` repeat some of it, and tests keep them equal.
 """
 
 import regex
@@ -13,14 +13,14 @@ _GRAPHEME = regex.compile(r"\X")
 
 
 def printable(text: str) -> str:
-    """A user's text with plain line ends, and a space in place of each control character."""
+    """Normalise line ends, drop bidirectional overrides, and turn control characters to spaces."""
     if text.isprintable():
         return text
     return UNPRINTABLE.sub(" ", LINE_END.sub("\n", DIRECTION.sub("", text)))
 
 
 def visible(token: str) -> str:
-    """A token as it is, unless it is empty or only spaces: those would leave nothing to shade."""
+    """Make a token printable. An empty or blank one gets symbols, so that it can be shaded."""
     shown = printable(token)
     if shown.strip():
         return shown
@@ -32,7 +32,7 @@ def graphemes(text: str) -> list[str]:
 
 
 def truncate(text: str, limit: int = 16) -> str:
-    """A token or a name, shortened to serve as a label."""
+    """Shorten a token or a name to `limit` graphemes, for use as a label."""
     text = printable(text)
     if len(text) <= limit:
         return text
@@ -41,7 +41,7 @@ def truncate(text: str, limit: int = 16) -> str:
 
 
 def percent(probability: float) -> str:
-    """Never 0% or 100%, which a softmax cannot give."""
+    """Format a probability, but never as 0% or 100%, which a softmax cannot give."""
     if probability >= 0.995:
         return ">99%"
     return "<1%" if probability <= 0.005 else f"{probability:.0%}"
@@ -52,14 +52,14 @@ def format_accuracy(accuracy: float | None) -> str:
 
 
 def format_number(value: float) -> str:
-    """Two decimals, or two significant digits for what would otherwise read as zero."""
+    """Format with two decimals, or two significant digits if it would otherwise read as zero."""
     if value == 0:
         return "0"
     return (f"{value:.2f}" if abs(value) >= 0.05 else f"{value:.2g}").replace("-", "−")
 
 
 def format_setting(value: object) -> str:
-    """A setting's value: a λ of 1.0 is written 1."""
+    """Format a hyperparameter without trailing zeros, so that a λ of 1.0 is written 1."""
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
@@ -68,7 +68,7 @@ def signed(value: float) -> str:
 
 
 def cell_number(value: float) -> str:
-    """As few characters as will do inside a cell of a matrix; none for what would read as zero."""
+    """Format a number briefly for a cell of a matrix. One that would read as zero is left out."""
     size = abs(value)
     if size < 0.005:
         return ""
@@ -81,13 +81,13 @@ def count(n: int, noun: str) -> str:
 
 
 def format_prediction(label: str, probabilities: dict[str, float]) -> str:
-    """A label, and how likely it is. Two numbers are never run together."""
+    """Format a label and its probability, with brackets if the label ends in a digit."""
     name, likelihood = truncate(label, 24), percent(probabilities[label])
     return f"{name} ({likelihood})" if name[-1:].isdigit() else f"{name} {likelihood}"
 
 
 def describe_change(before: dict[str, float], after: dict[str, float]) -> dict[str, str]:
-    """Two predictions in words, and what became of the first one's label."""
+    """Describe two predictions, and how the probability of the first one's label changed."""
     old, new = (max(side, key=side.__getitem__) for side in (before, after))
     points = round(100 * (after[old] - before[old]))
     moved = f"{'gains' if points > 0 else 'loses'} {count(abs(points), 'point')}"

@@ -8,7 +8,7 @@ class HopProfile:
     """What one hop does over a corpus.
 
     Attributes:
-        words: Its favourite words, best first.
+        words: The words that it attends to most, in descending order.
         sharpness: Its top weight times the number of tokens, so 1 means an even spread.
         empty: The share of its weight that goes to stop words and punctuation.
         flag: A warning to show if it stays on one position or copies another hop.
@@ -26,8 +26,8 @@ class Profile:
 
     Attributes:
         corpus: A few words on the texts that it was measured on.
-        texts: Their number.
-        hops: For each hop, its favourite `words`, `sharpness` and weight on `empty` words.
+        texts: The number of those texts.
+        hops: For each hop, its top `words`, `sharpness` and weight on stop words (`empty`).
     """
 
     corpus: str

@@ -7,7 +7,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 
 
 def from_json(kind: Any, value: object) -> Any:
-    """Parsed JSON as the annotated type `kind`, or a TypeError or ValueError."""
+    """Convert parsed JSON to the annotated type `kind`, or raise TypeError or ValueError."""
     if isinstance(kind, types.UnionType):  # only ever `X | None`
         return None if value is None else from_json(get_args(kind)[0], value)
     if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):

@@ -1,4 +1,4 @@
-"""The most that is accepted of each input. Past a limit it is refused, never cut short."""
+"""The size limit of each input. An input past its limit is refused, never truncated."""
 
 TEXT_CHARACTERS = 50_000
 TEXT_TOKENS = 5_000
@@ -8,7 +8,7 @@ LINES_CHARACTERS = 500_000  # of all the lines together
 TABLE_BYTES = 100_000_000
 TABLE_ROWS = 200_000
 TABLE_COLUMNS = 1_000
-TABLE_SWELLING = 10  # how many times its limit in bytes a table may take in memory
+TABLE_MEMORY_FACTOR = 10  # how many times its limit in bytes a table may take in memory
 TARGETS = 32  # of one checkpoint
 LABELS = 2_000  # of one target
 LABEL_CHARACTERS = 2_000_000  # of all a checkpoint's labels together

@@ -5,7 +5,7 @@ import threading
 
 
 def fork_safe_lock() -> "threading.RLock":
-    """A long-lived lock that is free in a forked child, where its holder no longer exists."""
+    """Make a long-lived lock that is released in a forked child, where its holder is gone."""
     lock = threading.RLock()
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=lock._at_fork_reinit)  # type: ignore[attr-defined]

@@ -1,4 +1,4 @@
-"""The words that both Python and the live page put together. `ssa site` sends them as data."""
+"""Message templates that Python and the live page share. `ssa site` sends them as data."""
 
 # A text that cannot be read
 EMPTY = "The text is empty. Type or paste at least one word."
@@ -18,7 +18,7 @@ MAX_POOLING = (
     "Its one row shows the share of the units that each token supplied."
 )
 
-# The figures
+# The statistics, and the effect of switching a hop off
 OF_OVERLAP = "0 if the {row}s read different words, 1 if they are copies."
 OF_PENALTY = "Focus grows as {row}s spread out, shared as they repeat."
 FLOOR = "{r} {row}s must share {tokens}, so it cannot be under {least}."
@@ -26,14 +26,14 @@ PARTS = "= focus {focus} + shared {shared}"
 STAYS = "Switch it off here, and “{label}” stays at {before}."
 GOES = "Switch it off here, and “{label}” goes from {before} to {after}."
 
-# The maps
+# The titles and captions of the heatmaps
 ATTENTION = "Where it looks"
 OF_ATTENTION = "Each hop shares out a weight of 1 among the tokens."
 EVIDENCE = "What counts"
 OF_EVIDENCE = "After each row, that hop's push: + to {high}, − to {low}."
 ROOT_SCALE = "{title}, square-root scale"
 
-# The verdict on two sides
+# The verdict of a comparison
 ONE_EACH = "as {there}, there is one {row}, so nothing can overlap"
 ONE_HERE = (
     "one {row} has nothing to overlap with, while {there} the {other}s overlap by {theirs} and "

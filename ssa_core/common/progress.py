@@ -13,16 +13,16 @@ from ssa_core.common.arguments import require_type
 from ssa_core.common.formatting import printable
 
 T = TypeVar("T")
-_SECONDS_A_REDRAW = 0.25  # in a notebook; work that is over by then shows no bar at all
+_REDRAW_SECONDS = 0.25  # in a notebook; work that is over by then shows no bar at all
 
 
 def console(stderr: bool = False) -> Console:
-    """A console that reads no markup into a user's text."""
+    """Make a console that does not interpret markup in a user's text."""
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 class ProgressBar:
-    """Use it in a `with` block, at the end of which it goes away."""
+    """A progress bar that is shown inside a `with` block, and cleared at its end."""
 
     def __init__(self, shown: bool = True) -> None:
         require_type(shown, bool, "progress", "Give True or False.")
@@ -39,7 +39,7 @@ class ProgressBar:
             redirect_stdout=False,
         )
         self._task = self._bar.add_task("", total=1)
-        self._drawn = time.monotonic()
+        self._drawn_at = time.monotonic()
         self._display: Any = None
 
     def __enter__(self) -> Self:
@@ -47,7 +47,7 @@ class ProgressBar:
             self._bar.start()
         return self
 
-    def __exit__(self, *raised: object) -> None:
+    def __exit__(self, *exc_info: object) -> None:
         if self._bar.live.is_started:
             self._bar.stop()
         if self._display:
@@ -58,36 +58,36 @@ class ProgressBar:
         seconds = self._bar.tasks[0].time_remaining
         return f"{seconds:.0f} s left" if seconds else ""
 
-    def update(self, done: float, words: str) -> None:
-        """`done` is a share of the whole."""
+    def update(self, done: float, description: str) -> None:
+        """Set the fraction that is done, from 0 to 1, and the description beside the bar."""
         if done < self._bar.tasks[0].completed:  # a new stage, with a pace of its own
             self._bar.reset(self._task)
-        self._bar.update(self._task, completed=done, description=printable(words))
-        if self._in_notebook and time.monotonic() - self._drawn > _SECONDS_A_REDRAW:
-            self._draw_in_notebook(done, f"{words}  {self.time_left}")
+        self._bar.update(self._task, completed=done, description=printable(description))
+        if self._in_notebook and time.monotonic() - self._drawn_at > _REDRAW_SECONDS:
+            self._draw_in_notebook(done, f"{description}  {self.time_left}")
 
-    def track(self, items: Sequence[T], words: str) -> Iterator[T]:
+    def track(self, items: Sequence[T], description: str) -> Iterator[T]:
         for index, item in enumerate(items):
-            self.update(index / len(items), words)
+            self.update(index / len(items), description)
             yield item
 
     def say(self, line: str) -> None:
-        """A line that stays."""
+        """Print a line that remains after the bar is cleared."""
         self._console.print(printable(line), soft_wrap=not self._in_notebook)
 
     def log(self, line: str) -> None:
-        """A line of the run's record, which is all that a log file gets. A notebook is spared."""
+        """Print a line of the run's log, except in a notebook. A log file gets these and no bar."""
         if not self._in_notebook:
             self.say(line)
 
-    def _draw_in_notebook(self, done: float, words: str) -> None:
+    def _draw_in_notebook(self, done: float, description: str) -> None:
         ipython = import_module("IPython.display")  # a notebook has it, and nothing else needs it
-        label = f'<span class="tex2jax_ignore mathjax_ignore">{escape(words)}</span>'
+        label = f'<span class="tex2jax_ignore mathjax_ignore">{escape(description)}</span>'
         data = {"text/html": f'<progress value="{done:.3f}"></progress> {label}'}
-        data["text/plain"] = f"{done:.0%}  {words}"
+        data["text/plain"] = f"{done:.0%}  {description}"
         if self._display:
             self._display.update(data, raw=True)
         else:
             self._display = ipython.DisplayHandle()
             self._display.display(data, raw=True)
-        self._drawn = time.monotonic()
+        self._drawn_at = time.monotonic()

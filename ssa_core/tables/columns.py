@@ -19,38 +19,38 @@ _LABEL_NAMES = re.compile(
 )
 _INDEX_NAMES = re.compile(r"|unnamed\d*|index|idx|id|no|row|序号|编号")
 NUMBER = re.compile(r"[-+]?[\d.,:/ -]*\d")
-SAMPLE = 2_000  # rows
+SAMPLE_ROWS = 2_000
 
 
-def plain_name(name: str) -> str:
+def name_key(name: str) -> str:
     return re.sub(r"[\W_]", "", normalise(name))
 
 
-def is_known_name(cell: str) -> bool:
-    name = plain_name(cell) if len(cell) < 30 and not cell.endswith((".", "!", "?")) else ""
+def is_header_name(cell: str) -> bool:
+    name = name_key(cell) if len(cell) < 30 and not cell.endswith((".", "!", "?")) else ""
     return bool(_TEXT_NAMES.fullmatch(name) or name in ("label", "labels", "标签"))
 
 
 def is_label_name(cell: str) -> bool:
-    return bool(_LABEL_NAMES.fullmatch(plain_name(cell[:30])))
+    return bool(_LABEL_NAMES.fullmatch(name_key(cell[:30])))
 
 
 def is_index_name(cell: str) -> bool:
-    return bool(_INDEX_NAMES.fullmatch(plain_name(cell[:30])))
+    return bool(_INDEX_NAMES.fullmatch(name_key(cell[:30])))
 
 
 @dataclass(frozen=True)
 class Column:
     name: str
-    values: list[str]  # a sample of those that are not empty
+    values: list[str]  # a sample of the cells that are not empty
 
     @property
     def numeric(self) -> bool:
         return sum(bool(NUMBER.fullmatch(v)) for v in self.values) >= 0.9 * len(self.values)
 
     @property
-    def length(self) -> float:
-        """The mean length in bytes, which is fairer to Chinese than characters are."""
+    def mean_length(self) -> float:
+        """The mean length in bytes, which is fairer to Chinese than a count of characters."""
         return sum(len(value.encode(errors="replace")) for value in self.values) / len(self.values)
 
     @property
@@ -59,56 +59,58 @@ class Column:
 
     @property
     def categorical(self) -> bool:
-        return self.distinct <= min(200, 0.6 * len(self.values)) and self.length < 40
+        return self.distinct <= min(200, 0.6 * len(self.values)) and self.mean_length < 40
 
     @property
-    def counts_rows(self) -> bool:
+    def is_index(self) -> bool:
         unique = self.distinct == len(self.values) > 2
         return is_index_name(self.name) or (unique and self.numeric)
 
 
-def columns_of(names: Sequence[str], rows: Sequence[Row]) -> dict[int, Column]:
-    """The columns that have anything in them, by position."""
-    sample = [row.cells for row in rows[:: len(rows) // SAMPLE + 1]]
+def sample_columns(names: Sequence[str], rows: Sequence[Row]) -> dict[int, Column]:
+    """Sample the columns that are not empty, keyed by position."""
+    sample = [row.cells for row in rows[:: len(rows) // SAMPLE_ROWS + 1]]
     values = [[c[i] for c in sample if i < len(c) and c[i]] for i in range(len(names))]
     return {i: Column(name, values[i]) for i, name in enumerate(names) if values[i]}
 
 
 def text_candidates(columns: dict[int, Column]) -> list[int]:
-    """The columns that could be the text: one, unless the table is ambiguous."""
-    wordy = {i: column for i, column in columns.items() if not column.numeric}
-    if named := _by_name(wordy, "text", _TEXT_NAMES):
+    """Find the columns that could be the text: one, unless the table is ambiguous."""
+    textual = {i: column for i, column in columns.items() if not column.numeric}
+    if named := _match_names(textual, "text", _TEXT_NAMES):
         return named
-    unnamed = {i: c for i, c in wordy.items() if not is_label_name(c.name)}
-    free = {i: c for i, c in unnamed.items() if not c.categorical} or unnamed or wordy or columns
-    longest = max(column.length for column in free.values())
-    spaced = {i for i, c in free.items() if any(" " in v or not v.isascii() for v in c.values)}
-    long = [i for i, column in free.items() if column.length > longest / 2.5]
-    return [i for i in long if i in spaced] or long
+    not_labels = {i: c for i, c in textual.items() if not is_label_name(c.name)}
+    free_text = {i: c for i, c in not_labels.items() if not c.categorical}
+    likely = free_text or not_labels or textual or columns
+    longest = max(column.mean_length for column in likely.values())
+    long = [i for i, column in likely.items() if column.mean_length > longest / 2.5]
+    prose = [i for i in long if any(" " in v or not v.isascii() for v in likely[i].values)]
+    return prose or long
 
 
 def label_candidates(columns: dict[int, Column], text: int) -> list[int]:
-    """The columns that could be the label: none, one, or several if the table is ambiguous."""
+    """Find the columns that could be the label: none, one, or several if it is ambiguous."""
     others = {i: column for i, column in columns.items() if i != text}
-    if named := _by_name(others, "label", _LABEL_NAMES):
+    if named := _match_names(others, "label", _LABEL_NAMES):
         return named
-    others = {i: column for i, column in others.items() if not column.counts_rows}
+    others = {i: column for i, column in others.items() if not column.is_index}
     if repeating := [i for i, column in others.items() if column.categorical]:
         return [i for i in repeating if others[i].distinct > 1] or repeating
-    return [i for i, column in others.items() if len(column.values) < 10 and column.length < 20]
+    return [i for i, c in others.items() if len(c.values) < 10 and c.mean_length < 20]
 
 
-def _by_name(columns: dict[int, Column], best: str, usual: re.Pattern[str]) -> list[int]:
-    names = {i: plain_name(re.sub(r" \(\d+\)$", "", column.name)) for i, column in columns.items()}
+def _match_names(columns: dict[int, Column], best: str, pattern: re.Pattern[str]) -> list[int]:
+    names = {i: name_key(re.sub(r" \(\d+\)$", "", c.name)) for i, c in columns.items()}
     exact = [i for i in names if names[i] == best]
-    return exact or [i for i in names if usual.fullmatch(names[i])]
+    return exact or [i for i in names if pattern.fullmatch(names[i])]
 
 
-def position_of(wanted: str, names: list[str], file: str) -> int:
-    """A column by its name, in any case, or by its number from 1."""
-    for spell in (str, plain_name):
-        if spell(wanted) and spell(wanted) in (spelled := [spell(name) for name in names]):
-            return spelled.index(spell(wanted))
+def find_column(wanted: str, names: list[str], file: str) -> int:
+    """Find a column by its exact name, its normalised name, or its number from 1."""
+    for key in (str, name_key):
+        keys = [key(name) for name in names]
+        if key(wanted) and key(wanted) in keys:
+            return keys.index(key(wanted))
     if wanted in (numbers := [str(i + 1) for i in range(len(names))]):
         return numbers.index(wanted)
     choices = ", ".join(map(quoted, names))

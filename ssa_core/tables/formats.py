@@ -1,4 +1,4 @@
-"""Telling a table's format from its content, and unpacking it within the limit."""
+"""Detecting a table's format from its content, and decompressing it within the size limit."""
 
 import bz2
 import gzip
@@ -12,21 +12,21 @@ from pathlib import PurePath, PurePosixPath
 
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.tables.delimited import read_delimited
-from ssa_core.tables.grid import Grid, TableFile
+from ssa_core.tables.grid import Grid, RowUnit, TableFile
 from ssa_core.tables.html_tables import read_markup
 from ssa_core.tables.json_tables import read_json
 from ssa_core.tables.parquet_arrow import read_columnar
-from ssa_core.tables.sheet_choice import choose_part, name_part
+from ssa_core.tables.sheet_choice import choose_part, note_chosen_part
 from ssa_core.tables.workbook import read_workbook
 from ssa_core.text.charsets import decode
 
 FORMAT_NAMES = "CSV, TSV, text, JSON, JSON Lines, xlsx, Parquet or Feather"
-_PACKED = {  # by how a file begins
+_COMPRESSIONS = {  # by magic bytes
     rb"\x1f\x8b": ("gzip", gzip),
     rb"BZh\d1AY": ("bzip2", bz2),
     rb"\xfd7zXZ": ("xz", lzma),
 }
-_REFUSED = {
+_UNSUPPORTED = {
     rb"\xd0\xcf\x11\xe0": "an old or locked Excel or Word file",
     rb"%PDF": "a PDF",
     rb"\{\\rtf": "an RTF document",
@@ -49,37 +49,37 @@ _REFUSED = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
     rb"version https://git-lfs": "a Git LFS pointer, and not the file itself",
 }
-_REFUSED_ZIPS = {  # by a file that it has
+_UNSUPPORTED_ZIPS = {  # by a file that the archive contains
     "xl/workbook.bin": "an xlsb workbook",
     "content.xml": "an OpenDocument file, such as ods",
     "word/document.xml": "a Word document",
     "ppt/presentation.xml": "a PowerPoint file",
     "Index/Document.iwa": "an Apple Numbers or Pages file",
 }
-_ABOUT_THE_DATA = re.compile(r"\.|readme|licen[cs]e|.*\.(md|pdf)$", re.IGNORECASE)
-_DAMAGE = (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_NOT_DATA = re.compile(r"\.|readme|licen[cs]e|.*\.(md|pdf)$", re.IGNORECASE)
+_ARCHIVE_ERRORS = (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
 def read_grid(file_name: str, content: bytes, source: TableFile | None = None) -> Grid:
     source = source or TableFile(quoted(file_name))
     grid = _read(source, file_name, content)
-    if source.sheet is not None and not grid.sheets and grid.unit != "row":
+    if source.sheet is not None and not grid.sheets and grid.unit != RowUnit.ROW:
         grid.doubts["sheet"] = f"{source.name} has only one table, so no sheet was chosen."
     return grid
 
 
 def _read(source: TableFile, file_name: str, content: bytes, in_zip: bool = False) -> Grid:
     source.require_size(len(content))
-    content = _unpacked(source, content)
+    content = _decompress(source, content)
     if content.startswith(b"PK\x03\x04"):
-        return _archive(source, content, in_zip)
+        return _read_zip(source, content, in_zip)
     if grid := read_columnar(source, content):
         return grid
     head = content[:100_000]
-    for start, kind in _REFUSED.items():
-        if re.match(start, head):
-            raise _not_read(source, kind)
-    text, encoding, doubt = decode(content, source.name, source.encoding)
+    for magic, kind in _UNSUPPORTED.items():
+        if re.match(magic, head):
+            raise _unsupported(source, kind)
+    text, encoding, warning = decode(content, source.name, source.encoding)
     del content
     text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
     suffix = PurePath(re.sub(r"\.(gz|bz2|xz)$", "", file_name.lower())).suffix
@@ -89,22 +89,22 @@ def _read(source: TableFile, file_name: str, content: bytes, in_zip: bool = Fals
         or read_delimited(source, text, suffix)
     )
     grid.format, grid.encoding = f"{grid.format}, {encoding}", encoding
-    if doubt:
-        grid.doubts["encoding"] = doubt
+    if warning:
+        grid.doubts["encoding"] = warning
     return grid
 
 
-def _not_read(source: TableFile, kind: str) -> SSAError:
+def _unsupported(source: TableFile, kind: str) -> SSAError:
     return SSAError(f"{source.name} is {kind}. That is not read: save the table as {FORMAT_NAMES}.")
 
 
-def _unpacked(source: TableFile, content: bytes) -> bytes:
-    for start, (kind, module) in _PACKED.items():
-        if re.match(start, content):
+def _decompress(source: TableFile, content: bytes) -> bytes:
+    for magic, (kind, module) in _COMPRESSIONS.items():
+        if re.match(magic, content):
             try:
                 with module.open(io.BytesIO(content)) as stream:
                     content = stream.read(source.most_bytes + 1)
-            except _DAMAGE as error:
+            except _ARCHIVE_ERRORS as error:
                 message = f"{source.name} is a damaged {kind} file. Copy or compress it again."
                 raise SSAError(message) from error
             source.require_size(len(content))
@@ -112,27 +112,29 @@ def _unpacked(source: TableFile, content: bytes) -> bytes:
     return content
 
 
-def _archive(source: TableFile, content: bytes, in_zip: bool) -> Grid:
+def _read_zip(source: TableFile, content: bytes, in_zip: bool) -> Grid:
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
         # zipfile never gives more than the sizes that an archive declares.
         files = (each for each in archive.infolist() if each.filename and not each.is_dir())
         sizes = {each.filename: each.file_size for each in files}
-        if kind := next((_REFUSED_ZIPS[name] for name in _REFUSED_ZIPS if name in sizes), None):
-            raise _not_read(source, kind)
+        for name, kind in _UNSUPPORTED_ZIPS.items():
+            if name in sizes:
+                raise _unsupported(source, kind)
         if any(name.startswith("xl/") for name in sizes):
             source.require_size(sum(sizes.values()))
             return read_workbook(source, content)
-        tables = {n: sizes[n] for n in sizes if not _ABOUT_THE_DATA.match(PurePosixPath(n).name)}
+        tables = {n: sizes[n] for n in sizes if not _NOT_DATA.match(PurePosixPath(n).name)}
         if in_zip or not tables:
-            raise _not_read(source, "a zip in a zip" if in_zip else "a zip with no table in it")
-        only = next(iter(tables)) if len(tables) == 1 else None  # then a sheet is one of its own
-        source.require_size(tables[chosen := only or choose_part(source, tables, "file")])
+            raise _unsupported(source, "a zip in a zip" if in_zip else "a zip with no table in it")
+        is_single = len(tables) == 1  # then `source.sheet` names a sheet of that file
+        chosen = next(iter(tables)) if is_single else choose_part(source, tables, "file")
+        source.require_size(tables[chosen])
         inner = archive.read(chosen)
-    except (*_DAMAGE, RuntimeError) as error:
+    except (*_ARCHIVE_ERRORS, RuntimeError) as error:
         raise SSAError(
             f"{source.name} is a damaged or locked zip file or workbook. Unpack or copy it again."
         ) from error
-    grid = _read(source if only else replace(source, sheet=None), chosen, inner, in_zip=True)
+    grid = _read(source if is_single else replace(source, sheet=None), chosen, inner, in_zip=True)
     grid.source = source
-    return name_part(grid, chosen, tables, "file")
+    return note_chosen_part(grid, chosen, tables, "file")

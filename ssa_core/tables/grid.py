@@ -1,37 +1,46 @@
-"""Rows of cells, as every format is read before any column has a meaning."""
+"""Rows of cells: the form that every format is read into, before any column has a meaning."""
 
 import pickle
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import NamedTuple
 
 from ssa_core.common import limits
 from ssa_core.common.errors import SSAError
 from ssa_core.text.normalise import replace_surrogates
 
-HEADER_WITHIN = 20  # rows
+HEADER_SEARCH_ROWS = 20
 ABOVE_HEADER = "above the header"
-_BETWEEN = "\udcff"  # the byte 0xFF, which is in no UTF-8 text
-_ROW_BYTES = 200  # what Python spends on a row besides its content
+_CELL_SEP = "\udcff"  # the byte 0xFF, which is in no UTF-8 text
+_ROW_OVERHEAD = 200  # what Python spends on a row besides its content
+
+
+class RowUnit(StrEnum):
+    """What the row numbers of a table count."""
+
+    LINE = "line"  # of a text file
+    ROW = "row"  # of a workbook, an HTML table or a program's lists
+    RECORD = "record"  # of a JSON document, Parquet or Arrow
 
 
 class Row(NamedTuple):
-    """Its cells are packed into one string of bytes. A list would cost 60 bytes more for each."""
+    """A row whose cells are packed into one byte string. A list would cost 60 more bytes a cell."""
 
     line: int
     packed: bytes = b""
-    filled: int = 0  # cells, up to the last that is not empty
-    width: int = 0  # with the empty ones after it
-    given: bytes | None = None  # the values as they came, where those differ
+    filled: int = 0  # the number of cells, up to the last that is not empty
+    width: int = 0  # the number of cells, including empty ones at the end
+    pickled: bytes | None = None  # the original values, if they differ from the cells
 
     @property
     def cells(self) -> list[str]:
-        return self.packed.decode(errors="surrogateescape").split(_BETWEEN) if self.filled else []
+        return self.packed.decode(errors="surrogateescape").split(_CELL_SEP) if self.filled else []
 
     @property
     def values(self) -> Sequence[object]:
-        """The cells before they were made text and trimmed."""
-        values: Sequence[object] = pickle.loads(self.given) if self.given else self.cells
+        """The original values, before they were converted to text and trimmed."""
+        values: Sequence[object] = pickle.loads(self.pickled) if self.pickled else self.cells
         return values
 
 
@@ -46,7 +55,7 @@ class TooLarge(SSAError):
 
 @dataclass(frozen=True)
 class TableFile:
-    """A file, and what the user has said about it. What is not said is worked out."""
+    """A file's name and the user's options for reading it. An option left as None is detected."""
 
     name: str  # in quotes
     encoding: str | None = None
@@ -66,22 +75,23 @@ class TableFile:
 class Grid:
     source: TableFile
     format: str
-    unit: str = "line"  # what a row's number counts
+    unit: RowUnit = RowUnit.LINE
     header: list[str] | None = None
     rows: list[Row] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
-    size: int = 0  # in memory
-    sheets: list[str] = field(default_factory=list)  # to choose from, the one that was read first
+    above_header: list[Skipped] = field(default_factory=list)  # such as titles; not in `skipped`
+    size: int = 0  # bytes in memory
+    sheets: list[str] = field(default_factory=list)  # the one that was read, then the others
     encoding: str = ""  # if it was read from text
-    delimiter: str = ""  # if its lines were cut at one
-    doubts: dict[str, str] = field(default_factory=dict)  # warnings, by the option that ends them
-    uncomputed: dict[int, int] = field(default_factory=dict)  # by column, a formula's row
-    # What it takes to write the table back as it came:
+    delimiter: str = ""  # if its lines were split at one
+    doubts: dict[str, str] = field(default_factory=dict)  # by the option that silences each warning
+    uncomputed: dict[int, int] = field(default_factory=dict)  # column: row of a valueless formula
+    # These are needed to write the table back as it came.
     typed: bool = False  # its format tells numbers from text
     header_values: Sequence[object] | None = None
-    empty_before: dict[int, int] = field(default_factory=dict)  # rows, by the next one's line
-    empty_after: int = 0  # rows after the last of `rows`
-    _empty: int = 0
+    empty_before: dict[int, int] = field(default_factory=dict)  # empty rows, by the next row's line
+    empty_after: int = 0  # empty rows after the last of `rows`
+    _empty_run: int = 0
 
     @property
     def name(self) -> str:
@@ -94,43 +104,46 @@ class Grid:
         exact: bool = False,
         values: Sequence[object] | None = None,
     ) -> None:
-        """Keep a row, less its empty last cells. Unless `exact`, outer spaces and CRs go too.
+        """Add a row without its trailing empty cells. Unless `exact`, strip spaces and CRs too.
 
-        `values` are what the cells were before they became text.
+        `values` are the cells' original values, before they were converted to text.
         """
-        given = list(cells)
-        row = given.copy() if exact else [cell.strip().replace("\r\n", "\n") for cell in given]
-        original = given if values is None else values
+        raw = list(cells)
+        row = raw.copy() if exact else [cell.strip().replace("\r\n", "\n") for cell in raw]
+        original = raw if values is None else values
         changed = row != original
         while row and not row[-1]:
             row.pop()
         if row:
-            kept = pickle.dumps(original) if changed else None
-            self.rows.append(Row(line, packed := _packed(row), len(row), len(given), kept))
-            self.size += _ROW_BYTES + len(packed) + len(kept or b"")
-            if self._empty:
-                self.empty_before[line] = self._empty
+            pickled = pickle.dumps(original) if changed else None
+            packed = _pack(row)
+            self.rows.append(Row(line, packed, filled=len(row), width=len(raw), pickled=pickled))
+            self.size += _ROW_OVERHEAD + len(packed) + len(pickled or b"")
+            if self._empty_run:
+                self.empty_before[line] = self._empty_run
             self.empty_after = 0
-        self._empty = 0 if row else self._empty + 1
-        self.require_within_limits(len(row), spare=HEADER_WITHIN)
+        self._empty_run = 0 if row else self._empty_run + 1
+        self.require_within_limits(len(row), spare=HEADER_SEARCH_ROWS)
 
     def keep_empty_rows(self) -> None:
-        """The row just added was written out, so even if it is empty it is no mere blank line."""
-        self.empty_after = self._empty
+        """Count the empty rows so far as real ones, since the last was not just a blank line."""
+        self.empty_after = self._empty_run
 
     def skip(self, line: int, reason: str) -> None:
         self.skipped.append(Skipped(line, reason))
-        self.require_within_limits(spare=HEADER_WITHIN)
+        self.require_within_limits(spare=HEADER_SEARCH_ROWS)
 
     def require_within_limits(self, columns: int = 0, spare: int = 0) -> None:
-        self.require_rows(max(len(self.rows), len(self.skipped)) - spare)
+        skipped = len(self.skipped) + len(self.above_header)
+        self.require_rows(max(len(self.rows), skipped) - spare)
         if columns > limits.TABLE_COLUMNS:
             raise SSAError(
                 f"{self.name} has more than the limit of {limits.TABLE_COLUMNS:,} columns. "
                 "Keep the text and the label, and remove the rest."
             )
         # A workbook or a Parquet file stores a text once, however many rows have it.
-        self.source.require_size((self.size - _ROW_BYTES * len(self.rows)) // limits.TABLE_SWELLING)
+        content_bytes = self.size - _ROW_OVERHEAD * len(self.rows)
+        self.source.require_size(content_bytes // limits.TABLE_MEMORY_FACTOR)
 
     def require_rows(self, rows: int) -> None:
         if rows > limits.TABLE_ROWS:
@@ -140,9 +153,9 @@ class Grid:
             )
 
 
-def _packed(cells: list[str]) -> bytes:
+def _pack(cells: list[str]) -> bytes:
     try:
         "".join(cells).encode()
     except UnicodeEncodeError:
         cells = list(map(replace_surrogates, cells))
-    return _BETWEEN.join(cells).encode(errors="surrogateescape")
+    return _CELL_SEP.join(cells).encode(errors="surrogateescape")

@@ -6,97 +6,96 @@ from itertools import takewhile
 
 from ssa_core.tables.columns import (
     NUMBER,
-    SAMPLE,
-    columns_of,
+    SAMPLE_ROWS,
+    is_header_name,
     is_index_name,
-    is_known_name,
     is_label_name,
-    plain_name,
+    name_key,
+    sample_columns,
 )
-from ssa_core.tables.grid import ABOVE_HEADER, HEADER_WITHIN, Grid, Row, Skipped
+from ssa_core.tables.grid import ABOVE_HEADER, HEADER_SEARCH_ROWS, Grid, Row, RowUnit, Skipped
 
-IN_HEADER = "part of the header"
-_IMPORT_IDS = ('{"ImportId"', "{'ImportId'")  # the third line of a Qualtrics export
+_QUALTRICS_IDS = ('{"ImportId"', "{'ImportId'")  # the third line of a Qualtrics export
 
 
-def settle_header(grid: Grid, hints: Sequence[str] = ()) -> tuple[list[str], int]:
-    """Move the header and what is above it out of the rows.
+def extract_header(grid: Grid, hints: Sequence[str] = ()) -> tuple[list[str], int]:
+    """Remove the header, and anything above it, from the grid's rows.
 
-    Gives the columns' names, and how many of them a row is expected to fill.
+    Returns the columns' names, and how many of them a row is expected to fill.
     """
-    widths = Counter(row.filled for row in grid.rows[:SAMPLE])
+    widths = Counter(row.filled for row in grid.rows[:SAMPLE_ROWS])
     width = max(widths, key=lambda w: (widths[w] * (1 if w > 1 else 0.2), w), default=0)
-    written = Counter(row.width for row in grid.rows[:SAMPLE]).most_common(1)
-    room = written[0][0] if written else 0  # with the empty cells that end most rows
-    if grid.header is None and (at := _header_row(grid, width, hints)) is not None:
-        room = grid.rows[at].width
-        _take_header(grid, at)
+    padded_widths = Counter(row.width for row in grid.rows[:SAMPLE_ROWS]).most_common(1)
+    padded_width = padded_widths[0][0] if padded_widths else 0  # including empty cells at the end
+    if grid.header is None and (index := _find_header_row(grid, width, hints)) is not None:
+        padded_width = grid.rows[index].width
+        _take_header(grid, index)
     grid.require_within_limits()
     header = grid.header or []
-    if grid.unit == "row":  # in a sheet, a cell beyond the header is no sign of a stray delimiter
+    if grid.unit == RowUnit.ROW:  # in a sheet, an extra cell cannot come from a stray delimiter
         width = max((row.filled for row in grid.rows), default=0)
-    elif _names_in(header) > 1 or (header and widths[width] < 0.9 * widths.total()):
+    elif _count_names(header) > 1 or (header and widths[width] < 0.9 * widths.total()):
         width = len(header)
-    usual = max(width, len(header))
-    width = max([usual, *(row.filled for row in grid.rows if row.width <= room)])
+    usual_width = max(width, len(header))
+    width = max([usual_width, *(row.filled for row in grid.rows if row.width <= padded_width)])
     names = [*header, *[""] * (width - len(header))]
     names = [name or f"column {i}" for i, name in enumerate(names, start=1)]
     names = [f"{name} ({i + 1})" if name in names[:i] else name for i, name in enumerate(names)]
-    return names, usual
+    return names, usual_width
 
 
-def _take_header(grid: Grid, at: int) -> None:
-    grid.skipped += [Skipped(row.line, ABOVE_HEADER) for row in grid.rows[:at]]
-    header, *grid.rows = grid.rows[at:]
+def _take_header(grid: Grid, index: int) -> None:
+    grid.above_header = [Skipped(row.line, ABOVE_HEADER) for row in grid.rows[:index]]
+    header, *grid.rows = grid.rows[index:]
     grid.header, grid.header_values = header.cells, header.values
-    while grid.rows[1:] and (_has_import_ids(grid.rows[:2]) or _repeats(grid.rows, grid.header)):
-        grid.skipped.append(Skipped(grid.rows.pop(0).line, IN_HEADER))
-    if grid.unit == "line" and _lacks_row_names(header, grid.rows):
+    while len(grid.rows) > 1 and _continues_header(grid.rows, grid.header):
+        grid.skipped.append(Skipped(grid.rows.pop(0).line, "part of the header"))
+    if grid.unit == RowUnit.LINE and _has_unnamed_index(header, grid.rows):
         grid.header, grid.header_values = ["", *header.cells], ["", *header.values]
 
 
-def _header_row(grid: Grid, width: int, hints: Sequence[str]) -> int | None:
+def _find_header_row(grid: Grid, width: int, hints: Sequence[str]) -> int | None:
     rows = grid.rows
-    top = [row.cells for row in rows[:HEADER_WITHIN]]
-    if _has_import_ids(rows[2:3]):
+    top = [row.cells for row in rows[:HEADER_SEARCH_ROWS]]
+    if _has_qualtrics_ids(rows[2:3]):
         return 0
-    wanted = {plain_name(hint) for hint in hints if not hint.isdigit()}
+    wanted = {name_key(hint) for hint in hints if not hint.isdigit()}
     full = [i for i, cells in enumerate(top) if sum(map(bool, cells)) >= min(width, 2)]
     named = [
-        i for i in full if any(is_known_name(c) or plain_name(c) in wanted for c in top[i] if c)
+        i for i in full if any(is_header_name(c) or name_key(c) in wanted for c in top[i] if c)
     ]
     if width == 1:
         if not named or named[0] > 2 or len(rows) == 1:
             return None
-        # Under a line of text it is a text too, unless a gap makes that line a title.
-        apart = grid.unit == "row" or rows[named[0]].line in grid.empty_before
-        return named[0] if named[0] == 0 or apart else None
+        # A name under a line of text is a text too, unless a gap makes that line a title.
+        after_gap = grid.unit == RowUnit.ROW or rows[named[0]].line in grid.empty_before
+        return named[0] if named[0] == 0 or after_gap else None
     # A title may have a column's name in it too, so the row with most of them goes first.
-    for index in sorted(named, key=lambda i: -_names_in(top[i])):
-        if index == full[0] or _names_in(top[index]) > 1 or _is_unlike(rows[index:], width):
-            return index
-    unlike = takewhile(lambda index: _is_unlike(rows[index:], width), full[:3])
-    return max(unlike, default=None)
+    for at in sorted(named, key=lambda i: -_count_names(top[i])):
+        if at == full[0] or _count_names(top[at]) > 1 or _looks_like_header(rows[at:], width):
+            return at
+    candidates = takewhile(lambda at: _looks_like_header(rows[at:], width), full[:3])
+    return max(candidates, default=None)
 
 
-def _names_in(cells: list[str]) -> int:
-    return sum(is_known_name(cell) or is_label_name(cell) for cell in cells)
+def _count_names(cells: list[str]) -> int:
+    return sum(is_header_name(cell) or is_label_name(cell) for cell in cells)
 
 
-def _is_unlike(rows: list[Row], width: int) -> bool:
-    """Whether the first row names the others: it stands over numbers, or over other labels."""
+def _looks_like_header(rows: list[Row], width: int) -> bool:
+    """Tell whether the first row names the others: it stands over numbers, or other labels."""
     cells = rows[0].cells
     if not any(len(c.split()) > 4 or len(c) > 40 or c.endswith(tuple(".!。！")) for c in cells):
-        return next(_misfits(rows, width), None) is not None
-    # A form's questions are as long as texts, so what stands over a label must be no label.
-    misfits = list(_misfits(rows, width))
-    return len(misfits) > 1 or any(len(c.split()) > 3 or c.endswith(("?", "？")) for c in misfits)
+        return next(_outlier_cells(rows, width), None) is not None
+    # A form's questions are as long as texts, so a long row needs more evidence to be a header.
+    outliers = list(_outlier_cells(rows, width))
+    return len(outliers) > 1 or any(len(c.split()) > 3 or c.endswith(("?", "？")) for c in outliers)
 
 
-def _misfits(rows: list[Row], width: int) -> Iterator[str]:
-    """The cells of the first row that are words over numbers, or a label that never recurs."""
+def _outlier_cells(rows: list[Row], width: int) -> Iterator[str]:
+    """Yield the first row's cells that are words over numbers, or labels that never recur."""
     cells = rows[0].cells
-    for i, below in columns_of([""] * min(width, len(cells)), rows[1:]).items():
+    for i, below in sample_columns([""] * min(width, len(cells)), rows[1:]).items():
         if not cells[i] or len(below.values) < 3:
             continue
         if below.numeric:
@@ -108,20 +107,22 @@ def _misfits(rows: list[Row], width: int) -> Iterator[str]:
                 yield cells[i]
 
 
-def _has_import_ids(rows: list[Row]) -> bool:
-    return any(all(cell.startswith(_IMPORT_IDS) for cell in row.cells) for row in rows)
+def _has_qualtrics_ids(rows: list[Row]) -> bool:
+    return any(all(cell.startswith(_QUALTRICS_IDS) for cell in row.cells) for row in rows)
 
 
-def _repeats(rows: list[Row], header: list[str]) -> bool:
-    """Whether the first row goes on with a header: a name spelt out, or merged over two rows."""
+def _continues_header(rows: list[Row], header: list[str]) -> bool:
+    """Tell whether the first row continues the header, with a name spelt out or a merged cell."""
+    if _has_qualtrics_ids(rows[:2]):
+        return True
     cells = rows[0].cells
-    again = any(a and plain_name(a) == plain_name(b) for a, b in zip(cells, header, strict=False))
-    return again and cells != header and _is_unlike(rows, len(header))
+    repeats = any(a and name_key(a) == name_key(b) for a, b in zip(cells, header, strict=False))
+    return repeats and cells != header and _looks_like_header(rows, len(header))
 
 
-def _lacks_row_names(header: Row, rows: list[Row]) -> bool:
-    """R writes a name before each row, and none above them."""
-    sample = rows[:SAMPLE]
+def _has_unnamed_index(header: Row, rows: list[Row]) -> bool:
+    """Detect R's layout, in which each row starts with a name that has no header."""
+    sample = rows[:SAMPLE_ROWS]
     if not sample or is_index_name(header.cells[0]):
         return False
     one_wider = all(row.width == header.width + 1 for row in sample)

@@ -8,9 +8,9 @@ from typing import Any
 
 from ssa_core.common.arguments import describe_value, is_sequence, require_list, require_type
 from ssa_core.common.errors import SSAError, quoted
-from ssa_core.tables import sentence_pairs
-from ssa_core.tables.grid import Grid, TableFile
+from ssa_core.tables.grid import Grid, RowUnit, TableFile
 from ssa_core.tables.labels import label_key, same_labels
+from ssa_core.tables.sentence_pairs import NOT_SUPPORTED
 from ssa_core.tables.table import Sheet, Table
 from ssa_core.text.line_splitting import split_lines
 from ssa_core.text.normalise import replace_surrogates
@@ -19,7 +19,7 @@ Labels = Iterable[object] | Mapping[str, Iterable[object]]  # one list, or a lis
 
 
 def sheet_of_lines(text: str) -> Sheet | None:
-    """Pasted lines as one column called `text`, or None if there are none."""
+    """Read pasted lines as one column called `text`, or return None if there are none."""
     grid = Grid(TableFile("The pasted text"), "one text a line", header=["text"])
     for number, line in enumerate(split_lines(replace_surrogates(text)), start=1):
         grid.add(number, [line])
@@ -27,13 +27,12 @@ def sheet_of_lines(text: str) -> Sheet | None:
 
 
 def table_of(texts: object, labels: object, name: str = "your data") -> Table:
-    """What a file with these columns would give. Its rows are numbered from 0."""
+    """Build the table that a file with these columns would give. Its rows are numbered from 0."""
     given = texts_in(texts)
     targets = targets_in(labels, len(given))
     names = [f"label {i}" for i in range(len(targets))]  # a target may itself be called text
-    grid = Grid(
-        TableFile(name, most_bytes=sys.maxsize), "lists", unit="row", header=["text", *names]
-    )
+    source = TableFile(name, most_bytes=sys.maxsize)
+    grid = Grid(source, "lists", unit=RowUnit.ROW, header=["text", *names])
     for row, cells in enumerate(zip(given, *targets.values(), strict=True)):
         if any(cell.strip() for cell in cells):
             grid.add(row, cells)
@@ -45,10 +44,10 @@ def table_of(texts: object, labels: object, name: str = "your data") -> Table:
     return replace(table, targets=dict(zip(targets, table.targets.values(), strict=True)))
 
 
-def targets_in(labels: object, texts: int) -> dict[str, list[str]]:
-    """By name, from a dict of lists. A plain list is called `label`."""
+def targets_in(labels: object, text_count: int) -> dict[str, list[str]]:
+    """Validate labels, and return them by target. A plain list is the target `label`."""
     if not isinstance(labels, Mapping):
-        return {"label": labels_in(labels, texts)}
+        return {"label": labels_in(labels, text_count)}
     targets: dict[str, list[str]] = {}
     for key, values in labels.items():
         name = replace_surrogates(
@@ -57,7 +56,7 @@ def targets_in(labels: object, texts: int) -> dict[str, list[str]]:
         if not label_key(name) or same_labels([name], list(targets)):
             raise SSAError(f"The target {quoted(name)} has no name of its own. Rename it.")
         try:
-            targets[name] = labels_in(values, texts)
+            targets[name] = labels_in(values, text_count)
         except SSAError as error:
             raise SSAError(f"For {quoted(name)}: {error}") from None
     if not targets:
@@ -66,27 +65,25 @@ def targets_in(labels: object, texts: int) -> dict[str, list[str]]:
 
 
 def texts_in(texts: object) -> list[str]:
-    """A missing text becomes an empty one."""
+    """Validate a list of texts. A missing text becomes an empty one."""
     given = require_list(texts, "texts")
     for index, text in enumerate(given):
         if not (isinstance(text, str) or is_missing(text)):
-            remedy = (
-                sentence_pairs.NOT_SUPPORTED if is_sequence(text) else "Give each text as a string."
-            )
+            remedy = NOT_SUPPORTED if is_sequence(text) else "Give each text as a string."
             raise SSAError(f"texts[{index}] cannot be {describe_value(text)}. {remedy}")
     return [replace_surrogates(text) if isinstance(text, str) else "" for text in given]
 
 
-def labels_in(labels: object, texts: int) -> list[str]:
-    """One label for each text, spelled as a file would have it. A missing one is empty."""
+def labels_in(labels: object, text_count: int) -> list[str]:
+    """Validate one label for each text, spelled as a file would have it. A missing one is empty."""
     given = require_list(labels, "labels")
-    if len(given) != texts:
-        counts = f"{texts:,} texts and {len(given):,} labels"
+    if len(given) != text_count:
+        counts = f"{text_count:,} texts and {len(given):,} labels"
         raise SSAError(f"There are {counts}. Give one label for each text.")
-    return [_label(label, index) for index, label in enumerate(given)]
+    return [_label_to_text(label, index) for index, label in enumerate(given)]
 
 
-def _label(label: Any, index: int) -> str:
+def _label_to_text(label: Any, index: int) -> str:
     if is_sequence(label) or isinstance(label, dict | bytes):
         raise SSAError(
             f"labels[{index}] cannot be {describe_value(label)}. "
@@ -96,14 +93,12 @@ def _label(label: Any, index: int) -> str:
     if is_missing(label):
         return ""
     # pandas turns whole numbers into floats as soon as one of them is missing.
-    return (
-        str(int(label))
-        if isinstance(label, float) and label.is_integer()
-        else replace_surrogates(str(label))
-    )
+    if isinstance(label, float) and label.is_integer():
+        return str(int(label))
+    return replace_surrogates(str(label))
 
 
 def is_missing(value: object) -> bool:
-    """None or NaN, or pandas' own marks for them."""
+    """Tell whether a value is None, NaN, or pandas' NA or NaT."""
     is_nan = isinstance(value, Real) and value != value
     return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")

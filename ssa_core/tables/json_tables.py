@@ -7,10 +7,10 @@ from typing import Any
 
 from ssa_core.common import limits
 from ssa_core.common.errors import SSAError
-from ssa_core.tables.columns import is_known_name, is_label_name
-from ssa_core.tables.delimited import lines_of
-from ssa_core.tables.grid import Grid, TableFile
-from ssa_core.tables.sheet_choice import choose_part, name_part
+from ssa_core.tables.columns import is_header_name, is_label_name
+from ssa_core.tables.delimited import split_file_lines
+from ssa_core.tables.grid import Grid, RowUnit, TableFile
+from ssa_core.tables.sheet_choice import choose_part, note_chosen_part
 from ssa_core.text.normalise import replace_surrogates
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -19,56 +19,57 @@ _parse = partial(json.loads, strict=False, parse_constant=lambda _: None)
 
 
 def read_json(source: TableFile, text: str, suffix: str) -> Grid | None:
-    """The grid, or None if the text is not JSON and its name does not say that it is."""
+    """Read JSON or JSON Lines. Returns None if neither the text nor its suffix is JSON."""
     text = text.rstrip()
     start = text.lstrip()[:1]
     if not start or (start not in "[{" and suffix not in _SUFFIXES):
         return None
     try:
-        whole = _parse(text)
+        document = _parse(text)
     except (ValueError, RecursionError) as error:
-        fault = error
+        failure = error
     else:
-        return _document(source, whole)
+        return _read_document(source, document)
     if start != "[" or "\n[" in text:
         grid = Grid(source, "JSON Lines", typed=True)
-        rows, damaged = len(_filled(grid, _lines(text, grid)).rows), len(grid.skipped)
+        _fill_grid(grid, _parse_lines(text, grid))
+        rows, damaged = len(grid.rows), len(grid.skipped)
         if rows > damaged or (rows == damaged and start in "[{"):
             return grid
     if suffix not in _SUFFIXES:
         return None
-    where = f" at line {fault.lineno:,}" if isinstance(fault, json.JSONDecodeError) else ""
+    where = f" at line {failure.lineno:,}" if isinstance(failure, json.JSONDecodeError) else ""
     raise SSAError(f"{source.name} is not valid JSON{where}. Mend it, or export the file again.")
 
 
-def _document(source: TableFile, whole: Any) -> Grid:
-    grid, splits = Grid(source, "JSON", unit="record", typed=True), _splits(whole)
+def _read_document(source: TableFile, document: Any) -> Grid:
+    grid, splits = Grid(source, "JSON", unit=RowUnit.RECORD, typed=True), _find_splits(document)
     if not splits:
-        return _filled(grid, enumerate(_records(whole), start=1))
+        return _fill_grid(grid, enumerate(_extract_records(document), start=1))
     sizes = {replace_surrogates(name): len(rows) for name, rows in splits.items()}
     chosen = choose_part(source, sizes, "split")
     rows = next(rows for name, rows in splits.items() if replace_surrogates(name) == chosen)
-    return name_part(_filled(grid, enumerate(rows, start=1)), chosen, sizes, "split")
+    return note_chosen_part(_fill_grid(grid, enumerate(rows, start=1)), chosen, sizes, "split")
 
 
-def _splits(whole: Any) -> dict[str, list[Any]]:
-    """The rows of each, if a document holds several tables under names such as train and test."""
-    if not isinstance(whole, dict) or {"columns", "data"} <= whole.keys():
+def _find_splits(document: Any) -> dict[str, list[Any]]:
+    """Return each split's rows, if a document has tables under names such as train and test."""
+    if not isinstance(document, dict) or {"columns", "data"} <= document.keys():
         return {}
-    if any(map(is_known_name, whole)):  # these are columns
+    if any(map(is_header_name, document)):  # these are columns
         return {}
-    named = not _SPLITS.isdisjoint(map(str.lower, whole))
+    named = not _SPLITS.isdisjoint(map(str.lower, document))
     splits = {
-        name: _records(part)
-        for name, part in whole.items()
+        name: _extract_records(part)
+        for name, part in document.items()
         if (part and isinstance(part, list) and isinstance(part[0], list | dict))
         or (named and isinstance(part, list | dict))
     }
-    return splits if len(splits) > 1 or (splits and len(whole) == 1) else {}
+    return splits if len(splits) > 1 or (splits and len(document) == 1) else {}
 
 
-def _lines(text: str, grid: Grid) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(lines_of(grid.source, text), start=1):
+def _parse_lines(text: str, grid: Grid) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(split_file_lines(grid.source, text), start=1):
         if line.strip():
             try:
                 yield number, _parse(line.lstrip("\ufeff"))
@@ -76,14 +77,14 @@ def _lines(text: str, grid: Grid) -> Iterator[tuple[int, Any]]:
                 grid.skip(number, "not valid JSON")
 
 
-def _records(whole: Any) -> list[Any]:
-    """The rows of a document, in the shapes that pandas and web services write."""
-    if not isinstance(whole, dict):
-        return whole if isinstance(whole, list) else [whole]
-    lists = {key: value for key, value in whole.items() if isinstance(value, list)}
+def _extract_records(document: Any) -> list[Any]:
+    """Extract a document's rows, from the shapes that pandas and web services write."""
+    if not isinstance(document, dict):
+        return document if isinstance(document, list) else [document]
+    lists = {key: value for key, value in document.items() if isinstance(value, list)}
     if {"columns", "data"} <= lists.keys():
         header, rows = lists["columns"], lists["data"]
-        if _is_own(index := lists.get("index", [])) and len(index) == len(rows):
+        if _is_custom_index(index := lists.get("index", [])) and len(index) == len(rows):
             rows = [
                 [*row, key] if isinstance(row, list) else row
                 for row, key in zip(rows, index, strict=True)
@@ -94,64 +95,62 @@ def _records(whole: Any) -> list[Any]:
     if len(tables) == 1:
         return tables[0]
     texts = [each for each in lists.values() if each[1:] and isinstance(each[0], str)]
-    if whole.keys() == {"name", "index", "data"} and "data" in lists:  # a Series
+    if document.keys() == {"name", "index", "data"} and "data" in lists:  # a Series
         return lists["data"]
-    if len(texts) == 1 and len(lists) < len(whole) and not _has_text(whole):
+    if len(texts) == 1 and len(lists) < len(document) and not _has_text(document):
         return texts[0]
-    if all(key.isdigit() and isinstance(text, str | None) for key, text in whole.items()):
-        return list(whole.values())
-    if whole and len(lists) == len(whole) and len({len(column) for column in lists.values()}) == 1:
+    if all(key.isdigit() and isinstance(text, str | None) for key, text in document.items()):
+        return list(document.values())
+    if len(lists) == len(document) and len({len(column) for column in lists.values()}) == 1:
         return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
-    if whole and all(isinstance(value, dict) for value in whole.values()):
-        inner = dict.fromkeys(key for value in whole.values() for key in value)
-        if not _are_columns(list(whole), list(inner)):
-            return _indexed(whole)
+    if document and all(isinstance(value, dict) for value in document.values()):
+        inner = dict.fromkeys(key for value in document.values() for key in value)
+        if not _is_keyed_by_column(list(document), list(inner)):
+            return _rows_with_index(document)
         by_key: dict[str, dict[str, Any]] = {key: {} for key in inner}
-        for name, column in whole.items():
+        for name, column in document.items():
             for key, value in column.items():
                 by_key[key][name] = value
-        return _indexed(by_key)
-    return [whole]
+        return _rows_with_index(by_key)
+    return [document]
 
 
-def _are_columns(outer: list[str], inner: list[str]) -> bool:
-    """Whether a dictionary of dictionaries has a key for each column, and not for each row."""
+def _is_keyed_by_column(outer: list[str], inner: list[str]) -> bool:
     if len(outer) > limits.TABLE_COLUMNS:
         return False
     if all(key.isdigit() for key in inner):
         return True
-    named = [any(map(is_known_name, keys[: limits.TABLE_COLUMNS])) for keys in (outer, inner)]
-    return named[0] if named[0] != named[1] else len(outer) < len(inner)
+    outer_named = any(map(is_header_name, outer))
+    inner_named = any(map(is_header_name, inner[: limits.TABLE_COLUMNS]))
+    return outer_named if outer_named != inner_named else len(outer) < len(inner)
 
 
-def _is_own(index: Iterable[object]) -> bool:
-    """Whether the rows' keys say more than their order does."""
+def _is_custom_index(index: Iterable[object]) -> bool:
     return any(str(key) != str(number) for number, key in enumerate(index))
 
 
-def _indexed(rows: dict[str, dict[str, Any]]) -> list[Any]:
-    """The rows, with their keys as a last column if those are the user's own."""
-    if not _is_own(rows) or any("index" in row for row in rows.values()):
+def _rows_with_index(rows: dict[str, dict[str, Any]]) -> list[Any]:
+    if not _is_custom_index(rows) or any("index" in row for row in rows.values()):
         return list(rows.values())
     return [row | {"index": key} for key, row in rows.items()]
 
 
-def _filled(grid: Grid, records: Iterable[tuple[int, Any]]) -> Grid:
-    columns = _Columns()
+def _fill_grid(grid: Grid, records: Iterable[tuple[int, Any]]) -> Grid:
+    columns = _KeyColumns()
     for number, record in records:
         if isinstance(record, dict):
-            record = columns.row_of(_with_inner_text(record))
+            record = columns.row_of(_lift_nested_text(record))
         elif not isinstance(record, list):
             record = [record]
         grid.require_within_limits(len(record))
         exact = "rationales" in columns.by_lower_case  # their offsets count every character
-        grid.add(number, map(text_of, record), exact, values=record)
+        grid.add(number, map(cell_text, record), exact, values=record)
         grid.keep_empty_rows()
     grid.header = columns.names or None
     return grid
 
 
-def _with_inner_text(record: dict[str, Any]) -> dict[str, Any]:
+def _lift_nested_text(record: dict[str, Any]) -> dict[str, Any]:
     """Labelling tools keep the text one level down, as in {"data": {"text": …}}."""
     inner = [value for value in record.values() if isinstance(value, dict) and "text" in value]
     if len(inner) != 1 or "text" in record or _has_text(record):
@@ -161,42 +160,39 @@ def _with_inner_text(record: dict[str, Any]) -> dict[str, Any]:
 
 def _has_text(record: dict[str, Any]) -> bool:
     return any(
-        isinstance(record[key], str) and is_known_name(key) and not is_label_name(key)
+        isinstance(record[key], str) and is_header_name(key) and not is_label_name(key)
         for key in record
     )
 
 
-class _Columns:
-    """Keys that differ in case are one column, as first spelled, unless one record has both."""
+class _KeyColumns:
+    """Assigns keys to columns. Keys that differ in case share one, unless a record has both."""
 
     def __init__(self) -> None:
-        self.names: list[str] = []
+        self.names: list[str] = []  # as first spelled
         self.by_lower_case: dict[str, int] = {}
         self._by_key: dict[str, int] = {}
 
     def row_of(self, record: dict[str, Any]) -> list[Any]:
         cells: dict[int, Any] = {}
         for key in sorted(record, key=lambda key: key not in self._by_key):  # the known ones first
-            plain = key.strip().lower()
-            column = self._by_key.get(key, self.by_lower_case.get(plain))
+            lower = key.strip().lower()
+            column = self._by_key.get(key, self.by_lower_case.get(lower))
             if column is None or column in cells:
                 column = len(self.names)
                 self.names.append(replace_surrogates(key.strip()))
-            self.by_lower_case.setdefault(plain, column)
+            self.by_lower_case.setdefault(lower, column)
             self._by_key[key] = column
             cells[column] = record[key]
         return [cells.get(column) for column in range(len(self.names))]
 
 
-def text_of(value: Any) -> str:
+def cell_text(value: Any) -> str:
     if value is None:
         return ""
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     if isinstance(value, bool | int | float | list | dict):
-        return (
-            ""
-            if value != value
-            else replace_surrogates(json.dumps(value, ensure_ascii=False, default=str))
-        )
+        is_nan = value != value
+        value = "" if is_nan else json.dumps(value, ensure_ascii=False, default=str)
     return replace_surrogates(str(value))

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from ssa_core.common.errors import SSAError
-from ssa_core.tables.grid import Grid, TableFile
-from ssa_core.tables.json_tables import text_of
+from ssa_core.tables.grid import Grid, RowUnit, TableFile
+from ssa_core.tables.json_tables import cell_text
 
-_STARTS = {b"PAR1": "Parquet", b"ARROW1": "Feather", b"FEA1": "Feather", b"\xff" * 4: "Arrow"}
-_FRAMES = (0x184D2204, 0xFD2FB528)  # how LZ4 and Zstandard begin
-_COUNT = """
+_PARQUET, _ARROW_STREAM = b"PAR1", b"\xff" * 4  # magic bytes
+_FORMATS = {_PARQUET: "Parquet", b"ARROW1": "Feather", b"FEA1": "Feather", _ARROW_STREAM: "Arrow"}
+_FRAME_MAGIC = (0x184D2204, 0xFD2FB528)  # of LZ4 and Zstandard
+_COUNT_SCRIPT = """
 import sys, pyarrow, pyarrow.parquet
 about = pyarrow.parquet.read_metadata(pyarrow.BufferReader(sys.stdin.buffer.read()))
 groups = map(about.row_group, range(about.num_row_groups))
@@ -23,43 +24,43 @@ print(sum(group.column(i).num_values for group in groups for i in range(about.nu
 
 
 def read_columnar(source: TableFile, content: bytes) -> Grid | None:
-    """None if the content is in neither format."""
-    kind = next((_STARTS[start] for start in _STARTS if content.startswith(start)), None)
+    """Read Parquet or Arrow, or return None if the content is in neither format."""
+    kind = next((_FORMATS[magic] for magic in _FORMATS if content.startswith(magic)), None)
     if kind is None:
         return None
     import pyarrow as pa
 
-    grid = Grid(source, kind, unit="record", typed=True)
+    grid = Grid(source, kind, unit=RowUnit.RECORD, typed=True)
     try:
-        schema, batches = _parquet(grid, content) if kind == "Parquet" else _arrow(grid, content)
-        grid.header, line = list(map(text_of, schema.names)), 0
+        open_batches = _open_parquet if content.startswith(_PARQUET) else _open_arrow
+        schema, batches = open_batches(grid, content)
+        grid.header, line = list(map(cell_text, schema.names)), 0
         grid.require_within_limits(len(grid.header))
         names = [_label_names(schema, name) for name in schema.names]
         for batch in batches:
             grid.require_rows(line + batch.num_rows)
             for scalars in zip(*batch.columns, strict=True):  # lazily: a text may be shared
                 values = [scalar.as_py() for scalar in scalars]
-                cells = (
-                    own.get(text, text)
-                    for own, text in zip(names, map(text_of, values), strict=True)
-                )
-                grid.add(line := line + 1, cells, "rationales" in grid.header, values)
+                texts = zip(names, map(cell_text, values), strict=True)
+                cells = (label_names.get(text, text) for label_names, text in texts)
+                line += 1
+                grid.add(line, cells, exact="rationales" in grid.header, values=values)
                 grid.keep_empty_rows()
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         raise SSAError(f"{source.name} is a damaged {kind} file. Copy or save it again.") from error
     return grid
 
 
-def _parquet(grid: Grid, content: bytes) -> tuple[Any, Iterable[Any]]:
+def _open_parquet(grid: Grid, content: bytes) -> tuple[Any, Iterable[Any]]:
     import pyarrow as pa
     from pyarrow.parquet import ParquetFile
 
-    about = ParquetFile(pa.BufferReader(content)).metadata
-    grid.require_rows(about.num_rows)
-    grid.require_within_limits(about.num_columns)
-    groups = (about.row_group(group) for group in range(about.num_row_groups))
+    metadata = ParquetFile(pa.BufferReader(content)).metadata
+    grid.require_rows(metadata.num_rows)
+    grid.require_within_limits(metadata.num_columns)
+    groups = (metadata.row_group(group) for group in range(metadata.num_row_groups))
     grid.source.require_size(sum(group.total_byte_size for group in groups))
-    columns = [about.schema.column(column) for column in range(about.num_columns)]
+    columns = [metadata.schema.column(column) for column in range(metadata.num_columns)]
     if any(column.max_repetition_level for column in columns):  # lists can hold any number
         grid.source.require_size(_count_values(content))
     flat = [column.path for column in columns if column.path == column.name]
@@ -68,23 +69,22 @@ def _parquet(grid: Grid, content: bytes) -> tuple[Any, Iterable[Any]]:
 
 
 def _count_values(content: bytes) -> int:
-    """In a process of its own, since pyarrow aborts if a column's metadata is damaged."""
-    command = [sys.executable, "-P", "-c", _COUNT]
+    """Count in a subprocess, since pyarrow aborts if a column's metadata is damaged."""
+    command = [sys.executable, "-P", "-c", _COUNT_SCRIPT]
     return int(subprocess.run(command, input=content, capture_output=True).stdout)
 
 
-def _arrow(grid: Grid, content: bytes) -> tuple[Any, Iterable[Any]]:
+def _open_arrow(grid: Grid, content: bytes) -> tuple[Any, Iterable[Any]]:
     import pyarrow as pa
     from pyarrow import feather
 
-    # Arrow unpacks a whole column at once. Each packed buffer has its true size in front of it.
+    # Arrow decompresses a whole column at once. Each compressed buffer follows its true size.
     words = np.frombuffer(content, "<u8", len(content) // 8)
-    sizes = words[:-1][np.isin(words[1:].view("<u4")[::2], _FRAMES)]
+    sizes = words[:-1][np.isin(words[1:].view("<u4")[::2], _FRAME_MAGIC)]
     grid.source.require_size(int(sizes[sizes < 2**40].sum()))
     file = pa.BufferReader(content)
-    table = (
-        pa.ipc.open_stream(file).read_all() if grid.format == "Arrow" else feather.read_table(file)
-    )
+    is_stream = content.startswith(_ARROW_STREAM)
+    table = pa.ipc.open_stream(file).read_all() if is_stream else feather.read_table(file)
     table.validate(full=True)
     return table.schema, table.to_batches()
 
@@ -93,6 +93,6 @@ def _label_names(schema: Any, column: str) -> dict[str, str]:
     """Hugging Face stores labels as numbers, with their names beside the table."""
     try:
         names = json.loads(schema.metadata[b"huggingface"])["info"]["features"][column]["names"]
-        return {str(number): text_of(name) for number, name in enumerate(names)} | {"-1": ""}
+        return {str(number): cell_text(name) for number, name in enumerate(names)} | {"-1": ""}
     except (LookupError, TypeError, ValueError, RecursionError):
         return {}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ssa_core.common.errors import quoted
-from ssa_core.tables.columns import Column, plain_name
+from ssa_core.tables.columns import Column, name_key
 
 NOT_SUPPORTED = "Sentence pairs are not supported: a network reads one text a row."
 _HALF_OF_A_PAIR = re.compile(
@@ -14,7 +14,7 @@ _PROSE = re.compile(r"\S+\s+\S+\s+\S|[^\x00-\u2e7f]{6}")  # three words, or a ru
 
 
 def is_half_of_a_pair(name: str) -> bool:
-    return bool(_HALF_OF_A_PAIR.fullmatch(plain_name(name)))
+    return bool(_HALF_OF_A_PAIR.fullmatch(name_key(name)))
 
 
 def holds_text(column: Column) -> bool:
@@ -24,6 +24,6 @@ def holds_text(column: Column) -> bool:
     return prose > len(column.values) / 2 and not column.categorical
 
 
-def note_on(text_column: str, others: Sequence[str]) -> str:
-    left_out = " and ".join(map(quoted, others[:3])) + (" and others" if others[3:] else "")
+def unread_text_warning(text_column: str, others: Sequence[str]) -> str:
+    left_out = " and ".join(map(quoted, others[:3])) + (" and others" if len(others) > 3 else "")
     return f"Only {quoted(text_column)} is read, and not the text in {left_out}. {NOT_SUPPORTED}"

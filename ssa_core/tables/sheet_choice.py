@@ -6,16 +6,18 @@ from pathlib import PurePosixPath
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.tables.grid import Grid, TableFile
 
-MOST_NAMED = 12
+_MAX_LISTED = 12
 
 
-def choose_part(source: TableFile, sizes: Mapping[str, int], kind: str) -> str:
-    """The one that was asked for, by name or number from 1. Or else `train`, or the longest."""
+def choose_part(
+    source: TableFile, sizes: Mapping[str, int], kind: str, prefer_train: bool = True
+) -> str:
+    """Choose the part asked for, by name or number from 1; or else `train`, or the longest."""
     names = list(sizes)
     if (wanted := source.sheet) is None:
         for_training = (name for name in names if PurePosixPath(name).stem.lower() == "train")
         longest = max(names, key=sizes.__getitem__)
-        return longest if kind == "sheet" else next(for_training, longest)
+        return next(for_training, longest) if prefer_train else longest
     by_number = {str(number): name for number, name in enumerate(names, start=1)}
     by_case = {name.casefold(): name for name in names}
     if wanted in sizes:
@@ -23,23 +25,23 @@ def choose_part(source: TableFile, sizes: Mapping[str, int], kind: str) -> str:
     if found := by_case.get(wanted.casefold()) or by_number.get(wanted):
         return found
     raise SSAError(
-        f"{source.name} has no {kind} {quoted(wanted)}. Choose one of: {_listed(names)}."
+        f"{source.name} has no {kind} {quoted(wanted)}. Choose one of: {_format_names(names)}."
     )
 
 
-def name_part(grid: Grid, chosen: str, sizes: Mapping[str, int], kind: str) -> Grid:
-    """The grid, which now says what it is a part of."""
+def note_chosen_part(grid: Grid, chosen: str, sizes: Mapping[str, int], kind: str) -> Grid:
+    """Record in the grid which part was read, and which were not."""
     if others := [name for name in sizes if name != chosen and sizes[name]]:
         grid.sheets = [chosen, *others]
-        grid.format += f", the {kind} {quoted(chosen)} and not {_listed(others)}"
+        grid.format += f", the {kind} {quoted(chosen)} and not {_format_names(others)}"
         if grid.source.sheet is None:
             grid.doubts["sheet"] = (
                 f"Only the {kind} {quoted(chosen)} of {grid.name} is read, and not "
-                f"{_listed(others)}. You can choose another."
+                f"{_format_names(others)}. You can choose another."
             )
     return grid
 
 
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - MOST_NAMED:,} more" if names[MOST_NAMED:] else ""
-    return ", ".join(map(quoted, names[:MOST_NAMED])) + more
+def _format_names(names: list[str]) -> str:
+    more = f" and {len(names) - _MAX_LISTED:,} more" if len(names) > _MAX_LISTED else ""
+    return ", ".join(map(quoted, names[:_MAX_LISTED])) + more

@@ -11,9 +11,9 @@ from ssa_core.common import limits
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.tables import columns, sentence_pairs
 from ssa_core.tables.formats import read_grid
-from ssa_core.tables.grid import Grid, Row, Skipped, TableFile
-from ssa_core.tables.header import settle_header
-from ssa_core.tables.labels import note_on_several, same_labels, unified
+from ssa_core.tables.grid import Grid, Row, RowUnit, Skipped, TableFile
+from ssa_core.tables.header import extract_header
+from ssa_core.tables.labels import multi_label_warning, same_labels, unify_spellings
 from ssa_core.text.tokens import is_blank
 
 
@@ -21,19 +21,20 @@ from ssa_core.text.tokens import is_blank
 class Table:
     name: str  # the file's, in quotes
     format: str
-    unit: str  # what a row's number counts: line, row or record
+    unit: RowUnit
     columns: list[str]
     text_column: str
     rows: list[Row]
     texts: list[str]
     targets: dict[str, list[str]]  # by column, each row's label; empty where it has none
     skipped: list[Skipped]
-    unread: list[str]  # the other columns that hold text
-    doubts: dict[str, str]  # what the reader had to guess, by the option that settles it
+    above_header: list[Skipped]  # those of `skipped` that stand above the header
+    unread_columns: list[str]  # the other columns that hold text
+    doubts: dict[str, str]  # what had to be guessed, by the option that settles it
 
     @property
     def label_column(self) -> str | None:
-        """The first, as `labels` and `label_counts` are the first column's."""
+        """The first label column, which `labels` and `label_counts` also refer to."""
         return next(iter(self.targets), None)
 
     @property
@@ -46,18 +47,18 @@ class Table:
 
     @property
     def note_on_labels(self) -> str:
-        """What to say if a cell of the first column has several."""
+        """A warning if cells of the first label column hold several labels, or an empty string."""
         if self.label_column is None:
             return ""
         labels = dict.fromkeys(filter(None, self.targets[self.label_column]))
-        return note_on_several(self.label_column, list(labels))
+        return multi_label_warning(self.label_column, list(labels))
 
     @property
     def notes(self) -> list[str]:
-        """What to know before training on it."""
+        """The warnings to show before training on this table."""
         notes = [self.only(column).note_on_labels for column in self.targets]
-        if self.unread:
-            notes.append(sentence_pairs.note_on(self.text_column, self.unread))
+        if self.unread_columns:
+            notes.append(sentence_pairs.unread_text_warning(self.text_column, self.unread_columns))
         return list(filter(None, notes))
 
     def only(self, column: str) -> "Table":
@@ -69,9 +70,10 @@ class Sheet:
 
     def __init__(self, grid: Grid, hints: Iterable[str | None] = ()) -> None:
         self.grid = grid
-        self.names, self._usual = settle_header(grid, [hint for hint in hints if hint])
-        self._columns = columns.columns_of(self.names[: self._usual], grid.rows)
-        for i in grid.uncomputed.keys() & range(self._usual):  # so that no other column stands in
+        self.names, self._width = extract_header(grid, [hint for hint in hints if hint])
+        self._columns = columns.sample_columns(self.names[: self._width], grid.rows)
+        # A column of formulas without values gets a placeholder, so that no other is chosen for it.
+        for i in grid.uncomputed.keys() & range(self._width):
             self._columns.setdefault(i, columns.Column(self.names[i], ["=?"] * 9))
         if not self._columns:
             others = f" Or choose another sheet: {quoted(grid.sheets[1])}." if grid.sheets else ""
@@ -82,38 +84,39 @@ class Sheet:
     def text_candidates(self) -> list[str]:
         found = columns.text_candidates(self._columns)
         named = [name for name in self.names if name.casefold() == "text"]  # even if it is empty
-        return named if len(named) == 1 else self._or_uncomputed(found, columns.is_known_name)
+        return named if len(named) == 1 else self._prefer_uncomputed(found, columns.is_header_name)
 
     def label_candidates(self, text: str) -> list[str]:
         found = columns.label_candidates(self._columns, self.names.index(text))
-        return [name for name in self._or_uncomputed(found, columns.is_label_name) if name != text]
+        names = self._prefer_uncomputed(found, columns.is_label_name)
+        return [name for name in names if name != text]
 
-    def _or_uncomputed(self, found: list[int], is_named: Callable[[str], bool]) -> list[str]:
-        """A column that was found only by its content may be standing in for one of formulas."""
+    def _prefer_uncomputed(self, found: list[int], is_named: Callable[[str], bool]) -> list[str]:
+        """Prefer a column of valueless formulas to one that was found only by its content."""
         if not any(is_named(self.names[i]) for i in found):
             found = [i for i in self.grid.uncomputed if i in self._columns] or found
         return [self.names[i] for i in found]
 
     def table(self, text_column: str, *label_columns: str, unlabelled: bool = False) -> Table:
-        """A row needs a label in one of the label columns, unless the `unlabelled` are wanted."""
+        """Extract texts and labels. A row with no label at all is skipped, unless `unlabelled`."""
         grid = self.grid
         if text_column in label_columns:
             raise SSAError(f"{quoted(text_column)} cannot be both text and label. Choose another.")
         text = self.names.index(text_column)
         labels = {name: self.names.index(name) for name in label_columns}
         self._require_computed([text, *labels.values()])
-        rows, texts, skipped = [], [], list(grid.skipped)
-        given: dict[str, list[str]] = {name: [] for name in labels}
-        needed = [] if unlabelled else list(labels.values())
+        rows, texts, skipped = [], [], [*grid.above_header, *grid.skipped]
+        targets: dict[str, list[str]] = {name: [] for name in labels}
+        required = [] if unlabelled else list(labels.values())
         for row in grid.rows:
             cells = self._cells(row, text)
-            if reason := self._flaw(row, cells, text, needed):
+            if reason := self._skip_reason(row, cells, text, required):
                 skipped.append(Skipped(row.line, reason))
                 continue
             rows.append(row)
             texts.append(cells[text])
             for name, i in labels.items():
-                given[name].append(sys.intern(cells[i]))
+                targets[name].append(sys.intern(cells[i]))
         if not rows:
             line, reason = skipped[-1]
             raise SSAError(
@@ -129,27 +132,28 @@ class Sheet:
             text_column=text_column,
             rows=rows,
             texts=texts,
-            targets={name: unified(own) for name, own in given.items()},
+            targets={name: unify_spellings(values) for name, values in targets.items()},
             skipped=sorted(skipped),
-            unread=[column.name for column in others if sentence_pairs.holds_text(column)],
+            above_header=grid.above_header,
+            unread_columns=[c.name for c in others if sentence_pairs.holds_text(c)],
             doubts=grid.doubts,
         )
 
     def _cells(self, row: Row, text: int) -> list[str]:
-        """One for each column. A last text is joined again where its commas cut it."""
+        """Return a cell for each column, rejoining a final text that was split at its commas."""
         cells = row.cells
-        if text == self._usual - 1 and row.filled <= len(self.names) and self._spills(row, text):
+        if text == self._width - 1 and row.filled <= len(self.names) and self._overflows(row, text):
             cells[text] = ",".join(map(str, row.values[text : row.filled])).strip()
         return cells + [""] * (len(self.names) - len(cells))
 
-    def _spills(self, row: Row, text: int) -> bool:
-        """Whether the cells beyond the usual ones are the rest of a text that had no quotes."""
-        too_many = self.grid.delimiter == "," and row.filled > self._usual > text
+    def _overflows(self, row: Row, text: int) -> bool:
+        """Tell whether cells beyond the usual width are the rest of a text that had no quotes."""
+        too_many = self.grid.delimiter == "," and row.filled > self._width > text
         return too_many and str(row.values[text + 1]).startswith(" ")
 
-    def _flaw(self, row: Row, cells: list[str], text: int, labels: list[int]) -> str | None:
-        if row.filled > len(self.names) or (text < self._usual - 1 and self._spills(row, text)):
-            return f"{row.filled} cells, not {self._usual}: a text may be missing its quotes"
+    def _skip_reason(self, row: Row, cells: list[str], text: int, labels: list[int]) -> str | None:
+        if row.filled > len(self.names) or (text < self._width - 1 and self._overflows(row, text)):
+            return f"{row.filled} cells, not {self._width}: a text may be missing its quotes"
         if cells[: row.filled] == self.grid.header:
             return "the header again"
         if is_blank(cells[text]):
@@ -166,8 +170,8 @@ class Sheet:
             )
 
 
-def read_sheet(path: Path, hints: Iterable[str | None] = (), **said: Any) -> Sheet:
-    """`hints` are names that the user expects among the columns. `said` is for `TableFile`."""
+def read_sheet(path: Path, hints: Iterable[str | None] = (), **options: Any) -> Sheet:
+    """Read a file. `hints` are column names that the user expects; `options` go to `TableFile`."""
     try:
         with path.open("rb") as file:
             size = path.stat().st_size or limits.TABLE_BYTES  # a pipe has none
@@ -175,7 +179,7 @@ def read_sheet(path: Path, hints: Iterable[str | None] = (), **said: Any) -> She
     except OSError as error:
         message = f"Could not read {quoted(path, 200)}: {error.strerror}. Check the path."
         raise SSAError(message) from error
-    return Sheet(read_grid(path.name, content, TableFile(quoted(path.name), **said)), hints)
+    return Sheet(read_grid(path.name, content, TableFile(quoted(path.name), **options)), hints)
 
 
 def read_table(
@@ -183,15 +187,15 @@ def read_table(
     text_column: str | None = None,
     label_columns: Sequence[str] | None = None,
     targets: Sequence[str] = (),
-    **said: Any,
+    **options: Any,
 ) -> Table:
-    """Read a file. A column is given by name or number, or else found.
+    """Read a file's texts and labels. A column is given by name or number, or else detected.
 
-    `targets` are those of a model with several: columns of their names are found first.
+    `targets` are the targets of a model with several. Columns with their names are preferred.
     """
     given = list(label_columns or [])
-    sheet = read_sheet(path, (text_column, *given, *targets), **said)
-    labels = [_named(sheet, each) for each in given] or list(same_labels(sheet.names, targets))
+    sheet = read_sheet(path, (text_column, *given, *targets), **options)
+    labels = [_resolve(sheet, each) for each in given] or list(same_labels(sheet.names, targets))
     text = text_column_of(sheet, text_column, *labels)
     if not labels:
         labels = sheet.label_candidates(text)
@@ -201,24 +205,21 @@ def read_table(
 
 def text_column_of(sheet: Sheet, given: str | None, *labels: str) -> str:
     if given is not None:
-        return _named(sheet, given)
+        return _resolve(sheet, given)
     found = sheet.text_candidates()
     free = [name for name in found if name not in labels]
     _require_unambiguous(sheet, "text", free)
     return (free or found)[0]
 
 
-def _named(sheet: Sheet, given: str) -> str:
-    return sheet.names[columns.position_of(given, sheet.names, sheet.grid.name)]
+def _resolve(sheet: Sheet, given: str) -> str:
+    return sheet.names[columns.find_column(given, sheet.names, sheet.grid.name)]
 
 
 def _require_unambiguous(sheet: Sheet, role: str, candidates: list[str]) -> None:
     if len(candidates) > 1:
-        pair = (
-            f" {sentence_pairs.NOT_SUPPORTED}"
-            if any(map(sentence_pairs.is_half_of_a_pair, candidates))
-            else ""
-        )
+        is_pair = any(map(sentence_pairs.is_half_of_a_pair, candidates))
+        pair = f" {sentence_pairs.NOT_SUPPORTED}" if is_pair else ""
         raise SSAError(
             f"{sheet.grid.name} has {len(candidates)} columns that could be the {role}: "
             f"{' and '.join(map(quoted, candidates))}.{pair} Choose one with --{role}-column."

@@ -7,11 +7,11 @@ from collections import defaultdict
 from typing import Any
 
 from ssa_core.common.errors import SSAError
-from ssa_core.tables.grid import Grid, TableFile
-from ssa_core.tables.sheet_choice import choose_part, name_part
+from ssa_core.tables.grid import Grid, RowUnit, TableFile
+from ssa_core.tables.sheet_choice import choose_part, note_chosen_part
 
 _LAST_ROW = 2**20
-# openpyxl tells of neither when it streams a sheet's values.
+# When it streams a sheet, openpyxl reports neither merged cells nor formulas without a value.
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]{1,3}(\d+)"')
 _UNCOMPUTED = re.compile(
     rb'<c r="([A-Z]{1,3})(\d+)"(?![^<>]*t="str")[^<>]*+>\s*<f\b[^<>]*+>(?:[^<]*+</f>)?'
@@ -33,14 +33,17 @@ def read_workbook(source: TableFile, content: bytes) -> Grid:
             sizes = dict.fromkeys(sheets, 1)
             if source.sheet is not None:
                 chosen = choose_part(source, sizes, "sheet")
-                return name_part(_grid(source, sheets[chosen]), chosen, sizes, "sheet")
+                grid = _read_worksheet(source, sheets[chosen])
+                return note_chosen_part(grid, chosen, sizes, "sheet")
             longest = None
             for title, sheet in sheets.items():
-                sizes[title] = len((grid := _grid(source, sheet)).rows)
-                longest = grid if longest is None or sizes[title] > len(longest.rows) else longest
-            chosen = choose_part(source, sizes, "sheet")
+                grid = _read_worksheet(source, sheet)
+                sizes[title] = len(grid.rows)
+                if longest is None or len(grid.rows) > len(longest.rows):
+                    longest = grid
+            chosen = choose_part(source, sizes, "sheet", prefer_train=False)
             assert longest
-            return name_part(longest, chosen, sizes, "sheet")
+            return note_chosen_part(longest, chosen, sizes, "sheet")
     except SSAError:
         raise
     except Exception as error:  # openpyxl lets through whatever its parsers raise
@@ -48,14 +51,14 @@ def read_workbook(source: TableFile, content: bytes) -> Grid:
         raise SSAError(message) from error
 
 
-def _grid(source: TableFile, sheet: Any) -> Grid:
+def _read_worksheet(source: TableFile, sheet: Any) -> Grid:
     from openpyxl.utils import column_index_from_string
     from openpyxl.utils.escape import unescape
 
     def column_of(letters: bytes) -> int:
         return column_index_from_string(letters.decode()) - 1
 
-    grid = Grid(source, "xlsx", unit="row", typed=True)
+    grid = Grid(source, "xlsx", unit=RowUnit.ROW, typed=True)
     with sheet._get_source() as stream:
         xml = stream.read()
     for formula in _UNCOMPUTED.finditer(xml):
@@ -65,7 +68,7 @@ def _grid(source: TableFile, sheet: Any) -> Grid:
         merges[int(merge[2])].append((column_of(merge[1]), int(merge[3])))
 
     sheet.reset_dimensions()  # writers misstate them
-    above: dict[int, tuple[int, object]] = {}  # by column: a merged value, and its last row
+    above: dict[int, tuple[int, object]] = {}  # column: (last row, merged value)
     for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
         if line > _LAST_ROW:
             raise ValueError("past the last row of any sheet")

@@ -22,12 +22,12 @@ FRAME = pd.DataFrame(WESTERN, columns=HEADER)
 CSV = delimited([HEADER, *WESTERN]).encode()
 
 
-def written(write, *before, **options):
+def to_bytes(write, *before, **options):
     write(*before, stream := io.BytesIO(), **options)
     return stream.getvalue()
 
 
-def streamed(table, stream):
+def write_arrow_stream(table, stream):
     with pa.ipc.new_stream(stream, table.schema) as writer:
         writer.write_table(table)
 
@@ -35,15 +35,15 @@ def streamed(table, stream):
 @pytest.mark.parametrize(
     "content",
     [
-        written(FRAME.to_parquet),
-        written(FRAME.astype({"label": "category"}).to_parquet, compression="zstd"),
-        written(FRAME.to_feather),
-        written(streamed, pa.Table.from_pandas(FRAME)),
+        to_bytes(FRAME.to_parquet),
+        to_bytes(FRAME.astype({"label": "category"}).to_parquet, compression="zstd"),
+        to_bytes(FRAME.to_feather),
+        to_bytes(write_arrow_stream, pa.Table.from_pandas(FRAME)),
         bz2.compress(CSV),
         lzma.compress(CSV),
         zipped(**{"data/t.csv": CSV, "__MACOSX/._t.csv": b"\0", "README.txt": b"About it. " * 99}),
         zipped(**{"t.xlsx": workbook([HEADER, *WESTERN])}),
-        zipped(**{"t.parquet": written(FRAME.to_parquet)}),
+        zipped(**{"t.parquet": to_bytes(FRAME.to_parquet)}),
     ],
     ids=range(9),
 )
@@ -71,7 +71,7 @@ def test_a_merged_label_belongs_to_each_of_its_rows(read):
     book = openpyxl.load_workbook(io.BytesIO(workbook([HEADER, *rows, ("The last text", None)])))
     for cells in ("B2:B4", "B5:B7"):
         book["Sheet1"].merge_cells(cells)
-    table = read(written(book.save))
+    table = read(to_bytes(book.save))
     assert (pairs(table), table.skipped) == (rows, [(8, "no label")])
     html = pd.DataFrame(rows, columns=HEADER).assign(n=1).set_index(["label", "text"]).to_html()
     assert pairs(read(html, "t.xls")) == rows
@@ -87,10 +87,10 @@ def test_no_other_column_stands_in_for_formulas_with_no_value(read, name):
 
 
 def test_numbered_labels_get_the_names_that_hugging_face_stores(read):
-    about = {"info": {"features": {"label": {"names": ["neg", "pos"]}}}}
+    metadata = {"info": {"features": {"label": {"names": ["neg", "pos"]}}}}
     table = pa.table({"text": ["Fine", "Poor", "Odd"], "label": [1, 0, -1]})
-    table = table.replace_schema_metadata({"huggingface": json.dumps(about)})
-    assert pairs(read(written(parquet.write_table, table))) == [("Fine", "pos"), ("Poor", "neg")]
+    table = table.replace_schema_metadata({"huggingface": json.dumps(metadata)})
+    assert pairs(read(to_bytes(parquet.write_table, table))) == [("Fine", "pos"), ("Poor", "neg")]
 
 
 def test_typed_cells_survive_ssa_predict(ssa, tmp_path):
@@ -107,7 +107,7 @@ def test_typed_cells_survive_ssa_predict(ssa, tmp_path):
     assert first[:6] == ("Fine", 1.5, True, when, "2025-05-04 10:30:00+00:00", '["a"]')
 
 
-def database():
+def sqlite_bytes():
     connection = sqlite3.connect(":memory:")
     connection.execute("create table t (text)")
     return connection.serialize()
@@ -117,15 +117,15 @@ def database():
     ("content", "kind"),
     [
         (pickle.dumps(WESTERN), "pickle"),
-        (database(), "SQLite"),
-        (written(FRAME.iloc[[3, 5]].to_stata, version=118), "Stata"),
+        (sqlite_bytes(), "SQLite"),
+        (to_bytes(FRAME.iloc[[3, 5]].to_stata, version=118), "Stata"),
         (tarfile.TarInfo("t.csv").tobuf(), "tar archive"),
         (zipped(**{"content.xml": b"<a/>"}), "OpenDocument"),
         (zipped(**{"xl/workbook.bin": b""}), "xlsb"),
         (zipped(**{"a.zip": zipped(t=CSV)}), "a zip in a zip"),
         (b"% notes\n@RELATION reviews\n", "ARFF"),
         (b'<?xml version="1.0"?><reviews><review>Fine</review></reviews>', "XML with no table"),
-        (written(FRAME.to_parquet)[:-20], "damaged Parquet"),
+        (to_bytes(FRAME.to_parquet)[:-20], "damaged Parquet"),
     ],
     ids=range(10),
 )
@@ -139,7 +139,7 @@ def test_a_format_that_is_not_read_is_refused_by_name(read, content, kind):
 def test_a_small_columnar_file_cannot_unpack_past_the_limit(read, monkeypatch, write, shared):
     monkeypatch.setattr(limits, "TABLE_BYTES", 1_000_000)
     texts = pa.array(["word " * 20_000 + ("" if shared else str(i)) for i in range(150)])
-    content = written(write, pa.table({"text": texts}), compression="zstd")
+    content = to_bytes(write, pa.table({"text": texts}), compression="zstd")
     assert len(content) < 100_000
     with pytest.raises(SSAError, match="limit of 1 MB"):
         read(content)
@@ -149,11 +149,11 @@ def test_a_parquet_file_cannot_hide_its_size_in_a_list(read, monkeypatch):
     monkeypatch.setattr(limits, "TABLE_BYTES", 1_000_000)
     table = pa.table({"text": ["Fine"], "zeros": [[0] * 2_000_000]})
     with pytest.raises(SSAError, match="limit of 1 MB"):
-        read(written(parquet.write_table, table))
+        read(to_bytes(parquet.write_table, table))
 
 
 def test_damage_anywhere_in_a_parquet_files_footer_does_not_end_the_process(read):
-    content, refused = written(FRAME.to_parquet, store_schema=False), 0
+    content, refused = to_bytes(FRAME.to_parquet, store_schema=False), 0
     for at in range(len(content) - int.from_bytes(content[-8:-4], "little") - 8, len(content)):
         try:
             read(content[:at] + bytes([content[at] ^ 0x30]) + content[at + 1 :])

@@ -153,7 +153,7 @@ def test_a_workbook_says_which_sheet_was_read(read):
     assert '"Sheet2" and not "Sheet1"' in table.format
 
 
-def no_workbook(content):
+def broken_workbook(content):
     return zipped(**{"xl/sharedStrings.xml": content})
 
 
@@ -168,10 +168,10 @@ def no_workbook(content):
         ("t.json", b'[{"text": "a"},\n{oops}]', "not valid JSON at line 2"),
         ("t.json", b"[" * 50_000, "not valid JSON"),
         ("t.csv.gz", gzip.compress(b"text,label\na,b")[:-6], "damaged gzip"),
-        ("t.xlsx", no_workbook(b"x"), "no workbook"),
+        ("t.xlsx", broken_workbook(b"x"), "no workbook"),
         ("t.xls", b"\xd0\xcf\x11\xe0", "old or locked Excel"),
         ("t.csv.gz", gzip.compress(b"a" * 2_000_000), "limit of 1 MB"),
-        ("t.xlsx", no_workbook(b"a" * 2_000_000), "limit of 1 MB"),
+        ("t.xlsx", broken_workbook(b"a" * 2_000_000), "limit of 1 MB"),
         ("t.csv", b"text,label\n" + b"a,b\n" * 200_001, "limit of 200,000 rows"),
         ("t.csv", b"text," + b"a," * 2_000 + b"\n", "limit of 1,000 columns"),
     ],
