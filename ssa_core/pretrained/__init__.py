@@ -1,1 +1,1 @@
-"""Pretrained transformers, through Hugging Face's library. It is imported only when one is used."""
+"""Pretrained transformers, through Hugging Face's library, which is imported only at first use."""

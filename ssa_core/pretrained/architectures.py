@@ -7,31 +7,32 @@ from typing import Any
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.locks import fork_safe_lock
 
-_INSTEAD = "Choose a text encoder, such as BERT, RoBERTa or DistilBERT."
+_REMEDY = "Choose a text encoder, such as BERT, RoBERTa or DistilBERT."
 # With any of these the library would fetch or run more than it ships, or read other weights.
-_FOREIGN = ("auto_map", "quantization_config", "transformers_weights", "configuration_files")
+_UNSAFE_KEYS = ("auto_map", "quantization_config", "transformers_weights", "configuration_files")
 
 # Two threads cannot import the library at once, and it changes torch's defaults while it loads.
-library = fork_safe_lock()
+transformers_lock = fork_safe_lock()
 
 
-def require_plain_encoder(folder: Path, name: str) -> None:
-    """From its configuration alone, so that it is refused before its weights are downloaded."""
-    with library:
+def require_supported_encoder(folder: Path, name: str) -> None:
+    """Refuse an unsupported model by its configuration, before its weights are downloaded."""
+    with transformers_lock:
         from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
 
-    config, tokenizer = (_settings(folder / f"{f}config.json", name) for f in ("", "tokenizer_"))
-    if any(map((config | tokenizer).get, _FOREIGN)) or (folder / "adapter_config.json").exists():
+    config = _read_config(folder / "config.json", name)
+    settings = config | _read_config(folder / "tokenizer_config.json", name)
+    if any(map(settings.get, _UNSAFE_KEYS)) or (folder / "adapter_config.json").exists():
         raise SSAError(
             f"{quoted(name, 100)} comes with code, an adapter or quantised weights of its own, and "
-            f"no code from a hub is run. {_INSTEAD}"
+            f"no code from a hub is run. {_REMEDY}"
         )
     require_no_decoder(config, name)
-    if (kind := str(config.get("model_type"))) not in MODEL_FOR_MASKED_LM_MAPPING_NAMES:
-        raise SSAError(f"{quoted(name, 100)} is of the type {quoted(kind)}. {_INSTEAD}")
+    if (model_type := str(config.get("model_type"))) not in MODEL_FOR_MASKED_LM_MAPPING_NAMES:
+        raise SSAError(f"{quoted(name, 100)} is of the type {quoted(model_type)}. {_REMEDY}")
 
 
-def _settings(file: Path, name: str) -> dict[str, Any]:
+def _read_config(file: Path, name: str) -> dict[str, Any]:
     try:
         return dict(json.loads(file.read_bytes())) if file.exists() else {}
     except (OSError, RecursionError, TypeError, ValueError):
@@ -40,17 +41,17 @@ def _settings(file: Path, name: str) -> dict[str, Any]:
 
 
 def require_no_decoder(config: dict[str, Any], name: str) -> None:
-    from transformers.models.auto import modeling_auto as tasks
+    from transformers.models.auto import modeling_auto
 
-    kind = str(config.get("model_type"))
-    only_writes = (
-        kind in tasks.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
-        and kind not in tasks.MODEL_FOR_MASKED_LM_MAPPING_NAMES
+    model_type = str(config.get("model_type"))
+    is_causal_only = (
+        model_type in modeling_auto.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
+        and model_type not in modeling_auto.MODEL_FOR_MASKED_LM_MAPPING_NAMES
     )
     if config.get("is_encoder_decoder"):
-        raise SSAError(f"{quoted(name, 100)} has a decoder beside its encoder. {_INSTEAD}")
-    if only_writes or config.get("is_decoder"):
+        raise SSAError(f"{quoted(name, 100)} has a decoder beside its encoder. {_REMEDY}")
+    if is_causal_only or config.get("is_decoder"):
         raise SSAError(
             f"{quoted(name, 100)} is a decoder: a token sees only those before it, so the first "
-            f"attends to itself alone. {_INSTEAD}"
+            f"attends to itself alone. {_REMEDY}"
         )

@@ -1,4 +1,4 @@
-"""Getting the transformer that the machine's own user names. Only this module uses the network."""
+"""Downloading a transformer that the machine's own user names. No other module uses the network."""
 
 import logging
 import os
@@ -13,57 +13,58 @@ from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import as_path
 from ssa_core.common.progress import ProgressBar
 from ssa_core.pretrained import local_models
-from ssa_core.pretrained.architectures import require_plain_encoder
+from ssa_core.pretrained.architectures import require_supported_encoder
 from ssa_core.pretrained.local_models import ModelFolder
 
-_SECONDS = 20
-_SMALL = re.compile(
-    rf"(tokenizer_config|special_tokens_map|added_tokens)\.json|merges\.txt|{local_models.VOCABULARIES.pattern}"
+_TIMEOUT = 20  # seconds
+_TOKENISER_FILE = re.compile(
+    rf"(tokenizer_config|special_tokens_map|added_tokens)\.json|merges\.txt|{local_models.VOCABULARY_FILE.pattern}"
 )
 _SHARD = re.compile(r"model-\d+-of-\d+\.safetensors")
 
 
 @dataclass(frozen=True)
 class RemoteFiles:
-    """What a download would bring."""
+    """The files that downloading a model would fetch."""
 
     name: str
-    sizes: dict[str, int]  # by file. The last one makes it whole, so a stopped download never is.
+    sizes: dict[str, int]  # by file. Weights come last, so a stopped download is incomplete.
 
     @property
     def size(self) -> str:
         return f"{sum(self.sizes.values()) / 1e6:,.0f} MB"
 
 
-def find_or_download(given: str | os.PathLike[str], bar: ProgressBar) -> ModelFolder:
-    """The transformer in a folder, or of a name, which is downloaded if need be."""
+def find_or_download(model: str | os.PathLike[str], bar: ProgressBar) -> ModelFolder:
+    """Find a transformer by its folder or its name on the hub, and download it if necessary."""
     local_models.require_extra()
-    folder = as_path(given)
-    if os.fspath(given) and os.path.isdir(folder):  # noqa: PTH112
-        if lack := local_models.lack_of(folder):
+    folder = as_path(model)
+    if os.fspath(model) and os.path.isdir(folder):  # noqa: PTH112
+        if missing := local_models.missing_from_folder(folder):
             raise SSAError(
-                f"The folder {quoted(given, 200)} has no {lack}. Save the model and its tokeniser "
-                "there with save_pretrained. A pickle is never opened, since that can run code."
+                f"The folder {quoted(model, 200)} has no {missing}. Save the model and its "
+                "tokeniser there with save_pretrained. A pickle is never opened, since that can "
+                "run code."
             )
-        return local_models.in_folder(folder.resolve())
-    if not isinstance(given, str):
-        raise SSAError(f"There is no folder {quoted(given, 200)}. Check the path.")
-    if source := local_models.cached(full_name(given)):
+        return local_models.from_folder(folder.resolve())
+    if not isinstance(model, str):
+        raise SSAError(f"There is no folder {quoted(model, 200)}. Check the path.")
+    if source := local_models.cached(full_name(model)):
         return source
-    offer = remote_files(given)
-    bar.say(words := f"Downloading {offer.name} ({offer.size})")
-    return download(offer, lambda done: bar.update(done, words))
+    remote = remote_files(model)
+    message = f"Downloading {remote.name} ({remote.size})"
+    bar.say(message)
+    return download(remote, lambda done: bar.update(done, message))
 
 
 def full_name(name: str) -> str:
-    """A suggested one may be given without its owner."""
-    return next(
-        (full for full in local_models.SUGGESTED if local_models.short_name(full) == name), name
-    )
+    """Add the owner to the short name of a suggested model. Any other name is left as it is."""
+    full_names = {local_models.short_name(full): full for full in local_models.SUGGESTED}
+    return full_names.get(name, name)
 
 
 def remote_files(name: str) -> RemoteFiles:
-    """Asks the hub, and fetches nothing but the configuration."""
+    """Ask the hub which files a model needs. Only its configuration is downloaded."""
     local_models.require_extra()
     if not local_models.is_hub_name(name := full_name(name)):
         raise SSAError(
@@ -72,52 +73,53 @@ def remote_files(name: str) -> RemoteFiles:
         )
     from huggingface_hub import hf_hub_download, model_info
 
-    with _asking(name):
-        files = [file.rfilename for file in model_info(name, timeout=_SECONDS).siblings or []]
-        if lack := local_models.lack_among(files):
+    with _explain_hub_errors(name):
+        files = [file.rfilename for file in model_info(name, timeout=_TIMEOUT).siblings or []]
+        if missing := local_models.missing_from_files(files):
             raise SSAError(
-                f"{quoted(name, 100)} has no {lack}. Choose a model that has safetensors and a "
+                f"{quoted(name, 100)} has no {missing}. Choose a model that has safetensors and a "
                 "tokeniser. A pickle is never opened, since that can run code."
             )
-        require_plain_encoder(Path(_fetch(name, "config.json", lambda size: None)).parent, name)
-        whole, index = local_models.WEIGHTS
-        weights = [whole] if whole in files else [*filter(_SHARD.fullmatch, files), index]
-        wanted = [*filter(_SMALL.fullmatch, files), *weights]
+        config = _fetch(name, "config.json", lambda size: None)
+        require_supported_encoder(Path(config).parent, name)
+        single, index = local_models.WEIGHT_FILES
+        weights = [single] if single in files else [*filter(_SHARD.fullmatch, files), index]
+        wanted = [*filter(_TOKENISER_FILE.fullmatch, files), *weights]
         sizes = {file: hf_hub_download(name, file, dry_run=True).file_size or 1 for file in wanted}
     return RemoteFiles(name, sizes)
 
 
-def download(offer: RemoteFiles, report: Callable[[float], None]) -> ModelFolder:
-    """Into Hugging Face's own cache. `report` is told the share that has come."""
-    total, come = sum(offer.sizes.values()), 0.0
+def download(remote: RemoteFiles, report: Callable[[float], None]) -> ModelFolder:
+    """Download a model into Hugging Face's cache, calling `report` with the fraction received."""
+    total, received = sum(remote.sizes.values()), 0.0
 
-    def count(size: float) -> None:
-        nonlocal come
-        come += size
-        report(min(1, max(0, come / total)))
+    def on_bytes(size: float) -> None:
+        nonlocal received
+        received += size
+        report(min(1, max(0, received / total)))
 
-    with _asking(offer.name):
-        for file in offer.sizes:
-            _fetch(offer.name, file, count)
-    return local_models.folder_of(offer.name)
+    with _explain_hub_errors(remote.name):
+        for file in remote.sizes:
+            _fetch(remote.name, file, on_bytes)
+    return local_models.folder_of(remote.name)
 
 
-def _fetch(name: str, file: str, count: Callable[[float], None]) -> str:
+def _fetch(name: str, file: str, on_bytes: Callable[[float], None]) -> str:
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
-    class Counter(tqdm):  # type: ignore[misc]
+    class ByteCounter(tqdm):  # type: ignore[misc]
         def __init__(self, *arguments: Any, **options: Any) -> None:
             super().__init__(disable=True)
 
         def update(self, n: float = 1) -> None:
-            count(n)
+            on_bytes(n)
 
-    return hf_hub_download(name, file, tqdm_class=Counter)
+    return hf_hub_download(name, file, tqdm_class=ByteCounter)
 
 
 @contextmanager
-def _asking(name: str) -> Iterator[None]:
+def _explain_hub_errors(name: str) -> Iterator[None]:
     log = logging.getLogger("huggingface_hub")
     level = log.level
     log.setLevel(logging.ERROR)

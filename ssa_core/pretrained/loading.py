@@ -1,4 +1,4 @@
-"""Opening a transformer from its folder, and knowing it by its weights."""
+"""Loading a transformer from its folder, and identifying it by a fingerprint of its weights."""
 
 import hashlib
 from collections.abc import Iterator
@@ -13,105 +13,105 @@ import torch
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.network import devices
 from ssa_core.pretrained import local_models
-from ssa_core.pretrained.architectures import library, require_plain_encoder
+from ssa_core.pretrained.architectures import require_supported_encoder, transformers_lock
 from ssa_core.pretrained.local_models import ModelFolder
 from ssa_core.pretrained.transformer import Transformer
 from ssa_core.store.card import EncoderIdentity
 
-_Version = tuple[tuple[Path, int, int], ...]  # of each file: its path, time and size
+_FileStats = tuple[tuple[Path, int, int], ...]  # each file's path, modification time and size
 
 
 def open_transformer(source: ModelFolder, device: str = "auto") -> Transformer:
-    """The last few are kept, and shared."""
-    with library:
-        return _opened(source, _version(source), devices.choose(device))
+    """Load a transformer. The last few are cached and shared."""
+    with transformers_lock:
+        return _load(source, _file_stats(source), devices.choose(device))
 
 
 def identity_of(source: ModelFolder) -> EncoderIdentity:
-    """As a card names it."""
-    return EncoderIdentity(source.name, _fingerprint(source.name, _version(source)))
+    """Return the name and fingerprint by which a card identifies this encoder."""
+    return EncoderIdentity(source.name, _fingerprint(source.name, _file_stats(source)))
 
 
-def find_encoder(encoder: EncoderIdentity, whose: str) -> ModelFolder:
-    """The very encoder that a checkpoint was trained over, wherever this machine has it."""
-    needs = f"{quoted(whose)} was trained over the encoder {quoted(encoder.name, 100)}"
+def find_encoder(encoder: EncoderIdentity, checkpoint_name: str) -> ModelFolder:
+    """Find on this machine the encoder, with the same weights, that a checkpoint was trained on."""
+    context = f"{quoted(checkpoint_name)} was trained over the encoder {quoted(encoder.name, 100)}"
     if not local_models.is_installed():
-        raise SSAError(f"{needs}. {local_models.NO_EXTRA}")
+        raise SSAError(f"{context}. {local_models.NO_EXTRA}")
     sources = [*filter(None, [local_models.cached(encoder.name)]), *local_models.listed()]
-    namesakes = [source for source in sources if source.name == encoder.name]
-    copies = [source for source in sources if not local_models.is_hub_name(source.name)]
-    for source in [*namesakes, *copies]:
+    same_name = [source for source in sources if source.name == encoder.name]
+    folders = [source for source in sources if not source.from_hub]
+    for source in [*same_name, *folders]:
         if identity_of(source).fingerprint == encoder.fingerprint:
             return source
-    if namesakes:
+    if same_name:
         raise SSAError(
-            f"{needs}, but the one of that name here is a different encoder: its weights do not "
+            f"{context}, but the one of that name here is a different encoder: its weights do not "
             "match the fingerprint. Train again, or get the original and run: ssa fetch FOLDER"
         )
     raise SSAError(
-        f"{needs}, which is not on this machine. {local_models.remedy_for(encoder.name)}"
+        f"{context}, which is not on this machine. {local_models.install_hint(encoder.name)}"
     )
 
 
-def _version(source: ModelFolder) -> _Version:
+def _file_stats(source: ModelFolder) -> _FileStats:
     try:
         found = ((path, path.stat()) for path in sorted(source.folder.glob("*.*")))
         return tuple((path, status.st_mtime_ns, status.st_size) for path, status in found)
     except OSError as error:
-        raise _damaged(source.name, error) from error
+        raise _load_error(source.name, error) from error
 
 
 @lru_cache(maxsize=64)
-def _fingerprint(name: str, version: _Version) -> str:
-    """Of the tensors as the files have them, which no version of the library can change."""
+def _fingerprint(name: str, stats: _FileStats) -> str:
+    """Hash the tensors as they are stored, which no version of the library can change."""
     digests = {}
     try:
-        for path in (path for path, *_ in version if path.match("model*.safetensors")):
+        for path in (path for path, *_ in stats if path.match("model*.safetensors")):
             with safetensors.safe_open(path, framework="pt") as file:
                 for key in file.offset_keys():
                     content = file.get_tensor(key).reshape(-1).view(torch.uint8).numpy()
                     digests[key] = hashlib.sha256(content.data).digest()
     except (OSError, safetensors.SafetensorError) as error:
-        raise _damaged(name, error) from error
+        raise _load_error(name, error) from error
     return hashlib.sha256(b"".join(digests[key] for key in sorted(digests))).hexdigest()
 
 
 @lru_cache(maxsize=4)
-def _opened(source: ModelFolder, version: _Version, device: torch.device) -> Transformer:
+def _load(source: ModelFolder, stats: _FileStats, device: torch.device) -> Transformer:
     from transformers import AutoModel, AutoTokenizer
 
-    require_plain_encoder(source.folder, source.name)
-    safely: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+    require_supported_encoder(source.folder, source.name)
+    offline: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
     try:
-        with _quietly(), torch.random.fork_rng([]), torch.inference_mode(False):
-            tokenizer = AutoTokenizer.from_pretrained(source.folder, **safely)
-            model, report = AutoModel.from_pretrained(
+        with _silence_transformers(), torch.random.fork_rng([]), torch.inference_mode(False):
+            tokenizer = AutoTokenizer.from_pretrained(source.folder, **offline)
+            model, loading_info = AutoModel.from_pretrained(
                 source.folder,
                 use_safetensors=True,
                 attn_implementation="eager",  # the others do not give their weights
                 dtype=torch.float32,
                 output_loading_info=True,
-                **safely,
+                **offline,
             )
     except Exception as error:  # the library raises whatever its parsers do
-        raise _damaged(source.name, error) from error
-    if missing := [key for key in report["missing_keys"] if not key.startswith("pooler.")]:
-        raise _damaged(source.name, ValueError(f"it lacks the weights {min(missing)}"))
+        raise _load_error(source.name, error) from error
+    if missing := [key for key in loading_info["missing_keys"] if not key.startswith("pooler.")]:
+        raise _load_error(source.name, ValueError(f"it lacks the weights {min(missing)}"))
     with devices.using(device):
-        for weights in model.parameters():  # or they would be the file itself, mapped
+        for weights in model.parameters():  # copied, or they would stay mapped to the file
             weights.data = weights.data.to(device, copy=True)
         model.to(device).eval().requires_grad_(False)
     return Transformer(source.name, model, tokenizer)
 
 
-def _damaged(name: str, error: Exception) -> SSAError:
+def _load_error(name: str, error: Exception) -> SSAError:
     cause = quoted(str(error).strip().partition("\n")[0], 160)
     return SSAError(f"{quoted(name, 100)} cannot be opened: {cause}. Get or save it again.")
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
-    """Without the library's bar, and its report that a classifier on top goes unused."""
+def _silence_transformers() -> Iterator[None]:
+    """Hide the library's progress bar, and its warning that a classification head is unused."""
     from transformers.utils import logging
 
     log: Any = logging

@@ -26,14 +26,15 @@ NO_EXTRA = (
     "Transformers need an optional part that is not installed. "
     f"In the folder of SSA Explorer, run: {INSTALL}"
 )
-WEIGHTS = ("model.safetensors", "model.safetensors.index.json")
-VOCABULARIES = re.compile(r"tokenizer\.json|vocab\.(txt|json)|[\w.-]+\.model")
+WEIGHT_FILES = ("model.safetensors", "model.safetensors.index.json")
+VOCABULARY_FILE = re.compile(r"tokenizer\.json|vocab\.(txt|json)|[\w.-]+\.model")
 _HUB_NAME = re.compile(r"(?!.*(\.\.|--))(\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
 
 
 class ModelFolder(NamedTuple):
     name: str  # on the hub, or a folder's own with " (folder)" after it
     folder: Path
+    from_hub: bool
 
 
 def is_installed() -> bool:
@@ -50,49 +51,49 @@ def is_hub_name(name: str) -> bool:
 
 
 def short_name(name: str) -> str:
-    """Without its owner."""
+    """Remove the owner from a name on the hub."""
     return name.rpartition("/")[2]
 
 
-def in_folder(folder: Path) -> ModelFolder:
-    return ModelFolder(f"{folder.name} (folder)", folder)
+def from_folder(folder: Path) -> ModelFolder:
+    return ModelFolder(f"{folder.name} (folder)", folder, from_hub=False)
 
 
-def lack_of(folder: Path) -> str:
-    """What a folder would need to be a whole transformer, if anything."""
+def missing_from_folder(folder: Path) -> str:
+    """Name what a folder lacks to be a complete transformer, or return an empty string."""
     try:
-        return lack_among([path.name for path in folder.iterdir() if path.is_file()])
+        return missing_from_files([path.name for path in folder.iterdir() if path.is_file()])
     except OSError:
         return "files that can be read"
 
 
-def lack_among(files: list[str]) -> str:
+def missing_from_files(files: list[str]) -> str:
     if "config.json" not in files:
         return "config.json"
-    if not set(WEIGHTS) & set(files):
+    if not set(WEIGHT_FILES) & set(files):
         return "weights in safetensors"
-    return "" if any(map(VOCABULARIES.fullmatch, files)) else "tokeniser"
+    return "" if any(map(VOCABULARY_FILE.fullmatch, files)) else "tokeniser"
 
 
 def cached(name: str) -> ModelFolder | None:
-    """If Hugging Face's cache has the whole of it."""
+    """Find a model in Hugging Face's cache, or return None if it is absent or incomplete."""
     if not (is_installed() and is_hub_name(name)):
         return None
     from huggingface_hub import try_to_load_from_cache
 
     with suppress(OSError, ValueError):
         config = try_to_load_from_cache(name, "config.json")
-        if isinstance(config, str) and not lack_of(Path(config).parent):
-            return ModelFolder(name, Path(config).parent)
+        if isinstance(config, str) and not missing_from_folder(Path(config).parent):
+            return ModelFolder(name, Path(config).parent, from_hub=True)
     return None
 
 
 def listed() -> list[ModelFolder]:
-    """Those that the machine's own user has made ready, and that are still there. Latest first."""
+    """List the models that the machine's own user has added and that still exist, latest first."""
     sources = []
-    for entry in _entries().values():
-        source = in_folder(Path(entry)) if Path(entry).is_absolute() else cached(entry)
-        if source and not lack_of(source.folder):
+    for entry in _read_entries().values():
+        source = from_folder(Path(entry)) if Path(entry).is_absolute() else cached(entry)
+        if source and not missing_from_folder(source.folder):
             sources.append(source)
     return sources
 
@@ -102,47 +103,43 @@ def folder_of(name: str) -> ModelFolder:
     if source := cached(name) or next((s for s in listed() if s.name == name), None):
         return source
     raise SSAError(
-        f"The transformer {quoted(name, 100)} is not on this machine. {remedy_for(name)}"
+        f"The transformer {quoted(name, 100)} is not on this machine. {install_hint(name)}"
     )
 
 
-def remedy_for(name: str) -> str:
+def install_hint(name: str) -> str:
     if is_hub_name(name):
         return f"To download it, add it on the Models page, or run: ssa fetch {name}"
     return "Say where its folder is, with: ssa fetch FOLDER"
 
 
 def add(source: ModelFolder) -> None:
-    entry = os.fsencode(_entry_of(source))
-    write_atomically(_folder() / f"{hashlib.sha256(entry).hexdigest()[:16]}.txt", entry)
+    entry = os.fsencode(source.name if source.from_hub else source.folder)
+    write_atomically(_list_folder() / f"{hashlib.sha256(entry).hexdigest()[:16]}.txt", entry)
 
 
 def forget(name: str) -> None:
-    """Take it off the list. Its files stay."""
-    entries = _entries()
-    paths = [p for p, entry in entries.items() if name in (entry, in_folder(Path(entry)).name)]
+    """Remove a model from the list, without deleting its files."""
+    entries = _read_entries()
+    paths = [p for p, entry in entries.items() if name in (entry, from_folder(Path(entry)).name)]
     if not paths:
         raise SSAError(f"{quoted(name, 100)} is not in the list. See it with: ssa fetch")
     try:
         for path in paths:
             path.unlink()
     except OSError as error:
-        message = f"Could not change {quoted(_folder(), 200)}: {error.strerror}."
+        message = f"Could not change {quoted(_list_folder(), 200)}: {error.strerror}."
         raise SSAError(f"{message} Check its permissions.") from error
 
 
-def _entry_of(source: ModelFolder) -> str:
-    return source.name if is_hub_name(source.name) else str(source.folder)
-
-
-def _folder() -> Path:
+def _list_folder() -> Path:
     return home() / "transformers"
 
 
-def _entries() -> dict[Path, str]:
-    """A file for each, so that two programs can add one at once."""
+def _read_entries() -> dict[Path, str]:
+    """Read the list. Each entry is a file of its own, so that two programs can add at once."""
     try:
-        paths = sorted(_folder().glob("*.txt"), key=lambda path: -path.stat().st_mtime_ns)
+        paths = sorted(_list_folder().glob("*.txt"), key=lambda path: -path.stat().st_mtime_ns)
         return {path: os.fsdecode(path.read_bytes()) for path in paths}
     except OSError:
         return {}

@@ -1,4 +1,4 @@
-"""A loaded transformer: its word pieces, its heads' attention, and its last states."""
+"""A loaded transformer: its subwords, its heads' attention and its last hidden states."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -13,17 +13,17 @@ from ssa_core.common.locks import fork_safe_lock
 from ssa_core.network.batches import by_length, pad
 from ssa_core.network.devices import using
 
-CPU_PIECES, GPU_PIECES = 1_024, 16_384  # in a batch
+CPU_BATCH_TOKENS, GPU_BATCH_TOKENS = 1_024, 16_384  # subwords in a batch
 
 _lock = fork_safe_lock()  # neither a tokeniser nor a model is safe to share
 
 
 class Subwords(NamedTuple):
-    """A text as a transformer cuts it."""
+    """A text as a transformer tokenises it."""
 
     ids: Ids
-    spans: Indices  # (pieces, 2): where each stands in the text
-    is_special: Mask  # those that it adds, such as [CLS]
+    spans: Indices  # (subwords, 2): the start and end of each in the text
+    is_special: Mask  # true for the tokens that the tokeniser adds, such as [CLS]
 
 
 class Transformer:
@@ -34,47 +34,47 @@ class Transformer:
                 f"The tokeniser of {quoted(name, 100)} does not tell where its pieces stand in a "
                 "text. Choose another model, or pass its attention to ssa_core.view."
             )
-        if len(tokenizer) > (known := model.get_input_embeddings().num_embeddings):
+        if len(tokenizer) > (vocabulary_size := model.get_input_embeddings().num_embeddings):
             raise SSAError(
                 f"The tokeniser has {len(tokenizer):,} pieces, and {quoted(name, 100)} knows only "
-                f"{known:,}. Give the model's own tokeniser."
+                f"{vocabulary_size:,}. Give the model's own tokeniser."
             )
         self.width: int = model.config.hidden_size
-        self.unknown: int | None = tokenizer.unk_token_id
-        self.longest = min(tokenizer.model_max_length, _positions(model))
-        ids, _, is_special = self.cut("a")
-        own = np.flatnonzero(~is_special)
-        self._before, self._after = ids[: own[0]], ids[own[-1] + 1 :]
+        self.unknown_id: int | None = tokenizer.unk_token_id
+        self.max_length = min(tokenizer.model_max_length, _max_positions(model))
+        ids, _, is_special = self.tokenise("a")
+        ordinary = np.flatnonzero(~is_special)
+        self._prefix_ids, self._suffix_ids = ids[: ordinary[0]], ids[ordinary[-1] + 1 :]
 
-    def cut(self, text: str) -> Subwords:
+    def tokenise(self, text: str) -> Subwords:
         with _lock:
-            found = self._tokenizer(
+            encoding = self._tokenizer(
                 text, return_offsets_mapping=True, return_special_tokens_mask=True, verbose=False
             )
-        ids = np.array(found["input_ids"], dtype=np.int32)
-        self.require_room(len(ids))
-        spans = np.array(found["offset_mapping"], dtype=np.intp).reshape(-1, 2)
-        return Subwords(ids, spans, np.array(found["special_tokens_mask"], dtype=bool))
+        ids = np.array(encoding["input_ids"], dtype=np.int32)
+        self.require_length(len(ids))
+        spans = np.array(encoding["offset_mapping"], dtype=np.intp).reshape(-1, 2)
+        return Subwords(ids, spans, np.array(encoding["special_tokens_mask"], dtype=bool))
 
-    def require_room(self, pieces: int) -> None:
-        if pieces > self.longest:
+    def require_length(self, length: int) -> None:
+        if length > self.max_length:
             raise SSAError(
-                f"The text is too long: it has {pieces:,} word pieces, and the limit of "
-                f"{quoted(self.name, 100)} is {self.longest:,}. Shorten it, or read it in parts."
+                f"The text is too long: it has {length:,} word pieces, and the limit of "
+                f"{quoted(self.name, 100)} is {self.max_length:,}. Shorten it, or read it in parts."
             )
 
     def spelled(self, ids: Ids) -> list[str]:
-        """Each piece as the vocabulary writes it."""
+        """Return each subword as the vocabulary writes it."""
         with _lock:
             return list(self._tokenizer.convert_ids_to_tokens(ids.tolist()))
 
-    def decoded(self, ids: Sequence[int]) -> str:
+    def decode(self, ids: Sequence[int]) -> str:
         with _lock:
             return str(self._tokenizer.decode(ids))
 
     def first_rows(self, ids: Ids) -> Floats:
-        """The first token's attention, of shape (layers, heads, pieces)."""
-        with self._running() as model:
+        """Return the first token's attention, of shape (layers, heads, subwords)."""
+        with self._inference_mode() as model:
             batch = torch.tensor(ids[None], dtype=torch.int64, device=model.device)
             layers = model(input_ids=batch, output_attentions=True, return_dict=True).attentions
             if not layers or any(A.shape[2:] != (len(ids), len(ids)) for A in layers):
@@ -85,39 +85,39 @@ class Transformer:
             return torch.stack([A[0, :, 0] for A in layers]).float().cpu().numpy()
 
     def states(self, texts: Sequence[Ids]) -> Iterator[tuple[int, Floats]]:
-        """Each text's index, and the last layer's state for each of its own pieces.
+        """Yield each text's index, and the last hidden state of each of its subwords.
 
-        The special pieces are put around a text here, and their states are left out.
+        The special tokens are added around a text here, and their states are left out.
         """
-        whole = [np.concatenate([self._before, ids, self._after]) for ids in texts]
-        most = CPU_PIECES if self._model.device.type == "cpu" else GPU_PIECES
-        for rows in by_length(whole, most, most):
-            shifted = pad([whole[row] + 1 for row in rows])  # since 0 is one of its own ids
-            with self._running() as model:
-                is_piece = (shifted > 0).to(model.device)
-                ids = (shifted - 1).to(model.device).where(is_piece, model.config.pad_token_id or 0)
-                H = model(input_ids=ids, attention_mask=is_piece.long(), return_dict=True)
-                found = H.last_hidden_state[:, len(self._before) :].cpu().numpy()
-            for row, own in zip(rows.tolist(), found, strict=True):
-                yield row, own[: len(texts[row])]
+        wrapped = [np.concatenate([self._prefix_ids, ids, self._suffix_ids]) for ids in texts]
+        batch_size = CPU_BATCH_TOKENS if self._model.device.type == "cpu" else GPU_BATCH_TOKENS
+        for rows in by_length(wrapped, batch_size, batch_size):
+            shifted = pad([wrapped[row] + 1 for row in rows])  # 0 pads, but is also a real id
+            with self._inference_mode() as model:
+                mask = (shifted > 0).to(model.device)
+                ids = (shifted - 1).to(model.device).where(mask, model.config.pad_token_id or 0)
+                output = model(input_ids=ids, attention_mask=mask.long(), return_dict=True)
+                H = output.last_hidden_state[:, len(self._prefix_ids) :].cpu().numpy()
+            for row, states in zip(rows.tolist(), H, strict=True):
+                yield row, states[: len(texts[row])]
 
     @contextmanager
-    def _running(self) -> Iterator[Any]:
-        """A model that a user has loaded is put back as it was."""
+    def _inference_mode(self) -> Iterator[Any]:
+        """Yield the model in eval mode with eager attention, then restore a user's settings."""
         model = self._model
         with using(model.device), _lock, torch.no_grad(), ExitStack() as undo:
             for module in (module for module in model.modules() if module.training):
                 module.training = False
                 undo.callback(setattr, module, "training", True)
-            if (theirs := model.config._attn_implementation) != "eager":
+            if (original := model.config._attn_implementation) != "eager":
                 model.set_attn_implementation("eager")
-                undo.callback(model.set_attn_implementation, theirs)
+                undo.callback(model.set_attn_implementation, original)
             yield model
 
 
-def _positions(model: Any) -> int:
-    """RoBERTa numbers its positions from after its padding's id."""
+def _max_positions(model: Any) -> int:
+    """Return the longest input. RoBERTa numbers its positions from after the padding id."""
     table = getattr(getattr(model.base_model, "embeddings", None), "position_embeddings", None)
     padding = getattr(table, "padding_idx", None)
-    most: int = getattr(model.config, "max_position_embeddings", 512)
-    return most if padding is None else most - padding - 1
+    positions: int = getattr(model.config, "max_position_embeddings", 512)
+    return positions if padding is None else positions - padding - 1

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,43 +23,42 @@ STOP_WORD, OTHER_WORD = RESERVED, RESERVED + 1
 
 @dataclass(frozen=True)
 class AlignedTokens(Tokens):
-    """Tokens of which each has whole pieces. Two that share a piece have become one."""
+    """Tokens that are each made of whole subwords. Two words that share a subword are merged."""
 
-    bounds: list[tuple[int, int]]
+    merged_spans: list[tuple[int, int]]
     pieces: Subwords
-    owners: Indices  # the word of each piece that is not special
+    owners: Indices  # the index of the word of each subword that is not special
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
-        return self.bounds
+        return self.merged_spans
 
 
 def align_subwords(text: str, transformer: Transformer, language: str = "en") -> AlignedTokens:
-    """Refuses a text that is empty, or longer than the transformer takes."""
-    ours = tokenise_with(text, Tokeniser(language))
-    pieces = transformer.cut(ours.text)
-    starts, ends = np.array(ours.spans).T
-    own = pieces.spans[~pieces.is_special]
-    # A piece that is only a space goes to the next word.
-    firsts = np.searchsorted(ends, own[:, 0], side="right").clip(max=len(ends) - 1)
-    lasts = np.searchsorted(starts, own[:, 1]) - 1
-    begins = np.ones(len(starts), dtype=bool)
+    """Tokenise a text into words and subwords. Refuses one that is empty or too long."""
+    tokens = tokenise_with(text, Tokeniser(language))
+    subwords = transformer.tokenise(tokens.text)
+    starts, ends = np.array(tokens.spans).T
+    spans = subwords.spans[~subwords.is_special]
+    # Each subword's first and last word. A subword that is only a space goes to the next word.
+    firsts = np.searchsorted(ends, spans[:, 0], side="right").clip(max=len(ends) - 1)
+    lasts = np.searchsorted(starts, spans[:, 1]) - 1
+    starts_group = np.ones(len(starts), dtype=bool)
     for first, last in zip(firsts[lasts > firsts], lasts[lasts > firsts], strict=True):
-        begins[first + 1 : last + 1] = False
-    heads = np.flatnonzero(begins).tolist()
-    runs = list(zip(heads, [*heads[1:], len(starts)], strict=True))
+        starts_group[first + 1 : last + 1] = False
+    groups = list(pairwise([*np.flatnonzero(starts_group).tolist(), len(starts)]))
     return AlignedTokens(
-        ours.text,
-        ours.tokeniser,
-        ["".join(ours.words[first:end]) for first, end in runs],
-        [(ours.spans[first][0], ours.spans[end - 1][1]) for first, end in runs],
-        pieces,
-        np.maximum.accumulate((np.cumsum(begins) - 1)[firsts]),
+        tokens.text,
+        tokens.tokeniser,
+        words=["".join(tokens.words[first:end]) for first, end in groups],
+        merged_spans=[(tokens.spans[first][0], tokens.spans[end - 1][1]) for first, end in groups],
+        pieces=subwords,
+        owners=np.maximum.accumulate((np.cumsum(starts_group) - 1)[firsts]),
     )
 
 
 class SubwordLookup:
-    """From a text to the ids that a network over an encoder reads."""
+    """Encodes texts as the ids that a network over a pretrained encoder reads."""
 
     stop_words = np.arange(OTHER_WORD + 1) == STOP_WORD  # for each word id
 
@@ -66,35 +66,37 @@ class SubwordLookup:
         self._transformer, self._language = transformer, language
 
     def tokenise(self, text: str) -> AlignedTokens:
-        words = align_subwords(text, self._transformer, self._language)
-        unread = len(words.words) - len(set(words.owners.tolist()))
-        self._transformer.require_room(len(words.pieces.ids) + unread)
-        return words
+        tokens = align_subwords(text, self._transformer, self._language)
+        without_subwords = len(tokens.words) - len(set(tokens.owners.tolist()))
+        self._transformer.require_length(len(tokens.pieces.ids) + without_subwords)
+        return tokens
 
-    def encode(self, words: Tokens) -> SubwordIds:
-        """A word in which the transformer finds no piece at all gets its unknown one."""
-        assert isinstance(words, AlignedTokens)
-        owners, own = words.owners, words.pieces.ids[~words.pieces.is_special]
-        counts, unknown = np.bincount(owners, minlength=len(words.words)), self._transformer.unknown
+    def encode(self, tokens: Tokens) -> SubwordIds:
+        """Encode each word as a row. A word with no subword at all gets the unknown one."""
+        assert isinstance(tokens, AlignedTokens)
+        owners, subword_ids = tokens.owners, tokens.pieces.ids[~tokens.pieces.is_special]
+        unknown_id = self._transformer.unknown_id
+        counts = np.bincount(owners, minlength=len(tokens.words))
         ids = np.full((len(counts), 1 + max(1, counts.max())), PADDING, dtype=np.int32)
         ids[:, 0] = [
-            STOP_WORD if is_stop_word(word, self._language) else OTHER_WORD for word in words.words
+            STOP_WORD if is_stop_word(word, self._language) else OTHER_WORD for word in tokens.words
         ]
-        ids[owners, 1 + np.arange(len(owners)) - np.searchsorted(owners, owners)] = own + 1
-        ids[owners[own == unknown], 0] = UNKNOWN
-        ids[counts == 0, :2] = UNKNOWN, (unknown or 0) + 1
+        position_in_word = np.arange(len(owners)) - np.searchsorted(owners, owners)
+        ids[owners, 1 + position_in_word] = subword_ids + 1
+        ids[owners[subword_ids == unknown_id], 0] = UNKNOWN
+        ids[counts == 0, :2] = UNKNOWN, (unknown_id or 0) + 1
         return ids
 
     def read_as(self, tokens: Tokens, ids: SubwordIds) -> dict[int, str]:
-        """Empty, since a transformer reads every word as it was typed."""
+        """Return no substitutions, since a transformer reads every word as it was typed."""
         return {}
 
     def vocabulary(self) -> Vocabulary:
-        """A new one, in which to count whole words over many texts."""
+        """Make a new vocabulary, in which to count whole words over many texts."""
 
         @cache
         def word_of(word_id: int, *subwords: int) -> str | None:
             ids = [subword - 1 for subword in subwords if subword != PADDING]
-            return None if word_id == UNKNOWN else normalise(self._transformer.decoded(ids))
+            return None if word_id == UNKNOWN else normalise(self._transformer.decode(ids))
 
         return GrowingVocabulary(lambda ids: [word_of(*row) for row in ids.tolist()])

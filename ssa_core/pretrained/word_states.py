@@ -1,6 +1,7 @@
-"""H from a frozen encoder: for each word, the mean of its pieces' last states."""
+"""H from a frozen encoder: for each word, the mean of its subwords' last hidden states."""
 
 import hashlib
+import os
 import shutil
 import tempfile
 import weakref
@@ -23,33 +24,33 @@ from ssa_core.pretrained.word_alignment import SubwordIds
 
 
 class WordStates:
-    """What a `FrozenEncoder` calls for H. Copies of the network share it.
+    """The function that a `FrozenEncoder` calls for H. Copies of the network share it.
 
-    For training, the states are worked out once and kept in a nameless file, so that memory does
-    not grow with the table, and the system frees the space however the process ends.
+    For training, the states are computed once and cached in an unnamed temporary file, so that
+    memory does not grow with the table, and the system frees the space however the process ends.
     """
 
     def __init__(self, source: ModelFolder, device: str = "auto") -> None:
         self.encoder = loading.identity_of(source)
         self.transformer = loading.open_transformer(source, device)
-        self._places: dict[bytes, int] = {}  # in the file, by the text
+        self._offsets: dict[bytes, int] = {}  # in the cache file, by the hash of a text
         self._file: IO[bytes] | None = None
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
     def __call__(self, ids: Tensor) -> Tensor:
-        """From (batch, n, columns) to (batch, n, 2u), with rows of zeros for padding."""
+        """Map ids of shape (batch, n, columns) to H of shape (batch, n, 2u), zero at padding."""
         texts = [text[text[:, 0] != PADDING] for text in ids.cpu().numpy()]
         H = np.zeros((*ids.shape[:2], self.transformer.width), dtype=np.float32)
-        new = [row for row, text in enumerate(texts) if not self._recall(text, H[row, : len(text)])]
-        for i, states in self._worked_out([texts[row] for row in new]):
+        new = [i for i, text in enumerate(texts) if not self._read_into(H[i, : len(text)], text)]
+        for i, states in self._compute([texts[row] for row in new]):
             H[new[i], : len(states)] = states
         return torch.from_numpy(H).to(ids.device)
 
     def keep(self, texts: Sequence[SubwordIds], report: ReportProgress) -> None:
-        """Work out those that are not kept yet. `report` is told the share that is done."""
-        new = {key: text for text in texts if (key := _key(text)) not in self._places}
+        """Compute and cache the states of new texts, calling `report` with the fraction done."""
+        new = {key: text for text in texts if (key := _cache_key(text)) not in self._offsets}
         keys, words, done = list(new), sum(map(len, new.values())), 0
         size = 4 * words * self.transformer.width
         try:
@@ -57,11 +58,12 @@ class WordStates:
             if shutil.disk_usage(cache()).free < size:
                 raise OSError(0, "there is not enough free space")
             file = self._file = self._file or self._new_file()
-            for i, states in self._worked_out(list(new.values())):
-                place = file.seek(0, 2)
+            for i, states in self._compute(list(new.values())):
+                offset = file.seek(0, os.SEEK_END)
                 file.write(states.tobytes())
-                self._places[keys[i]] = place
-                report((done := done + len(states)) / words)
+                self._offsets[keys[i]] = offset
+                done += len(states)
+                report(done / words)
             file.flush()
         except OSError as error:
             raise SSAError(
@@ -75,34 +77,36 @@ class WordStates:
         weakref.finalize(self, file.close)
         return file
 
-    def _recall(self, text: SubwordIds, into: Floats) -> bool:
-        if self._file is None or (place := self._places.get(_key(text))) is None:
+    def _read_into(self, out: Floats, text: SubwordIds) -> bool:
+        """Copy a text's cached states into `out`, and tell whether there were any."""
+        if self._file is None or (offset := self._offsets.get(_cache_key(text))) is None:
             return False
-        self._file.seek(place)
-        into[:] = np.frombuffer(self._file.read(into.nbytes), np.float32).reshape(into.shape)
+        self._file.seek(offset)
+        out[:] = np.frombuffer(self._file.read(out.nbytes), np.float32).reshape(out.shape)
         return True
 
-    def _worked_out(self, texts: Sequence[SubwordIds]) -> Iterator[tuple[int, Floats]]:
-        split = [_pieces_and_counts(text) for text in texts]
-        for i, states in self.transformer.states([pieces for pieces, _ in split]):
+    def _compute(self, texts: Sequence[SubwordIds]) -> Iterator[tuple[int, Floats]]:
+        split = [_subwords_and_counts(text) for text in texts]
+        for i, states in self.transformer.states([subwords for subwords, _ in split]):
             counts = split[i][1]
             sums = np.add.reduceat(states, counts.cumsum() - counts)
             yield i, (sums / counts[:, None]).astype(np.float32)
 
 
-def states_for_training(given: str, device: str, bar: ProgressBar) -> WordStates:
-    """Of the encoder that a user names for training. A folder is listed, to be found again."""
-    states = WordStates(source := downloading.find_or_download(given, bar), device)
-    if not local_models.is_hub_name(source.name):
+def states_for_training(name_or_path: str, device: str, bar: ProgressBar) -> WordStates:
+    """Open the encoder that a user names. A folder is added to the list, to be found again."""
+    source = downloading.find_or_download(name_or_path, bar)
+    states = WordStates(source, device)
+    if not source.from_hub:
         local_models.add(source)
     return states
 
 
-def _pieces_and_counts(text: SubwordIds) -> tuple[Ids, Ids]:
-    is_piece = text[:, 1:] != PADDING
-    return text[:, 1:][is_piece].astype(np.int32) - 1, is_piece.sum(axis=1, dtype=np.int32)
+def _subwords_and_counts(text: SubwordIds) -> tuple[Ids, Ids]:
+    is_subword = text[:, 1:] != PADDING
+    return text[:, 1:][is_subword].astype(np.int32) - 1, is_subword.sum(axis=1, dtype=np.int32)
 
 
-def _key(text: SubwordIds) -> bytes:
-    pieces, counts = _pieces_and_counts(text)
-    return hashlib.blake2b(pieces.tobytes() + b"|" + counts.tobytes(), digest_size=16).digest()
+def _cache_key(text: SubwordIds) -> bytes:
+    subwords, counts = _subwords_and_counts(text)
+    return hashlib.blake2b(subwords.tobytes() + b"|" + counts.tobytes(), digest_size=16).digest()

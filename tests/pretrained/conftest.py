@@ -16,7 +16,7 @@ def reviews():
 
 
 @pytest.fixture(scope="session")
-def library():
+def hf():
     if not local_models.is_installed():
         missing(local_models.NO_EXTRA)
     import transformers
@@ -25,24 +25,24 @@ def library():
 
 
 @pytest.fixture(scope="session")
-def tiny(library, reviews):
-    """Makes an untrained transformer of a real kind, with a tokeniser learned from the sample."""
+def tiny(hf, reviews):
+    """Build an untrained transformer of a real kind, with a tokeniser trained on the sample."""
 
     def make(kind="bert", seed=0, **sizes):
-        blank = library.BertTokenizer() if kind == "bert" else library.RobertaTokenizer()
+        blank = hf.BertTokenizer() if kind == "bert" else hf.RobertaTokenizer()
         tokenizer = blank.train_new_from_iterator(reviews[0], 600, show_progress=False)
         shape = {"hidden_size": 12, "num_hidden_layers": 2, "num_attention_heads": 3}
         shape |= {"intermediate_size": 8, "max_position_embeddings": 66, "initializer_range": 0.5}
         shape |= {"vocab_size": len(tokenizer), "pad_token_id": tokenizer.pad_token_id}
         torch.manual_seed(seed)
-        config = library.AutoConfig.for_model(kind, **shape | sizes)
-        return library.AutoModel.from_config(config), tokenizer
+        config = hf.AutoConfig.for_model(kind, **shape | sizes)
+        return hf.AutoModel.from_config(config), tokenizer
 
     return make
 
 
 @pytest.fixture
-def saved(tiny, tmp_path):
+def save_tiny(tiny, tmp_path):
     def save(name="small", **options):
         for part in tiny(**options):
             part.save_pretrained(tmp_path / name)

@@ -26,8 +26,8 @@ def topics(minilm, reviews):
 
 
 @pytest.fixture
-def texts_read(monkeypatch):
-    """How many texts have gone through an encoder, call by call."""
+def encoder_calls(monkeypatch):
+    """Record the number of texts in each call to the encoder."""
     counts, states = [], Transformer.states
     monkeypatch.setattr(Transformer, "states", lambda t, x: counts.append(len(x)) or states(t, x))
     return counts
@@ -38,12 +38,12 @@ def test_it_learns_from_a_small_table_what_tf_idf_cannot(topics):
     assert score.accuracy > 0.85 > 0.6 > score.baseline
 
 
-def test_H_is_the_encoders_own_states_by_word_and_the_rest_is_the_papers(topics, library, minilm):
+def test_H_is_the_encoders_own_states_by_word_and_the_rest_is_the_papers(topics, hf, minilm):
     result = topics.analyze(TEXT)
     assert result.tokens == ["Unbelievably", ",", "the", "Café", "didn't", "serve", "gnocchi", "."]
-    batch = library.AutoTokenizer.from_pretrained(minilm)(TEXT, return_tensors="pt")
+    batch = hf.AutoTokenizer.from_pretrained(minilm)(TEXT, return_tensors="pt")
     with torch.no_grad():
-        states = library.AutoModel.from_pretrained(minilm)(**batch).last_hidden_state[0]
+        states = hf.AutoModel.from_pretrained(minilm)(**batch).last_hidden_state[0]
     comma = batch.tokens().index(",")
     expected = torch.stack([states[1:comma].mean(0), states[comma], states[-2]])
     np.testing.assert_allclose(result.H[[0, 1, -1]], expected, atol=1e-4)
@@ -51,8 +51,8 @@ def test_H_is_the_encoders_own_states_by_word_and_the_rest_is_the_papers(topics,
     A = (W_s2 @ torch.tanh(W_s1 @ torch.tensor(result.H).T)).softmax(dim=-1)
     np.testing.assert_allclose(result.A, A, atol=1e-5)
     np.testing.assert_allclose(result.M, result.A @ result.H, atol=1e-5)
-    among = topics.analyze_many([SENTENCE * 3, TEXT, "ok"])[1]
-    np.testing.assert_allclose(among.A, result.A, atol=1e-4)
+    batched = topics.analyze_many([SENTENCE * 3, TEXT, "ok"])[1]
+    np.testing.assert_allclose(batched.A, result.A, atol=1e-4)
 
 
 def test_evidence_what_if_and_the_tests_over_many_texts_all_work(topics, reviews):
@@ -88,34 +88,39 @@ def test_a_stored_checkpoint_over_an_encoder_still_gives_its_answer(minilm):
     assert result.probabilities["restaurant"] == pytest.approx(0.7617, abs=1e-3)
 
 
-def test_states_are_worked_out_once_for_a_sweep_and_for_a_pair(saved, reviews, texts_read, ssa):
-    folder = saved()
+def test_states_are_computed_once_for_a_sweep_or_a_pair(save_tiny, reviews, encoder_calls, ssa):
+    folder = save_tiny()
     runs = ssa_core.sweep(*reviews, encoder=folder, penalty=[0, 0.1], seed=[0, 1], epochs=1)
-    assert (sum(texts_read), len(runs)) == (120, 4)
-    texts_read.clear()
+    assert (sum(encoder_calls), len(runs)) == (120, 4)
+    encoder_calls.clear()
     options = ["--label-column", "topic", "--epochs", 2, "--out", folder / "p.safetensors"]
     assert not ssa("train", SAMPLE, "--encoder", folder, "--pair", *options).failed
-    assert sum(texts_read) == 120
+    assert sum(encoder_calls) == 120
 
 
-def test_planning_cuts_each_text_into_pieces_once(saved, reviews, monkeypatch):
-    cuts, cut = [], Transformer.cut
-    monkeypatch.setattr(Transformer, "cut", lambda own, text: cuts.append(text) or cut(own, text))
-    ssa_core.train(*reviews, encoder=saved(), epochs=1, progress=False)
-    assert {cuts.count(text) for text in reviews[0]} == {1}
+def test_planning_tokenises_each_text_once(save_tiny, reviews, monkeypatch):
+    calls, tokenise = [], Transformer.tokenise
+
+    def spy(transformer, text):
+        calls.append(text)
+        return tokenise(transformer, text)
+
+    monkeypatch.setattr(Transformer, "tokenise", spy)
+    ssa_core.train(*reviews, encoder=save_tiny(), epochs=1, progress=False)
+    assert {calls.count(text) for text in reviews[0]} == {1}
 
 
-def test_a_sweep_sets_an_encoder_beside_the_bilstm(saved, reviews):
+def test_a_sweep_sets_an_encoder_beside_the_bilstm(save_tiny, reviews):
     options = {"units": [4, 6], "epochs": 1, "init": "none", "empty_cost": 0.1}
-    runs = ssa_core.sweep(*reviews, encoder=[None, saved()], **options)
+    runs = ssa_core.sweep(*reviews, encoder=[None, save_tiny()], **options)
     assert runs["encoder"].tolist() == ["BiLSTM", "BiLSTM", "small (folder)"]
     assert runs["baseline"].nunique() == 1
 
 
 def test_a_stopped_run_resumes_to_the_same_file_and_only_over_its_own_encoder(
-    saved, ssa, monkeypatch
+    save_tiny, ssa, monkeypatch
 ):
-    folder, save = saved(), StateFile.save
+    folder, save = save_tiny(), StateFile.save
 
     def train(name, encoder, *more):
         options = ["--label-column", "topic", "--epochs", 2, "--device", "cpu", *more]
@@ -129,21 +134,21 @@ def test_a_stopped_run_resumes_to_the_same_file_and_only_over_its_own_encoder(
     with monkeypatch.context() as patch:
         patch.setattr(StateFile, "save", stop)
         assert train("broken", folder).failed
-    assert "encoder was small" in train("broken", saved("other", seed=1), "--resume").err
+    assert "encoder was small" in train("broken", save_tiny("other", seed=1), "--resume").err
     assert not train("broken", folder, "--resume").failed
     assert (folder.parent / "broken").read_bytes() == (folder.parent / "whole").read_bytes()
 
 
 def test_a_folder_is_found_again_and_another_encoder_in_it_is_refused(
-    saved, reviews, ssa, tmp_path
+    save_tiny, reviews, ssa, tmp_path
 ):
-    folder, path = saved(), tmp_path / "mine.safetensors"
+    folder, path = save_tiny(), tmp_path / "mine.safetensors"
     model = ssa_core.train(*reviews, encoder=folder, epochs=1, progress=False)
     model.save(path)
     assert str(tmp_path).encode() not in path.read_bytes()
     before = ssa_core.load(path).analyze(TEXT).A
     shutil.copytree(folder, tmp_path / "copy")
-    saved(seed=1)
+    save_tiny(seed=1)
     with pytest.raises(SSAError, match=r"different encoder.*fingerprint"):
         ssa_core.load(path)
     np.testing.assert_array_equal(model.analyze(TEXT).A, before)
@@ -153,9 +158,9 @@ def test_a_folder_is_found_again_and_another_encoder_in_it_is_refused(
 
 @pytest.mark.parametrize("name", ["someone/model", "FOLDER", "small", "small (folder)", "./small"])
 def test_a_checkpoint_never_downloads_or_opens_a_folder(
-    name, saved, reviews, tmp_path, monkeypatch
+    name, save_tiny, reviews, tmp_path, monkeypatch
 ):
-    folder, path = saved(), tmp_path / "sent.safetensors"
+    folder, path = save_tiny(), tmp_path / "sent.safetensors"
     ssa_core.train(*reviews, encoder=folder, epochs=1, progress=False).save(path)
     local_models.forget("small (folder)")
     stored = checkpoint.read(path)
@@ -167,15 +172,15 @@ def test_a_checkpoint_never_downloads_or_opens_a_folder(
         ssa_core.load(path)
 
 
-def test_a_text_that_is_too_long_is_skipped_with_its_reason(saved, reviews):
-    texts, labels = reviews
+def test_a_text_that_is_too_long_is_skipped_with_its_reason(save_tiny, reviews):
+    texts, labels = [*reviews[0], "the " * 70], [*reviews[1], "film"]
     with pytest.warns(UserWarning, match="word pieces, and the limit"):
-        model = ssa_core.train([*texts, "the " * 70], [*labels, "film"], encoder=saved(), epochs=1)
+        model = ssa_core.train(texts, labels, encoder=save_tiny(), epochs=1)
     assert "96 texts" in model.card.data
 
 
-def test_what_does_not_go_with_an_encoder_is_refused(saved, reviews, monkeypatch):
-    folder = saved()
+def test_what_does_not_go_with_an_encoder_is_refused(save_tiny, reviews, monkeypatch):
+    folder = save_tiny()
     with pytest.raises(SSAError, match="units is a setting of the BiLSTM"):
         ssa_core.train(*reviews, encoder=folder, units=8)
     with pytest.raises(SSAError, match="no word vectors"):
@@ -187,8 +192,8 @@ def test_what_does_not_go_with_an_encoder_is_refused(saved, reviews, monkeypatch
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
-def test_on_a_gpu_it_trains_and_reads_as_on_the_cpu(saved, reviews, tmp_path):
-    model = ssa_core.train(*reviews, encoder=saved(), epochs=2, device="cuda", progress=False)
+def test_on_a_gpu_it_trains_and_reads_as_on_the_cpu(save_tiny, reviews, tmp_path):
+    model = ssa_core.train(*reviews, encoder=save_tiny(), epochs=2, device="cuda", progress=False)
     model.save(path := tmp_path / "gpu.safetensors")
     assert network_of(model).encoder._states.transformer._model.device.type == "cuda"
     expected = ssa_core.load(path, "cpu").analyze(TEXT)

@@ -20,19 +20,19 @@ def empty_cache(minilm, tmp_path, monkeypatch):
 
 
 def test_a_download_tells_its_size_first_and_counts_only_when_whole(minilm, empty_cache):
-    offer, shares = downloading.remote_files("all-MiniLM-L6-v2"), []
-    assert (offer.name, offer.size) == (minilm, "92 MB")
+    remote, fractions = downloading.remote_files("all-MiniLM-L6-v2"), []
+    assert (remote.name, remote.size) == (minilm, "92 MB")
 
     def stop(done):
         if done > 0.3:
             raise SSAError("Cancelled.")
 
     with pytest.raises(SSAError, match="Cancelled"):
-        downloading.download(offer, stop)
+        downloading.download(remote, stop)
     assert local_models.cached(minilm) is None
-    source = downloading.download(offer, shares.append)
-    assert len(shares) > 2
-    assert shares[-1] > 0.9
+    source = downloading.download(remote, fractions.append)
+    assert len(fractions) > 2
+    assert fractions[-1] > 0.9
     assert {path.suffix for path in source.folder.iterdir()} == {".json", ".txt", ".safetensors"}
 
 
@@ -42,8 +42,8 @@ def test_without_a_connection_the_cause_is_given(empty_cache, monkeypatch):
         downloading.find_or_download("someone/model", ProgressBar(False))
 
 
-def test_the_command_lists_and_forgets_what_is_ready(ssa, saved, minilm):
-    for name in (minilm, saved()):
+def test_the_command_lists_and_forgets_what_is_ready(ssa, save_tiny, minilm):
+    for name in (minilm, save_tiny()):
         assert "is ready" in ssa("fetch", name).err
     assert {source.name for source in local_models.listed()} == {minilm, "small (folder)"}
     assert not ssa("fetch", minilm, "--forget").failed
@@ -52,8 +52,8 @@ def test_the_command_lists_and_forgets_what_is_ready(ssa, saved, minilm):
     assert "not in the list" in ssa("fetch", minilm, "--forget").err
 
 
-def test_a_pickle_is_never_opened(saved):
-    weights = (folder := saved()) / "model.safetensors"
+def test_a_pickle_is_never_opened(save_tiny):
+    weights = (folder := save_tiny()) / "model.safetensors"
     torch.save(safetensors.torch.load_file(weights), folder / "pytorch_model.bin")
     weights.unlink()
     with pytest.raises(SSAError, match="no weights in safetensors"):
@@ -61,8 +61,8 @@ def test_a_pickle_is_never_opened(saved):
 
 
 @pytest.mark.parametrize("file", ["config.json", "tokenizer_config.json"])
-def test_a_models_own_code_is_never_run(file, saved):
-    folder = saved()
+def test_a_models_own_code_is_never_run(file, save_tiny):
+    folder = save_tiny()
     (folder / "own.py").write_text(f"open({str(folder / 'ran')!r}, 'w')")
     own = {"auto_map": {"AutoModel": "own.A", "AutoTokenizer": ["own.T", "own.T"]}}
     own["tokenizer_class"] = "T"
@@ -72,8 +72,8 @@ def test_a_models_own_code_is_never_run(file, saved):
     assert not (folder / "ran").exists()
 
 
-def test_a_folder_that_is_not_whole_is_refused_and_never_filled_with_random_weights(saved):
-    weights = (folder := saved()) / "model.safetensors"
+def test_a_folder_that_is_not_whole_is_refused_and_never_filled_with_random_weights(save_tiny):
+    weights = (folder := save_tiny()) / "model.safetensors"
     tensors = {name: t.clone() for name, t in safetensors.torch.load_file(weights).items()}
     del tensors["encoder.layer.1.attention.self.query.weight"]
     safetensors.torch.save_file(tensors, weights)
