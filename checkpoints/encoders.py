@@ -16,7 +16,7 @@ from ssa_core import evaluate
 from ssa_core.common.files import write_atomically
 from ssa_core.text.tokens import tokenise
 from ssa_core.training.baseline import Baseline
-from ssa_core.training.options import options_of
+from ssa_core.training.options import check_options
 from ssa_core.training.trainer import Trainer
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -44,7 +44,7 @@ def accuracies(corpus: str, rows: int, seed: int) -> Iterator[tuple[str, float]]
     trainer = Trainer(drawn(corpus, "train", rows, seed), None, "cpu", progress=False)
     texts, labels = drawn(corpus, "test", MOST_TEST, 0)
     for name, options in MODELS[corpus].items():
-        plan = trainer.planned(options_of({"seed": seed, **options}))
+        plan = trainer.planned(check_options({"seed": seed, **options}))
         yield name, evaluate(trainer.trained(plan, name), texts, labels, progress=False).accuracy
     card = plan.cards[0]
     words = [tokenise(text, card.language).words for text in texts]

@@ -1,11 +1,12 @@
 """ssa train."""
 
+import inspect
 import os
 from dataclasses import asdict
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -30,45 +31,40 @@ from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import as_path, require_different_file
 from ssa_core.common.formatting import format_accuracy
 from ssa_core.common.progress import ProgressBar
-from ssa_core.network.config import Settings
 from ssa_core.store.card import Card
 from ssa_core.store.reservation import Destination, checksum_of, reserved
-from ssa_core.training.options import options_of
+from ssa_core.training.options import KINDS, Function, check_options
 
 if TYPE_CHECKING:
     from ssa_core.training.plan import Plan
     from ssa_core.training.resume import StateFile
 
 
+def _add_option_flags(command: Function) -> Function:
+    """Replace the `**given` in a command's signature with a flag for each training option."""
+    signature = inspect.signature(command)
+    *parameters, _ = signature.parameters.values()
+    flags = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=option.default,
+            annotation=Annotated[option.kind | None, typer.Option(help=option.help)],
+        )
+        for name, option in KINDS.items()
+    ]
+    # The sort is stable and puts keyword-only parameters last, so the flags go where the `*` is.
+    ordered = sorted([*flags, *parameters], key=lambda parameter: parameter.kind)
+    command.__signature__ = signature.replace(parameters=ordered)  # type: ignore[attr-defined]
+    return command
+
+
+@_add_option_flags
 def train(
     table: TablePath,
     out: Annotated[Path, typer.Option(help="The checkpoint to write: NAME.safetensors.")],
     pair: Annotated[bool, typer.Option("--pair", help="Also train NAME-off, with λ = 0.")] = False,
-    penalty: Annotated[float | None, typer.Option(help="λ. Default: by the table's size.")] = None,
-    term: Annotated[str, typer.Option(help="frobenius or kl.")] = "frobenius",
-    empty_cost: Annotated[
-        float, typer.Option(help="Of weight on marks and on words like the.")
-    ] = 0,
-    side_targets: Annotated[
-        int, typer.Option(help="How many of the last label columns serve training only.")
-    ] = 0,
-    preset: Annotated[str, typer.Option(help="default, or paper for its sizes.")] = "default",
-    hops: Annotated[int | None, typer.Option(help="r. Default: 8.")] = None,
-    d_a: Annotated[int | None, typer.Option(help="The attention's units. Default: 100.")] = None,
-    units: Annotated[int | None, typer.Option(help="u, each way. Default: 96.")] = None,
-    head: Annotated[str | None, typer.Option(help="full or pruned. Default: full.")] = None,
-    pooling: Annotated[str, typer.Option(help="attention, or max as a baseline.")] = "attention",
-    epochs: Annotated[int | None, typer.Option(help="Default: by the table's size.")] = None,
-    learning_rate: Annotated[float, typer.Option(help="At its peak.")] = Settings.learning_rate,
-    seed: int = 0,
-    language: Annotated[str | None, typer.Option(help="en, zh, de… Default: detected.")] = None,
-    init: Annotated[
-        str | None, typer.Option(help="The checkpoint whose word vectors to start from, or none.")
-    ] = None,
-    vectors: Annotated[str | None, typer.Option(help="Or a spaCy pipeline's.")] = None,
-    encoder: Annotated[
-        str | None, typer.Option(help="A frozen transformer for the BiLSTM: a name or a folder.")
-    ] = None,
+    *,
     dev: Annotated[Path | None, typer.Option(help="A table to choose the best epoch on.")] = None,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
@@ -79,14 +75,10 @@ def train(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace what is there.")] = False,
     as_json: AsJson = False,
     device: Device = "auto",
+    **given: Any,
 ) -> None:
     """Train a checkpoint on a table of texts and labels."""
-    sizes = {"preset": preset, "hops": hops, "d_a": d_a, "units": units}
-    kind = {"head": head, "pooling": pooling, "side_targets": side_targets}
-    loss = {"penalty": penalty, "term": term, "empty_cost": empty_cost}
-    run = {"epochs": epochs, "learning_rate": learning_rate, "seed": seed}
-    words = {"language": language, "init": init, "vectors": vectors, "encoder": encoder}
-    options = options_of(sizes | kind | loss | run | words, pair)
+    options = check_options(given, pair)
 
     from ssa_core.network import devices
     from ssa_core.pretrained.word_states import states_for_training
@@ -113,6 +105,7 @@ def train(
             warn_of(each.doubts)
             print_skipped(each.skipped, each.unit)
         version = tokeniser_of(stopped) if resume else LATEST_VERSION
+        encoder = given["encoder"]
         with ProgressBar() as bar:
             states = None if encoder is None else states_for_training(encoder, device, bar)
         planned = plan(tables[0], options, tables[1] if dev else None, version, states)

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import threading
 import time
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +13,14 @@ from ssa_core.common.json_decoding import from_json
 from ssa_core.store.card import HistoryPoint
 from ssa_core.store.reservation import reserved
 from ssa_core.tables.table import Table
-from ssa_core.training.options import Options
+from ssa_core.training.options import CheckedOptions
 
 
 class BackgroundRun:
     """A run that worker.py carries out. Its attributes follow what the worker reports."""
 
     def __init__(
-        self, table: Table, options: Options, paths: list[Path], device: str = "auto"
+        self, table: Table, options: CheckedOptions, paths: list[Path], device: str = "auto"
     ) -> None:
         self.names = [path.stem for path in paths]
         self.epochs = options.settings(len(table.texts)).epochs  # until the worker knows better
@@ -41,7 +40,12 @@ class BackgroundRun:
         self._deciding = threading.Lock()  # between cancelling and saving
         # The rows' other cells are not needed, only their line numbers.
         lean = vars(table) | {"rows": [row.line for row in table.rows], "skipped": []}
-        order = {"table": lean, "options": asdict(options), "paths": list(map(str, paths))}
+        order = {
+            "table": lean,
+            "options": options.values,
+            "pair": options.pair,
+            "paths": list(map(str, paths)),
+        }
         with contextlib.ExitStack() as names:
             names.enter_context(reserved(paths))
             self._process = _worker()

@@ -1,113 +1,187 @@
-"""What a user may choose about training, under the same names in Python and the command."""
+"""The training options, declared once for `train`, `sweep`, `ssa train` and the Train page."""
 
-import os
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+import inspect
+import textwrap
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import Any
+from os import PathLike
+from typing import Annotated, Any, Generic, NamedTuple, Never, TypedDict, TypeVar, cast, get_args
 
 from ssa_core.common.arguments import require_choice, require_float, require_int, require_type
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import as_path
 from ssa_core.network.config import PRESETS, Config, Settings
 
-KINDS: dict[str, type] = {
-    "penalty": float,
-    "term": str,
-    "empty_cost": float,
-    "side_targets": int,
-    "preset": str,
-    "hops": int,
-    "d_a": int,
-    "units": int,
-    "head": str,
-    "pooling": str,
-    "epochs": int,
-    "learning_rate": float,
-    "seed": int,
-    "language": str,
-    "init": os.PathLike,
-    "vectors": os.PathLike,
-    "encoder": os.PathLike,
+Extra = TypeVar("Extra")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class TrainingOptions(TypedDict, Generic[Extra], total=False):
+    """Each option as `Annotated[type, default, help]`.
+
+    A default of None leaves the choice to the preset or the data. `Extra` is whatever else a
+    function accepts for every option: None for `train`, and also a list for `sweep`.
+    """
+
+    penalty: Annotated[
+        float | Extra | None, None, "λ, the weight of the penalty. Default: by the table's size."
+    ]
+    term: Annotated[str | Extra, Settings.term, "The penalty term: frobenius or kl."]
+    empty_cost: Annotated[
+        float | Extra, Settings.empty_cost, "The cost of attention on stop words and punctuation."
+    ]
+    side_targets: Annotated[
+        int | Extra, 0, "How many of the last label columns serve training only."
+    ]
+    preset: Annotated[str | Extra, "default", "The network's sizes: default, or paper."]
+    hops: Annotated[int | Extra | None, None, f"r, the number of hops. Default: {Config.r}."]
+    d_a: Annotated[int | Extra | None, None, f"The attention's units. Default: {Config.d_a}."]
+    units: Annotated[int | Extra | None, None, f"u, the LSTM units each way. Default: {Config.u}."]
+    head: Annotated[
+        str | Extra | None, None, f"The classifier: full or pruned. Default: {Config.head}."
+    ]
+    pooling: Annotated[str | Extra, Config.pooling, "attention, or max as a baseline."]
+    epochs: Annotated[
+        int | Extra | None, None, "The passes over the texts. Default: by the table's size."
+    ]
+    learning_rate: Annotated[float | Extra, Settings.learning_rate, "The peak learning rate."]
+    seed: Annotated[
+        int | Extra, Settings.seed, "Decides the dev split, the initial weights and the batches."
+    ]
+    language: Annotated[str | Extra | None, None, "A code such as en, zh or de. Default: detected."]
+    init: Annotated[
+        str | PathLike[str] | Extra | None,
+        None,
+        "The checkpoint whose word vectors to start from, or none. Default: one that fits.",
+    ]
+    vectors: Annotated[
+        str | PathLike[str] | Extra | None, None, "A spaCy pipeline whose vectors to start from."
+    ]
+    encoder: Annotated[
+        str | PathLike[str] | Extra | None,
+        None,
+        "A frozen transformer in the BiLSTM's place: a name or a folder.",
+    ]
+
+
+class OptionSpec(NamedTuple):
+    """One field of `TrainingOptions`, as it is read at run time."""
+
+    annotation: Any
+    default: Any
+    help: str
+
+    @property
+    def kind(self) -> Any:
+        """The option's plain type, which is the first of its union: int, float or str."""
+        return get_args(self.annotation)[0]
+
+
+KINDS = {
+    name: OptionSpec(*get_args(annotated))
+    for name, annotated in TrainingOptions.__annotations__.items()
 }
-SIZES = {"hops": "r", "d_a": "d_a", "units": "u", "head": "head", "pooling": "pooling"}  # of Config
-OF_A_BILSTM = ("units", "init", "vectors")
+CONFIG_FIELDS = {"hops": "r", "d_a": "d_a", "units": "u", "head": "head", "pooling": "pooling"}
+BILSTM_OPTIONS = ("units", "init", "vectors")
 
 
 @dataclass(frozen=True)
-class Options:
-    """What a user may choose. None leaves it to the data."""
+class CheckedOptions:
+    """What `check_options` returns."""
 
-    config: Config = field(default_factory=Config)
-    penalty: float | None = None
-    term: str = "frobenius"
-    epochs: int | None = None
-    learning_rate: float = Settings.learning_rate
-    seed: int = 0
-    pair: bool = False
-    language: str | None = None
-    init: str | None = None
-    vectors: str | None = None
-    empty_cost: float = 0.0
-    side_targets: int = 0  # how many of the last label columns serve training only
-    encoder: str | None = None  # a pretrained one's name or folder, in the BiLSTM's place
+    values: TrainingOptions[Never]  # every option, with the defaults filled in
+    config: Config
+    pair: bool  # whether to train a second network, with the penalty off
 
     def settings(self, rows: int, tokens: int = 1) -> Settings:
-        """3 to 20 epochs, within 1,200 steps and 1.2 million tokens. A short run needs more λ."""
+        """Choose the settings for a table of this size.
+
+        The default is 3 to 20 epochs, within 1,200 steps and 1.2 million tokens. The default λ is
+        higher for a short run, which has fewer steps in which to separate the hops.
+        """
+        values = self.values
+        epochs, penalty = values["epochs"], values["penalty"]
         batch_size = 16 if rows < 1000 else 32 if rows < 20_000 else 64
-        epochs = min(20, max(3, round(min(1200 * batch_size / rows, 1.2e6 / tokens))))
-        epochs = epochs if self.epochs is None else self.epochs
-        steps = max(1, epochs * rows / batch_size)
-        push = 25 if self.encoder is None else 8  # an encoder's states differ from the start
-        penalty = 0.0 if self.config.r == 1 else float(f"{min(0.1, max(0.004, push / steps)):.1g}")
+        if epochs is None:
+            epochs = min(20, max(3, round(min(1200 * batch_size / rows, 1.2e6 / tokens))))
+        if penalty is None:
+            steps = max(1, epochs * rows / batch_size)
+            # A pretrained encoder's states differ from the start, so its hops separate sooner.
+            scale = 25 if values["encoder"] is None else 8
+            one_digit = float(f"{min(0.1, max(0.004, scale / steps)):.1g}")
+            penalty = 0.0 if self.config.r == 1 else one_digit
         settings = Settings(
-            penalty if self.penalty is None else self.penalty,
-            self.term,
-            epochs,
-            batch_size,
-            self.learning_rate,
-            seed=self.seed,
-            empty_cost=self.empty_cost,
+            penalty=penalty,
+            term=values["term"],
+            epochs=epochs,
+            batch_size=batch_size,
+            learning_rate=values["learning_rate"],
+            seed=values["seed"],
+            empty_cost=values["empty_cost"],
         )
-        if self.encoder is not None:
+        if values["encoder"] is not None:
             settings = replace(settings, vector_rate=0.0, word_dropout=0.0)
-        if self.config.pooling == "max" and (self.pair or settings.penalty or self.empty_cost):
+        if self.config.pooling == "max" and (self.pair or penalty or settings.empty_cost):
             raise SSAError("Max pooling has no hops to part. Train it alone, with no penalty.")
-        if self.pair and not settings.penalty:
+        if self.pair and not penalty:
             raise SSAError("With λ = 0 the two of a pair would be the same. Choose a λ above 0.")
         return settings
 
 
-def options_of(given: Mapping[str, object], pair: bool = False) -> Options:
-    """From options by name, with their types and ranges checked. None stands for the default."""
-    checked = {name: _checked(name, value) for name, value in given.items()}
-    values = {name: value for name, value in checked.items() if value is not None}
-    if "encoder" in values and (unused := [name for name in OF_A_BILSTM if name in values]):
-        raise SSAError(
-            f"{unused[0]} is a setting of the BiLSTM, whose place the encoder takes. Leave one out."
-        )
-    preset = PRESETS[require_choice(values.pop("preset", "default"), PRESETS, "preset")]
-    if values.get("pooling") == "max":
-        values.setdefault("hops", 1)
-    sizes = {size: values.pop(name) for name, size in SIZES.items() if name in values}
-    options = Options(replace(preset, **sizes), pair=pair, **values)
+def check_options(given: Mapping[str, object], pair: bool = False) -> CheckedOptions:
+    """Check the names, types and ranges of options. None stands for an option's default."""
+    checked = {name: _check_type(name, value) for name, value in given.items()}
+    values = {name: option.default for name, option in KINDS.items()}
+    values |= {name: value for name, value in checked.items() if value is not None}
+    for name in BILSTM_OPTIONS:
+        if values["encoder"] is not None and values[name] is not None:
+            raise SSAError(
+                f"{name} is a setting of the BiLSTM, whose place the encoder takes. Leave one out."
+            )
+    preset = PRESETS[require_choice(values["preset"], PRESETS, "preset")]
+    sizes = {key: values[name] for name, key in CONFIG_FIELDS.items() if values[name] is not None}
+    if values["pooling"] == "max":
+        sizes.setdefault("r", 1)
+    options = CheckedOptions(cast(TrainingOptions[Never], values), replace(preset, **sizes), pair)
     options.settings(rows=1)  # refuses a wrong value before any slow work
     return options
 
 
-def _checked(name: str, value: object) -> Any:
+def _check_type(name: str, value: object) -> Any:
     if name == "pair":
         raise SSAError("In Python a pair is a sweep of two: sweep(…, penalty=[0.01, 0]).")
     if name not in KINDS:
         close = get_close_matches(name, KINDS, 1)
         remedy = f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(KINDS)}."
         raise SSAError(f"There is no option {quoted(name)}. {remedy}")
+    option = KINDS[name]
     if value is None:
         return None
-    if KINDS[name] is int:
+    if option.kind is int:
         return require_int(value, name)
-    if KINDS[name] is float:
+    if option.kind is float:
         return require_float(value, name)
-    if KINDS[name] is os.PathLike and isinstance(value, os.PathLike):
+    if isinstance(value, PathLike) and PathLike[str] in get_args(option.annotation):
         return str(as_path(value).absolute())
     return str(require_type(value, str, name, "Give a string."))
+
+
+def document_options(function: Function) -> Function:
+    """Spell out a function's `**options` in its signature, and at the end of its docstring's Args.
+
+    An editor reads the same options from the annotation `Unpack[TrainingOptions[Extra]]`.
+    """
+    signature = inspect.signature(function)
+    *parameters, keywords = signature.parameters.values()
+    (unpacked,) = get_args(keywords.annotation)
+    (extra,) = get_args(unpacked)
+    entries = ""
+    for name, option in KINDS.items():
+        parameter = inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=option.default)
+        parameters.append(parameter.replace(annotation=option.annotation[extra]))
+        entries += textwrap.indent(f"{name}: {option.help}\n", "    ")
+    docstring = inspect.getdoc(function) or ""  # python -OO drops docstrings
+    function.__doc__ = docstring.replace("\nReturns:", f"{entries}\nReturns:")
+    function.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    return function

@@ -25,7 +25,7 @@ from ssa_core.text.word_lookup import WordLookup
 from ssa_core.training import vectors
 from ssa_core.training.fit import TrainingData
 from ssa_core.training.loop import Examples
-from ssa_core.training.options import Options
+from ssa_core.training.options import CheckedOptions
 from ssa_core.training.splits import Split, require_trainable, split
 
 STARTS = {"en": "sentiment", "zh": "chinese"}  # the checkpoints whose word vectors are borrowed
@@ -49,7 +49,7 @@ class Plan:
 
 def plan(
     table: Table,
-    options: Options,
+    options: CheckedOptions,
     dev_table: Table | None = None,
     version: int = LATEST_VERSION,
     states: WordStates | None = None,
@@ -58,9 +58,9 @@ def plan(
 
     `states` are those of the encoder that the options name.
     """
-    language = options.language or detect_language(table.texts)
+    language = options.values["language"] or detect_language(table.texts)
     tokeniser, targets = Tokeniser(language, version), require_trainable(table)
-    answered = targets[: _answered(len(targets), options.side_targets)]
+    answered = targets[: _answered(len(targets), options.values["side_targets"])]
     reader = SubwordLookup(states.transformer, language) if states else None
     pieces: dict[str, SubwordIds] = {}  # by text
 
@@ -70,7 +70,7 @@ def plan(
             pieces[text] = reader.encode(reader.tokenise(text))  # which may find it too long
         return tokenise_with(text, tokeniser)
 
-    train, dev, notes = split(table, dev_table, targets, tokenise, options.seed)
+    train, dev, notes = split(table, dev_table, targets, tokenise, options.values["seed"])
     if (dev.labels[:, : len(answered)] == UNLABELLED).all():
         raise SSAError(f"No dev text has a label for {quoted(answered[0].name)}. Add some.")
     settings = options.settings(len(table.texts), sum(map(len, train.words)))
@@ -115,7 +115,7 @@ class _Basis(NamedTuple):
 
 
 def _over_encoder(
-    states: WordStates, options: Options, parts: list[Split], pieces: dict[str, SubwordIds]
+    states: WordStates, options: CheckedOptions, parts: list[Split], pieces: dict[str, SubwordIds]
 ) -> _Basis:
     width = states.transformer.width
     if width % 2:
@@ -131,7 +131,9 @@ def _over_encoder(
     return _Basis(data, config, f"encoder: {states.encoder.name}, frozen", [])
 
 
-def _with_bilstm(name: str, options: Options, parts: list[Split], tokeniser: Tokeniser) -> _Basis:
+def _with_bilstm(
+    name: str, options: CheckedOptions, parts: list[Split], tokeniser: Tokeniser
+) -> _Basis:
     language, counts = tokeniser.language, Counter(chain.from_iterable(parts[0].words))
     start, source, credits = _start(options, language, counts)
     vocabulary = vectors.choose_words([counts], start, MOST_WORDS)
@@ -172,14 +174,15 @@ def _seen_first(vocabulary: Vocabulary, parts: list[Examples]) -> tuple[Vocabula
 
 
 def _start(
-    options: Options, language: str, counts: Counter[str]
+    options: CheckedOptions, language: str, counts: Counter[str]
 ) -> tuple[vectors.WordVectors, str, list[str]]:
     """The starting vectors, their name, and whom they credit."""
-    if options.vectors and options.init:
+    pipeline, init = options.values["vectors"], options.values["init"]
+    if pipeline and init:
         raise SSAError("Both vectors and init give starting word vectors. Choose one.")
-    if options.vectors:
-        return vectors.from_spacy(options.vectors), "a spaCy pipeline's", []
-    if (wanted := options.init or STARTS.get(language, "none")) != "none":
+    if pipeline:
+        return vectors.from_spacy(str(pipeline)), "a spaCy pipeline's", []
+    if (wanted := init or STARTS.get(language, "none")) != "none":
         name, path = registry.find(wanted)
         stored = checkpoint.read(path)
         if stored.card.encoder:
@@ -188,7 +191,7 @@ def _start(
                 "from. Choose another checkpoint, or none."
             )
         known = sum(times for word, times in counts.items() if word in stored.vocabulary)
-        if options.init or known > counts.total() / 2:
+        if init or known > counts.total() / 2:
             credits = [f"Through the word vectors of {name}: {c}" for c in stored.card.credits]
             return vectors.from_checkpoint(stored), f"those of {name}", credits
     return vectors.NO_VECTORS, "learned from scratch", []

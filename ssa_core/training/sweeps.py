@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from itertools import product
 from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import pandas as pd
 
@@ -20,7 +20,14 @@ from ssa_core.results.replay import Replay
 from ssa_core.store.card import Card, DevMetrics
 from ssa_core.tables.in_memory import Labels
 from ssa_core.training.fit import Unfinished
-from ssa_core.training.options import KINDS, OF_A_BILSTM, SIZES, options_of
+from ssa_core.training.options import (
+    BILSTM_OPTIONS,
+    CONFIG_FIELDS,
+    KINDS,
+    TrainingOptions,
+    check_options,
+    document_options,
+)
 from ssa_core.training.trainer import Labelled, Trainer
 
 if TYPE_CHECKING:
@@ -31,16 +38,32 @@ FIGURES = ("accuracy", "macro_f1", "overlap", "edge", "baseline")
 
 
 class Sweep(pd.DataFrame):
-    """A DataFrame with a row for each run, which can also draw itself."""
+    """A DataFrame with a row for each training run. Get one from `ssa_core.sweep`.
+
+    A selection of its rows is a `Sweep` too. Its columns are:
+
+    - `penalty`, `hops`, `term`, `pooling`, `epochs`, `seed` and any other option that was given,
+      with the defaults as the data decided them.
+    - `accuracy`, `macro_f1`, `overlap`, `edge` and `baseline`, which is TF-IDF's accuracy. They are
+      measured on dev, and with several targets they are means over the targets.
+    - `model`: the `Model`, or None if the loss stopped being finite in the first epoch.
+    """
 
     @property
     def _constructor(self) -> type["Sweep"]:
         return Sweep
 
     def figure(self, measure: str = "accuracy", across: str | None = None) -> "go.Figure":
-        """A Plotly chart of `accuracy`, `macro_f1`, `overlap` or `edge` against one setting.
+        """Plot a dev metric against one setting.
 
-        A point is the mean over the seeds, and its bar runs from the lowest to the highest.
+        Args:
+            measure: "accuracy", "macro_f1", "overlap" or "edge".
+            across: The setting on the x axis. Default: the first that was given as a list, other
+                than `seed` and `pooling`, or else "penalty".
+
+        Returns:
+            A Plotly figure. A point is the mean over the seeds, and its bar runs from the lowest
+            to the highest. Each value of any other setting that varies has its own line.
         """
         from ssa_core.render.charts.sweep_charts import sweep_chart
 
@@ -59,7 +82,15 @@ class Sweep(pd.DataFrame):
         return sweep_chart(self, measure, across, lines)
 
     def watch(self, text: str) -> Replay:
-        """A text as each run reads it, with a slider for each setting that differs."""
+        """Show how each run reads one text.
+
+        Args:
+            text: A string of up to 5,000 tokens.
+
+        Returns:
+            A `Replay` with a slider for each setting that varies. If some combination of the
+            settings has no run, it has one slider over the runs.
+        """
         if missing := [name for name in ("model", "accuracy") if name not in self]:
             raise SSAError(f"These rows have lost the column {missing[0]}. Watch the whole sweep.")
         runs = self[self["model"].notna()]
@@ -100,6 +131,7 @@ def _grid(settings: pd.DataFrame, names: list[str]) -> tuple[list[Slider], list[
     return axes, list(map(runs.index, places))
 
 
+@document_options
 def sweep(
     texts: Iterable[str],
     labels: Labels,
@@ -107,15 +139,35 @@ def sweep(
     dev: Labelled | None = None,
     device: str = "auto",
     progress: bool = True,
-    **options: Any,
+    **options: Unpack[TrainingOptions[Iterable[Any] | None]],
 ) -> Sweep:
     """Train a model for each combination of the options that are given as lists.
 
-    Each run is what `train` gives. Its row has its settings, its figures on dev, and its `model`.
-    With several targets, the figures are means over them.
+    Each run gives the model that `train` would give with those options.
+
+    Args:
+        texts: A list, Series or array of at least 20 different strings.
+        labels: A label for each text, or a dict of such lists for several targets.
+        dev: The (texts, labels) on which to choose the best epoch and to score each run. Default:
+            a split of `texts`, which changes with the seed.
+        device: "auto", "cpu", "cuda" or "mps".
+        progress: Whether to show a progress bar.
+        **options: The options of `train`, each as one value or as a list of values to try.
+
+    Returns:
+        A `Sweep`: a DataFrame with the settings, the dev metrics and the model of each run.
+
+    Example:
+        >>> texts = [f"Room {n} was {word}." for n in range(20) for word in ("lovely", "dirty")]
+        >>> labels = ["good", "bad"] * 20
+        >>> runs = ssa_core.sweep(texts, labels, penalty=[0, 0.1], hops=2, epochs=2, progress=False)
+        >>> runs[["penalty", "hops"]]
+           penalty  hops
+        0      0.0     2
+        1      0.1     2
     """
     swept = [name for name, value in options.items() if is_sequence(value)]
-    runs = [(run, options_of(run)) for run in _combinations(options)]
+    runs = [(run, check_options(run)) for run in _combinations(options)]
     trainer = Trainer((texts, labels), dev, device, progress, len(runs))
     warn_of_skipped(trainer.skipped)
     rows = []
@@ -151,12 +203,12 @@ def _combinations(options: Mapping[str, Any]) -> list[dict[str, Any]]:
     runs: list[dict[str, Any]] = []
     for values in product(*choices.values()):
         run = dict(zip(choices, values, strict=True))
-        options_of(run | {"pooling": None, "encoder": None})  # only plain values are compared
-        options_of({"encoder": run.get("encoder")})
+        check_options(run | {"pooling": None, "encoder": None})  # only plain values are compared
+        check_options({"encoder": run.get("encoder")})
         if len(choices.get("pooling", [])) > 1 and run["pooling"] == "max":
             run |= dict.fromkeys({"hops", "penalty", "term", "empty_cost"} & run.keys())
         if len(choices.get("encoder", [])) > 1 and run["encoder"] is not None:
-            run |= dict.fromkeys(run.keys() & OF_A_BILSTM)
+            run |= dict.fromkeys(run.keys() & BILSTM_OPTIONS)
         if run not in runs:
             runs.append(run)
     return runs
@@ -166,5 +218,5 @@ def _settings(card: Card, run: Mapping[str, Any]) -> dict[str, Any]:
     """What the run was given, with each default as the data decided it."""
     decided = asdict(card.settings) | {"language": card.language}
     decided["encoder"] = card.encoder.name if card.encoder else "BiLSTM"
-    decided |= {name: getattr(card.config, size) for name, size in SIZES.items()}
+    decided |= {name: getattr(card.config, size) for name, size in CONFIG_FIELDS.items()}
     return {name: decided.get(name, run.get(name)) for name in [*SETTINGS, *run]}

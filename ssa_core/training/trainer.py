@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
-from typing import Any
+from typing import Unpack
 
 from ssa_core.common.arguments import describe_value, require_type
 from ssa_core.common.errors import SSAError
@@ -16,7 +16,12 @@ from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.tables.in_memory import Labels, table_of
 from ssa_core.training import job
 from ssa_core.training.fit import Progress, Unfinished, fit
-from ssa_core.training.options import Options, options_of
+from ssa_core.training.options import (
+    CheckedOptions,
+    TrainingOptions,
+    check_options,
+    document_options,
+)
 from ssa_core.training.plan import Plan, plan
 from ssa_core.training.progress_bar import TrainingBar
 
@@ -38,19 +43,18 @@ class Trainer:
         self._device, self._runs, self._done = device, runs, 0
         self._baselines: dict[object, dict[str, float]] = {}  # by split and targets
         self._said: set[str] = set()
-        self._states: dict[str | None, WordStates] = {}  # by encoder, for all the runs over it
+        self._states: dict[object, WordStates] = {}  # by encoder, for all the runs over it
 
     @property
     def skipped(self) -> list[tuple[int, str]]:
         in_dev = self.dev.skipped if self.dev else []
         return [*self.table.skipped, *((row, f"{reason}, in dev") for row, reason in in_dev)]
 
-    def planned(self, options: Options) -> Plan:
-        if options.encoder is not None and options.encoder not in self._states:
-            self._states[options.encoder] = states_for_training(
-                options.encoder, self._device, self.bar
-            )
-        planned = plan(self.table, options, self.dev, states=self._states.get(options.encoder))
+    def planned(self, options: CheckedOptions) -> Plan:
+        encoder = options.values["encoder"]
+        if encoder is not None and encoder not in self._states:
+            self._states[encoder] = states_for_training(str(encoder), self._device, self.bar)
+        planned = plan(self.table, options, self.dev, states=self._states.get(encoder))
         for note in planned.skipped:
             if note not in self._said:
                 warnings.warn(note, stacklevel=3)
@@ -83,6 +87,7 @@ class Trainer:
         return job.with_baseline(job.scored(stored, planned), self._baselines[key])
 
 
+@document_options
 def train(
     texts: Iterable[str],
     labels: Labels,
@@ -91,16 +96,30 @@ def train(
     name: str = "mine",
     device: str = "auto",
     progress: bool = True,
-    **options: Any,
+    **options: Unpack[TrainingOptions[None]],
 ) -> Model:
-    """Train a model, as `ssa train` does on a table with these columns.
+    """Train a model on labelled texts, as `ssa train` does on a table with these columns.
 
-    For several targets, `labels` is a dict of lists, with None where a text has no label. The
-    options are the command's: penalty, term, empty_cost, side_targets, preset, hops, d_a, units,
-    head, pooling, epochs, learning_rate, seed, language, init, vectors and encoder. `dev` is
-    (texts, labels) to choose the best epoch on, in place of a split.
+    Args:
+        texts: A list, Series or array of at least 20 different strings.
+        labels: A label for each text. For several targets, a dict of such lists, with None where
+            a text has no label. A row with no text or no label is left out, with a warning.
+        dev: The (texts, labels) on which to choose the best epoch. Default: a split of `texts`.
+        name: What captions and errors call the model.
+        device: "auto", "cpu", "cuda" or "mps".
+        progress: Whether to show a progress bar and the dev accuracy.
+        **options: The options of `ssa train`, with _ for -. None stands for the default.
+
+    Returns:
+        The model of the best epoch on dev. Its scores there are in `card.scores`.
+
+    Example:
+        >>> texts = [f"Room {n} was {word}." for n in range(20) for word in ("lovely", "dirty")]
+        >>> model = ssa_core.train(texts, ["good", "bad"] * 20, hops=2, epochs=5, progress=False)
+        >>> model.analyze("The room was dirty.").label
+        'bad'
     """
-    name, chosen = require_type(name, str, "name", "Give a string."), options_of(options)
+    name, chosen = require_type(name, str, "name", "Give a string."), check_options(options)
     trainer = Trainer((texts, labels), dev, device, progress)
     warn_of_skipped(trainer.skipped)
     with trainer.bar as bar:

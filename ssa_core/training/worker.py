@@ -13,7 +13,6 @@ from typing import Any
 import torch
 
 from ssa_core.common.errors import SSAError
-from ssa_core.common.json_decoding import from_json
 from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.model import Model
 from ssa_core.network.devices import available, failure
@@ -28,7 +27,7 @@ from ssa_core.tables.grid import Row
 from ssa_core.tables.table import Table
 from ssa_core.training import job
 from ssa_core.training.fit import Progress
-from ssa_core.training.options import Options
+from ssa_core.training.options import check_options
 from ssa_core.training.plan import plan
 from ssa_core.training.snapshots import SnapshotRecorder
 
@@ -39,12 +38,8 @@ _sending = threading.Lock()
 
 def _carry_out(order: dict[str, Any]) -> None:
     table = Table(**order["table"] | {"rows": [Row(line) for line in order["table"]["rows"]]})
-    options = from_json(Options, order["options"])
-    states = (
-        WordStates(local_models.folder_of(options.encoder), order["device"])
-        if options.encoder
-        else None
-    )
+    options, encoder = check_options(order["options"], order["pair"]), order["options"]["encoder"]
+    states = WordStates(local_models.folder_of(encoder), order["device"]) if encoder else None
     planned = plan(table, options, states=states)
     filming = SnapshotRecorder(planned)
     watched = filming.texts[0]

@@ -13,7 +13,7 @@ import ssa_core
 from ssa_core.tables.table import read_table
 from ssa_core.text.tokens import tokenise
 from ssa_core.training import loop
-from ssa_core.training.options import Options
+from ssa_core.training.options import check_options
 from ssa_core.training.progress_bar import TrainingBar
 from ssa_core.training.splits import require_trainable, split
 from tests.cli.reviews import ROWS, SMALL
@@ -139,13 +139,10 @@ def test_a_write_that_fails_halfway_loses_nothing(table, out):
 
 
 def test_the_default_penalty_falls_as_the_run_gets_longer():
-    assert [Options().settings(rows).penalty for rows in (120, 900, 4000, 200_000)] == [
-        0.1,
-        0.02,
-        0.02,
-        0.004,
-    ]
-    assert Options().settings(4000, tokens=200_000).epochs == 6
+    defaults = check_options({})
+    penalties = [defaults.settings(rows).penalty for rows in (120, 900, 4000, 200_000)]
+    assert penalties == [0.1, 0.02, 0.02, 0.004]
+    assert defaults.settings(4000, tokens=200_000).epochs == 6
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from ssa_core.store.checkpoint import read_card
 from ssa_core.store.reservation import is_reserved
 from ssa_core.tables.table import read_table
 from ssa_core.training.background import BackgroundRun
-from ssa_core.training.options import Options
+from ssa_core.training.options import check_options
 from tests.helpers import ROOT
 
 SAMPLE = ROOT / "app/sample-reviews.csv"
@@ -22,7 +22,9 @@ def wait_until(condition):
 
 
 def start(path, **options):
-    return BackgroundRun(read_table(SAMPLE, label_columns=["topic"]), Options(**options), [path])
+    return BackgroundRun(
+        read_table(SAMPLE, label_columns=["topic"]), check_options(options), [path]
+    )
 
 
 def test_a_killed_worker_is_reported_and_leaves_no_file(tmp_path):

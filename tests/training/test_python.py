@@ -15,7 +15,7 @@ from ssa_core.results.exports import scene
 from ssa_core.tables.in_memory import table_of
 from ssa_core.training import loop
 from ssa_core.training.fit import fit
-from ssa_core.training.options import options_of
+from ssa_core.training.options import check_options
 from ssa_core.training.plan import plan
 from tests.helpers import ROOT, SENTENCE, model_of, network_of
 
@@ -131,7 +131,7 @@ def test_a_run_that_blows_up_costs_neither_its_best_epoch_nor_a_sweeps_other_run
 
 
 def test_fit_hands_out_copies_that_later_steps_do_not_change():
-    planned = plan(table_of(*DATA), options_of(SMALL | {"init": "sentiment"}))
+    planned = plan(table_of(*DATA), check_options(SMALL | {"init": "sentiment"}))
     copies = []
 
     def keep(progress):
@@ -207,7 +207,7 @@ def test_a_cost_on_empty_words_takes_the_hops_off_them():
 
 def test_a_side_target_changes_what_is_learned_and_is_left_out_of_the_model():
     both = table_of(DATA[0], {"topic": DATA[1], "sentiment": REVIEWS["sentiment"]})
-    planned = plan(both, options_of(SMALL))
+    planned = plan(both, check_options(SMALL))
     (card,) = planned.cards
     card = replace(card, targets=card.targets[:1], side_targets=card.targets[1:])
     texts, labels = planned.data.train

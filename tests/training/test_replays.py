@@ -5,11 +5,10 @@ import pytest
 
 import ssa_core
 from ssa_core import SSAError
-from ssa_core.network.config import Config
 from ssa_core.results.replay import replay_scene
 from ssa_core.tables.in_memory import table_of
 from ssa_core.training.fit import fit
-from ssa_core.training.options import Options
+from ssa_core.training.options import check_options
 from ssa_core.training.plan import plan
 from ssa_core.training.snapshots import SnapshotRecorder
 from tests.cli.reviews import ROWS
@@ -51,7 +50,9 @@ def test_runs_that_fill_no_grid_share_one_slider(runs):
 
 @pytest.mark.parametrize(("epochs", "pair"), [(1, False), (8, True)])
 def test_filming_a_run_goes_from_its_start_to_its_end_and_does_not_change_it(epochs, pair):
-    options = Options(Config(u=4, d_a=4, r=2), epochs=epochs, pair=pair, init="none")
+    options = check_options(
+        {"units": 4, "d_a": 4, "hops": 2, "epochs": epochs, "init": "none"}, pair
+    )
     planned = plan(table_of(TEXTS, LABELS), options)
     filming = SnapshotRecorder(planned)
     filmed = fit(

@@ -1,15 +1,24 @@
 """Train: can I have this on my data?"""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 import state
-from ssa_core.network.config import HEADS, PRESETS, TERMS
+from ssa_core.network.config import (
+    HEADS,
+    MAX_EPOCHS,
+    MAX_HOPS,
+    MAX_LOSS_WEIGHT,
+    MAX_SEED,
+    PRESETS,
+    TERMS,
+)
 from ssa_core.store import registry, user_checkpoints
 from ssa_core.tables.table import Table
-from ssa_core.training.options import Options
+from ssa_core.training.options import KINDS, TrainingOptions, check_options
 from ssa_core.training.splits import require_trainable
 from views.train import run
 from widgets import access, table_input, transformers_list
@@ -44,9 +53,12 @@ def train() -> None:
         name = st.text_input("Name", user_checkpoints.free_name(name), width=260)
         pressed = st.button("Train", type="primary")
     with advanced:
-        options = _options(len(table.targets), encoder)
+        options = _advanced_settings(len(table.targets), encoder)
     if pressed:
-        run.start(table, options, name)
+        # With no penalty, which is the default for one hop, the two of a pair would be the same.
+        penalty = options["penalty"]
+        pair = options["hops"] != 1 if penalty is None else penalty > 0
+        run.start(table, check_options(options, pair), name)
         st.rerun()
 
 
@@ -112,56 +124,46 @@ def _encoder() -> str | None:
     return None if chosen == BILSTM else chosen
 
 
-def _options(targets: int, encoder: str | None) -> Options:
-    with st.expander("Advanced settings"):
-        first, second, third, fourth = st.columns(4)
-        config = PRESETS[first.selectbox("Sizes", list(PRESETS), help="`paper` is far slower.")]
-        config = replace(
-            config,
-            head=first.selectbox("Head", HEADS),
-            r=second.number_input("Hops r", 1, 64, config.r),
-            u=third.number_input("LSTM units u", 1, 1024, config.u, disabled=bool(encoder)),
-            d_a=fourth.number_input("Attention units d_a", 1, 1024, config.d_a),
-        )
-        automatic = "by the table's size"
-        penalty = second.number_input(
-            "Penalty λ", 0.0, 1000.0, None, 0.005, "%g", placeholder=automatic
-        )
-        term = third.selectbox("Penalty term", TERMS)
-        epochs = fourth.number_input("Epochs", 1, 1000, None, placeholder=automatic)
-        language = first.text_input("Language", placeholder="detected; or en, zh, de…")
-        starts = ["none", *registry.available()]
-        init = second.selectbox(
-            "Word vectors of", starts, None, placeholder="one that fits", disabled=bool(encoder)
-        )
-        seed = third.number_input("Seed", 0, 2**32 - 1, 0)
-        empty_cost = fourth.number_input(
-            "Cost of empty words",
-            0.0,
-            1000.0,
-            0.0,
-            0.01,
-            "%g",
-            help="Keeps hops off marks and words like “the”. It is not the paper's. Try 0.05.",
-        )
-        side_targets = 0
-        if targets > 1:
-            side_targets = first.number_input(
-                "Side targets",
-                0,
-                targets - 1,
-                help="How many of the last label columns serve training only, and get no answer.",
-            )
-    return Options(
-        config,
-        penalty,
-        term,
-        epochs,
-        seed=seed,
-        pair=penalty != 0 and (config.r > 1 or penalty is not None),
-        language=language.strip().lower() or None,
-        init=None if encoder else init,
-        encoder=encoder,
-        empty_cost=empty_cost,
-        side_targets=side_targets,
+def _advanced_settings(target_count: int, encoder: str | None) -> TrainingOptions[None]:
+    options: TrainingOptions[None] = {"encoder": encoder}
+    automatic = "by the table's size"
+    weight: dict[str, Any] = {"min_value": 0.0, "max_value": float(MAX_LOSS_WEIGHT), "format": "%g"}
+    first, second, third, fourth = st.expander("Advanced settings").columns(4)
+
+    options["preset"] = name = first.selectbox(
+        "Sizes", list(PRESETS), help="`paper` is far slower."
     )
+    preset = PRESETS[name]
+    options["head"] = first.selectbox("Head", HEADS)
+    options["hops"] = second.number_input("Hops r", 1, MAX_HOPS, preset.r)
+    units = third.number_input("LSTM units u", 1, 1024, preset.u, disabled=bool(encoder))
+    options["d_a"] = fourth.number_input("Attention units d_a", 1, 1024, preset.d_a)
+    options["penalty"] = second.number_input(
+        "Penalty λ", value=None, step=0.005, placeholder=automatic, **weight
+    )
+    options["term"] = third.selectbox("Penalty term", TERMS)
+    options["epochs"] = fourth.number_input("Epochs", 1, MAX_EPOCHS, None, placeholder=automatic)
+    language = first.text_input("Language", placeholder="detected; or en, zh, de…")
+    options["language"] = language.strip().lower() or None
+    checkpoints = ["none", *registry.available()]
+    init = second.selectbox(
+        "Word vectors of", checkpoints, None, placeholder="one that fits", disabled=bool(encoder)
+    )
+    options["seed"] = third.number_input("Seed", 0, MAX_SEED, KINDS["seed"].default)
+    options["empty_cost"] = fourth.number_input(
+        "Cost of empty words",
+        value=KINDS["empty_cost"].default,
+        step=0.01,
+        help="Keeps hops off marks and words like “the”. It is not the paper's. Try 0.05.",
+        **weight,
+    )
+    if target_count > 1:
+        options["side_targets"] = first.number_input(
+            "Side targets",
+            min_value=0,
+            max_value=target_count - 1,
+            help="How many of the last label columns serve training only, and get no answer.",
+        )
+    if not encoder:
+        options["units"], options["init"] = units, init
+    return options

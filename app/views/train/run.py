@@ -13,7 +13,7 @@ from ssa_core.store import checkpoint, registry, user_checkpoints
 from ssa_core.store.card import Score
 from ssa_core.tables.table import Table
 from ssa_core.training.background import BackgroundRun
-from ssa_core.training.options import Options
+from ssa_core.training.options import CheckedOptions
 from widgets import access, device
 from widgets.hop_view import hop_view, replay_view
 from widgets.links import open_button
@@ -29,7 +29,7 @@ def current() -> BackgroundRun | None:
     return next(iter(_runs), None)
 
 
-def start(table: Table, options: Options, name: str) -> None:
+def start(table: Table, options: CheckedOptions, name: str) -> None:
     access.require_owner()
     with _starting:
         if (run := current()) and run.state == "running":
