@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import typer
 
-from ssa_core.cli import analyze, explore, fetch, predict, site, tables, train
+from ssa_core.cli import analyze, app, data, evaluate, fetch, models, predict, site, train
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.formatting import printable
 
@@ -19,15 +19,13 @@ ssa = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-ssa.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
-    explore.app
-)
+ssa.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(app.app)
 ssa.command()(analyze.analyze)
 ssa.command()(predict.predict)
-ssa.command()(explore.models)
-ssa.command()(tables.data)
+ssa.command()(models.models)
+ssa.command()(data.data)
 ssa.command()(train.train)
-ssa.command()(tables.evaluate)
+ssa.command()(evaluate.evaluate)
 ssa.command()(site.site)
 ssa.command()(fetch.fetch)
 

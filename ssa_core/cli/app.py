@@ -1,4 +1,4 @@
-"""ssa app and ssa models."""
+"""ssa app."""
 
 import os
 from pathlib import Path
@@ -6,10 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ssa_core.cli.output import print_table
-from ssa_core.common.errors import SSAError
 from ssa_core.common.folders import bundled
-from ssa_core.store import registry
 
 
 def app(
@@ -41,22 +38,3 @@ def app(
 
         user_models()  # so that a fault in the file ends the command
     streamlit(["run", str(bundled("app") / "main.py"), *context.args], prog_name="streamlit")
-
-
-def models() -> None:
-    """List the checkpoints, and any models of SSA_MODELS."""
-    from ssa_core.models.models_file import user_models
-    from ssa_core.store.checkpoint import read_card
-
-    rows: list[tuple[object, ...]] = []
-    for name, path in registry.files().items():
-        try:
-            card = read_card(path)
-        except SSAError as error:
-            rows.append((name, "", "", error))
-            continue
-        term = " KL" if card.settings.term == "kl" else ""
-        hops = "max pooling" if card.config.pooling == "max" else card.config.r
-        rows.append((name, hops, f"{card.settings.penalty:g}{term}", card.task))
-    rows += [(name, "", "", "your own model, from SSA_MODELS") for name in user_models()]
-    print_table(("Name", "Hops", "λ", "Task"), rows)
