@@ -31,14 +31,14 @@ VECTORS_CREDIT = "Word vectors from spaCy's en_core_web_lg; CC0"
 POLARITY = {"1": "negative", "2": "negative", "4": "positive", "5": "positive"}
 ASPECT_NAMES = ("food", "service", "ambience", "noise")
 
-Row = dict[str, Any]  # the text, and a label or None for each target
+Record = dict[str, Any]  # the text, and a label or None for each target
 
 
 @dataclass(frozen=True)
 class Corpus:
     name: str
     train: str = "train"
-    first_tokens: int | None = None  # of each training text
+    max_train_tokens: int | None = None  # a longer training text is truncated
     polarity: bool = False  # stars become negative and positive, and three stars are left out
     profiled: bool = True  # whether favourite words may come from it: some hold rude ones
 
@@ -51,8 +51,8 @@ class Corpus:
             )
         return path
 
-    def rows(self, split: str) -> list[Row]:
-        """Those of `train`, `dev` or `test`."""
+    def rows(self, split: str) -> list[Record]:
+        """Read the records of `train`, `dev` or `test`."""
         path = self.path(self.train if split == "train" else split)
         with gzip.open(path, "rt", encoding="utf-8") as file:
             rows = list(map(json.loads, file))
@@ -61,27 +61,29 @@ class Corpus:
         return rows
 
     def read(self, split: str) -> tuple[list[str], list[str]]:
-        """The texts and labels of a corpus with one target."""
+        """Read the texts and labels of a corpus with one target."""
         rows = self.rows(split)
         return [row["text"] for row in rows], [row["label"] for row in rows]
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
+    """The data and the vocabulary that a built-in checkpoint is trained with."""
+
     name: str
     data: str
     corpora: tuple[Corpus, ...]
-    words: int
+    vocabulary_size: int
     language: str = "en"
     pretrained: bool = True
-    least: int = 5  # times that a word with no pretrained vector must be seen
-    texts: str = "reviews"  # what those of its profile are called
-    targets: tuple[Target, ...] = ()  # or one, with the labels that the corpora have
+    min_count: int = 5  # times that a word with no pretrained vector must be seen
+    texts_name: str = "reviews"  # what the hop profile calls its texts
+    targets: tuple[Target, ...] = ()  # by default one, with the labels that the corpora have
     side_targets: tuple[Target, ...] = ()
     also_profiled: tuple[Corpus, ...] = ()
-    mix: Callable[[], dict[str, list[Row]]] | None = None  # to train on, in the corpora's place
-    start: str | None = None  # a checkpoint whose word vectors to start from
-    warm: bool = False  # and whose BiLSTM
+    mix: Callable[[], dict[str, list[Record]]] | None = None  # replaces the corpora in training
+    init: str | None = None  # a checkpoint whose word vectors to start from
+    warm_start: bool = False  # whether to start from that checkpoint's BiLSTM too
     tokeniser: int = 1
 
 
@@ -91,37 +93,42 @@ SENTIMENT = Task(
     "Phrases from film reviews, whole film reviews and restaurant reviews",
     (
         Corpus("sst2", train="train-phrases"),
-        Corpus("imdb", first_tokens=400, profiled=False),
+        Corpus("imdb", max_train_tokens=400, profiled=False),
         Corpus("cebab", polarity=True),
     ),
-    words=28_000,
+    vocabulary_size=28_000,
 )
-STARS = Task("Stars of restaurant reviews", "Short restaurant reviews", (Corpus("cebab"),), 12_000)
+STARS = Task(
+    "Stars of restaurant reviews",
+    "Short restaurant reviews",
+    (Corpus("cebab"),),
+    vocabulary_size=12_000,
+)
 QUESTIONS = Task(
     "Type of answer that a question asks for",
     "Questions",
     (Corpus("trec"),),
-    12_000,
-    texts="questions",
+    vocabulary_size=12_000,
+    texts_name="questions",
 )
 CHINESE = Task(
     "Sentiment of Chinese reviews",
     "Product and hotel reviews, read by character",
     (Corpus("shopping-zh"),),
-    words=5_000,
+    vocabulary_size=5_000,
     language="zh",
     pretrained=False,
-    least=2,
+    min_count=2,
 )
 ASPECTS = Task(
     "Stars, food, service, ambience and noise of restaurant reviews",
     "Short restaurant reviews; word vectors from sentiment",
     (Corpus("cebab-aspects"),),
-    words=9_400,
+    vocabulary_size=9_400,
     targets=(
         Target("stars", list("12345")),
         *(Target(name, ["negative", "not mentioned", "positive"]) for name in ASPECT_NAMES),
     ),
-    start="sentiment",
+    init="sentiment",
     tokeniser=2,
 )

@@ -6,6 +6,7 @@ split. All three learn from the same part of those, and are scored on the same t
 
 import json
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -29,35 +30,35 @@ MODELS: dict[str, dict[str, dict[str, str]]] = {
 }
 ROWS = (200, 1_000, 4_000)
 SEEDS = (0, 1, 2)
-MOST_TEST = 1_500
-LONGEST = 500  # characters, so that the encoder refuses no text and all see the same
+MAX_TEST_TEXTS = 1_500
+MAX_CHARACTERS = 500  # so that the encoder refuses no text and all see the same
 
 
-def drawn(corpus: str, split: str, rows: int, seed: int) -> tuple[list[str], list[str]]:
+def sample(corpus: str, split: str, rows: int, seed: int) -> tuple[list[str], list[str]]:
     texts, labels = Corpus(corpus).read(split)
     order = np.random.default_rng(seed).permutation(len(texts))
-    chosen = [i for i in order if len(texts[i]) <= LONGEST][:rows]
+    chosen = [i for i in order if len(texts[i]) <= MAX_CHARACTERS][:rows]
     return [texts[i] for i in chosen], [labels[i] for i in chosen]
 
 
 def accuracies(corpus: str, rows: int, seed: int) -> Iterator[tuple[str, float]]:
-    trainer = Trainer(drawn(corpus, "train", rows, seed), None, "cpu", progress=False)
-    texts, labels = drawn(corpus, "test", MOST_TEST, 0)
+    trainer = Trainer(sample(corpus, "train", rows, seed), None, "cpu", progress=False)
+    texts, labels = sample(corpus, "test", MAX_TEST_TEXTS, 0)
     for name, options in MODELS[corpus].items():
-        plan = trainer.planned(check_options({"seed": seed, **options}))
-        yield name, evaluate(trainer.trained(plan, name), texts, labels, progress=False).accuracy
+        plan = trainer.plan(check_options({"seed": seed, **options}))
+        yield name, evaluate(trainer.train(plan, name), texts, labels, progress=False).accuracy
     card = plan.cards[0]
     words = [tokenise(text, card.language).words for text in texts]
-    truth = np.array([card.labels.index(label) for label in labels])
-    yield "TF-IDF", Baseline(*plan.train.labelled(0)).accuracy(words, truth)
+    gold = np.array([card.labels.index(label) for label in labels])
+    yield "TF-IDF", Baseline(*plan.train.labelled(0)).accuracy(words, gold)
 
 
 def main() -> None:
     torch.set_num_threads(1)  # the last digits depend on the number of threads
     lines = []
-    for corpus, rows, seed in ((c, n, s) for c in MODELS for n in ROWS for s in SEEDS):
-        found = {name: round(value, 4) for name, value in accuracies(corpus, rows, seed)}
-        lines.append(json.dumps({"corpus": corpus, "rows": rows, "seed": seed} | found))
+    for corpus, rows, seed in product(MODELS, ROWS, SEEDS):
+        scores = {name: round(value, 4) for name, value in accuracies(corpus, rows, seed)}
+        lines.append(json.dumps({"corpus": corpus, "rows": rows, "seed": seed} | scores))
         print(lines[-1], flush=True)
     content = "[\n" + ",\n".join(lines) + "\n]\n"
     write_atomically(Path(__file__).with_name("encoders.json"), content.encode())

@@ -16,7 +16,7 @@ class Recipe(NamedTuple):
 
 
 def _pair(name: str, task: Task, config: Config, settings: Settings) -> dict[str, Recipe]:
-    """The same data, seed, initial weights and batch order, with the penalty on and off."""
+    """Make two recipes that share data, seed, initial weights and batch order: λ on and off."""
     off = replace(settings, penalty=0.0)
     return {name: Recipe(task, config, settings), off_name(name): Recipe(task, config, off)}
 

@@ -1,4 +1,4 @@
-"""What `aspects` and `everyday` were made to reach: `python -m checkpoints.report [FILE...]`."""
+"""Print the figures of `aspects` and `everyday`: `python -m checkpoints.report [FILE...]`."""
 
 import sys
 import tomllib
@@ -17,7 +17,7 @@ from ssa_core import Model, SSAError
 from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.hop_statistics import TYPED
 from ssa_core.models.model import backend_of
-from ssa_core.network.metrics import measure as measure_metrics
+from ssa_core.network.metrics import measure
 from ssa_core.store.twins import off_name
 from ssa_core.text.normalise import normalise
 
@@ -34,14 +34,14 @@ def peak_shares(model: Model, aspect: str, split: str) -> np.ndarray:
     return np.asarray(np.mean(hits, axis=0))
 
 
-def aspects(model: Model, split: str) -> dict[str, str]:
-    """An aspect's hop is chosen on dev."""
-    found = evaluation(model, ASPECTS, REVIEWS, split)
-    mean = np.mean([found.answers[aspect].accuracy for aspect in ASPECT_NAMES])
+def report_aspects(model: Model, split: str) -> dict[str, str]:
+    """Measure accuracy and the hops' roles. Each aspect's hop is chosen on dev."""
+    result = evaluation(model, ASPECTS, REVIEWS, split)
+    mean = np.mean([result.answers[aspect].accuracy for aspect in ASPECT_NAMES])
     figures = {
         "mean accuracy of the aspects": f"{mean:.1%}",
-        "stars": f"{found.accuracy:.1%}",
-        "overlap": f"{found.overlap:.2f}",
+        "stars": f"{result.accuracy:.1%}",
+        "overlap": f"{result.overlap:.2f}",
     }
     for aspect in ASPECT_NAMES:
         hop = int(peak_shares(model, aspect, "dev").argmax())
@@ -51,8 +51,8 @@ def aspects(model: Model, split: str) -> dict[str, str]:
     return figures
 
 
-def everyday(model: Model, split: str) -> dict[str, str]:
-    """The hops are always measured on dev."""
+def report_everyday(model: Model, split: str) -> dict[str, str]:
+    """Measure accuracy on `split`, and the hops always on dev."""
     figures: dict[str, str] = {}
     backend = backend_of(model)
     assert isinstance(backend, CheckpointBackend)
@@ -60,7 +60,7 @@ def everyday(model: Model, split: str) -> dict[str, str]:
         texts = [row["text"] for row in Corpus(name).rows("dev")]
         ids = backend.encode_all(texts)
         hops = backend.measure_hops(ids, name)[0].hops
-        overlap = measure_metrics(backend.run(ids), ids, [len(model.labels)]).overlap
+        overlap = measure(backend.run(ids), ids, [len(model.labels)]).overlap
         lost = ssa_core.faithfulness(model, texts, progress=False)["top_fifth"]["attention"]
         figures |= {
             f"{name} dev: most on empty words": f"{max(hop.empty for hop in hops):.2f}",
@@ -68,23 +68,24 @@ def everyday(model: Model, split: str) -> dict[str, str]:
             f"{name} dev: overlap": f"{overlap:.2f}",
             f"{name} dev: lost with the top fifth": f"{lost:.2f}",
         }
-    tweets, hard = (evaluation(model, EVERYDAY, Corpus(c), split) for c in ("tweets", "dynasent"))
+    tweets = evaluation(model, EVERYDAY, Corpus("tweets"), split)
+    dynasent = evaluation(model, EVERYDAY, Corpus("dynasent"), split)
     texts, labels = Corpus("sst2").read(split)
-    odds = [each.probabilities for each in model.analyze_many(texts)]
-    sides = ["positive" if p["positive"] > p["negative"] else "negative" for p in odds]
+    probabilities = [each.probabilities for each in model.analyze_many(texts)]
+    sides = ["positive" if p["positive"] > p["negative"] else "negative" for p in probabilities]
     return figures | {
         f"tweets {split}: macro recall": f"{tweets.macro_recall:.1%}",
-        f"dynasent {split}": f"{hard.accuracy:.1%}",
+        f"dynasent {split}": f"{dynasent.accuracy:.1%}",
         f"sst2 {split}, neutral ignored": f"{np.mean(np.array(sides) == labels):.1%}",
     }
 
 
-def typed(model: Model, split: str) -> dict[str, str]:
-    """Right answers by kind, on the model-labelled sentences. "Neutral" for a feeling is wrong."""
+def report_typed(model: Model, split: str) -> dict[str, str]:
+    """Count right answers by kind of model-labelled sentence. "Neutral" for a feeling is wrong."""
     rows = pd.read_csv(TYPED).query("split == @split")
-    right = rows["label"] == [result.label for result in model.analyze_many(rows["text"])]
-    parts = dict(list(right.groupby(rows["kind"], sort=False)))
-    parts["all but neutral"] = right[rows["label"] != "neutral"]
+    correct = rows["label"] == [result.label for result in model.analyze_many(rows["text"])]
+    parts = dict(list(correct.groupby(rows["kind"], sort=False)))
+    parts["all but neutral"] = correct[rows["label"] != "neutral"]
     return {str(kind): f"{part.sum()} of {len(part)}" for kind, part in parts.items()}
 
 
@@ -93,12 +94,13 @@ def report(
     split: Annotated[str, typer.Option(help="Look at dev while choosing.")] = "test",
 ) -> None:
     models = {name: ssa_core.load(name, "cpu") for name in files or BUILT_IN}
-    several = {name: model for name, model in models.items() if len(model.targets) > 1}
-    lone = {name: model for name, model in models.items() if name not in several}
-    beside = lone | {"sentiment": ssa_core.load("sentiment", "cpu")} if lone else {}
-    for measure, chosen in ((aspects, several), (everyday, lone), (typed, beside)):
+    multi = {name: model for name, model in models.items() if len(model.targets) > 1}
+    single = {name: model for name, model in models.items() if name not in multi}
+    with_sentiment = single | {"sentiment": ssa_core.load("sentiment", "cpu")} if single else {}
+    sections = (report_aspects, multi), (report_everyday, single), (report_typed, with_sentiment)
+    for report_on, chosen in sections:
         if chosen:
-            table = pd.DataFrame({name: measure(model, split) for name, model in chosen.items()})
+            table = pd.DataFrame({name: report_on(model, split) for name, model in chosen.items()})
             print(table.to_string(), end="\n\n")
     for name, model in models.items():
         for number, hop in enumerate(model.profile.hops, start=1):

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from checkpoints.corpora import RATIONALES, Corpus, Task
-from checkpoints.prepare import cut, truth
+from checkpoints.prepare import gold_labels, tokenise_split
 from ssa_core import Model
 from ssa_core.common.hop_profile import Profile
 from ssa_core.corpus.evaluation import Evaluation, evaluation_of, scores_of
@@ -21,45 +21,47 @@ AGAINST_RATIONALES = ("sentiment", off_name("sentiment"), "sentiment-strong")
 
 
 def evaluation(model: Model, task: Task, corpus: Corpus, split: str) -> Evaluation:
-    texts, rows = cut(task, corpus, split)
+    texts, rows = tokenise_split(task, corpus, split)
     backend = backend_of(model)
-    return evaluation_of(backend, [*map(backend.encode, texts)], truth(rows, backend.card.answers))
+    gold = gold_labels(rows, backend.card.answers)
+    return evaluation_of(backend, [*map(backend.encode, texts)], gold)
 
 
-def scores(model: Model, task: Task, split: str) -> list[Score]:
-    found = []
+def score_corpora(model: Model, task: Task, split: str) -> list[Score]:
+    results = []
     for corpus in task.corpora:
         baselines = {name: _baseline(task, corpus, split, name) for name in model.targets}
         scored = evaluation(model, task, corpus, split)
-        found += scores_of(scored, f"{corpus.name} {split}", baselines)
-    return found
+        results += scores_of(scored, f"{corpus.name} {split}", baselines)
+    return results
 
 
-def faithfulness(model: Model, task: Task, split: str) -> list[Faithfulness]:
-    """On the task's first corpus, and for a few also against people's rationales."""
+def measure_faithfulness(model: Model, task: Task, split: str) -> list[Faithfulness]:
+    """Test on the task's first corpus, and for a few models also against people's rationales."""
     corpus = task.corpora[0]
     texts = [(row["text"], None) for row in corpus.rows(split)]
     tests = faithfulness_of(model, texts, f"{corpus.name} {split}")
     if model.name in AGAINST_RATIONALES:
         table = read_table(RATIONALES.path("dev"))
-        marked = zip(table.texts, rationales_in(table) or [], strict=True)
-        tests += faithfulness_of(model, marked, RATIONALES.name)
+        with_rationales = zip(table.texts, rationales_in(table) or [], strict=True)
+        tests += faithfulness_of(model, with_rationales, RATIONALES.name)
     return tests
 
 
 def profile(backend: CheckpointBackend, task: Task) -> Profile:
-    """On the dev splits."""
+    """Profile the hops on the dev splits of the task's corpora."""
     corpora = [corpus for corpus in [*task.corpora, *task.also_profiled] if corpus.profiled]
-    texts = [backend.encode(tokens) for corpus in corpora for tokens in cut(task, corpus, "dev")[0]]
-    return backend.measure_hops(texts, task.texts)[0]
+    texts = [tokens for corpus in corpora for tokens in tokenise_split(task, corpus, "dev")[0]]
+    return backend.measure_hops([*map(backend.encode, texts)], task.texts_name)[0]
 
 
 @cache
 def _baseline(task: Task, corpus: Corpus, split: str, target: str) -> float:
-    """Fitted on the training texts of this one corpus."""
+    """Score TF-IDF, fitted on the training texts of this one corpus."""
 
     def labelled(split: str) -> tuple[list[list[str]], np.ndarray]:
-        pairs = [(t.words, r[target]) for t, r in zip(*cut(task, corpus, split), strict=True)]
+        texts, rows = tokenise_split(task, corpus, split)
+        pairs = [(tokens.words, row[target]) for tokens, row in zip(texts, rows, strict=True)]
         words, labels = zip(*(pair for pair in pairs if pair[1] is not None), strict=True)
         return list(words), np.array(labels)
 

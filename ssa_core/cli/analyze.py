@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ssa_core.cli.output import AsJson, Device, Encoding, TargetName, say, warn_of
+from ssa_core.cli.output import AsJson, Device, Encoding, TargetName, print_stderr, print_warnings
 from ssa_core.common import limits
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import as_path, require_different_file, write_atomically
@@ -46,13 +46,14 @@ def analyze(
     device: Device = "auto",
 ) -> None:
     """Show what each hop reads in a text."""
-    paper = FigureSize(width, dpi)
+    figure_size = FigureSize(width, dpi)
     if out:
         out = as_path(out)
         require_different_file(out, file, "the text's file")
     if right_hops and not against:
         raise SSAError("--right-hops are those of a second checkpoint. Name one with --against.")
-    text = _text(text, file, encoding, limits.LINES_CHARACTERS if lines else limits.TEXT_CHARACTERS)
+    limit = limits.LINES_CHARACTERS if lines else limits.TEXT_CHARACTERS
+    text = _read_text(text, file, encoding, limit)
 
     from ssa_core.models.model import target_of
     from ssa_core.models.models_file import open_model
@@ -60,43 +61,45 @@ def analyze(
     from ssa_core.results.exports import display_options_for, export, panels_of, scenes
 
     models = [open_model(name, device) for name in ([model, against] if against else [model])]
-    result = (_by_line if lines else _read)(text, models, target)
+    run = _analyze_lines if lines else _analyze_text
+    result = run(text, models, target)
     if target is not None and not any(target in each.targets for each in models):
-        target_of(models[0], target)  # which refuses it
+        target_of(models[0], target)  # raises the error for an unknown target
     sides = panels_of(result)[0].sides
-    pinned = list(map(_hops, [hops, right_hops or hops], sides))
-    look = display_options_for(result, show, pinned, square)
+    pinned = list(map(_parse_hops, [hops, right_hops or hops], sides))
+    display = display_options_for(result, show, pinned, square)
     if out:
-        write_atomically(out, export(result, out.suffix.lower(), look, paper, warn=say))
-        say(f"Wrote {quoted(out, 200)}.")
+        content = export(result, out.suffix.lower(), display, figure_size, warn=print_stderr)
+        write_atomically(out, content)
+        print_stderr(f"Wrote {quoted(out, 200)}.")
     if as_json:
         print(export(result, ".json").decode())
     elif not out:
-        console().print(terminal(scenes(result), look))
+        console().print(terminal(scenes(result), display))
 
 
-def _read(text: str, models: "list[Model]", target: str | None) -> "Exportable":
+def _analyze_text(text: str, models: "list[Model]", target: str | None) -> "Exportable":
     from ssa_core.results.analysis import for_target
 
     first, *second = (for_target(model.analyze(text), target) for model in models)
     return first.against(*second) if second else first
 
 
-def _by_line(text: str, models: "list[Model]", target: str | None) -> "Exportable":
+def _analyze_lines(text: str, models: "list[Model]", target: str | None) -> "Exportable":
     from ssa_core.results.stack import stack
     from ssa_core.text.line_splitting import split_lines
 
     results = []
     for number, line in enumerate(split_lines(text) or [""], start=1):
         try:
-            results.append(_read(line, models, target))
+            results.append(_analyze_text(line, models, target))
         except SSAError as error:
             raise SSAError(f"Text {number}: {error}") from None
     return stack(results)
 
 
-def _hops(given: list[str] | None, side: "Attention") -> list[int]:
-    """Counted from 1 in the command, and from 0 in the library."""
+def _parse_hops(given: list[str] | None, side: "Attention") -> list[int]:
+    """Turn the command's hop numbers, counted from 1, into the library's indices."""
     numbers = [str(hop + 1) for hop in range(len(side.A))]
     asked = [word.strip() for each in given or [] for word in each.split(",")]
     for word in asked:
@@ -107,7 +110,7 @@ def _hops(given: list[str] | None, side: "Attention") -> list[int]:
     return [numbers.index(word) for word in asked]
 
 
-def _text(text: str | None, file: Path | None, encoding: str | None, characters: int) -> str:
+def _read_text(text: str | None, file: Path | None, encoding: str | None, limit: int) -> str:
     if text is not None and file is not None:
         raise SSAError("Both a text and --file were given. Give one of them.")
     if text is not None:
@@ -117,17 +120,17 @@ def _text(text: str | None, file: Path | None, encoding: str | None, characters:
     from ssa_core.text.charsets import decode
 
     name = "Standard input" if file is None else quoted(file, 200)
-    most = 4 * characters + 4  # bytes, in any encoding
+    max_bytes = 4 * limit + 4  # enough for any encoding
     try:
         with sys.stdin.buffer if file is None else file.open("rb") as stream:
-            content = stream.read(most + 1)
+            content = stream.read(max_bytes + 1)
     except OSError as error:
         raise SSAError(f"Could not read {name}: {error.strerror}. Check the path.") from error
-    if len(content) > most:
+    if len(content) > max_bytes:
         raise SSAError(
-            f"{name} is longer than the limit of {characters:,} characters. "
+            f"{name} is longer than the limit of {limit:,} characters. "
             "Shorten it, or read it in parts."
         )
-    text, _, doubt = decode(content, name, encoding)
-    warn_of({"encoding": doubt} if doubt else {})
+    text, _, guess = decode(content, name, encoding)
+    print_warnings({"encoding": guess} if guess else {})
     return text

@@ -1,7 +1,7 @@
 """ssa data."""
 
 from ssa_core.cli.output import (
-    MOST_LISTED,
+    MAX_LISTED,
     AsJson,
     Delimiter,
     Encoding,
@@ -9,12 +9,12 @@ from ssa_core.cli.output import (
     SheetName,
     TablePath,
     TextColumn,
+    format_warnings,
     print_json,
     print_skipped,
     print_table,
+    print_warnings,
     skipped_as_json,
-    warn_of,
-    warnings_of,
 )
 from ssa_core.common.errors import quoted
 from ssa_core.common.formatting import count, truncate
@@ -33,33 +33,33 @@ def data(
     """Show what is read from a table."""
     from ssa_core.tables.table import read_table
 
-    read = read_table(
+    parsed = read_table(
         table, text_column, label_column, encoding=encoding, sheet=sheet, delimiter=delimiter
     )
-    warn_of(read.doubts)
+    print_warnings(parsed.doubts)
     if as_json:
         summary = {
-            "rows": len(read.texts),
-            "labels": read.label_counts,
-            "targets": {column: read.only(column).label_counts for column in read.targets},
-            "text_column": read.text_column,
-            "label_column": read.label_column,
-            "format": read.format,
-            "skipped": skipped_as_json(read.skipped),
-            "notes": [*warnings_of(read.doubts), *read.notes],
+            "rows": len(parsed.texts),
+            "labels": parsed.label_counts,
+            "targets": {column: parsed.only(column).label_counts for column in parsed.targets},
+            "text_column": parsed.text_column,
+            "label_column": parsed.label_column,
+            "format": parsed.format,
+            "skipped": skipped_as_json(parsed.skipped),
+            "notes": [*format_warnings(parsed.doubts), *parsed.notes],
         }
         print_json(summary)
         return
-    label = ", ".join(map(quoted, read.targets)) or "none"
-    console().print(f"{count(len(read.texts), 'row')} ({read.format})")
-    console().print(f"Text: {quoted(read.text_column)}. Label: {label}.")
-    for column in read.targets:
-        counts = list(read.only(column).label_counts.items())
-        print_table((column if len(read.targets) > 1 else "Label", "Rows"), counts[:MOST_LISTED])
-        if len(counts) > MOST_LISTED:
-            console().print(f"and {len(counts) - MOST_LISTED:,} more labels")
-    first = [(truncate(" ".join(text.split()), 70),) for text in read.texts[:3]]
+    label = ", ".join(map(quoted, parsed.targets)) or "none"
+    console().print(f"{count(len(parsed.texts), 'row')} ({parsed.format})")
+    console().print(f"Text: {quoted(parsed.text_column)}. Label: {label}.")
+    for column in parsed.targets:
+        counts = list(parsed.only(column).label_counts.items())
+        print_table((column if len(parsed.targets) > 1 else "Label", "Rows"), counts[:MAX_LISTED])
+        if len(counts) > MAX_LISTED:
+            console().print(f"and {len(counts) - MAX_LISTED:,} more labels")
+    first = [(truncate(" ".join(text.split()), 70),) for text in parsed.texts[:3]]
     print_table(("First texts",), first)
-    print_skipped(read.skipped, read.unit, stderr=False)
-    for note in read.notes:
+    print_skipped(parsed.skipped, parsed.unit, stderr=False)
+    for note in parsed.notes:
         console().print(note)

@@ -8,7 +8,7 @@ import typer
 
 from ssa_core.cli.output import (
     AsJson,
-    Checkpoint,
+    CheckpointName,
     Delimiter,
     Device,
     Encoding,
@@ -18,10 +18,10 @@ from ssa_core.cli.output import (
     TextColumn,
     print_json,
     print_skipped,
+    print_stderr,
     print_table,
-    say,
+    print_warnings,
     skipped_as_json,
-    warn_of,
 )
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.formatting import printable
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 
 def evaluate(
-    model: Checkpoint,
+    model: CheckpointName,
     table: TablePath,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
@@ -61,49 +61,51 @@ def evaluate(
 
     loaded = open_model(model, device)
     backend = backend_of(loaded)
-    several = list(loaded.targets) if len(loaded.targets) > 1 else []
-    read = read_table(
+    target_names = list(loaded.targets) if len(loaded.targets) > 1 else []
+    parsed = read_table(
         table,
         text_column,
         label_column,
-        several,
+        target_names,
         encoding=encoding,
         sheet=sheet,
         delimiter=delimiter,
     )
-    warn_of(read.doubts)
-    if read.labels is None:
-        raise SSAError(f"No label column was found in {read.name}. Name it with --label-column.")
-    backend.probe(read.texts)
+    print_warnings(parsed.doubts)
+    if parsed.labels is None:
+        raise SSAError(f"No label column was found in {parsed.name}. Name it with --label-column.")
+    backend.probe(parsed.texts)
     targets = backend.require_targets()
     remedy = f"Map each to one of those, as in --map {quoted(f'LABEL={loaded.labels[-1]}')}."
-    for column in read.targets:
-        if note := read.only(column).note_on_labels:
-            say(note)
-    gold = gold_labels_of(read, targets, _pairs(mapping or []), remedy)
+    for column in parsed.targets:
+        if note := parsed.only(column).note_on_labels:
+            print_stderr(note)
+    gold = gold_labels_of(parsed, targets, _parse_mapping(mapping or []), remedy)
     with ProgressBar() as bar:
-        result = evaluation.evaluate_table(backend, read, gold, bar)
+        result = evaluation.evaluate_table(backend, parsed, gold, bar)
     skipped = list(result.skipped.items())
-    print_skipped(skipped, read.unit)
+    print_skipped(skipped, parsed.unit)
     tests = []
     if faithfulness:
         from ssa_core.corpus.faithfulness import faithfulness_of, rationales_in
 
-        marked = zip(read.rows, read.texts, rationales_in(read) or repeat(None), strict=False)
-        rows = [(text, spans) for row, text, spans in marked if row.line not in result.skipped]
+        annotated = zip(
+            parsed.rows, parsed.texts, rationales_in(parsed) or repeat(None), strict=False
+        )
+        rows = [(text, spans) for row, text, spans in annotated if row.line not in result.skipped]
         with ProgressBar() as bar:
             tracked, first = bar.track(rows, "Deleting words"), next(iter(result.answers))
             tests = faithfulness_of(loaded, tracked, table.name, first)
     if as_json:
-        more: dict[str, object] = {"faithfulness": list(map(asdict, tests))} if tests else {}
-        if several:
-            more["answers"] = {name: _as_json(own) for name, own in result.answers.items()}
-        print_json(_as_json(result) | more | {"skipped": skipped_as_json(skipped)})
+        extras: dict[str, object] = {"faithfulness": list(map(asdict, tests))} if tests else {}
+        if target_names:
+            extras["answers"] = {name: _as_json(answer) for name, answer in result.answers.items()}
+        print_json(_as_json(result) | extras | {"skipped": skipped_as_json(skipped)})
         return
-    for index, (name, own) in enumerate(result.answers.items()):
-        if several:
+    for index, (name, answer) in enumerate(result.answers.items()):
+        if target_names:
             console().print(printable(f"\n{name}" if index else name), style="bold")
-        _print_figures(own)
+        _print_metrics(answer)
     if tests:
         console().print()
         header, *body = faithfulness_table(tests)
@@ -117,13 +119,13 @@ def _as_json(result: "Evaluation") -> dict[str, object]:
     return {name: getattr(result, name) for name in names} | {"confusion": confusion_counts(result)}
 
 
-def _print_figures(result: "Evaluation") -> None:
+def _print_metrics(result: "Evaluation") -> None:
     from ssa_core.corpus.evaluation import confusion_counts
 
-    figures = result.rows, result.accuracy, result.macro_f1, result.overlap, result.edge
+    metrics = result.rows, result.accuracy, result.macro_f1, result.overlap, result.edge
     print_table(
         ("Rows", "Accuracy", "Macro F1", "Overlap", "Worst hop on an edge"),
-        [map(format, figures, (",", ".1%", ".1%", ".2f", ".0%"))],
+        [map(format, metrics, (",", ".1%", ".1%", ".2f", ".0%"))],
     )
     console().print()
     counts = [
@@ -132,7 +134,7 @@ def _print_figures(result: "Evaluation") -> None:
     print_table(("Label \\ predicted", *result.labels), counts)
 
 
-def _pairs(mapping: list[str]) -> dict[str, str]:
+def _parse_mapping(mapping: list[str]) -> dict[str, str]:
     for pair in mapping:
         if "=" not in pair:
             raise SSAError(f"--map {quoted(pair)} has no equals sign. Write it as 1=positive.")

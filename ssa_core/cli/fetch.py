@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ssa_core.cli.output import print_table, say
+from ssa_core.cli.output import print_stderr, print_table
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.progress import ProgressBar
 from ssa_core.pretrained import local_models
@@ -35,4 +35,4 @@ def fetch(
             source = downloading.find_or_download(transformer, bar)
         open_transformer(source, "cpu")  # so that what is listed is known to work
         local_models.add(source)
-        say(f"{quoted(source.name, 100)} is ready.")
+        print_stderr(f"{quoted(source.name, 100)} is ready.")

@@ -31,8 +31,8 @@ ssa.command()(fetch.fetch)
 
 
 def main() -> None:
-    # Read when torch is imported. With the default, threads that wait for one another spin for so
-    # long that two runs on the same cores all but stop.
+    # OpenMP reads this when torch is imported. With the default, threads that wait for one another
+    # spin for so long that two runs on the same cores all but stop.
     if "OMP_WAIT_POLICY" not in os.environ:
         os.environ.setdefault("GOMP_SPINCOUNT", "2000")
     for stream in (sys.stdout, sys.stderr):
@@ -43,7 +43,7 @@ def main() -> None:
     except SSAError as error:
         sys.exit(printable(str(error)))
     except OSError as error:
-        _end_after(error)
+        _exit_on_os_error(error)
     except MemoryError:
         sys.exit("The machine ran out of memory. Try a smaller table, or smaller sizes.")
     except RuntimeError as error:
@@ -63,11 +63,11 @@ def _run() -> None:
         sys.stdout.flush()  # while a failure can still be explained
 
 
-def _end_after(error: OSError) -> NoReturn:
+def _exit_on_os_error(error: OSError) -> NoReturn:
     if error.filename:
         sys.exit(f"Could not use {quoted(error.filename, 200)}: {error.strerror}. Check the path.")
     sys.stdout = None  # or Python would try to flush it again at exit
-    if error.errno in (errno.EPIPE, errno.EINVAL):  # its reader has gone. Windows says the second.
+    if error.errno in (errno.EPIPE, errno.EINVAL):  # a closed pipe, which is EINVAL on Windows
         sys.exit(1)
     sys.exit(
         f"Could not write the output: {error.strerror}. Free some space, or send it elsewhere."

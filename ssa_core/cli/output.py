@@ -12,10 +12,10 @@ from rich.text import Text
 from ssa_core.common.formatting import count, printable
 from ssa_core.common.progress import console
 
-MOST_LISTED = 20
+MAX_LISTED = 20
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Checkpoint = Annotated[str, typer.Argument(help="A checkpoint's name or path.")]
+CheckpointName = Annotated[str, typer.Argument(help="A checkpoint's name or path.")]
 TablePath = Annotated[
     Path,
     typer.Argument(
@@ -41,19 +41,18 @@ TargetName = Annotated[
 Device = Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")]
 
 
-def say(line: str) -> None:
-    """To standard error."""
+def print_stderr(line: str) -> None:
     console(stderr=True).print(printable(line))
 
 
-def warnings_of(doubts: Mapping[str, str]) -> list[str]:
-    """What a reader had to guess, each with the option that settles it."""
-    return [f"{doubt} The option is --{key}." if key else doubt for key, doubt in doubts.items()]
+def format_warnings(guesses: Mapping[str, str]) -> list[str]:
+    """Word each guess that a reader had to make, with the option that settles it."""
+    return [f"{guess} The option is --{key}." if key else guess for key, guess in guesses.items()]
 
 
-def warn_of(doubts: Mapping[str, str]) -> None:
-    for warning in warnings_of(doubts):
-        say(f"Warning: {warning}")
+def print_warnings(guesses: Mapping[str, str]) -> None:
+    for warning in format_warnings(guesses):
+        print_stderr(f"Warning: {warning}")
 
 
 def print_json(value: object) -> None:
@@ -73,10 +72,10 @@ def print_skipped(skipped: Sequence[tuple[int, str]], unit: str, stderr: bool = 
     out = console(stderr)
     if skipped:
         out.print(f"Skipped {count(len(skipped), 'row')}:")
-    for line, reason in sorted(skipped)[:MOST_LISTED]:
+    for line, reason in sorted(skipped)[:MAX_LISTED]:
         out.print(printable(f"  {unit} {line}: {reason}"))
-    if len(skipped) > MOST_LISTED:
-        out.print(f"  and {len(skipped) - MOST_LISTED:,} more, which --json lists")
+    if len(skipped) > MAX_LISTED:
+        out.print(f"  and {len(skipped) - MAX_LISTED:,} more, which --json lists")
 
 
 def skipped_as_json(skipped: Iterable[tuple[int, str]]) -> list[dict[str, object]]:

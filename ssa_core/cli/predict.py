@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ssa_core.cli.output import (
-    Checkpoint,
+    CheckpointName,
     Delimiter,
     Device,
     Encoding,
@@ -16,8 +16,8 @@ from ssa_core.cli.output import (
     TablePath,
     TextColumn,
     print_skipped,
-    say,
-    warn_of,
+    print_stderr,
+    print_warnings,
 )
 from ssa_core.common.errors import quoted
 from ssa_core.common.files import (
@@ -32,7 +32,7 @@ from ssa_core.common.progress import ProgressBar
 
 
 def predict(
-    model: Checkpoint,
+    model: CheckpointName,
     table: TablePath,
     out: Annotated[
         Path | None,
@@ -57,29 +57,29 @@ def predict(
         require_writable(out)
     whole = read_sheet(table, [text_column], encoding=encoding, sheet=sheet, delimiter=delimiter)
     read = whole.table(text_column_of(whole, text_column))
-    warn_of(read.doubts)
+    print_warnings(read.doubts)
     print_skipped([row for row in read.skipped if row.reason == ABOVE_HEADER], read.unit)
     if any(map(sentence_pairs.is_half_of_a_pair, read.columns)):
         for note in read.notes:
-            say(note)
+            print_stderr(note)
 
     from ssa_core.corpus.predictions import prediction_rows
     from ssa_core.models.models_file import open_model
 
     with ProgressBar() as bar:
-        answered = prediction_rows(open_model(model, device), whole, read, bar)
-    content, marked = answered.as_file(suffix)
-    written = answered.rows
+        predicted = prediction_rows(open_model(model, device), whole, read, bar)
+    content, escaped = predicted.as_file(suffix)
+    written = predicted.rows
     if out:
         write_atomically(out, content)
-        say(f"Wrote {count(written, 'row')} to {quoted(out, 200)}.")
+        print_stderr(f"Wrote {count(written, 'row')} to {quoted(out, 200)}.")
     else:
         sys.stdout.buffer.write(content.removeprefix(codecs.BOM_UTF8))
-    if unread := written - len(answered.results):
-        column = quoted(answered.header[-1])
-        say(f"{count(unread, 'row')} could not be read. The column {column} says why.")
-    if marked:
-        say(
-            f"A ' was put in front of {count(marked, 'cell')} that a spreadsheet would run as a "
+    if unread := written - len(predicted.results):
+        column = quoted(predicted.header[-1])
+        print_stderr(f"{count(unread, 'row')} could not be read. The column {column} says why.")
+    if escaped:
+        print_stderr(
+            f"A ' was put in front of {count(escaped, 'cell')} that a spreadsheet would run as a "
             "formula. An .xlsx or .jsonl file needs none."
         )

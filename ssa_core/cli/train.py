@@ -19,13 +19,13 @@ from ssa_core.cli.output import (
     SheetName,
     TablePath,
     TextColumn,
+    format_warnings,
     print_json,
     print_skipped,
+    print_stderr,
     print_table,
-    say,
+    print_warnings,
     skipped_as_json,
-    warn_of,
-    warnings_of,
 )
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import as_path, require_different_file
@@ -85,14 +85,14 @@ def train(
     from ssa_core.tables.table import read_table
     from ssa_core.text.tokens import LATEST_VERSION
     from ssa_core.training import job
-    from ssa_core.training.plan import plan
-    from ssa_core.training.resume import StateFile, state_path, tokeniser_of
+    from ssa_core.training.plan import make_plan
+    from ssa_core.training.resume import StateFile, resume_path, tokeniser_version
 
     devices.choose(device)
-    paths = job.outputs(as_path(out), pair)
-    stopped = state_path(paths[0])
+    paths = job.output_paths(as_path(out), pair)
+    state_path = resume_path(paths[0])
     with reserved(paths):
-        destination = _destination(paths, stopped, [table, dev], resume, overwrite)
+        destination = _choose_destination(paths, state_path, [table, dev], resume, overwrite)
         read = partial(
             read_table,
             text_column=text_column,
@@ -100,24 +100,27 @@ def train(
             encoding=encoding,
             delimiter=delimiter,
         )
-        tables = [read(table, sheet=sheet), *([read(dev)] if dev else [])]
+        tables = [read(table, sheet=sheet)]
+        if dev:
+            tables.append(read(dev))
         for each in tables:
-            warn_of(each.doubts)
+            print_warnings(each.doubts)
             print_skipped(each.skipped, each.unit)
-        version = tokeniser_of(stopped) if resume else LATEST_VERSION
+        version = tokeniser_version(state_path) if resume else LATEST_VERSION
         encoder = given["encoder"]
         with ProgressBar() as bar:
             states = None if encoder is None else states_for_training(encoder, device, bar)
-        planned = plan(tables[0], options, tables[1] if dev else None, version, states)
-        for note in planned.notes:
-            say(note)
-        if resume and not stopped.exists():
-            say("No epoch had been saved, so this starts from the beginning.")
-        state = StateFile(stopped, planned, destination.replaceable, resume)
-        cards = _carry_out(planned, destination, state, device)
+        dev_table = tables[1] if dev else None
+        plan = make_plan(tables[0], options, dev_table, version=version, states=states)
+        for note in plan.notes:
+            print_stderr(note)
+        if resume and not state_path.exists():
+            print_stderr("No epoch had been saved, so this starts from the beginning.")
+        state = StateFile(state_path, plan, destination.replaceable, resume)
+        cards = _run_plan(plan, destination, state, device)
     if as_json:
         written = [_as_json(*each) for each in zip(destination.paths, cards, strict=True)]
-        notes = [*(note for each in tables for note in warnings_of(each.doubts)), *planned.notes]
+        notes = [*(note for each in tables for note in format_warnings(each.doubts)), *plan.notes]
         skipped = skipped_as_json(tables[0].skipped)
         print_json({"checkpoints": written, "notes": notes, "skipped": skipped})
     else:
@@ -126,29 +129,34 @@ def train(
         raise SSAError(destination.note)
 
 
-def _carry_out(
-    planned: "Plan", destination: Destination, state: "StateFile", device: str
+def _run_plan(
+    plan: "Plan", destination: Destination, state: "StateFile", device: str
 ) -> list[Card]:
     from ssa_core.training import job
     from ssa_core.training.fit import Progress
-    from ssa_core.training.progress_bar import TrainingBar
+    from ssa_core.training.progress_bar import TrainingProgressBar
     from ssa_core.training.resume import CannotResume
 
     def report(progress: Progress) -> None:
-        bar.show(destination.paths[progress.run].stem, progress.point, progress.done)
+        bar.show(destination.paths[progress.run].stem, progress.point, progress.fraction_done)
 
     try:
-        with TrainingBar() as bar:
+        with TrainingProgressBar() as bar:
             return job.train_to_files(
-                planned, destination, report, device, state, reading=bar.reading
+                plan,
+                destination,
+                report,
+                device,
+                resume_file=state,
+                report_encoding=bar.show_encoding,
             )
     except CannotResume as error:
         raise SSAError(f"{error} Add --overwrite in place of --resume to start again.") from None
     except KeyboardInterrupt:
         if destination.written:
-            say(f"Stopped, with the run saved in {quoted(destination.paths[0], 200)}.")
+            print_stderr(f"Stopped, with the run saved in {quoted(destination.paths[0], 200)}.")
         else:
-            say("Stopped. Add --resume to go on from the last whole epoch.")
+            print_stderr("Stopped. Add --resume to go on from the last whole epoch.")
         raise typer.Exit(130) from None
 
 
@@ -167,25 +175,31 @@ def _print_scores(paths: list[Path], cards: list[Card]) -> None:
 
 
 def _as_json(path: Path, card: Card) -> dict[str, object]:
-    about = {"path": str(path), "labels": card.labels, "language": card.language}
-    how = {"config": asdict(card.config), "settings": asdict(card.settings)}
-    lists = {"scores": list(map(asdict, card.scores)), "history": list(map(asdict, card.history))}
-    return about | asdict(card.scores[0]) | how | lists
+    return {
+        "path": str(path),
+        "labels": card.labels,
+        "language": card.language,
+        **asdict(card.scores[0]),
+        "config": asdict(card.config),
+        "settings": asdict(card.settings),
+        "scores": list(map(asdict, card.scores)),
+        "history": list(map(asdict, card.history)),
+    }
 
 
-def _destination(
-    paths: list[Path], stopped: Path, tables: list[Path | None], resume: bool, overwrite: bool
+def _choose_destination(
+    paths: list[Path], state_path: Path, tables: list[Path | None], resume: bool, overwrite: bool
 ) -> Destination:
-    """Refuses to replace a file or an unfinished run, unless that was asked for."""
-    from ssa_core.training.resume import replaceable_by
+    """Refuse to replace a file or an unfinished run, unless that was asked for."""
+    from ssa_core.training.resume import replaceable_checksums
 
     for path, table in product(paths, tables):
         require_different_file(path, table, "the table")
     if overwrite:
         return Destination(paths, list(filter(None, map(checksum_of, paths))))
-    destination = Destination(paths, replaceable_by(stopped, paths) if resume else [])
+    destination = Destination(paths, replaceable_checksums(state_path, paths) if resume else [])
     if taken := destination.in_the_way():
-        if resume and os.path.lexists(stopped):
+        if resume and os.path.lexists(state_path):
             raise SSAError(
                 f"{quoted(taken[0], 200)} was written after the run had started. "
                 "Move it away, or add --overwrite beside --resume to replace it."
@@ -195,7 +209,7 @@ def _destination(
             f"{quoted(taken[0], 200)} exists already{finished}. "
             "Choose another --out, or add --overwrite to replace it."
         )
-    if os.path.lexists(stopped) and not resume:
+    if os.path.lexists(state_path) and not resume:
         raise SSAError(
             f"A run for {quoted(paths[0], 200)} was stopped part of the way. "
             "Add --resume to go on with it, or --overwrite to start again."

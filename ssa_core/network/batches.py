@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from ssa_core.common.arrays import Encoded, Indices
-from ssa_core.network.devices import out_of_memory, using
+from ssa_core.network.devices import is_out_of_memory, using
 from ssa_core.network.encoders import PADDING
 from ssa_core.network.network import Network, NetworkOutput
 from ssa_core.network.threads import parallel_map
@@ -19,26 +19,30 @@ GPU_TOKENS = 131_072
 
 
 def by_length(
-    texts: Sequence[Encoded], size: int, tokens: int, rng: np.random.Generator | None = None
+    texts: Sequence[Encoded],
+    max_texts: int,
+    max_tokens: int,
+    rng: np.random.Generator | None = None,
 ) -> list[Indices]:
-    """Batches of at most `size` texts and `tokens` padded tokens, shuffled if `rng` is given.
+    """Group rows into batches within both limits, shuffled if `rng` is given.
 
-    Their number depends on the lengths alone, so that a schedule can count on it.
+    `max_tokens` counts padding too. The number of batches depends on the lengths alone, so that a
+    learning rate schedule can count on it.
     """
     lengths = np.array([len(ids) for ids in texts])
     order = rng.permutation(len(texts)) if rng else np.arange(len(texts))
     order = order[np.argsort(-lengths[order], kind="stable")]
     batches, start = [], 0
     while start < len(order):
-        count = max(1, min(size, tokens // int(lengths[order[start]])))
+        count = max(1, min(max_texts, max_tokens // int(lengths[order[start]])))
         batches.append(order[start : start + count])
         start += count
     return [batches[i] for i in rng.permutation(len(batches))] if rng else batches
 
 
 def for_inference(texts: Sequence[Encoded], device: torch.device) -> list[Indices]:
-    tokens = CPU_TOKENS if device.type == "cpu" else GPU_TOKENS
-    return by_length(texts, tokens // 8, tokens)
+    max_tokens = CPU_TOKENS if device.type == "cpu" else GPU_TOKENS
+    return by_length(texts, max_tokens // 8, max_tokens)
 
 
 def pad(texts: Sequence[Encoded]) -> Tensor:
@@ -51,7 +55,7 @@ def pad(texts: Sequence[Encoded]) -> Tensor:
 
 
 def run(network: Network, texts: Sequence[Encoded]) -> Iterator[tuple[Indices, NetworkOutput]]:
-    """The outputs of a network in evaluation mode, a batch at a time, each with its rows."""
+    """Run a network in evaluation mode, and yield each batch's rows with its output."""
     batches = for_inference(texts, network.device)
     if network.encoder.is_thread_safe and network.device.type == "cpu":
         return chain.from_iterable(
@@ -63,18 +67,18 @@ def run(network: Network, texts: Sequence[Encoded]) -> Iterator[tuple[Indices, N
 def _run_batch(
     network: Network, texts: Sequence[Encoded], batch: Indices
 ) -> Iterator[tuple[Indices, NetworkOutput]]:
-    """A batch that does not fit in memory is halved and tried again."""
-    waiting = [batch]
-    while waiting:
-        rows = waiting.pop()
+    """Run one batch, halving it for as long as it does not fit in memory."""
+    pending = [batch]
+    while pending:
+        rows = pending.pop()
         try:
             with using(network.device), torch.no_grad():
                 output = network(pad([texts[i] for i in rows]).to(network.device))
-                if network.device.type == "mps":  # which may be used only under the lock
+                if network.device.type == "mps":  # its tensors may be used only under the GPU lock
                     output = NetworkOutput(*(tensor.cpu() for tensor in output))
         except RuntimeError as error:
-            if len(rows) == 1 or not out_of_memory(error):
+            if len(rows) == 1 or not is_out_of_memory(error):
                 raise
-            waiting += np.array_split(rows, 2)
+            pending += np.array_split(rows, 2)
         else:
             yield rows, output

@@ -29,8 +29,8 @@ class PrunedHead(nn.Module):
         super().__init__()
         r, width = config.r, 2 * config.u
         self.dropout = Dropout(dropout)
-        self.rows = _weights(r, width, config.p)
-        self.columns = _weights(width, r, config.q)
+        self.rows = _grouped_weights(r, width, config.p)
+        self.columns = _grouped_weights(width, r, config.q)
         self.out = nn.Linear(r * config.p + width * config.q, labels)
 
     def forward(self, M: Tensor) -> Tensor:
@@ -42,7 +42,7 @@ class PrunedHead(nn.Module):
         return logits
 
 
-def _weights(groups: int, inputs: int, units: int) -> nn.Parameter:
-    """One linear layer for each group, initialised as `nn.Linear` is."""
+def _grouped_weights(groups: int, inputs: int, units: int) -> nn.Parameter:
+    """Make the weights of one linear layer for each group, initialised as in `nn.Linear`."""
     bound = inputs**-0.5
     return nn.Parameter(torch.empty(groups, inputs, units).uniform_(-bound, bound))

@@ -1,4 +1,4 @@
-"""CUDA, MPS and the CPU behind one name."""
+"""Choosing and using a torch device (CUDA, MPS or the CPU), and recognising its errors."""
 
 import itertools
 import re
@@ -11,23 +11,23 @@ import torch
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.locks import fork_safe_lock
 
-MPS_USES = 200  # between two emptyings of its cache
+MPS_CACHE_INTERVAL = 200  # uses of MPS between two calls of empty_cache
 
 _OUT_OF_MEMORY = re.compile(
     "out of memory|can't allocate memory|not enough memory|Invalid buffer size|ALLOC(ATION)?_FAILED"
 )
 _DEVICE_ERROR = re.compile(r"\b(CUDA|cuDNN|CUDNN|CUBLAS|MPS|HIP error|HIPBLAS|miopenStatus)")
-_gpu_lock, _uses = fork_safe_lock(), itertools.count(1)
+_gpu_lock, _mps_uses = fork_safe_lock(), itertools.count(1)
 
 
 def available() -> list[str]:
-    """The kinds of device on this machine, fastest first."""
+    """List the kinds of device on this machine, fastest first."""
     found = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
     return [*(kind for kind in found if found[kind]), "cpu"]
 
 
 def choose(name: str = "auto") -> torch.device:
-    """The device for `auto`, `cpu`, `mps`, `cuda` or `cuda:N`."""
+    """Return the device for `auto`, `cpu`, `mps`, `cuda` or `cuda:N`."""
     kinds = available()
     numbered = [f"cuda:{i}" for i in range(torch.cuda.device_count())]
     name = kinds[0] if str(name) == "auto" else str(name)
@@ -53,14 +53,15 @@ def using(device: torch.device) -> Iterator[None]:
                 yield
         else:
             with _gpu_lock:
-                if next(_uses) % MPS_USES == 0:  # it keeps a compiled graph for each shape of LSTM
+                # MPS caches a compiled graph for each shape of LSTM.
+                if next(_mps_uses) % MPS_CACHE_INTERVAL == 0:
                     torch.mps.empty_cache()
                 yield
 
 
 @contextmanager
 def _without_tf32() -> Iterator[None]:
-    """TF32 differs from the CPU in the fourth digit. The program's own choice is put back."""
+    """Turn TF32 off for a while: it differs from the CPU in the fourth digit."""
     cudnn: Any = torch.backends.cudnn
     kernels = cudnn.rnn, torch.backends.cuda.matmul
     before = [kernel.fp32_precision for kernel in kernels]
@@ -73,14 +74,14 @@ def _without_tf32() -> Iterator[None]:
             kernel.fp32_precision = precision
 
 
-def out_of_memory(error: RuntimeError) -> bool:
-    """MPS, cuDNN and the CPU have no exception of their own for it."""
+def is_out_of_memory(error: RuntimeError) -> bool:
+    """Whether memory ran out. MPS, cuDNN and the CPU have no exception of their own for that."""
     return isinstance(error, torch.OutOfMemoryError) or bool(_OUT_OF_MEMORY.search(str(error)))
 
 
 def failure(error: RuntimeError) -> str | None:
-    """What went wrong, in one line, if the error is a device's and not the program's."""
+    """Describe a device's error in one line. Return None if the error is the program's."""
     named = _DEVICE_ERROR.search(str(error))
-    if isinstance(error, torch.AcceleratorError) or out_of_memory(error) or named:
+    if isinstance(error, torch.AcceleratorError) or is_out_of_memory(error) or named:
         return quoted(str(error).partition("\n")[0], 120)
     return None

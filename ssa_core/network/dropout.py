@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 
 class Dropout(nn.Module):
-    """As `nn.Dropout`, but it draws from its own `generator`, which the training loop seeds."""
+    """Dropout that draws from its own `generator`, which the training loop seeds."""
 
     def __init__(self, p: float) -> None:
         super().__init__()

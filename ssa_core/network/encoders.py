@@ -13,12 +13,12 @@ CHUNK_TOKENS = 2_048
 
 
 class Encoder(nn.Module):
-    """Ids in, padded at the end; H out, as (batch, n, 2u). Its rows for padding mean nothing."""
+    """Maps ids, padded at the end, to H of shape (batch, n, 2u). Padding's rows mean nothing."""
 
     is_thread_safe = True  # whether several batches may be encoded at once
 
     def word_ids(self, ids: Tensor) -> Tensor:
-        """One id for each token of a batch, as (batch, n), with PADDING after a text's end."""
+        """Return one id for each token, as (batch, n), with PADDING after a text's end."""
         return ids
 
 
@@ -39,10 +39,10 @@ class BiLSTM(Encoder):
 
     def forward(self, ids: Tensor) -> Tensor:
         S = self.dropout(nn.functional.embedding(ids.T, self.vectors))  # (n, batch, d)
-        mirror = _mirror(ids != PADDING)
-        ahead = _states(self.forwards, S)  # (n, batch, u)
-        behind = _states(self.backwards, _reorder(S, mirror))
-        return torch.cat([ahead.transpose(0, 1), _reorder(behind, mirror).transpose(0, 1)], dim=-1)
+        reverse = _reversing_indices(ids != PADDING)
+        forward_states = _run_lstm(self.forwards, S)  # (n, batch, u)
+        backward_states = _reorder(_run_lstm(self.backwards, _reorder(S, reverse)), reverse)
+        return torch.cat([forward_states.transpose(0, 1), backward_states.transpose(0, 1)], dim=-1)
 
 
 class FrozenEncoder(Encoder):
@@ -67,18 +67,18 @@ class FrozenEncoder(Encoder):
         return H
 
 
-def _states(lstm: nn.LSTM, S: Tensor) -> Tensor:
-    """Training on the CPU goes chunk by chunk, or each step would map a large workspace anew."""
+def _run_lstm(lstm: nn.LSTM, S: Tensor) -> Tensor:
+    """Run an LSTM, in chunks if training on the CPU, or each step maps a large workspace anew."""
     is_training = S.requires_grad and S.device.type == "cpu"
     steps = max(1, CHUNK_TOKENS // S.shape[1]) if is_training else len(S)
-    states, carried = [], None
+    states, hidden = [], None
     for chunk in torch.split(S, steps):
-        output, carried = lstm(chunk, carried)
+        output, hidden = lstm(chunk, hidden)
         states.append(output)
-    return torch.cat(states) if states[1:] else states[0]
+    return torch.cat(states) if len(states) > 1 else states[0]
 
 
-def _mirror(is_token: Tensor) -> Tensor:
+def _reversing_indices(is_token: Tensor) -> Tensor:
     """Indices into n × batch rows that reverse each text within its own length."""
     batch, n = is_token.shape
     position = torch.arange(n, device=is_token.device)[:, None]

@@ -14,7 +14,7 @@ from ssa_core.network.network import Network, NetworkOutput
 
 
 class InferenceNetwork:
-    """It keeps a private copy of the weights, so a result can come back to them at any time."""
+    """Keeps a private copy of the weights, so that a result can use them again at any time."""
 
     def __init__(self, network: Network, device: torch.device) -> None:
         self.device = device
@@ -36,13 +36,13 @@ class InferenceNetwork:
             return self._network.get_parameter(VECTORS)[ids.tolist()].cpu().numpy()
 
     def classify(self, M: Floats) -> Floats:
-        """The logits for each M in a batch."""
+        """Compute the logits for each M in a batch."""
         with using(self.device):
             logits: Floats = self._network.head(torch.tensor(M, device=self.device)).cpu().numpy()
         return logits
 
     def margin_gradient(self, M: Floats, towards: int, against: int) -> Floats:
-        """∂margin/∂M, where the margin is one label's logit less another's."""
+        """Compute ∂margin/∂M, where the margin is one label's logit less another's."""
         with using(self.device), torch.inference_mode(False), torch.enable_grad():
             embedding = torch.tensor(M[None], device=self.device, requires_grad=True)
             logits = self._network.head(embedding)[0]

@@ -64,11 +64,11 @@ def measure(
 
 
 def overlap_and_penalty(A: Tensor) -> Floats:
-    """Both for each text of a batch, as the columns of a (batch, 2) array."""
+    """Compute each text's overlap and P, as the columns of a (batch, 2) array."""
     with using(A.device), single_threaded():  # the other cores are running the next batches
         return torch.stack([penalties.overlap(A), penalty(A, "none")], dim=1).cpu().numpy()
 
 
 def long_enough(lengths: Indices) -> Mask:
-    """The texts that count towards overlap and edges: all of them, if none is long enough."""
+    """Mark the texts that count towards overlap and edge rate: all, if none is long enough."""
     return lengths >= (LONG_ENOUGH if lengths.max() >= LONG_ENOUGH else 0)

@@ -57,7 +57,7 @@ class Network(nn.Module):
         out.weight, out.bias = (nn.Parameter(p[: out.out_features]) for p in (out.weight, out.bias))
 
     def with_encoder(self, encoder: Encoder) -> "Network":
-        """A network that shares this one's weights, over an encoder that has none of its own."""
+        """Return a network that shares these weights, over an encoder with none of its own."""
         with torch.device("meta"):
             network = Network(self.config, encoder, self.labels)
         network.load_state_dict(self.state_dict(), assign=True)

@@ -8,7 +8,7 @@ class MaxPooling(nn.Module):
     """M holds each unit's maximum. In A's place is the share of units that each token supplies."""
 
     def forward(self, H: Tensor, is_token: Tensor) -> tuple[Tensor, Tensor]:
-        M, source = H.masked_fill(~is_token[..., None], -torch.inf).max(dim=1, keepdim=True)
-        supplied = torch.zeros_like(is_token[:, None], dtype=torch.float32)  # (batch, 1, n)
-        supplied.scatter_add_(-1, source, torch.ones_like(source, dtype=torch.float32))
-        return M, supplied / H.shape[-1]
+        M, argmax = H.masked_fill(~is_token[..., None], -torch.inf).max(dim=1, keepdim=True)
+        counts = torch.zeros_like(is_token[:, None], dtype=torch.float32)  # (batch, 1, n)
+        counts.scatter_add_(-1, argmax, torch.ones_like(argmax, dtype=torch.float32))
+        return M, counts / H.shape[-1]

@@ -1,1 +1,1 @@
-"""Making checkpoints."""
+"""Training: from a table and options to a checkpoint."""

@@ -11,23 +11,23 @@ from sklearn.linear_model import LogisticRegression, SGDClassifier
 from ssa_core.common.arrays import Indices
 
 C = 10
-MOST_TERMS = 500_000
-MOST_EXACT = 3_000_000  # labels times terms or texts: L-BFGS keeps some thirty copies of that
-MOST_WEIGHTS = 40_000_000
-TEXTS_AT_ONCE = 2_000
+MAX_TERMS = 500_000
+MAX_LBFGS_SIZE = 3_000_000  # labels times terms or texts: L-BFGS keeps some thirty copies of that
+MAX_WEIGHTS = 40_000_000
+BATCH_SIZE = 2_000
 
 Words = list[str]
 
 
 class Baseline:
-    """Words and pairs of words, from the network's own tokens, with sublinear counts."""
+    """Logistic regression on sublinear TF-IDF of the network's own tokens and their bigrams."""
 
     def __init__(self, texts: Sequence[Words], labels: Indices) -> None:
-        kinds = len(np.unique(labels))
-        terms = min(MOST_TERMS, MOST_WEIGHTS // kinds)
-        self._tfidf = TfidfVectorizer(analyzer=_terms, sublinear_tf=True, max_features=terms)
+        label_count = len(np.unique(labels))
+        terms = min(MAX_TERMS, MAX_WEIGHTS // label_count)
+        self._tfidf = TfidfVectorizer(analyzer=_ngrams, sublinear_tf=True, max_features=terms)
         counts = self._tfidf.fit_transform(texts)
-        if kinds * max(counts.shape) <= MOST_EXACT:
+        if label_count * max(counts.shape) <= MAX_LBFGS_SIZE:
             self._classifier = LogisticRegression(C=C, max_iter=300)
         else:  # one label at a time, which needs no copies
             alpha, counts = 1 / (C * len(texts)), counts.astype(np.float32)
@@ -37,10 +37,10 @@ class Baseline:
 
     def accuracy(self, texts: Sequence[Words], labels: Indices) -> float:
         counts = self._tfidf.transform(texts).astype(self._classifier.coef_.dtype)
-        starts = range(0, len(texts), TEXTS_AT_ONCE)
-        found = [self._classifier.predict(counts[i : i + TEXTS_AT_ONCE]) for i in starts]
-        return float((np.concatenate(found) == labels).mean())
+        starts = range(0, len(texts), BATCH_SIZE)
+        predicted = [self._classifier.predict(counts[i : i + BATCH_SIZE]) for i in starts]
+        return float((np.concatenate(predicted) == labels).mean())
 
 
-def _terms(words: Words) -> list[str]:
+def _ngrams(words: Words) -> list[str]:
     return [*words, *(f"{first} {second}" for first, second in pairwise(words))]

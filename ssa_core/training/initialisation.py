@@ -20,7 +20,7 @@ from ssa_core.store.card import Card
 def untrained_network(
     card: Card, vectors: Tensor | Callable[[Tensor], Tensor], generator: torch.Generator
 ) -> Network:
-    """A network over a BiLSTM's word `vectors`, or over a function that gives a transformer's H."""
+    """Build a network over a BiLSTM's word `vectors`, or a function giving a transformer's H."""
     config, dropout = card.config, card.settings.dropout
     labels = [len(target.labels) for target in [*card.answers, *card.side_targets]]
     with torch.device("meta"):  # where torch's own initialisation draws nothing

@@ -1,4 +1,4 @@
-"""Carrying out a plan: fitting it, scoring what comes out, and writing the files."""
+"""Running a plan: fitting it, scoring the checkpoints, and writing their files."""
 
 import os
 from collections.abc import Callable
@@ -17,14 +17,15 @@ from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.store.reservation import Destination
 from ssa_core.store.twins import off_path
 from ssa_core.training.baseline import Baseline
-from ssa_core.training.fit import Copies, Progress, Unfinished, fit
+from ssa_core.training.fit import CopyCheckpoints, Progress, TrainingDiverged, fit
 from ssa_core.training.plan import Plan
 from ssa_core.training.resume import StateFile
 
-PROFILED = 2_000  # texts: those of dev first
+MAX_PROFILED_TEXTS = 2_000  # dev texts come first
 
 
-def outputs(out: Path, pair: bool) -> list[Path]:
+def output_paths(out: Path, pair: bool) -> list[Path]:
+    """Return the file of each checkpoint: `out`, and for a pair also NAME-off beside it."""
     paths = [out, off_path(out)] if pair and out.name else [out]
     for path in paths:
         if not path.name or os.path.isdir(path):  # noqa: PTH112
@@ -34,14 +35,14 @@ def outputs(out: Path, pair: bool) -> list[Path]:
     return paths
 
 
-def read_states(plan: Plan, report: ReportProgress) -> None:
-    """Over an encoder, this comes before `fit`, which would otherwise run it at every step."""
+def cache_encoder_states(plan: Plan, report: ReportProgress) -> None:
+    """Run a frozen transformer over the texts once, or `fit` would run it at every step."""
     if plan.states:
         plan.states.keep([*plan.data.train.texts, *plan.data.dev.texts], report)
 
 
-def baseline_of(plan: Plan) -> dict[str, float]:
-    """The accuracy of TF-IDF on the same split, for each target that dev has labels for."""
+def baseline_accuracies(plan: Plan) -> dict[str, float]:
+    """Score TF-IDF on the same split, for each target that dev has labels for."""
     accuracies = {}
     for i, target in enumerate(plan.cards[0].answers):
         if (dev := plan.dev.labelled(i))[0]:
@@ -50,11 +51,11 @@ def baseline_of(plan: Plan) -> dict[str, float]:
     return accuracies
 
 
-def scored(stored: Checkpoint, plan: Plan) -> Checkpoint:
-    """The checkpoint with its scores on dev, and its hops' profile, in its card."""
+def with_scores(stored: Checkpoint, plan: Plan) -> Checkpoint:
+    """Add the dev scores and the hop profile to a checkpoint's card."""
     backend = CheckpointBackend("", stored, "cpu", plan.states)
     scores = scores_of(evaluation_of(backend, *plan.data.dev), "dev", {})
-    texts = [*plan.data.dev.texts, *plan.data.train.texts][:PROFILED]
+    texts = [*plan.data.dev.texts, *plan.data.train.texts][:MAX_PROFILED_TEXTS]
     profile, positional = backend.measure_hops(texts, "texts of its own table")
     card = replace(stored.card, scores=scores, profile=profile, positional_hops=positional)
     return replace(stored, card=card)
@@ -71,43 +72,45 @@ def train_to_files(
     destination: Destination,
     report: Callable[[Progress], None],
     device: str = "auto",
-    state: StateFile | None = None,
-    begun: Callable[[Copies], None] = lambda copies: None,
-    saving: Callable[[], None] = lambda: None,
-    saved: Callable[[], None] = lambda: None,
-    reading: ReportProgress = lambda done: None,
+    resume_file: StateFile | None = None,
+    on_start: Callable[[CopyCheckpoints], None] = lambda copies: None,
+    before_save: Callable[[], None] = lambda: None,
+    after_save: Callable[[], None] = lambda: None,
+    report_encoding: ReportProgress = lambda done: None,
 ) -> list[Card]:
-    """`state` is kept up until the checkpoints are written, between `saving` and `saved`.
+    """Train a plan, write its checkpoints, and return their cards.
 
-    That comes before the baseline, which is added to them afterwards: it must not cost a run.
+    `resume_file` is kept up to date until the checkpoints are written. The baseline is added to
+    them only afterwards, so that its failure cannot lose a run.
     """
-    for path in [*destination.paths, *([state.path] if state else [])]:
+    for path in [*destination.paths, *([resume_file.path] if resume_file else [])]:
         require_writable(path)
-    read_states(plan, reading)
-    stop = None
+    cache_encoder_states(plan, report_encoding)
+    diverged = None
     try:
-        trained = fit(plan.cards, plan.data, device, report, state, begun)
-    except Unfinished as error:
-        trained, stop = error.kept, error
-    if trained := [scored(stored, plan) for stored in trained]:
-        saving()
+        trained = fit(plan.cards, plan.data, device, report, resume_file, on_start=on_start)
+    except TrainingDiverged as error:
+        trained, diverged = error.best_checkpoints, error
+    if trained := [with_scores(stored, plan) for stored in trained]:
+        before_save()
         destination.write([checkpoint.serialise(stored) for stored in trained])
-        saved()
-        if state:
-            state.remove()
+        after_save()
+        if resume_file:
+            resume_file.remove()
         trained = _add_baseline(trained, plan, destination)
-    elif state and state.resumed:  # to go on from it would only diverge again
-        state.remove()
-    if stop:
+    elif resume_file and resume_file.resumed:  # resuming again would only diverge again
+        resume_file.remove()
+    if diverged:
         kept = f"The best epoch is kept in {quoted(destination.paths[0], 200)}."
-        raise SSAError(f"{stop.cause} {kept if trained else 'Nothing was saved.'} {stop.remedy}")
+        outcome = kept if trained else "Nothing was saved."
+        raise SSAError(f"{diverged.cause} {outcome} {diverged.remedy}")
     return [stored.card for stored in trained]
 
 
 def _add_baseline(
     saved: list[Checkpoint], plan: Plan, destination: Destination
 ) -> list[Checkpoint]:
-    baseline = baseline_of(plan)
+    baseline = baseline_accuracies(plan)
     complete = [with_baseline(stored, baseline) for stored in saved]
     if all(map(os.path.exists, destination.paths)):  # or the user has removed one meanwhile
         with suppress(SSAError):  # as on a full disk. The run is saved already.

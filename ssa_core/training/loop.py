@@ -14,7 +14,7 @@ from ssa_core.common.arrays import UNLABELLED, Encoded, Indices
 from ssa_core.network import penalties
 from ssa_core.network.batches import TRAINING_TOKENS, by_length, pad, run
 from ssa_core.network.config import Settings
-from ssa_core.network.devices import out_of_memory, using
+from ssa_core.network.devices import is_out_of_memory, using
 from ssa_core.network.dropout import Dropout
 from ssa_core.network.encoders import PADDING, UNKNOWN, VECTORS
 from ssa_core.network.metrics import measure
@@ -22,9 +22,9 @@ from ssa_core.network.network import Network
 from ssa_core.nn import penalty
 from ssa_core.store.card import HistoryPoint
 
-CLIP = 0.5
+MAX_GRADIENT_NORM = 0.5
 WARM_UP = 0.15  # the share of the steps over which the learning rate rises
-POINTS_AN_EPOCH = 8
+REPORTS_PER_EPOCH = 8
 
 
 class Examples(NamedTuple):
@@ -32,43 +32,43 @@ class Examples(NamedTuple):
     labels: Indices  # (texts, targets), with UNLABELLED where there is none
 
 
-class Diverged(Exception):
+class NonFiniteLoss(Exception):
     """The loss stopped being finite."""
 
 
 @dataclass
 class Run:
-    """A network in training, with all that is needed to go on from the end of an epoch."""
+    """A network in training, with all that is needed to resume it from the end of an epoch."""
 
     network: Network
     settings: Settings
-    stop_words: Tensor | None = None  # for each word id, whether it is one
+    stop_words: Tensor | None = None  # a mask over the word ids
     side_targets: int = 0  # how many of the last targets serve training only
     history: list[HistoryPoint] = field(default_factory=list)
     best: dict[str, Tensor] = field(default_factory=dict)  # the weights of the best epoch
 
     def __post_init__(self) -> None:
-        rest = dict(self.network.named_parameters())
-        vectors = [rest.pop(VECTORS)] if VECTORS in rest else []
+        other_weights = dict(self.network.named_parameters())
+        vectors = [other_weights.pop(VECTORS)] if VECTORS in other_weights else []
         # Without decay, the vectors of words that the data lacks stay as they came.
         groups: list[dict[str, Any]] = [
-            {"params": list(rest.values())},
+            {"params": list(other_weights.values())},
             {"params": vectors, "weight_decay": 0.0},
         ]
         self.optimiser = torch.optim.AdamW(groups, fused=True)
-        # float16, which cuDNN's LSTM has on every card. A fused optimiser skips an overflowing
-        # step on the device, so scaling costs no synchronisation.
-        self._mixed = self.network.device.type == "cuda"
-        self._scaler = torch.amp.GradScaler("cuda", init_scale=1024, enabled=self._mixed)
+        # Mixed precision uses float16, which cuDNN's LSTM has on every card. A fused optimiser
+        # skips an overflowing step on the device, so scaling costs no synchronisation.
+        self._use_amp = self.network.device.type == "cuda"
+        self._scaler = torch.amp.GradScaler("cuda", init_scale=1024, enabled=self._use_amp)
 
     @property
     def epochs_done(self) -> int:
         return sum(point.accuracy is not None for point in self.history)
 
     def step(self, ids: Tensor, labels: Tensor, rate: float) -> Tensor:
-        """One update. Gives the cross-entropy and P, still on the device: nothing waits for it.
+        """Make one update, and return the cross-entropy and P on the device, with no sync.
 
-        If memory runs out, the same update is worked out from halves of the batch.
+        If memory runs out, the gradient is accumulated over smaller and smaller parts of the batch.
         """
         size = len(ids)
         while True:
@@ -78,11 +78,11 @@ class Run:
                 totals = torch.stack([self._backward(*part, len(ids)) for part in parts])
                 break
             except RuntimeError as error:
-                if size == 1 or not out_of_memory(error):
+                if size == 1 or not is_out_of_memory(error):
                     raise
                 size = (size + 1) // 2
         self._scaler.unscale_(self.optimiser)
-        nn.utils.clip_grad_norm_(self.network.parameters(), CLIP)
+        nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRADIENT_NORM)
         shares = (1.0, self.settings.vector_rate)
         for group, share in zip(self.optimiser.param_groups, shares, strict=True):
             group["lr"] = rate * share
@@ -92,14 +92,14 @@ class Run:
 
     def _backward(self, ids: Tensor, labels: Tensor, batch_size: int) -> Tensor:
         settings, share = self.settings, len(ids) / batch_size
-        with torch.autocast("cuda", torch.float16) if self._mixed else nullcontext():
+        with torch.autocast("cuda", torch.float16) if self._use_amp else nullcontext():
             output = self.network(ids)
         loss = cross_entropy = self._cross_entropy(output.logits.float(), labels)
         P, words = penalty(output.A, "none"), self.network.encoder.word_ids(ids)
         if settings.penalty:
             term = penalties.negative_kl(output.A) if settings.term == "kl" else P
-            counted = (words != PADDING).sum(dim=1) >= settings.shortest_penalised
-            loss = cross_entropy + settings.penalty * (term * counted).mean()
+            is_penalised = (words != PADDING).sum(dim=1) >= settings.shortest_penalised
+            loss = cross_entropy + settings.penalty * (term * is_penalised).mean()
         if settings.empty_cost and self.stop_words is not None:
             on_stop_words = (output.A * self.stop_words[words][:, None]).sum(dim=-1)
             loss = loss + settings.empty_cost * on_stop_words.mean()
@@ -107,54 +107,51 @@ class Run:
         return torch.stack([cross_entropy, P.mean()]).detach() * share
 
     def _cross_entropy(self, logits: Tensor, labels: Tensor) -> Tensor:
-        """The mean over texts and targets. A side target counts half, and a missing label not."""
-        losses = torch.stack(
-            [
-                nn.functional.cross_entropy(own, truth, ignore_index=UNLABELLED, reduction="none")
-                for own, truth in zip(self.network.by_target(logits), labels.T, strict=True)
-            ]
-        )
+        """Average over texts and targets. A side target counts half, and a missing label as 0."""
+        loss = nn.CrossEntropyLoss(ignore_index=UNLABELLED, reduction="none")
+        by_target = zip(self.network.by_target(logits), labels.T, strict=True)
+        losses = torch.stack([loss(target_logits, gold) for target_logits, gold in by_target])
         if side := self.side_targets:
             return torch.cat([losses[:-side], losses]).mean()
         return losses.mean()
 
     def epoch(self, train: Examples, dev: Examples, report: Callable[[HistoryPoint], None]) -> None:
         """Train one more epoch, and keep its weights if they are the best on `dev`."""
-        settings, network, done = self.settings, self.network, self.epochs_done
-        # Seeded by the epoch, so that a resumed run draws what an unbroken one would.
-        rng = np.random.default_rng([settings.seed, done])
+        settings, network, epochs_done = self.settings, self.network, self.epochs_done
+        # Seeded by the epoch, so that a resumed run draws what an uninterrupted one would.
+        rng = np.random.default_rng([settings.seed, epochs_done])
         generator = self._seed_dropout(int(rng.integers(2**63)))
         batches = by_length(train.texts, settings.batch_size, TRAINING_TOKENS, rng)
-        stretches = np.array_split(range(len(batches)), min(POINTS_AN_EPOCH, len(batches)))
+        intervals = np.array_split(range(len(batches)), min(REPORTS_PER_EPOCH, len(batches)))
         points = []
-        for stretch in stretches:
-            network.train()  # which cuDNN's backward pass also needs
+        for interval in intervals:
+            network.train()  # cuDNN's backward pass needs this mode too
             totals = torch.zeros(2, dtype=torch.float32, device=network.device)
-            for index in stretch:
+            for index in interval:
                 rows = batches[index]
                 ids = pad([train.texts[i] for i in rows])
                 ids = _drop_words(ids, settings.word_dropout, generator)
                 batch = torch.cat([ids.flatten(1), torch.from_numpy(train.labels[rows])], dim=1)
-                batch = batch.pin_memory() if self._mixed else batch
-                batch = batch.to(network.device, non_blocking=self._mixed)  # the one transfer
-                progress = (done + (index + 0.5) / len(batches)) / settings.epochs
+                batch = batch.pin_memory() if self._use_amp else batch
+                batch = batch.to(network.device, non_blocking=self._use_amp)  # the one transfer
+                progress = (epochs_done + (index + 0.5) / len(batches)) / settings.epochs
                 rate = settings.learning_rate * _one_cycle(float(progress))
-                sent, labels = batch.tensor_split([ids[0].numel()], dim=1)
+                device_ids, labels = batch.tensor_split([ids[0].numel()], dim=1)
                 with using(network.device):
-                    totals += self.step(sent.reshape(ids.shape), labels, rate)
-            loss, P = (totals / len(stretch)).tolist()
+                    totals += self.step(device_ids.reshape(ids.shape), labels, rate)
+            loss, P = (totals / len(interval)).tolist()
             if not (math.isfinite(loss + P) and _is_finite(network)):
-                raise Diverged
+                raise NonFiniteLoss
             network.eval()
-            point = HistoryPoint(done + float(stretch[-1] + 1) / len(batches), loss, P)
-            if stretch is stretches[-1]:
+            point = HistoryPoint(epochs_done + float(interval[-1] + 1) / len(batches), loss, P)
+            if interval is intervals[-1]:
                 point = self._evaluate(point, dev)
             points.append(point)
             report(point)
         self.history += points
 
     def _seed_dropout(self, seed: int) -> torch.Generator:
-        """Give dropout random numbers of its own, and return the CPU's, for dropping words."""
+        """Seed the dropout layers, and return a CPU generator for word dropout."""
         device, on_cpu = self.network.device, torch.Generator().manual_seed(seed)
         on_device = on_cpu if device.type == "cpu" else torch.Generator(device).manual_seed(seed)
         for module in self.network.modules():
@@ -165,9 +162,9 @@ class Run:
     def _evaluate(self, point: HistoryPoint, dev: Examples) -> HistoryPoint:
         metrics = measure(run(self.network, dev.texts), dev.texts, self.network.labels)
         predictions = metrics.predictions[:, : dev.labels.shape[1]]  # dev may lack side targets
-        right, labelled = predictions == dev.labels, dev.labels != UNLABELLED
+        correct, labelled = predictions == dev.labels, dev.labels != UNLABELLED
         scored = labelled.any(axis=0)
-        accuracy = float((right.sum(axis=0)[scored] / labelled.sum(axis=0)[scored]).mean())
+        accuracy = float((correct.sum(axis=0)[scored] / labelled.sum(axis=0)[scored]).mean())
         if accuracy >= max((earlier.accuracy or 0 for earlier in self.history), default=0):
             weights = self.network.state_dict()
             self.best = {name: weights[name].to("cpu", copy=True) for name in weights}
@@ -175,7 +172,7 @@ class Run:
 
 
 def _one_cycle(progress: float) -> float:
-    """The share of the peak learning rate: up in a line, then down along a cosine."""
+    """Return the share of the peak learning rate: a linear warm-up, then a cosine decay."""
     if progress < WARM_UP:
         return progress / WARM_UP
     return (1 + math.cos(math.pi * (progress - WARM_UP) / (1 - WARM_UP))) / 2

@@ -1,4 +1,4 @@
-"""The choices that make a user's table ready to train on, with no tuning."""
+"""Planning a run: the split, vocabulary and settings for a user's table, chosen with no tuning."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -26,87 +26,90 @@ from ssa_core.training import vectors
 from ssa_core.training.fit import TrainingData
 from ssa_core.training.loop import Examples
 from ssa_core.training.options import CheckedOptions
-from ssa_core.training.splits import Split, require_trainable, split
+from ssa_core.training.splits import Split, require_trainable, train_dev_split
 
-STARTS = {"en": "sentiment", "zh": "chinese"}  # the checkpoints whose word vectors are borrowed
-MOST_WORDS = 40_000
+DEFAULT_INIT = {"en": "sentiment", "zh": "chinese"}  # whose word vectors to start from
+MAX_WORDS = 40_000
 
 
 @dataclass(frozen=True)
 class Plan:
+    """All that `fit` needs for a table, and the notes to show the user."""
+
     cards: list[Card]  # one, or a pair: the penalty on, then off
     train: Split
     dev: Split
     data: TrainingData  # the same texts as ids. The vocabulary has their words first.
-    states: WordStates | None  # of the encoder, if there is one
-    skipped: list[str]  # what is left out, and why
+    states: WordStates | None  # the frozen transformer's, if there is one
+    skip_notes: list[str]  # what is left out, and why
     summary: str
 
     @property
     def notes(self) -> list[str]:
-        return [*self.skipped, self.summary]
+        return [*self.skip_notes, self.summary]
 
 
-def plan(
+def make_plan(
     table: Table,
     options: CheckedOptions,
     dev_table: Table | None = None,
     version: int = LATEST_VERSION,
     states: WordStates | None = None,
 ) -> Plan:
-    """`version` is the tokeniser's: an older one only for a run that was started with it.
+    """Split and encode a table, and fill in the cards of the checkpoints to train.
 
-    `states` are those of the encoder that the options name.
+    `version` is the tokeniser's, and is an older one only for a run that was started with it.
+    `states` belong to the encoder that the options name.
     """
     language = options.values["language"] or detect_language(table.texts)
     tokeniser, targets = Tokeniser(language, version), require_trainable(table)
-    answered = targets[: _answered(len(targets), options.values["side_targets"])]
-    reader = SubwordLookup(states.transformer, language) if states else None
-    pieces: dict[str, SubwordIds] = {}  # by text
+    main_targets = targets[: _count_main_targets(len(targets), options.values["side_targets"])]
+    lookup = SubwordLookup(states.transformer, language) if states else None
+    subwords: dict[str, SubwordIds] = {}  # by text
 
     def tokenise(text: str) -> Tokens:
-        """Our own words in either case, so that the split and the baseline are the same."""
-        if reader:
-            pieces[text] = reader.encode(reader.tokenise(text))  # which may find it too long
+        """Use our own tokeniser even with an encoder, so the split and baseline stay the same."""
+        if lookup:
+            subwords[text] = lookup.encode(lookup.tokenise(text))  # refuses a text that is too long
         return tokenise_with(text, tokeniser)
 
-    train, dev, notes = split(table, dev_table, targets, tokenise, options.values["seed"])
-    if (dev.labels[:, : len(answered)] == UNLABELLED).all():
-        raise SSAError(f"No dev text has a label for {quoted(answered[0].name)}. Add some.")
+    train, dev, notes = train_dev_split(table, dev_table, targets, tokenise, options.values["seed"])
+    if (dev.labels[:, : len(main_targets)] == UNLABELLED).all():
+        raise SSAError(f"No dev text has a label for {quoted(main_targets[0].name)}. Add some.")
     settings = options.settings(len(table.texts), sum(map(len, train.words)))
     if states:
-        basis = _over_encoder(states, options, [train, dev], pieces)
+        setup = _set_up_transformer(states, options, [train, dev], subwords)
     else:
-        basis = _with_bilstm(table.name, options, [train, dev], tokeniser)
-    judged = Examples(basis.data.dev.texts, dev.labels[:, : len(answered)])
+        setup = _set_up_bilstm(table.name, options, [train, dev], tokeniser)
+    main_dev = Examples(setup.data.dev.texts, dev.labels[:, : len(main_targets)])
     summary = (
         f"Training on {count(len(train.texts), 'text')} and checking on {len(dev.texts):,}, for "
         f"{count(settings.epochs, 'epoch')} with λ = {settings.penalty:g}. Language: {language}. "
-        f"{basis.source[0].upper()}{basis.source[1:]}."
+        f"{setup.source[0].upper()}{setup.source[1:]}."
     )
-    origin = f"{table.name}, {count(len(train.texts), 'text')}; {basis.source}"
-    task = f"{', '.join(target.name for target in answered)} of {table.name}"
+    origin = f"{table.name}, {count(len(train.texts), 'text')}; {setup.source}"
+    task = f"{', '.join(target.name for target in main_targets)} of {table.name}"
     card = Card(
         labels=targets[0].labels,
         language=language,
-        config=basis.config,
+        config=setup.config,
         settings=settings,
         task=task,
         data=origin,
-        credits=basis.credits,
-        targets=answered,
-        side_targets=targets[len(answered) :],
+        credits=setup.credits,
+        targets=main_targets,
+        side_targets=targets[len(main_targets) :],
         tokeniser=version,
         encoder=states.encoder if states else None,
     )
     off = replace(card, settings=replace(settings, penalty=0.0))
     cards = [card, off] if options.pair else [card]
-    data = replace(basis.data, dev=judged)
+    data = replace(setup.data, dev=main_dev)
     return Plan(cards, train, dev, data, states, [*table.notes, *notes], summary)
 
 
-class _Basis(NamedTuple):
-    """What H comes from."""
+class _EncoderSetup(NamedTuple):
+    """The part of a plan that differs between a BiLSTM and a frozen transformer."""
 
     data: TrainingData
     config: Config
@@ -114,47 +117,47 @@ class _Basis(NamedTuple):
     credits: list[str]
 
 
-def _over_encoder(
-    states: WordStates, options: CheckedOptions, parts: list[Split], pieces: dict[str, SubwordIds]
-) -> _Basis:
+def _set_up_transformer(
+    states: WordStates, options: CheckedOptions, parts: list[Split], subwords: dict[str, SubwordIds]
+) -> _EncoderSetup:
     width = states.transformer.width
     if width % 2:
         raise SSAError(
             f"The encoder's states have {width} numbers. Choose one with an even number."
         )
-    train, dev = (Examples([pieces[text] for text in part.texts], part.labels) for part in parts)
+    train, dev = (Examples([subwords[text] for text in part.texts], part.labels) for part in parts)
     config = replace(options.config, u=width // 2)
     _require_storable(config, None)
     data = TrainingData(
         Vocabulary([]), vectors.NO_VECTORS, train, dev, SubwordLookup.stop_words, states=states
     )
-    return _Basis(data, config, f"encoder: {states.encoder.name}, frozen", [])
+    return _EncoderSetup(data, config, f"encoder: {states.encoder.name}, frozen", [])
 
 
-def _with_bilstm(
+def _set_up_bilstm(
     name: str, options: CheckedOptions, parts: list[Split], tokeniser: Tokeniser
-) -> _Basis:
+) -> _EncoderSetup:
     language, counts = tokeniser.language, Counter(chain.from_iterable(parts[0].words))
-    start, source, credits = _start(options, language, counts)
-    vocabulary = vectors.choose_words([counts], start, MOST_WORDS)
+    pretrained, source, credits = _pretrained_vectors(options, language, counts)
+    vocabulary = vectors.build_vocabulary([counts], pretrained, MAX_WORDS)
     if not vocabulary.words:
         raise SSAError(f"No word occurs twice in {name}. Add rows, or starting vectors.")
-    reader = WordLookup(vocabulary, tokeniser)
+    lookup = WordLookup(vocabulary, tokeniser)
 
     def examples(part: Split) -> Examples:
-        cut = zip(part.texts, part.words, strict=True)
-        ids = [reader.encode(Tokens(text, tokeniser, words)) for text, words in cut]
+        tokenised = zip(part.texts, part.words, strict=True)
+        ids = [lookup.encode(Tokens(text, tokeniser, words)) for text, words in tokenised]
         return Examples(ids, part.labels)
 
-    vocabulary, (train, dev) = _seen_first(vocabulary, list(map(examples, parts)))
+    vocabulary, (train, dev) = _move_seen_words_first(vocabulary, list(map(examples, parts)))
     if tokeniser.version > 1:
-        start = vectors.with_substitutes(start, vocabulary, language)
+        pretrained = vectors.add_substitute_vectors(pretrained, vocabulary, language)
     _require_storable(options.config, len(vocabulary))
-    data = TrainingData(vocabulary, start, train, dev, stop_word_mask(vocabulary, language))
-    return _Basis(data, options.config, f"word vectors: {source}", credits)
+    data = TrainingData(vocabulary, pretrained, train, dev, stop_word_mask(vocabulary, language))
+    return _EncoderSetup(data, options.config, f"word vectors: {source}", credits)
 
 
-def _answered(targets: int, side: int) -> int:
+def _count_main_targets(targets: int, side: int) -> int:
     if not 0 <= side < targets:
         raise SSAError(
             f"{side} of {count(targets, 'label column')} cannot be side targets, since one has to "
@@ -163,26 +166,28 @@ def _answered(targets: int, side: int) -> int:
     return targets - side
 
 
-def _seen_first(vocabulary: Vocabulary, parts: list[Examples]) -> tuple[Vocabulary, list[Examples]]:
-    """The same, renumbered so that training can leave out the words that no text has."""
+def _move_seen_words_first(
+    vocabulary: Vocabulary, parts: list[Examples]
+) -> tuple[Vocabulary, list[Examples]]:
+    """Renumber the words, so that training can leave out those that no text has."""
     unseen = np.arange(len(vocabulary)) >= RESERVED
     unseen[np.concatenate([ids for part in parts for ids in part.texts])] = False
     order = np.argsort(unseen, kind="stable")
-    new = np.argsort(order).astype(np.int32)
+    new_ids = np.argsort(order).astype(np.int32)
     words = Vocabulary(vocabulary.words[i - RESERVED] for i in order[RESERVED:])
-    return words, [Examples([new[ids] for ids in part.texts], part.labels) for part in parts]
+    return words, [Examples([new_ids[ids] for ids in part.texts], part.labels) for part in parts]
 
 
-def _start(
+def _pretrained_vectors(
     options: CheckedOptions, language: str, counts: Counter[str]
 ) -> tuple[vectors.WordVectors, str, list[str]]:
-    """The starting vectors, their name, and whom they credit."""
+    """Return the word vectors to start from, a description of them, and their credits."""
     pipeline, init = options.values["vectors"], options.values["init"]
     if pipeline and init:
         raise SSAError("Both vectors and init give starting word vectors. Choose one.")
     if pipeline:
         return vectors.from_spacy(str(pipeline)), "a spaCy pipeline's", []
-    if (wanted := init or STARTS.get(language, "none")) != "none":
+    if (wanted := init or DEFAULT_INIT.get(language, "none")) != "none":
         name, path = registry.find(wanted)
         stored = checkpoint.read(path)
         if stored.card.encoder:
@@ -190,7 +195,7 @@ def _start(
                 f"{quoted(name)} reads with a pretrained encoder, and has no word vectors to start "
                 "from. Choose another checkpoint, or none."
             )
-        known = sum(times for word, times in counts.items() if word in stored.vocabulary)
+        known = sum(n for word, n in counts.items() if word in stored.vocabulary)
         if init or known > counts.total() / 2:
             credits = [f"Through the word vectors of {name}: {c}" for c in stored.card.credits]
             return vectors.from_checkpoint(stored), f"those of {name}", credits
@@ -198,7 +203,7 @@ def _start(
 
 
 def _require_storable(config: Config, words: int | None) -> None:
-    """Over an encoder there are no `words`, and no BiLSTM."""
+    """Refuse sizes past the checkpoint limit. `words` is None if there is no BiLSTM."""
     d, u, r = config.d, config.u, config.r
     units = config.hidden if config.head == "full" else config.p + config.q
     bilstm = 0 if words is None else words * d + 16 * u * (d + u)

@@ -1,19 +1,19 @@
-"""The progress of training, as a user watches it."""
+"""The progress bar of a training run."""
 
 from ssa_core.common.formatting import truncate
 from ssa_core.common.progress import ProgressBar
 from ssa_core.store.card import HistoryPoint
 
 
-class TrainingBar(ProgressBar):
+class TrainingProgressBar(ProgressBar):
     """A live bar, and a line for each epoch."""
 
-    def reading(self, done: float) -> None:
-        self.update(done, "The encoder reads the texts")
+    def show_encoding(self, fraction_done: float) -> None:
+        self.update(fraction_done, "The encoder reads the texts")
 
-    def show(self, name: str, point: HistoryPoint, done: float) -> None:
+    def show(self, name: str, point: HistoryPoint, fraction_done: float) -> None:
         line = f"{truncate(name, 40)}  epoch {point.epoch:4.1f}"
         line += f"  loss {point.loss:.3f}  P {point.penalty:.2f}"
-        self.update(done, line)
+        self.update(fraction_done, line)
         if point.accuracy is not None:
             self.log(f"{line}  dev accuracy {point.accuracy:.1%}  {self.time_left}".rstrip())

@@ -1,4 +1,4 @@
-"""The state of unfinished runs, saved after each epoch in one safetensors file."""
+"""The `.resume` file: the state of unfinished runs, saved as safetensors after each epoch."""
 
 import hashlib
 import json
@@ -23,49 +23,55 @@ from ssa_core.text.tokens import LATEST_VERSION
 from ssa_core.training.loop import Run
 from ssa_core.training.plan import Plan
 
-_KEY = "ssa-explorer-resume"
-_NONE = "the BiLSTM"
-_DAMAGE = (safetensors.SafetensorError, LookupError, OSError, RuntimeError, TypeError, ValueError)
+_METADATA_KEY = "ssa-explorer-resume"
+_NO_ENCODER = "the BiLSTM"
+_READ_ERRORS = (
+    safetensors.SafetensorError,
+    LookupError,
+    OSError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
 
 
 class CannotResume(SSAError):
     """The stopped run is damaged, or was a different one."""
 
 
-def state_path(out: Path) -> Path:
+def resume_path(out: Path) -> Path:
     return out.with_name(f"{out.name}.resume")
 
 
-def tokeniser_of(path: Path) -> int:
-    """The version that a stopped run was started with."""
-    return (
-        1 if (header := _header(path)) and "tokeniser" not in header["identity"] else LATEST_VERSION
-    )
+def tokeniser_version(path: Path) -> int:
+    """Return the version of the tokeniser that a stopped run was started with."""
+    header = _read_header(path)
+    return 1 if header and "tokeniser" not in header["identity"] else LATEST_VERSION
 
 
-def replaceable_by(path: Path, outputs: Sequence[Path]) -> list[str]:
-    """The checksums of the files that a stopped run had been told to overwrite."""
-    header = _header(path)
+def replaceable_checksums(path: Path, outputs: Sequence[Path]) -> list[str]:
+    """Return the checksums of the files that a stopped run had been told to overwrite."""
+    header = _read_header(path)
     if header and "replaceable" not in header:  # format 1 does not say: take those that are older
-        there = (output for output in outputs if output.exists())
-        older = (output for output in there if output.stat().st_mtime <= path.stat().st_mtime)
+        existing = (output for output in outputs if output.exists())
+        older = (output for output in existing if output.stat().st_mtime <= path.stat().st_mtime)
         return list(filter(None, map(checksum_of, older)))
     return list(header.get("replaceable", []))
 
 
-def _header(path: Path) -> dict[str, Any]:
-    """Empty if the file is damaged, which `restore` reports."""
+def _read_header(path: Path) -> dict[str, Any]:
+    """Return an empty header if the file is damaged, which `restore` reports."""
     try:
         with safetensors.safe_open(path, framework="pt") as file:
-            header = dict(json.loads(file.metadata()[_KEY]))
+            header = dict(json.loads(file.metadata()[_METADATA_KEY]))
         checksums = {"replaceable": list(header["replaceable"])} if "replaceable" in header else {}
         return {"identity": dict(header["identity"])} | checksums
-    except _DAMAGE:
+    except _READ_ERRORS:
         return {}
 
 
 class StateFile:
-    """A `Keeper` for `fit`. Without `resume`, an earlier run's state stays until it is replaced."""
+    """A `StateStore` on disk. Without `resume`, an earlier run's state stays until replaced."""
 
     def __init__(self, path: Path, plan: Plan, replaceable: list[str], resume: bool) -> None:
         self.path, self.resumed = path, resume
@@ -91,26 +97,28 @@ class StateFile:
             "histories": histories,
             "replaceable": self._replaceable,
         }
-        write_atomically(self.path, safetensors.torch.save(tensors, {_KEY: json.dumps(header)}))
+        write_atomically(
+            self.path, safetensors.torch.save(tensors, {_METADATA_KEY: json.dumps(header)})
+        )
 
     def restore(self, runs: Sequence[Run]) -> None:
         if not (self.resumed and self.path.exists()):
             return
         try:
             with safetensors.safe_open(self.path, framework="pt") as file:
-                header = json.loads(file.metadata()[_KEY])
+                header = json.loads(file.metadata()[_METADATA_KEY])
                 tensors = {key: file.get_tensor(key).clone() for key in file.offset_keys()}
             self._require_same(header["identity"])
             for index, run in enumerate(runs):
                 run.history = from_json(list[HistoryPoint], header["histories"][index])
-                _load(run, str(index), tensors)
-        except _DAMAGE:
+                _load_run(run, str(index), tensors)
+        except _READ_ERRORS:
             message = f"{quoted(self.path.name)} is damaged, so the run cannot go on."
             raise CannotResume(message) from None
 
     def _require_same(self, stored: dict[str, object]) -> None:
         # The defaults are for fields newer than the file.
-        before = asdict(Config()) | asdict(Settings()) | {"encoder": _NONE} | stored
+        before = asdict(Config()) | asdict(Settings()) | {"encoder": _NO_ENCODER} | stored
         changed = [key for key, value in self._identity.items() if before[key] != value]
         if changed:
             raise CannotResume(
@@ -121,28 +129,28 @@ class StateFile:
 
 
 def _identity(plan: Plan) -> dict[str, object]:
-    """All that must be the same for the runs to go on."""
+    """Collect all that must be the same for a stopped run to be resumed."""
     card, words = plan.cards[0], plan.data.vocabulary.words
     data = [(split.words, split.labels.ravel().tolist()) for split in (plan.train, plan.dev)]
     labels = [label for target in card.answers for label in target.labels]
     digest = hashlib.sha256(json.dumps([data, labels, words]).encode())
-    own: dict[str, object] = {
+    extras: dict[str, object] = {
         "pair": len(plan.cards) == 2,
         "the data's checksum": digest.hexdigest()[:12],
     }
     if card.tokeniser > 1:
-        own["tokeniser"] = card.tokeniser
-    own["encoder"] = (
-        f"{card.encoder.name}, {card.encoder.fingerprint[:8]}" if card.encoder else _NONE
+        extras["tokeniser"] = card.tokeniser
+    extras["encoder"] = (
+        f"{card.encoder.name}, {card.encoder.fingerprint[:8]}" if card.encoder else _NO_ENCODER
     )
-    return asdict(card.settings) | asdict(card.config) | own
+    return asdict(card.settings) | asdict(card.config) | extras
 
 
-def _load(run: Run, index: str, tensors: dict[str, Tensor]) -> None:
+def _load_run(run: Run, index: str, tensors: dict[str, Tensor]) -> None:
     parts: dict[str, dict[str, Tensor]] = {}
     for key, tensor in tensors.items():
-        owner, part, name = key.split("/")
-        if owner == index:
+        run_index, part, name = key.split("/")
+        if run_index == index:
             parts.setdefault(part, {})[name] = tensor
     run.network.load_state_dict(from_file_names(parts.pop("now")))
     run.best = from_file_names(parts.pop("best"))

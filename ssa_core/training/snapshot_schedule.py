@@ -1,35 +1,36 @@
-"""Copies of the runs at a few moments of training, from which it can be replayed."""
+"""When to take snapshots of the runs in training, from which it can be replayed."""
 
 from collections.abc import Callable
 
 from ssa_core.store.checkpoint import Checkpoint
-from ssa_core.training.fit import Copies, Progress
+from ssa_core.training.fit import CopyCheckpoints, Progress
 
-SHARES = (1 / 16, 1 / 8, 1 / 4)  # of the epochs, besides the start and the end: hops part early
-NEAR = 0.02  # of an epoch, whose reports fall between batches
+# Shares of the epochs, besides the start and the end. They are early, as the hops separate early.
+SNAPSHOT_SHARES = (1 / 16, 1 / 8, 1 / 4)
+EPOCH_TOLERANCE = 0.02  # reports fall between batches, and so not exactly on those shares
 
 
 class SnapshotSchedule:
-    """Give `begun` and `report` to `fit`. `take` gets a run's index, the epoch and a copy."""
+    """Pass `on_start` and `report` to `fit`. `take` gets a run's index, the epoch and a copy."""
 
     def __init__(self, epochs: int, take: Callable[[int, float, Checkpoint], None]) -> None:
         self._take, self._epochs = take, epochs
         self._due: dict[int, list[float]] = {}  # by run
 
-    def begun(self, copies: Copies) -> None:
-        """The runs share their start, so only the first one's is taken."""
-        starts = copies()
-        due = [*(share * self._epochs - NEAR for share in SHARES), self._epochs]
-        self._due = dict.fromkeys(range(len(starts)), due)
-        self._take(0, 0.0, starts[0])
+    def on_start(self, copy_checkpoints: CopyCheckpoints) -> None:
+        """Take one snapshot for all the runs, which share their initial weights."""
+        initial = copy_checkpoints()
+        due = [*(share * self._epochs - EPOCH_TOLERANCE for share in SNAPSHOT_SHARES), self._epochs]
+        self._due = dict.fromkeys(range(len(initial)), due)
+        self._take(0, 0.0, initial[0])
 
     def report(self, progress: Progress) -> None:
         run, epoch = progress.run, progress.point.epoch
         if self._due[run] and self._due[run][0] <= epoch:
             self._due[run] = [due for due in self._due[run] if due > epoch]
-            self._take(run, _rounded(epoch), progress.copies()[run])
+            self._take(run, _round_epoch(epoch), progress.copy_checkpoints()[run])
 
 
-def _rounded(epoch: float) -> float:
+def _round_epoch(epoch: float) -> float:
     eighth = round(8 * epoch) / 8
-    return eighth if abs(eighth - epoch) < NEAR else round(epoch, 2)
+    return eighth if abs(eighth - epoch) < EPOCH_TOLERANCE else round(epoch, 2)

@@ -1,4 +1,4 @@
-"""From a user's table to training and dev texts, or the reason why it cannot be trained on."""
+"""Splitting a user's table into training and dev texts, or saying why it cannot be trained on."""
 
 import sys
 from collections import defaultdict
@@ -17,9 +17,9 @@ from ssa_core.tables.grid import Skipped
 from ssa_core.tables.table import Table
 from ssa_core.text.tokens import Tokens
 
-FEWEST_TEXTS = 20
-MOST_LABELS = 500
-MOST_DEV = 5_000
+MIN_TEXTS = 20
+MAX_LABELS = 500
+MAX_DEV_TEXTS = 5_000
 
 
 @dataclass(frozen=True)
@@ -34,13 +34,13 @@ class Split:
         )
 
     def labelled(self, target: int) -> tuple[list[list[str]], Indices]:
-        """The words and labels of the texts that have a label for a target."""
+        """Return the words and labels of the texts that have a label for a target."""
         rows = np.flatnonzero(self.labels[:, target] != UNLABELLED)
         return [self.words[i] for i in rows], self.labels[rows, target]
 
 
 def require_trainable(table: Table) -> list[Target]:
-    """The targets of a table that can be trained on."""
+    """Return a table's targets, or raise `SSAError` if it cannot be trained on."""
     if table.labels is None:
         raise SSAError(
             f"No label column was found in {table.name}, and training needs one. "
@@ -51,12 +51,12 @@ def require_trainable(table: Table) -> list[Target]:
             f"There are {len(table.targets):,} targets, and the limit is {limits.TARGETS}. "
             "Choose fewer label columns."
         )
-    targets = [Target(column, _labels(table.only(column))) for column in table.targets]
+    targets = [Target(column, _checked_labels(table.only(column))) for column in table.targets]
     require_few_labels(targets, table.name)
     return targets
 
 
-def _labels(table: Table) -> list[str]:
+def _checked_labels(table: Table) -> list[str]:
     labels, texts = list(table.label_counts), len(set(table.texts))
     rows = sum(table.label_counts.values())
     column = f"The column {quoted(table.label_column)} of {table.name}"
@@ -67,12 +67,12 @@ def _labels(table: Table) -> list[str]:
             f"{column} has a single label, {quoted(labels[0])}, so there is nothing to learn. "
             "Add texts with another label, or choose another column."
         )
-    if texts < FEWEST_TEXTS:
+    if texts < MIN_TEXTS:
         raise SSAError(
             f"There are too few rows: {texts} different texts in {table.name}, where training "
-            f"needs at least {FEWEST_TEXTS}. Add more; a few hundred for each label work well."
+            f"needs at least {MIN_TEXTS}. Add more; a few hundred for each label work well."
         )
-    if len(labels) > min(MOST_LABELS, rows / 2):
+    if len(labels) > min(MAX_LABELS, rows / 2):
         if several := table.note_on_labels:
             raise SSAError(several)
         raise SSAError(
@@ -82,33 +82,33 @@ def _labels(table: Table) -> list[str]:
     return labels
 
 
-def split(
+def train_dev_split(
     table: Table,
     dev_table: Table | None,
     targets: list[Target],
     tokenise: Callable[[str], Tokens],
     seed: int,
 ) -> tuple[Split, Split, list[str]]:
-    """Train, dev and notes on what was left out. No text is on both sides."""
+    """Return train, dev, and notes on the rows left out. No text is in both splits."""
     notes: list[str] = []
 
     def read(source: Table) -> Split:
         known = {target.name: target.labels for target in targets}
-        truth = gold_labels_of(source, known, {}, "Give a dev table with the same labels.")
+        gold = gold_labels_of(source, known, {}, "Give a dev table with the same labels.")
         skipped: list[Skipped] = []
-        found = {i: list(map(sys.intern, t.words)) for i, t in readable(source, tokenise, skipped)}
+        by_row = {i: list(map(sys.intern, t.words)) for i, t in readable(source, tokenise, skipped)}
         notes.extend(f"Skipped {source.unit} {n:,} of {source.name}. {why}" for n, why in skipped)
-        return Split([source.texts[i] for i in found], list(found.values()), truth[list(found)])
+        return Split([source.texts[i] for i in by_row], list(by_row.values()), gold[list(by_row)])
 
     whole = read(table)
-    dev = read(dev_table) if dev_table else whole.take(_stratified(whole, seed))
+    dev = read(dev_table) if dev_table else whole.take(_stratified_sample(whole, seed))
     in_dev = set(map(tuple, dev.words))
     train = whole.take([i for i, words in enumerate(whole.words) if tuple(words) not in in_dev])
-    if dev_table and (both := len(whole.texts) - len(train.texts)):
-        notes.append(f"Left out {both:,} training rows whose text is also in {dev_table.name}.")
+    if dev_table and (leaked := len(whole.texts) - len(train.texts)):
+        notes.append(f"Left out {leaked:,} training rows whose text is also in {dev_table.name}.")
     for i, target in enumerate(targets):
         if not dev.texts or len(set(train.labelled(i)[1].tolist())) < 2:
-            which = f" of {quoted(target.name)}" if targets[1:] else ""
+            which = f" of {quoted(target.name)}" if len(targets) > 1 else ""
             raise SSAError(
                 f"There are too few different texts in {table.name} to train on some and check on "
                 f"others. Add more, with at least two for each label{which}."
@@ -116,19 +116,19 @@ def split(
     return train, dev, notes
 
 
-def _stratified(whole: Split, seed: int) -> list[int]:
-    """A share of each label's texts. Copies of a text go together."""
-    copies = defaultdict(list)
+def _stratified_sample(whole: Split, seed: int) -> list[int]:
+    """Draw the dev rows: a share of each label's texts, with duplicates kept together."""
+    duplicates = defaultdict(list)
     for row, words in enumerate(whole.words):
-        copies[tuple(words)].append(row)
+        duplicates[tuple(words)].append(row)
     # A text counts for the sparsest target that it has a label for, so that dev has some of each.
     sparsest = np.argsort((whole.labels != UNLABELLED).sum(axis=0), kind="stable").tolist()
     by_label = defaultdict(list)
-    for rows in copies.values():
+    for rows in duplicates.values():
         labels = whole.labels[rows[0]].tolist()
         first = next(i for i in sparsest if labels[i] != UNLABELLED)
         by_label[first, labels[first]].append(rows)
-    share = min(0.2 if len(copies) < 1000 else 0.1, MOST_DEV / len(copies))
+    share = min(0.2 if len(duplicates) < 1000 else 0.1, MAX_DEV_TEXTS / len(duplicates))
     rng, chosen = np.random.default_rng(seed), []
     for groups in by_label.values():
         count = min(len(groups) - 1, max(1, round(share * len(groups))))

@@ -1,4 +1,4 @@
-"""Training every combination of some settings, with a row of figures for each run."""
+"""Training every combination of some options, with a row of dev metrics for each run."""
 
 import warnings
 from collections.abc import Iterable, Mapping
@@ -19,7 +19,7 @@ from ssa_core.results.analysis import attention_without_evidence
 from ssa_core.results.replay import Replay
 from ssa_core.store.card import Card, DevMetrics
 from ssa_core.tables.in_memory import Labels
-from ssa_core.training.fit import Unfinished
+from ssa_core.training.fit import TrainingDiverged
 from ssa_core.training.options import (
     BILSTM_OPTIONS,
     CONFIG_FIELDS,
@@ -28,13 +28,13 @@ from ssa_core.training.options import (
     check_options,
     document_options,
 )
-from ssa_core.training.trainer import Labelled, Trainer
+from ssa_core.training.trainer import LabelledTexts, Trainer
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
-SETTINGS = ("penalty", "hops", "term", "pooling", "epochs", "seed")  # columns of every sweep
-FIGURES = ("accuracy", "macro_f1", "overlap", "edge", "baseline")
+SETTING_COLUMNS = ("penalty", "hops", "term", "pooling", "epochs", "seed")  # columns of every sweep
+METRIC_COLUMNS = ("accuracy", "macro_f1", "overlap", "edge", "baseline")
 
 
 class Sweep(pd.DataFrame):
@@ -67,18 +67,18 @@ class Sweep(pd.DataFrame):
         """
         from ssa_core.render.charts.sweep_charts import sweep_chart
 
-        require_choice(measure, FIGURES[:-1], "measure")
-        if missing := [name for name in (*SETTINGS, measure) if name not in self]:
+        require_choice(measure, METRIC_COLUMNS[:-1], "measure")
+        if missing := [name for name in (*SETTING_COLUMNS, measure) if name not in self]:
             raise SSAError(f"These rows have lost the column {missing[0]}. Draw the whole sweep.")
         settings = [name for name in KINDS if name in self]
-        drawn = [name for name in settings if name not in ("seed", "pooling")]
-        swept = [name for name in drawn if name in self.attrs.get("swept", [])]
+        plottable = [name for name in settings if name not in ("seed", "pooling")]
+        swept = [name for name in plottable if name in self.attrs.get("swept", [])]
         if across is None:
             across = swept[0] if swept else "penalty"
         require_choice(across, settings, "setting")
         # Only the seeds are averaged: any other setting that differs at a point has its own line.
         points = self[self["pooling"] != "max"].groupby(across, dropna=False)
-        lines = [name for name in drawn if (points[name].nunique(dropna=False) > 1).any()]
+        lines = [name for name in plottable if (points[name].nunique(dropna=False) > 1).any()]
         return sweep_chart(self, measure, across, lines)
 
     def watch(self, text: str) -> Replay:
@@ -98,13 +98,14 @@ class Sweep(pd.DataFrame):
             raise SSAError(
                 "There are not two runs to slide between. Use one's model.analyze(text)."
             )
-        shots = [_snapshot(model, text) for model in runs["model"]]
+        snapshots = [_snapshot(model, text) for model in runs["model"]]
         varied = [name for name in KINDS if name in runs and runs[name].nunique(dropna=False) > 1]
-        axes, cells = _grid(pd.DataFrame(runs[varied]), [model.name for model in runs["model"]])
+        sliders, cells = _grid(pd.DataFrame(runs[varied]), [model.name for model in runs["model"]])
         source = (
             "Each frame is one run of a sweep. The charts and the sentence are of its dev texts."
         )
-        return Replay(text, axes, cells, [len(axis.values) // 2 for axis in axes], shots, source)
+        middle = [len(slider.values) // 2 for slider in sliders]
+        return Replay(text, sliders, cells, middle, snapshots, source)
 
 
 def _snapshot(model: Model, text: str) -> Snapshot:
@@ -116,19 +117,20 @@ def _snapshot(model: Model, text: str) -> Snapshot:
 
 
 def _grid(settings: pd.DataFrame, names: list[str]) -> tuple[list[Slider], list[int]]:
-    """A slider for each setting, and the run at each place. With gaps, a single slider."""
-    runs = [tuple(map(format_setting, row)) for row in settings.itertuples(index=False)]
+    """Make a slider for each setting and list the run at each place; with gaps, a single slider."""
     values = {
         str(name): [format_setting(value) for value in column.drop_duplicates().sort_values()]
         for name, column in settings.items()
     }
-    places = list(product(*values.values()))
+    ranks = [settings.groupby(name, dropna=False).ngroup() for name in values]
+    runs = list(zip(*ranks, strict=True))  # each run's position on every slider
+    places = list(product(*(range(len(stops)) for stops in values.values())))
     if sorted(places) != sorted(runs):
         cells = list(range(len(names)))
         return [Slider("run", "Run", list(map(str, cells)), names)], cells
     titles = {name: "Penalty λ" if name == "penalty" else name for name in values}
-    axes = [Slider(name, titles[name], own, own) for name, own in values.items()]
-    return axes, list(map(runs.index, places))
+    sliders = [Slider(name, titles[name], stops, stops) for name, stops in values.items()]
+    return sliders, list(map(runs.index, places))
 
 
 @document_options
@@ -136,7 +138,7 @@ def sweep(
     texts: Iterable[str],
     labels: Labels,
     *,
-    dev: Labelled | None = None,
+    dev: LabelledTexts | None = None,
     device: str = "auto",
     progress: bool = True,
     **options: Unpack[TrainingOptions[Iterable[Any] | None]],
@@ -172,38 +174,37 @@ def sweep(
     warn_of_skipped(trainer.skipped)
     rows = []
     with trainer.bar:
-        for run, chosen in runs:
-            planned = trainer.planned(chosen)
-            row = _settings(planned.cards[0], run)
+        for run, checked in runs:
+            plan = trainer.plan(checked)
+            row = _settings_row(plan.cards[0], run)
             name = " ".join(f"{key}={row[key]}" for key in swept) or "mine"
             try:
-                model = trainer.trained(planned, name)
-            except Unfinished as stop:  # the other runs are not to be lost for it
-                warnings.warn(f"{name} has no model. {stop}", stacklevel=2)
+                model = trainer.train(plan, name)
+            except TrainingDiverged as error:  # the other runs are not to be lost for it
+                warnings.warn(f"{name} has no model. {error}", stacklevel=2)
                 rows.append(row | {"model": None})
                 continue
             scores = model.card.scores
-            figures = {key: fmean(getattr(s, key) for s in scores) for key in FIGURES}
-            if chosen.config.pooling == "max":  # it has no hops to measure
-                figures |= {"overlap": float("nan"), "edge": float("nan")}
-            rows.append(row | figures | {"model": model})
-    table = Sweep(rows, columns=list(dict.fromkeys([*SETTINGS, *options, *FIGURES, "model"])))
+            metrics = {key: fmean(getattr(s, key) for s in scores) for key in METRIC_COLUMNS}
+            if checked.config.pooling == "max":  # it has no hops to measure
+                metrics |= {"overlap": float("nan"), "edge": float("nan")}
+            rows.append(row | metrics | {"model": model})
+    columns = dict.fromkeys([*SETTING_COLUMNS, *options, *METRIC_COLUMNS, "model"])
+    table = Sweep(rows, columns=list(columns))
     table.attrs["swept"] = swept
     return table
 
 
 def _combinations(options: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """Max pooling has no hops and no penalty, so beside attention it runs once for all of them.
-
-    So does an encoder, for the settings of a BiLSTM.
-    """
+    """List the runs. Max pooling or an encoder runs once for all values of options it ignores."""
     choices = {name: as_list(value) for name, value in options.items()}
     if empty := [name for name, values in choices.items() if not values]:
         raise SSAError(f"{empty[0]} is an empty list. Give at least one value.")
     runs: list[dict[str, Any]] = []
     for values in product(*choices.values()):
         run = dict(zip(choices, values, strict=True))
-        check_options(run | {"pooling": None, "encoder": None})  # only plain values are compared
+        # Check types before comparing values, but not yet the clashes that are resolved below.
+        check_options(run | {"pooling": None, "encoder": None})
         check_options({"encoder": run.get("encoder")})
         if len(choices.get("pooling", [])) > 1 and run["pooling"] == "max":
             run |= dict.fromkeys({"hops", "penalty", "term", "empty_cost"} & run.keys())
@@ -214,9 +215,9 @@ def _combinations(options: Mapping[str, Any]) -> list[dict[str, Any]]:
     return runs
 
 
-def _settings(card: Card, run: Mapping[str, Any]) -> dict[str, Any]:
-    """What the run was given, with each default as the data decided it."""
+def _settings_row(card: Card, run: Mapping[str, Any]) -> dict[str, Any]:
+    """The run's options, with each default as the data decided it."""
     decided = asdict(card.settings) | {"language": card.language}
     decided["encoder"] = card.encoder.name if card.encoder else "BiLSTM"
     decided |= {name: getattr(card.config, size) for name, size in CONFIG_FIELDS.items()}
-    return {name: decided.get(name, run.get(name)) for name in [*SETTINGS, *run]}
+    return {name: decided.get(name, run.get(name)) for name in [*SETTING_COLUMNS, *run]}

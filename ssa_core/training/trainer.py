@@ -15,34 +15,39 @@ from ssa_core.pretrained.word_states import WordStates, states_for_training
 from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.tables.in_memory import Labels, table_of
 from ssa_core.training import job
-from ssa_core.training.fit import Progress, Unfinished, fit
+from ssa_core.training.fit import Progress, TrainingDiverged, fit
 from ssa_core.training.options import (
     CheckedOptions,
     TrainingOptions,
     check_options,
     document_options,
 )
-from ssa_core.training.plan import Plan, plan
-from ssa_core.training.progress_bar import TrainingBar
+from ssa_core.training.plan import Plan, make_plan
+from ssa_core.training.progress_bar import TrainingProgressBar
 
-Labelled = tuple[Iterable[str], Labels]
+LabelledTexts = tuple[Iterable[str], Labels]
 
 
 class Trainer:
     """Trains one model after another on the same texts, under one progress bar."""
 
     def __init__(
-        self, data: Labelled, dev: Labelled | None, device: str, progress: bool, runs: int = 1
+        self,
+        data: LabelledTexts,
+        dev: LabelledTexts | None,
+        device: str,
+        progress: bool,
+        runs: int = 1,
     ) -> None:
         devices.choose(device)  # refuses a wrong one before the slow work
         if dev is not None and not (isinstance(dev, tuple | list) and len(dev) == 2):
             raise SSAError(f"dev cannot be {describe_value(dev)}. Give a pair: (texts, labels).")
         self.table = table_of(*data)
         self.dev = None if dev is None else table_of(*dev, name="your dev data")
-        self.bar = TrainingBar(progress)
-        self._device, self._runs, self._done = device, runs, 0
+        self.bar = TrainingProgressBar(progress)
+        self._device, self._runs, self._runs_done = device, runs, 0
         self._baselines: dict[object, dict[str, float]] = {}  # by split and targets
-        self._said: set[str] = set()
+        self._warned: set[str] = set()
         self._states: dict[object, WordStates] = {}  # by encoder, for all the runs over it
 
     @property
@@ -50,41 +55,42 @@ class Trainer:
         in_dev = self.dev.skipped if self.dev else []
         return [*self.table.skipped, *((row, f"{reason}, in dev") for row, reason in in_dev)]
 
-    def planned(self, options: CheckedOptions) -> Plan:
+    def plan(self, options: CheckedOptions) -> Plan:
         encoder = options.values["encoder"]
         if encoder is not None and encoder not in self._states:
             self._states[encoder] = states_for_training(str(encoder), self._device, self.bar)
-        planned = plan(self.table, options, self.dev, states=self._states.get(encoder))
-        for note in planned.skipped:
-            if note not in self._said:
+        plan = make_plan(self.table, options, self.dev, states=self._states.get(encoder))
+        for note in plan.skip_notes:
+            if note not in self._warned:
                 warnings.warn(note, stacklevel=3)
-        self._said.update(planned.skipped)
-        return planned
+        self._warned.update(plan.skip_notes)
+        return plan
 
-    def trained(self, planned: Plan, name: str) -> Model:
-        """If the loss stops being finite, this warns and gives the best epoch, if there was one."""
+    def train(self, plan: Plan, name: str) -> Model:
+        """Train a plan's model. If it diverges, warn and return its best epoch, if it has one."""
 
         def report(progress: Progress) -> None:
-            self.bar.show(name, progress.point, (self._done + progress.done) / self._runs)
+            runs_done = self._runs_done + progress.fraction_done
+            self.bar.show(name, progress.point, runs_done / self._runs)
 
-        job.read_states(planned, self.bar.reading)
+        job.cache_encoder_states(plan, self.bar.show_encoding)
         try:
-            (stored,) = fit(planned.cards, planned.data, self._device, report)
-        except Unfinished as stop:
-            if not stop.kept:
+            (stored,) = fit(plan.cards, plan.data, self._device, report)
+        except TrainingDiverged as error:
+            if not error.best_checkpoints:
                 raise
-            warnings.warn(f"{stop.cause} {name} has the best before. {stop.remedy}", stacklevel=3)
-            (stored,) = stop.kept
+            warnings.warn(f"{error.cause} {name} has the best before. {error.remedy}", stacklevel=3)
+            (stored,) = error.best_checkpoints
         finally:
-            self._done += 1
-        return Model(CheckpointBackend(name, self._scored(stored, planned), self._device))
+            self._runs_done += 1
+        return Model(CheckpointBackend(name, self._add_scores(stored, plan), self._device))
 
-    def _scored(self, stored: Checkpoint, planned: Plan) -> Checkpoint:
+    def _add_scores(self, stored: Checkpoint, plan: Plan) -> Checkpoint:
         card = stored.card
-        key = card.settings.seed, card.language, len(card.answers), len(planned.train.texts)
+        key = card.settings.seed, card.language, len(card.answers), len(plan.train.texts)
         if key not in self._baselines:
-            self._baselines[key] = job.baseline_of(planned)
-        return job.with_baseline(job.scored(stored, planned), self._baselines[key])
+            self._baselines[key] = job.baseline_accuracies(plan)
+        return job.with_baseline(job.with_scores(stored, plan), self._baselines[key])
 
 
 @document_options
@@ -92,7 +98,7 @@ def train(
     texts: Iterable[str],
     labels: Labels,
     *,
-    dev: Labelled | None = None,
+    dev: LabelledTexts | None = None,
     name: str = "mine",
     device: str = "auto",
     progress: bool = True,
@@ -119,17 +125,17 @@ def train(
         >>> model.analyze("The room was dirty.").label
         'bad'
     """
-    name, chosen = require_type(name, str, "name", "Give a string."), check_options(options)
+    name, checked = require_type(name, str, "name", "Give a string."), check_options(options)
     trainer = Trainer((texts, labels), dev, device, progress)
     warn_of_skipped(trainer.skipped)
     with trainer.bar as bar:
-        planned = trainer.planned(chosen)
-        bar.say(planned.summary)
-        model = trainer.trained(planned, name)
+        plan = trainer.plan(checked)
+        bar.say(plan.summary)
+        model = trainer.train(plan, name)
         scores = model.card.scores
-        each = (
+        accuracies = (
             f"{s.target} {s.accuracy:.1%} (TF-IDF {format_accuracy(s.baseline)})".lstrip()
             for s in scores
         )
-        bar.say(f"Dev accuracy {', '.join(each)}, overlap {scores[0].overlap:.2f}.")
+        bar.say(f"Dev accuracy {', '.join(accuracies)}, overlap {scores[0].overlap:.2f}.")
     return model

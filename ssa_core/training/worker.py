@@ -1,4 +1,4 @@
-"""The process behind a `BackgroundRun`: an order on standard input, JSON lines of news out."""
+"""The process behind a `BackgroundRun`. It reads a request and reports back, in JSON lines."""
 
 import json
 import os
@@ -28,85 +28,86 @@ from ssa_core.tables.table import Table
 from ssa_core.training import job
 from ssa_core.training.fit import Progress
 from ssa_core.training.options import check_options
-from ssa_core.training.plan import plan
+from ssa_core.training.plan import make_plan
 from ssa_core.training.snapshots import SnapshotRecorder
 
-SECONDS_A_PICTURE = 0.5
+UPDATE_SECONDS = 0.5
 
-_sending = threading.Lock()
+_send_lock = threading.Lock()
 
 
-def _carry_out(order: dict[str, Any]) -> None:
-    table = Table(**order["table"] | {"rows": [Row(line) for line in order["table"]["rows"]]})
-    options, encoder = check_options(order["options"], order["pair"]), order["options"]["encoder"]
-    states = WordStates(local_models.folder_of(encoder), order["device"]) if encoder else None
-    planned = plan(table, options, states=states)
-    filming = SnapshotRecorder(planned)
-    watched = filming.texts[0]
-    _send(notes=planned.notes, text=watched, epochs=planned.cards[0].settings.epochs)
-    paths, drawn = [Path(path) for path in order["paths"]], 0.0
+def _train(request: dict[str, Any]) -> None:
+    table = Table(**request["table"] | {"rows": [Row(line) for line in request["table"]["rows"]]})
+    options = check_options(request["options"], request["pair"])
+    encoder = request["options"]["encoder"]
+    states = WordStates(local_models.folder_of(encoder), request["device"]) if encoder else None
+    plan = make_plan(table, options, states=states)
+    recorder = SnapshotRecorder(plan)
+    shown_text = recorder.texts[0]
+    _send(notes=plan.notes, text=shown_text, epochs=plan.cards[0].settings.epochs)
+    paths, drawn_at = [Path(path) for path in request["paths"]], 0.0
 
     def report(progress: Progress) -> None:
-        nonlocal drawn
-        filming.moments.report(progress)
-        _send(run=progress.run, point=asdict(progress.point), done=progress.done)
-        if time.monotonic() - drawn > SECONDS_A_PICTURE or progress.done == 1:
-            copies = zip(paths, progress.copies(), strict=True)
+        nonlocal drawn_at
+        recorder.schedule.report(progress)
+        _send(run=progress.run, point=asdict(progress.point), fraction_done=progress.fraction_done)
+        if time.monotonic() - drawn_at > UPDATE_SECONDS or progress.fraction_done == 1:
+            copies = zip(paths, progress.copy_checkpoints(), strict=True)
             models = [
                 Model(CheckpointBackend(path.stem, copy, "cpu", states)) for path, copy in copies
             ]
-            sides = [attention_without_evidence(model.analyze(watched)) for model in models]
+            sides = [attention_without_evidence(model.analyze(shown_text)) for model in models]
             _send(scene=to_jsonable(scene_of(sides)))
-            drawn = time.monotonic()
+            drawn_at = time.monotonic()
 
-    def saved() -> None:
-        _send(saved=[path.stem for path in destination.paths], renamed=destination.note)
+    def report_saved() -> None:
+        _send(saved=[path.stem for path in destination.paths], rename_note=destination.note)
 
     destination = Destination(paths)
     job.train_to_files(
-        planned,
+        plan,
         destination,
         report,
-        order["device"],
-        begun=filming.moments.begun,
-        saving=_ask,
-        saved=saved,
-        reading=lambda done: _send(read=done),
+        request["device"],
+        on_start=recorder.schedule.on_start,
+        before_save=_ask_to_save,
+        after_save=report_saved,
+        report_encoding=lambda fraction_done: _send(fraction_encoded=fraction_done),
     )
-    _send(replays={replay.text: to_jsonable(replay_scene(replay)) for replay in filming.replays()})
+    _send(replays={replay.text: to_jsonable(replay_scene(replay)) for replay in recorder.replays()})
 
 
-def _ask() -> None:
-    """So that a run is either cancelled or saved, and never both."""
+def _ask_to_save() -> None:
+    """Wait for the parent's consent, so that a run is either cancelled or saved, never both."""
     _send(may_save=True)
     if sys.stdin.buffer.readline().strip() != b"true":
         os._exit(1)
 
 
-def _send(**news: object) -> None:
+def _send(**message: object) -> None:
     try:
-        with _sending:
-            print(json.dumps(news), flush=True)
+        with _send_lock:
+            print(json.dumps(message), flush=True)
     except OSError:  # nobody is listening any more
         os._exit(1)
 
 
-def _end_with_parent() -> None:
-    """To wait on standard input instead could hang the loading of a module on Windows."""
+def _exit_with_parent() -> None:
+    """Send heartbeats until one fails. Blocking on stdin instead can hang an import on Windows."""
     while True:
         _send()
-        time.sleep(SECONDS_A_PICTURE)
+        time.sleep(UPDATE_SECONDS)
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, and this follows it
-    order = json.loads(sys.stdin.buffer.readline())
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    request = json.loads(sys.stdin.buffer.readline())
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(10)
     torch.set_num_threads(max(1, torch.get_num_threads() - 1))  # leave a core for typing
     try:
-        _carry_out(order)
+        _train(request)
     except SSAError as error:
         _send(error=str(error))
     except MemoryError:
@@ -114,11 +115,11 @@ def main() -> None:
     except RuntimeError as error:
         if (cause := failure(error)) is None:
             raise
-        if order["device"] == "cpu" or available() == ["cpu"]:
+        if request["device"] == "cpu" or available() == ["cpu"]:
             _send(error=f"Training failed: {cause}. Try smaller sizes.")
         else:
-            _send(again=f"The GPU failed: {cause}. Training started again on the CPU.")
-    _sending.acquire()  # Python aborts if another thread is printing as it ends
+            _send(gpu_failure=f"The GPU failed: {cause}. Training started again on the CPU.")
+    _send_lock.acquire()  # Python aborts if another thread is printing as it ends
 
 
 if __name__ == "__main__":

@@ -4,12 +4,12 @@ import pytest
 from sklearn.metrics import f1_score
 
 TEXTS = ["A wonderful stay", "Dreadful food", "Lovely staff", "A filthy room", "Superb wine"]
-TRUTH = [1, 0, 1, 1, 1]
+GOLD_LABELS = [1, 0, 1, 1, 1]
 
 
 @pytest.fixture
 def table(tmp_path):
-    rows = [f"{text},{label}" for text, label in zip(TEXTS, TRUTH, strict=True)]
+    rows = [f"{text},{label}" for text, label in zip(TEXTS, GOLD_LABELS, strict=True)]
     (tmp_path / "t.csv").write_text("\n".join(["text,label", *rows, ",1", "!" * 6000 + ",0"]))
     return tmp_path / "t.csv"
 
@@ -33,7 +33,7 @@ def test_evaluate_agrees_with_scikit_learn_and_reports_the_rows_it_left_out(ssa,
     scored = json.loads(ssa("evaluate", "sentiment", table, "--json", *mapping).out)
     predicted = [int(result.label == "positive") for result in sentiment.analyze_many(TEXTS)]
     assert (scored["rows"], scored["accuracy"], scored["confusion"]) == (5, 0.8, [[1, 0], [1, 3]])
-    assert scored["macro_f1"] == pytest.approx(f1_score(TRUTH, predicted, average="macro"))
+    assert scored["macro_f1"] == pytest.approx(f1_score(GOLD_LABELS, predicted, average="macro"))
     assert [row["line"] for row in scored["skipped"]] == [7, 8]
     assert "80.0%" in ssa("evaluate", "sentiment", table, *mapping).out
 

@@ -10,7 +10,7 @@ import pytest
 import ssa_core
 from ssa_core.store.reservation import reserved
 from ssa_core.training import job, loop
-from ssa_core.training.progress_bar import TrainingBar
+from ssa_core.training.progress_bar import TrainingProgressBar
 from tests.cli.reviews import SMALL
 from tests.helpers import ROOT
 
@@ -25,7 +25,7 @@ def train(ssa, table, out, monkeypatch):
             if point.epoch > 1.2:
                 meanwhile()
 
-        monkeypatch.setattr(TrainingBar, "show", show)
+        monkeypatch.setattr(TrainingProgressBar, "show", show)
         return ssa("train", table, "--out", out, "--pair", "--init", "none", *SMALL, *options)
 
     return run
@@ -35,7 +35,7 @@ def interrupt():
     raise KeyboardInterrupt
 
 
-def contents(out):
+def folder_contents(out):
     return {path.name: path.read_bytes() for path in out.parent.iterdir()}
 
 
@@ -45,7 +45,9 @@ def test_a_file_that_appears_during_the_run_stays_and_so_does_the_run(train, out
     done = train(*overwrite, meanwhile=lambda: out.with_stem(stem).write_bytes(b"theirs"))
     assert done.failed
     assert 'The run is saved as "m-2.safetensors"' in done.err
-    assert contents(out).keys() == {f"{name}.safetensors" for name in (stem, "m-2", "m-2-off")}
+    assert folder_contents(out).keys() == {
+        f"{name}.safetensors" for name in (stem, "m-2", "m-2-off")
+    }
     assert out.with_stem(stem).read_bytes() == b"theirs"
     assert ssa_core.load(out.with_stem("m-2")).card.scores[0].baseline > 0.5
 
@@ -53,7 +55,7 @@ def test_a_file_that_appears_during_the_run_stays_and_so_does_the_run(train, out
 def test_a_second_command_for_the_same_file_is_refused_at_once(train, out):
     with reserved([out.with_stem("m-off")]):
         assert "still training is going to write" in train("--overwrite").err
-    assert contents(out) == {}
+    assert folder_contents(out) == {}
     assert not train().failed
 
 
@@ -61,9 +63,9 @@ def test_resuming_replaces_only_what_the_run_was_told_to(train, out):
     out.write_bytes(b"old")
     train("--overwrite", meanwhile=interrupt)
     out.with_stem("m-off").write_bytes(b"new")
-    before = contents(out)
+    before = folder_contents(out)
     assert "was written after the run had started" in train("--resume").err
-    assert contents(out) == before
+    assert folder_contents(out) == before
     out.with_stem("m-off").unlink()
     assert not train("--resume").failed
     assert ssa_core.load(out).labels == ["down", "up"]
@@ -78,11 +80,11 @@ def test_a_run_that_format_1_stopped_does_not_replace_a_later_file(train, out):
 
 def test_a_stopped_run_outlives_an_overwrite_that_comes_to_nothing(train, out, monkeypatch):
     train(meanwhile=interrupt)
-    before = contents(out)
+    before = folder_contents(out)
     assert "no device" in train("--overwrite", "--device", "cuda:99").err
     monkeypatch.setattr(loop, "_one_cycle", lambda progress: 1e12)
     assert "Nothing was saved" in train("--overwrite").err
-    assert contents(out) == before
+    assert folder_contents(out) == before
 
 
 @pytest.mark.parametrize("step", ["fsync", "replace"])
@@ -90,7 +92,7 @@ def test_a_pair_is_written_whole_or_not_at_all(train, out, monkeypatch, step):
     for path in (out, out.with_stem("m-off")):
         path.write_bytes(path.name.encode())
     owner = os if step == "fsync" else pathlib.Path
-    before, real, calls = contents(out), getattr(owner, step), []
+    before, real, calls = folder_contents(out), getattr(owner, step), []
 
     def fail_the_second(*arguments):
         calls.append(arguments)
@@ -101,7 +103,7 @@ def test_a_pair_is_written_whole_or_not_at_all(train, out, monkeypatch, step):
     monkeypatch.setattr(owner, step, fail_the_second)
     done = train("--overwrite", "--epochs", 1)
     assert 'm-off.safetensors": No space left on device. Nothing was overwritten' in done.err
-    assert contents(out) == before
+    assert folder_contents(out) == before
 
 
 @pytest.mark.parametrize(

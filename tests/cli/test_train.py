@@ -14,11 +14,11 @@ from ssa_core.tables.table import read_table
 from ssa_core.text.tokens import tokenise
 from ssa_core.training import loop
 from ssa_core.training.options import check_options
-from ssa_core.training.progress_bar import TrainingBar
-from ssa_core.training.splits import require_trainable, split
+from ssa_core.training.progress_bar import TrainingProgressBar
+from ssa_core.training.splits import require_trainable, train_dev_split
 from tests.cli.reviews import ROWS, SMALL
 
-IN_ENGLISH = partial(tokenise, language="en")
+tokenise_english = partial(tokenise, language="en")
 
 
 def test_the_defaults_train_a_pair_that_differs_in_the_penalty_alone(ssa, table, out):
@@ -54,7 +54,7 @@ def test_vectors_may_come_from_a_spacy_pipeline(ssa, table, out, tmp_path):
 def test_a_stopped_run_resumes_to_the_very_file_of_an_unbroken_one(ssa, table, out, monkeypatch):
     command = ["train", table, "--out", out, "--pair", *SMALL]
     ssa(*command)
-    unbroken = {path: path.read_bytes() for path in out.parent.iterdir()}
+    uninterrupted = {path: path.read_bytes() for path in out.parent.iterdir()}
     assert "--overwrite" in ssa(*command).err
 
     def interrupt(self, name, point, done):
@@ -62,16 +62,16 @@ def test_a_stopped_run_resumes_to_the_very_file_of_an_unbroken_one(ssa, table, o
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patched:
-        patched.setattr(TrainingBar, "show", interrupt)
+        patched.setattr(TrainingProgressBar, "show", interrupt)
         assert "--resume" in ssa(*command, "--overwrite").err
-    for path, content in unbroken.items():
+    for path, content in uninterrupted.items():
         assert path.read_bytes() == content
         path.unlink()
     assert "stopped part of the way" in ssa(*command).err
     assert "seed was 0" in ssa(*command, "--resume", "--seed", 1).err
     resumed = ssa(*command, "--resume")
     assert "epoch  1.0" not in resumed.err
-    assert {path: path.read_bytes() for path in out.parent.iterdir()} == unbroken
+    assert {path: path.read_bytes() for path in out.parent.iterdir()} == uninterrupted
 
 
 def test_a_loss_that_stops_being_finite_keeps_the_best_epoch(ssa, table, out, monkeypatch):
@@ -105,7 +105,7 @@ def test_the_table_is_never_overwritten(ssa, table):
 def test_the_dev_split_is_stratified_and_shares_no_text_with_train(table):
     table.write_text("\n".join(["text,label", *ROWS, *(row.upper() for row in ROWS), "Rare,odd"]))
     read = read_table(table)
-    train, dev, _ = split(read, None, require_trainable(read), IN_ENGLISH, seed=0)
+    train, dev, _ = train_dev_split(read, None, require_trainable(read), tokenise_english, seed=0)
     assert np.bincount(dev.labels[:, 0]).tolist() == [12, 0, 12]
     assert len(train.texts) == 97
     assert not {text.lower() for text in train.texts} & {text.lower() for text in dev.texts}
@@ -114,7 +114,9 @@ def test_the_dev_split_is_stratified_and_shares_no_text_with_train(table):
 def test_a_given_dev_table_takes_its_texts_out_of_train(table, tmp_path):
     (tmp_path / "dev.csv").write_text("\n".join(["text,label", *ROWS[:6]]))
     read, given = read_table(table), read_table(tmp_path / "dev.csv")
-    train, dev, notes = split(read, given, require_trainable(read), IN_ENGLISH, seed=0)
+    train, dev, notes = train_dev_split(
+        read, given, require_trainable(read), tokenise_english, seed=0
+    )
     assert (len(train.texts), len(dev.texts)) == (54, 6)
     assert "Left out 6" in notes[0]
 

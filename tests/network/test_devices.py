@@ -14,7 +14,7 @@ from ssa_core.network.inference import InferenceNetwork
 from ssa_core.store import checkpoint, registry
 from tests.helpers import ROOT, metrics_of, tiny_checkpoint
 
-OTHERS = "spacy streamlit plotly pandas rich typer regex platformdirs sklearn chardet"
+BLOCKED_MODULES = "spacy streamlit plotly pandas rich typer regex platformdirs sklearn chardet"
 
 
 @pytest.mark.parametrize("name", ["cuda", "mps"])
@@ -34,7 +34,7 @@ def test_a_gpu_agrees_with_the_cpu_and_writes_a_file_that_loads_anywhere(name, t
 def test_the_device_command_needs_only_torch_numpy_and_safetensors():
     script = f"""
 import sys
-sys.modules.update(dict.fromkeys({OTHERS.split()}))
+sys.modules.update(dict.fromkeys({BLOCKED_MODULES.split()}))
 import ssa_core.store.checkpoint, ssa_core.store.registry, ssa_core.training.fit
 from benchmarks import devices
 full = devices.synthetic
@@ -57,7 +57,7 @@ devices.main()
     ],
 )
 def test_each_platforms_words_for_a_failure_are_known(message, memory):
-    assert devices.out_of_memory(RuntimeError(message)) is memory
+    assert devices.is_out_of_memory(RuntimeError(message)) is memory
     assert message in devices.failure(RuntimeError(message))
 
 
@@ -80,19 +80,19 @@ def test_tf32_is_off_for_our_work_whatever_the_program_chose_and_on_again_after(
 
 
 def test_mps_takes_one_thread_at_a_time_and_has_its_cache_emptied(monkeypatch):
-    emptied, inside, most = [], [], []
+    emptied, inside, concurrent = [], [], []
     monkeypatch.setattr(torch.mps, "empty_cache", lambda: emptied.append(len(inside)))
 
     def work(_):
         with devices.using(torch.device("mps")):
             inside.append(1)
             time.sleep(0.0005)
-            most.append(len(inside))
+            concurrent.append(len(inside))
             inside.pop()
 
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(work, range(2 * devices.MPS_USES)))
-    assert (max(most), emptied) == (1, [0, 0])
+        list(pool.map(work, range(2 * devices.MPS_CACHE_INTERVAL)))
+    assert (max(concurrent), emptied) == (1, [0, 0])
 
 
 @pytest.fixture
@@ -119,8 +119,10 @@ def test_on_cuda_a_checkpoint_gives_the_cpus_results_from_many_threads_under_tf3
     texts = [text % 9_000 + 1 for text in benchmark.synthetic(32).texts]
     with ThreadPoolExecutor(8) as pool:
         found = list(pool.map(partial(results, on_gpu), texts))
-    for text, theirs in zip(texts, found, strict=True):
-        np.testing.assert_allclose(theirs, results(on_cpu, text), atol=benchmark.RESULT_TOLERANCE)
+    for text, gpu_result in zip(texts, found, strict=True):
+        np.testing.assert_allclose(
+            gpu_result, results(on_cpu, text), atol=benchmark.RESULT_TOLERANCE
+        )
 
 
 def test_on_cuda_a_batch_that_really_runs_out_of_memory_is_halved(cuda):

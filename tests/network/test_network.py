@@ -16,13 +16,13 @@ RNG = np.random.default_rng(0)
 TEXTS = [RNG.integers(1, 15, n, dtype=np.int32) for n in (9, 1, 4, 23, 2, 9)]
 
 
-def array(tensor):
+def to_numpy(tensor):
     return tensor.detach().double().numpy()
 
 
-@pytest.mark.parametrize("stretch", [encoders.CHUNK_TOKENS, 30, 1])
-def test_the_encoder_equals_a_packed_lstm_and_so_does_its_gradient(stretch, monkeypatch):
-    monkeypatch.setattr(encoders, "CHUNK_TOKENS", stretch)
+@pytest.mark.parametrize("chunk_tokens", [encoders.CHUNK_TOKENS, 30, 1])
+def test_the_encoder_equals_a_packed_lstm_and_so_does_its_gradient(chunk_tokens, monkeypatch):
+    monkeypatch.setattr(encoders, "CHUNK_TOKENS", chunk_tokens)
     network = tiny_checkpoint().network
     ours, packed = network(batches.pad(TEXTS)), Textbook(network)(batches.pad(TEXTS))
     is_token = batches.pad(TEXTS) != 0
@@ -35,16 +35,16 @@ def test_the_encoder_equals_a_packed_lstm_and_so_does_its_gradient(stretch, monk
 
 def test_A_M_and_P_follow_the_formulas():
     network = tiny_checkpoint().network
-    W_s1, W_s2 = array(network.attention.W_s1.weight), array(network.attention.W_s2.weight)
+    W_s1, W_s2 = to_numpy(network.attention.W_s1.weight), to_numpy(network.attention.W_s2.weight)
     output = network(batches.pad(TEXTS))
     for i, text in enumerate(TEXTS):
-        H = array(output.H[i, : len(text)])
+        H = to_numpy(output.H[i, : len(text)])
         odds = np.exp(W_s2 @ np.tanh(W_s1 @ H.T))
         A = odds / odds.sum(axis=1, keepdims=True)
         P = np.linalg.norm(A @ A.T - np.eye(3), "fro") ** 2
-        np.testing.assert_allclose(array(output.A[i, :, : len(text)]), A, atol=1e-6)
-        np.testing.assert_allclose(array(output.M[i]), A @ H, atol=1e-6)
-        assert array(penalty(output.A, "none"))[i] == pytest.approx(P, rel=1e-5)
+        np.testing.assert_allclose(to_numpy(output.A[i, :, : len(text)]), A, atol=1e-6)
+        np.testing.assert_allclose(to_numpy(output.M[i]), A @ H, atol=1e-6)
+        assert to_numpy(penalty(output.A, "none"))[i] == pytest.approx(P, rel=1e-5)
         assert not output.A[i, :, len(text) :].any()
 
 
@@ -61,11 +61,13 @@ def test_a_text_gets_the_same_result_alone_and_in_a_batch(head):
 def test_the_pruned_head_has_a_group_for_each_row_and_each_column():
     head = tiny_checkpoint(head="pruned").network.head
     M = RNG.normal(size=(3, 10))
-    rows = [M[i] @ array(head.rows[i]) for i in range(3)]
-    columns = [M[:, j] @ array(head.columns[j]) for j in range(10)]
+    rows = [M[i] @ to_numpy(head.rows[i]) for i in range(3)]
+    columns = [M[:, j] @ to_numpy(head.columns[j]) for j in range(10)]
     units = np.maximum(np.concatenate(rows + columns), 0)
-    expected = array(head.out.weight) @ units + array(head.out.bias)
-    np.testing.assert_allclose(array(head(torch.tensor(M[None]).float()))[0], expected, atol=1e-5)
+    expected = to_numpy(head.out.weight) @ units + to_numpy(head.out.bias)
+    np.testing.assert_allclose(
+        to_numpy(head(torch.tensor(M[None]).float()))[0], expected, atol=1e-5
+    )
 
 
 def test_the_measures_of_two_hops_worked_by_hand():
@@ -142,17 +144,17 @@ def two_threads():
 
 def test_batches_on_a_core_each_give_their_own_results_in_order(two_threads, monkeypatch):
     monkeypatch.setattr(batches, "CPU_TOKENS", 8)
-    network, readers = tiny_checkpoint().network, set()
+    network, threads = tiny_checkpoint().network, set()
     alone = [network(batches.pad([text])).logits[0] for text in TEXTS]
     network.register_forward_hook(
-        lambda *_: readers.add((threading.current_thread().name, torch.get_num_threads()))
+        lambda *_: threads.add((threading.current_thread().name, torch.get_num_threads()))
     )
     outputs = list(batches.run(network, TEXTS))
     assert [rows.tolist() for rows, _ in outputs] == [[3], [0], [5], [2], [4], [1]]
     for (row,), output in outputs:
         torch.testing.assert_close(output.logits[0], alone[row].detach())
         assert not output.logits.requires_grad
-    assert {(name == "MainThread", cores) for name, cores in readers} == {(False, 1)}
+    assert {(name == "MainThread", cores) for name, cores in threads} == {(False, 1)}
     assert torch.get_num_threads() == 2
 
 

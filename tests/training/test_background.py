@@ -29,7 +29,7 @@ def start(path, **options):
 
 def test_a_killed_worker_is_reported_and_leaves_no_file(tmp_path):
     run = start(tmp_path / "m.safetensors", epochs=1000)
-    wait_until(lambda: run.done)
+    wait_until(lambda: run.fraction_done)
     run._process.kill()
     wait_until(lambda: run.state != "running")
     assert (run.state, list(tmp_path.iterdir())) == ("failed", [])
@@ -40,7 +40,7 @@ def test_a_folder_that_cannot_be_written_is_reported_before_any_training(tmp_pat
     (tmp_path / "file").touch()
     run = start(tmp_path / "file" / "m.safetensors")
     wait_until(lambda: run.state != "running")
-    assert (run.state, run.done) == ("failed", 0)
+    assert (run.state, run.fraction_done) == ("failed", 0)
     assert "Could not write" in run.error
 
 
@@ -49,7 +49,7 @@ def test_the_worker_ends_when_its_parent_is_killed(tmp_path):
 import pathlib
 from tests.training.test_background import start, time, wait_until
 run = start(pathlib.Path({str(tmp_path / "m.safetensors")!r}), epochs=1000)
-wait_until(lambda: run.done)
+wait_until(lambda: run.fraction_done)
 print(run._process.pid, flush=True)
 time.sleep(120)
 """

@@ -13,7 +13,7 @@ def test_with_many_labels_the_cheap_fit_is_about_as_good_as_the_exact_one(monkey
         return baseline.Baseline(texts[500:], labels[500:])
 
     exact = fitted()
-    monkeypatch.setattr(baseline, "MOST_EXACT", 1_000)
+    monkeypatch.setattr(baseline, "MAX_LBFGS_SIZE", 1_000)
     cheap = fitted()
     assert cheap._classifier.coef_.nbytes < exact._classifier.coef_.nbytes
     scores = [each.accuracy(texts[:500], labels[:500]) for each in (cheap, exact)]

@@ -4,21 +4,21 @@ import torch
 
 from ssa_core.network.batches import pad
 from ssa_core.network.config import Settings
-from ssa_core.training.loop import Diverged, Examples, Run
+from ssa_core.training.loop import Examples, NonFiniteLoss, Run
 from tests.helpers import fit_only, metrics_of, tiny_checkpoint
 
 
-def toy(count, seed):
+def toy_examples(count, seed):
     """The label is whether word 2 is there. Words 15 and 16 never are."""
     rng = np.random.default_rng(seed)
     texts = [rng.integers(2, 15, rng.integers(8, 12), dtype=np.int32) for _ in range(count)]
     return Examples(texts, np.array([[int(2 in text)] for text in texts]))
 
 
-TRAIN, DEV = toy(256, 0), toy(100, 1)
+TRAIN, DEV = toy_examples(256, 0), toy_examples(100, 1)
 
 
-def trained(**settings):
+def train_run(**settings):
     settings = Settings(**{"epochs": 6, "batch_size": 32, "learning_rate": 0.03} | settings)
     run = Run(tiny_checkpoint().network, settings)
     for _ in range(settings.epochs):
@@ -27,25 +27,25 @@ def trained(**settings):
 
 
 def test_it_learns_and_either_term_draws_the_hops_apart():
-    off = trained(penalty=0).history[-1]
+    off = train_run(penalty=0).history[-1]
     assert off.accuracy > 0.95
     for term in ("frobenius", "kl"):
-        assert trained(penalty=0.5, term=term).history[-1].overlap < off.overlap / 2
+        assert train_run(penalty=0.5, term=term).history[-1].overlap < off.overlap / 2
 
 
 def test_a_seed_decides_the_weights():
-    first, again, other = (trained(epochs=1, seed=seed).best for seed in (1, 1, 2))
+    first, again, other = (train_run(epochs=1, seed=seed).best for seed in (1, 1, 2))
     torch.testing.assert_close(first, again, rtol=0, atol=0)
     assert not torch.equal(first["encoder.vectors"], other["encoder.vectors"])
 
 
 def test_words_that_the_data_lacks_keep_their_vectors():
     before = tiny_checkpoint().network.encoder.vectors
-    assert torch.equal(trained(epochs=1).best["encoder.vectors"][15:], before[15:])
+    assert torch.equal(train_run(epochs=1).best["encoder.vectors"][15:], before[15:])
 
 
 def test_the_best_epoch_is_kept_when_a_later_one_is_worse():
-    run = trained(penalty=0)
+    run = train_run(penalty=0)
     run.settings = Settings(epochs=40, batch_size=16, learning_rate=0.03)
     run.epoch(TRAIN._replace(labels=1 - TRAIN.labels), DEV, lambda point: None)
     best = max(point.accuracy or 0 for point in run.history)
@@ -55,8 +55,8 @@ def test_the_best_epoch_is_kept_when_a_later_one_is_worse():
 
 
 def test_weights_that_blow_up_stop_the_run():
-    with pytest.raises(Diverged):
-        trained(learning_rate=1000)
+    with pytest.raises(NonFiniteLoss):
+        train_run(learning_rate=1000)
 
 
 def test_a_step_that_runs_out_of_memory_is_made_from_halves_with_the_same_gradient():
@@ -70,5 +70,8 @@ def test_a_step_that_runs_out_of_memory_is_made_from_halves_with_the_same_gradie
 
 
 def test_texts_below_the_shortest_penalised_length_train_as_with_no_penalty():
-    spared, off = trained(epochs=1, penalty=1, shortest_penalised=12), trained(epochs=1, penalty=0)
-    torch.testing.assert_close(spared.best, off.best)
+    exempt, off = (
+        train_run(epochs=1, penalty=1, shortest_penalised=12),
+        train_run(epochs=1, penalty=0),
+    )
+    torch.testing.assert_close(exempt.best, off.best)

@@ -16,7 +16,7 @@ from ssa_core.tables.in_memory import table_of
 from ssa_core.training import loop
 from ssa_core.training.fit import fit
 from ssa_core.training.options import check_options
-from ssa_core.training.plan import plan
+from ssa_core.training.plan import make_plan
 from tests.helpers import ROOT, SENTENCE, model_of, network_of
 
 SAMPLE = ROOT / "app/sample-reviews.csv"
@@ -31,7 +31,7 @@ def same_weights(first, second):
 
 
 @pytest.fixture(scope="module")
-def swept():
+def sweep():
     options = {"penalty": np.array([0, 0.5]), "seed": range(2), "pooling": ["attention", "max"]}
     return ssa_core.sweep(*DATA, hops=3, **options, **SMALL)
 
@@ -59,8 +59,8 @@ def test_python_and_the_command_train_the_same_model_and_score_it_alike(ssa, tmp
     }
 
 
-def test_a_saved_model_gives_what_it_gave(swept, tmp_path):
-    for model in swept.drop_duplicates("pooling")["model"]:
+def test_a_saved_model_gives_what_it_gave(sweep, tmp_path):
+    for model in sweep.drop_duplicates("pooling")["model"]:
         model.save(tmp_path / "m.safetensors")
         loaded = ssa_core.load(tmp_path / "m.safetensors")
         np.testing.assert_array_equal(loaded.embed(DATA[0]), model.embed(DATA[0]))
@@ -131,63 +131,63 @@ def test_a_run_that_blows_up_costs_neither_its_best_epoch_nor_a_sweeps_other_run
 
 
 def test_fit_hands_out_copies_that_later_steps_do_not_change():
-    planned = plan(table_of(*DATA), check_options(SMALL | {"init": "sentiment"}))
+    plan = make_plan(table_of(*DATA), check_options(SMALL | {"init": "sentiment"}))
     copies = []
 
     def keep(progress):
         if progress.point.epoch == 1:
-            copies.extend(progress.copies())
+            copies.extend(progress.copy_checkpoints())
             copies.append(model_of("then", copies[0]))
 
-    (final,) = fit(planned.cards, planned.data, "cpu", keep)
-    (undisturbed,) = fit(planned.cards, planned.data, "cpu")
+    (final,) = fit(plan.cards, plan.data, "cpu", keep)
+    (undisturbed,) = fit(plan.cards, plan.data, "cpu")
     assert same_weights(*copies)
     assert same_weights(final, undisturbed)
     assert not same_weights(copies[0], final)
     assert copies[1].analyze("zebra museum guitar").A.shape == (8, 3)
 
 
-def test_a_sweep_has_a_row_for_each_run_and_each_is_what_train_gives(swept):
-    assert isinstance(swept, pd.DataFrame)
-    settings = swept[["pooling", "hops", "penalty", "seed"]].to_numpy().tolist()
+def test_a_sweep_has_a_row_for_each_run_and_each_is_what_train_gives(sweep):
+    assert isinstance(sweep, pd.DataFrame)
+    settings = sweep[["pooling", "hops", "penalty", "seed"]].to_numpy().tolist()
     assert sorted(settings) == [
         *(["attention", 3, penalty, seed] for penalty in (0, 0.5) for seed in (0, 1)),
         *(["max", 1, 0, seed] for seed in (0, 1)),
     ]
-    row = swept.query("penalty == 0.5 and seed == 1").iloc[0]
+    row = sweep.query("penalty == 0.5 and seed == 1").iloc[0]
     alone = ssa_core.train(*DATA, hops=3, penalty=0.5, seed=1, **SMALL)
     assert same_weights(row["model"], alone)
     for name in ("accuracy", "overlap", "edge", "baseline"):
         assert row[name] == getattr(alone.card.scores[0], name)
-    assert swept["overlap"].isna().tolist() == swept["pooling"].eq("max").tolist()
+    assert sweep["overlap"].isna().tolist() == sweep["pooling"].eq("max").tolist()
 
 
-def test_a_pair_is_a_sweep_of_two(ssa, swept, tmp_path):
+def test_a_pair_is_a_sweep_of_two(ssa, sweep, tmp_path):
     options = "--label-column topic --pair --penalty .5 --hops 3 --units 8 --d-a 8 --epochs 2"
     ssa("train", SAMPLE, "--out", tmp_path / "m.safetensors", *options.split(), "--init", "none")
-    off, on = swept.query("seed == 0 and pooling == 'attention'")["model"]
+    off, on = sweep.query("seed == 0 and pooling == 'attention'")["model"]
     assert same_weights(on, ssa_core.load(tmp_path / "m.safetensors"))
     assert same_weights(off, ssa_core.load(tmp_path / "m-off.safetensors"))
     assert ssa_core.compare(SENTENCE, on, off).verdict.startswith("With the penalty")
 
 
-def test_a_sweep_is_drawn_as_the_study_is(swept):
-    attention, pooled = swept.sort_values("accuracy").figure().data
-    by_penalty = swept.query("pooling == 'attention'").groupby("penalty")["accuracy"]
+def test_a_sweep_is_drawn_as_the_study_is(sweep):
+    attention, pooled = sweep.sort_values("accuracy").figure().data
+    by_penalty = sweep.query("pooling == 'attention'").groupby("penalty")["accuracy"]
     np.testing.assert_allclose(attention.y, by_penalty.mean())
     np.testing.assert_allclose(attention.y + attention.error_y.array, by_penalty.max())
-    assert pooled.y[0] == pytest.approx(swept.query("pooling == 'max'")["accuracy"].mean())
-    figure = swept.figure("overlap", across="seed")
+    assert pooled.y[0] == pytest.approx(sweep.query("pooling == 'max'")["accuracy"].mean())
+    figure = sweep.figure("overlap", across="seed")
     assert [line.name for line in figure.data] == ["λ = 0", "λ = 0.5"]
-    joined = pd.concat([pd.DataFrame(swept).assign(hops=5), swept]).query("pooling != 'max'")
-    lines = type(swept)(joined).figure().data
+    joined = pd.concat([pd.DataFrame(sweep).assign(hops=5), sweep]).query("pooling != 'max'")
+    lines = type(sweep)(joined).figure().data
     assert [line.name for line in lines] == ["hops r = 5", "hops r = 3"]
     with pytest.raises(SSAError, match="no measure"):
-        swept.figure("loss")
+        sweep.figure("loss")
 
 
-def test_max_pooling_is_the_largest_of_each_unit_and_says_that_it_has_no_attention(swept):
-    model = swept.query("pooling == 'max'")["model"].iloc[0]
+def test_max_pooling_is_the_largest_of_each_unit_and_says_that_it_has_no_attention(sweep):
+    model = sweep.query("pooling == 'max'")["model"].iloc[0]
     _, result = model.analyze_many([SENTENCE * 3, SENTENCE])  # so that it is padded
     np.testing.assert_array_equal(result.M, result.H.max(axis=0, keepdims=True))
     np.testing.assert_allclose(result.A[0] * 16, np.bincount(result.H.argmax(0), minlength=12))
@@ -199,7 +199,7 @@ def test_max_pooling_is_the_largest_of_each_unit_and_says_that_it_has_no_attenti
     np.testing.assert_allclose(result.evidence[0], (H * H.grad).sum(dim=1).detach(), atol=1e-6)
 
 
-def test_a_cost_on_empty_words_takes_the_hops_off_them():
+def test_a_cost_on_stop_words_takes_the_hops_off_them():
     runs = ssa_core.sweep(*DATA, hops=2, empty_cost=[0, 5], **SMALL | {"epochs": 12})
     free, costly = (max(hop.empty for hop in model.profile.hops) for model in runs["model"])
     assert costly < free / 2
@@ -207,13 +207,13 @@ def test_a_cost_on_empty_words_takes_the_hops_off_them():
 
 def test_a_side_target_changes_what_is_learned_and_is_left_out_of_the_model():
     both = table_of(DATA[0], {"topic": DATA[1], "sentiment": REVIEWS["sentiment"]})
-    planned = plan(both, check_options(SMALL))
-    (card,) = planned.cards
+    plan = make_plan(both, check_options(SMALL))
+    (card,) = plan.cards
     card = replace(card, targets=card.targets[:1], side_targets=card.targets[1:])
-    texts, labels = planned.data.train
+    texts, labels = plan.data.train
     unlabelled = loop.Examples(texts, np.where([True, False], labels, -1))
-    (taught,) = fit([card], planned.data)
-    (untaught,) = fit([card], replace(planned.data, train=unlabelled))
+    (taught,) = fit([card], plan.data)
+    (untaught,) = fit([card], replace(plan.data, train=unlabelled))
     assert not same_weights(taught, untaught)
     assert len(forward_pass_of(model_of("", taught).analyze(SENTENCE)).output.logits) == len(
         card.labels

@@ -9,7 +9,7 @@ from ssa_core.results.replay import replay_scene
 from ssa_core.tables.in_memory import table_of
 from ssa_core.training.fit import fit
 from ssa_core.training.options import check_options
-from ssa_core.training.plan import plan
+from ssa_core.training.plan import make_plan
 from ssa_core.training.snapshots import SnapshotRecorder
 from tests.cli.reviews import ROWS
 
@@ -49,17 +49,17 @@ def test_runs_that_fill_no_grid_share_one_slider(runs):
 
 
 @pytest.mark.parametrize(("epochs", "pair"), [(1, False), (8, True)])
-def test_filming_a_run_goes_from_its_start_to_its_end_and_does_not_change_it(epochs, pair):
+def test_recording_a_run_goes_from_its_start_to_its_end_and_does_not_change_it(epochs, pair):
     options = check_options(
         {"units": 4, "d_a": 4, "hops": 2, "epochs": epochs, "init": "none"}, pair
     )
-    planned = plan(table_of(TEXTS, LABELS), options)
-    filming = SnapshotRecorder(planned)
-    filmed = fit(
-        planned.cards, planned.data, "cpu", filming.moments.report, begun=filming.moments.begun
+    plan = make_plan(table_of(TEXTS, LABELS), options)
+    recorder = SnapshotRecorder(plan)
+    recorded = fit(
+        plan.cards, plan.data, "cpu", recorder.schedule.report, on_start=recorder.schedule.on_start
     )
-    assert filmed[0].card.history == fit(planned.cards, planned.data, "cpu")[0].card.history
-    replays = filming.replays()
+    assert recorded[0].card.history == fit(plan.cards, plan.data, "cpu")[0].card.history
+    replays = recorder.replays()
     assert len({replay.text for replay in replays}) == 4
     scene = replay_scene(replays[0])
     assert (len(scene.sliders), scene.sliders[-1].values[0], scene.sliders[-1].values[-1]) == (
@@ -67,7 +67,7 @@ def test_filming_a_run_goes_from_its_start_to_its_end_and_does_not_change_it(epo
         "0",
         str(epochs),
     )
-    last, end = scene.frames[scene.cells[-1]], filmed[0].card.history[-1]
+    last, end = scene.frames[scene.cells[-1]], recorded[0].card.history[-1]
     assert (last.metrics["accuracy"], last.metrics["overlap"]) == pytest.approx(
         (end.accuracy, end.overlap)
     )

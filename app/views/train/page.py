@@ -1,4 +1,4 @@
-"""Train: can I have this on my data?"""
+"""The Train page: upload a labelled table, choose the settings, and start a run."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -26,11 +26,11 @@ from widgets.messages import literal
 from widgets.uploads import uploader
 
 PREVIEW_ROWS = 100
-BILSTM = "a BiLSTM, as in the paper"
+BILSTM = ""  # the Encoder menu's value for no transformer
 
 
 @dataclass
-class _Source:
+class _TrainState:
     sample: bool = False
     encoder: str = BILSTM
 
@@ -39,17 +39,17 @@ def train() -> None:
     st.title("Train on your own data", anchor=False)
     access.require_owner()
     if run.current():
-        run.watch()
+        run.show_current()
         return
     st.caption("Bring texts with labels, and get two checkpoints to compare: penalty on and off.")
-    table, name = _table()
+    table, name = _choose_table()
     if table is None:
         return
     _preview(table)
     require_trainable(table)
     advanced = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        encoder = _encoder()
+        encoder = _choose_encoder()
         name = st.text_input("Name", user_checkpoints.free_name(name), width=260)
         pressed = st.button("Train", type="primary")
     with advanced:
@@ -62,19 +62,19 @@ def train() -> None:
         st.rerun()
 
 
-def _table() -> tuple[Table | None, str]:
-    """The table, and the name of its file."""
+def _choose_table() -> tuple[Table | None, str]:
+    """Return the uploaded or sample table, and the name of its file."""
     if upload := uploader("train"):
         chosen = table_input.choose_columns(upload, [])
         return chosen.table if chosen else None, upload.file_name
-    if state.own(_Source).sample:
+    if state.own(_TrainState).sample:
         return table_input.sample("topic").table, "topics"
     st.button("Try the sample table", on_click=_use_sample)
     return None, ""
 
 
 def _use_sample() -> None:
-    state.own(_Source).sample = True
+    state.own(_TrainState).sample = True
 
 
 def _preview(table: Table) -> None:
@@ -99,22 +99,27 @@ def _preview(table: Table) -> None:
         st.warning(literal(note))
 
 
-def _encoder() -> str | None:
-    """A pretrained one's name, or None for the BiLSTM."""
+def _choose_encoder() -> str | None:
+    """Return the name of the chosen transformer, or None for the BiLSTM."""
 
     def choose(name: str) -> None:
         if name == transformers_list.ADD:
             transformers_list.ask("train")
         else:
-            state.own(_Source).encoder = name
+            state.own(_TrainState).encoder = name
+
+    def label_of(name: str) -> str:
+        return "a BiLSTM, as in the paper" if name == BILSTM else transformers_list.label_of(name)
 
     transformers_list.dialog("train", choose)
-    options, chosen = [BILSTM, *transformers_list.choices()], state.own(_Source).encoder
-    state.set_widget("encoder", chosen := chosen if chosen in options else BILSTM)
+    options, chosen = [BILSTM, *transformers_list.choices()], state.own(_TrainState).encoder
+    if chosen not in options:
+        chosen = BILSTM
+    state.set_widget("encoder", chosen)
     st.selectbox(
         "Encoder",
         options,
-        format_func=transformers_list.label_of,
+        format_func=label_of,
         key="encoder",
         on_change=lambda: choose(state.widget("encoder")),
         help="What reads the text into H. A pretrained transformer stays frozen, and only the "

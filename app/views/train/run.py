@@ -22,7 +22,7 @@ from widgets.plotly_charts import chart
 
 _PARTS = ["text", "rows", "square"]
 _runs: list[BackgroundRun] = []  # outside the session, so that a reload finds it again
-_starting = threading.Lock()
+_runs_lock = threading.Lock()
 
 
 def current() -> BackgroundRun | None:
@@ -31,25 +31,22 @@ def current() -> BackgroundRun | None:
 
 def start(table: Table, options: CheckedOptions, name: str) -> None:
     access.require_owner()
-    with _starting:
+    with _runs_lock:
         if (run := current()) and run.state == "running":
             raise SSAError("Another run is in progress. Reload this page to watch or cancel it.")
-        _runs[:] = [
-            BackgroundRun(
-                table, options, user_checkpoints.paths_for(name, options.pair), device.asked()
-            )
-        ]
+        paths = user_checkpoints.paths_for(name, options.pair)
+        _runs[:] = [BackgroundRun(table, options, paths, device.asked())]
 
 
 def _dismiss(run: BackgroundRun) -> None:
-    """Only the run that was on screen: another tab may have started a new one since."""
+    """Forget the run only if it is still current: another tab may have started a new one."""
     access.require_owner()
-    with _starting:
+    with _runs_lock:
         if current() is run:
             _runs.clear()
 
 
-def watch() -> None:
+def show_current() -> None:
     if run := current():
         running = run.state == "running"
         st.fragment(_show, run_every=1 if running else None)(run, running)
@@ -59,7 +56,10 @@ def _show(run: BackgroundRun, was_running: bool) -> None:
     if was_running and run.state != "running":
         st.rerun()
     with st.container(), plain_errors():
-        (_progress if was_running else _outcome)(run)
+        if was_running:
+            _show_progress(run)
+        else:
+            _show_outcome(run)
     st.caption(literal(" ".join(run.notes[-5:])))
     if run.replays:
         text = st.selectbox(
@@ -78,26 +78,29 @@ def _show(run: BackgroundRun, was_running: bool) -> None:
                 )
 
 
-def _progress(run: BackgroundRun) -> None:
-    if run.seconds_left is None:
-        words = f"The encoder has read {run.read:.0%} of the texts" if run.read else "Getting ready"
-    elif run.done == 1:
-        words = "Scoring and saving"
+def _show_progress(run: BackgroundRun) -> None:
+    if run.seconds_left is None and run.fraction_encoded:
+        status = f"The encoder has read {run.fraction_encoded:.0%} of the texts"
+    elif run.seconds_left is None:
+        status = "Getting ready"
+    elif run.fraction_done == 1:
+        status = "Scoring and saving"
     else:
         minutes = run.seconds_left > 90
         left = f"{run.seconds_left / 60:.0f} min" if minutes else f"{run.seconds_left:.0f} s"
-        words = f"Epoch {int(run.done * run.epochs) + 1} of {run.epochs}, about {left} left"
+        epoch = int(run.fraction_done * run.epochs) + 1
+        status = f"Epoch {epoch} of {run.epochs}, about {left} left"
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(min(run.done or run.read, 1.0), words)
+        st.progress(min(run.fraction_done or run.fraction_encoded, 1.0), status)
         st.button("Cancel", key=f"cancel_{id(run)}", on_click=run.cancel, disabled=run.saving)
 
 
-def _outcome(run: BackgroundRun) -> None:
+def _show_outcome(run: BackgroundRun) -> None:
     message, buttons = st.container(), st.container(horizontal=True)
     if run.state == "finished" and set(run.names) <= set(registry.available()):
         cards = (checkpoint.read_card(registry.path_of(name)) for name in run.names)
         by_target = zip(*(card.scores for card in cards), strict=False)
-        lines = (literal(_accuracy(run.names, scores)) for scores in by_target)
+        lines = (literal(_describe_accuracy(run.names, scores)) for scores in by_target)
         message.success("Done. " + "  \n".join(lines))
         with buttons:
             label = "Compare the pair" if len(run.names) == 2 else "Explore it"
@@ -106,14 +109,14 @@ def _outcome(run: BackgroundRun) -> None:
         message.info("Cancelled. Nothing was saved.")
     elif run.error:
         message.error(literal(run.error))
-    if run.renamed:
-        message.warning(literal(run.renamed))
+    if run.rename_note:
+        message.warning(literal(run.rename_note))
     if buttons.button("Train another", key=f"another_{id(run)}"):
         _dismiss(run)
         st.rerun()
 
 
-def _accuracy(names: list[str], scores: Sequence[Score]) -> str:
+def _describe_accuracy(names: list[str], scores: Sequence[Score]) -> str:
     first = scores[0]
     each = ", ".join(f"{name} {s.accuracy:.1%}" for name, s in zip(names, scores, strict=True))
     of = f" for {first.target}" if first.target else ""
