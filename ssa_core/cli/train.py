@@ -1,11 +1,12 @@
 """ssa train."""
 
+import inspect
 import os
 from dataclasses import asdict
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -18,57 +19,52 @@ from ssa_core.cli.output import (
     SheetName,
     TablePath,
     TextColumn,
+    format_warnings,
     print_json,
     print_skipped,
+    print_stderr,
     print_table,
-    say,
+    print_warnings,
     skipped_as_json,
-    warn_of,
-    warnings_of,
 )
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import as_path, require_different_file
 from ssa_core.common.formatting import format_accuracy
 from ssa_core.common.progress import ProgressBar
-from ssa_core.network.config import Settings
 from ssa_core.store.card import Card
 from ssa_core.store.reservation import Destination, checksum_of, reserved
-from ssa_core.training.options import options_of
+from ssa_core.training.options import KINDS, Function, check_options
 
 if TYPE_CHECKING:
     from ssa_core.training.plan import Plan
     from ssa_core.training.resume import StateFile
 
 
+def _add_option_flags(command: Function) -> Function:
+    """Replace the `**given` in a command's signature with a flag for each training option."""
+    signature = inspect.signature(command)
+    *parameters, _ = signature.parameters.values()
+    flags = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=option.default,
+            annotation=Annotated[option.kind | None, typer.Option(help=option.help)],
+        )
+        for name, option in KINDS.items()
+    ]
+    # The sort is stable and puts keyword-only parameters last, so the flags go where the `*` is.
+    ordered = sorted([*flags, *parameters], key=lambda parameter: parameter.kind)
+    command.__signature__ = signature.replace(parameters=ordered)  # type: ignore[attr-defined]
+    return command
+
+
+@_add_option_flags
 def train(
     table: TablePath,
     out: Annotated[Path, typer.Option(help="The checkpoint to write: NAME.safetensors.")],
     pair: Annotated[bool, typer.Option("--pair", help="Also train NAME-off, with λ = 0.")] = False,
-    penalty: Annotated[float | None, typer.Option(help="λ. Default: by the table's size.")] = None,
-    term: Annotated[str, typer.Option(help="frobenius or kl.")] = "frobenius",
-    empty_cost: Annotated[
-        float, typer.Option(help="Of weight on marks and on words like the.")
-    ] = 0,
-    side_targets: Annotated[
-        int, typer.Option(help="How many of the last label columns serve training only.")
-    ] = 0,
-    preset: Annotated[str, typer.Option(help="default, or paper for its sizes.")] = "default",
-    hops: Annotated[int | None, typer.Option(help="r. Default: 8.")] = None,
-    d_a: Annotated[int | None, typer.Option(help="The attention's units. Default: 100.")] = None,
-    units: Annotated[int | None, typer.Option(help="u, each way. Default: 96.")] = None,
-    head: Annotated[str | None, typer.Option(help="full or pruned. Default: full.")] = None,
-    pooling: Annotated[str, typer.Option(help="attention, or max as a baseline.")] = "attention",
-    epochs: Annotated[int | None, typer.Option(help="Default: by the table's size.")] = None,
-    learning_rate: Annotated[float, typer.Option(help="At its peak.")] = Settings.learning_rate,
-    seed: int = 0,
-    language: Annotated[str | None, typer.Option(help="en, zh, de… Default: detected.")] = None,
-    init: Annotated[
-        str | None, typer.Option(help="The checkpoint whose word vectors to start from, or none.")
-    ] = None,
-    vectors: Annotated[str | None, typer.Option(help="Or a spaCy pipeline's.")] = None,
-    encoder: Annotated[
-        str | None, typer.Option(help="A frozen transformer for the BiLSTM: a name or a folder.")
-    ] = None,
+    *,
     dev: Annotated[Path | None, typer.Option(help="A table to choose the best epoch on.")] = None,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
@@ -79,28 +75,24 @@ def train(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace what is there.")] = False,
     as_json: AsJson = False,
     device: Device = "auto",
+    **given: Any,
 ) -> None:
     """Train a checkpoint on a table of texts and labels."""
-    sizes = {"preset": preset, "hops": hops, "d_a": d_a, "units": units}
-    kind = {"head": head, "pooling": pooling, "side_targets": side_targets}
-    loss = {"penalty": penalty, "term": term, "empty_cost": empty_cost}
-    run = {"epochs": epochs, "learning_rate": learning_rate, "seed": seed}
-    words = {"language": language, "init": init, "vectors": vectors, "encoder": encoder}
-    options = options_of(sizes | kind | loss | run | words, pair)
+    options = check_options(given, pair)
 
     from ssa_core.network import devices
     from ssa_core.pretrained.word_states import states_for_training
     from ssa_core.tables.table import read_table
     from ssa_core.text.tokens import LATEST_VERSION
     from ssa_core.training import job
-    from ssa_core.training.plan import plan
-    from ssa_core.training.resume import StateFile, state_path, tokeniser_of
+    from ssa_core.training.plan import make_plan
+    from ssa_core.training.resume import StateFile, resume_path, tokeniser_version
 
     devices.choose(device)
-    paths = job.outputs(as_path(out), pair)
-    stopped = state_path(paths[0])
+    paths = job.output_paths(as_path(out), pair)
+    state_path = resume_path(paths[0])
     with reserved(paths):
-        destination = _destination(paths, stopped, [table, dev], resume, overwrite)
+        destination = _choose_destination(paths, state_path, [table, dev], resume, overwrite)
         read = partial(
             read_table,
             text_column=text_column,
@@ -108,23 +100,27 @@ def train(
             encoding=encoding,
             delimiter=delimiter,
         )
-        tables = [read(table, sheet=sheet), *([read(dev)] if dev else [])]
+        tables = [read(table, sheet=sheet)]
+        if dev:
+            tables.append(read(dev))
         for each in tables:
-            warn_of(each.doubts)
+            print_warnings(each.doubts)
             print_skipped(each.skipped, each.unit)
-        version = tokeniser_of(stopped) if resume else LATEST_VERSION
+        version = tokeniser_version(state_path) if resume else LATEST_VERSION
+        encoder = given["encoder"]
         with ProgressBar() as bar:
             states = None if encoder is None else states_for_training(encoder, device, bar)
-        planned = plan(tables[0], options, tables[1] if dev else None, version, states)
-        for note in planned.notes:
-            say(note)
-        if resume and not stopped.exists():
-            say("No epoch had been saved, so this starts from the beginning.")
-        state = StateFile(stopped, planned, destination.replaceable, resume)
-        cards = _carry_out(planned, destination, state, device)
+        dev_table = tables[1] if dev else None
+        plan = make_plan(tables[0], options, dev_table, version=version, states=states)
+        for note in plan.notes:
+            print_stderr(note)
+        if resume and not state_path.exists():
+            print_stderr("No epoch had been saved, so this starts from the beginning.")
+        state = StateFile(state_path, plan, destination.replaceable, resume)
+        cards = _run_plan(plan, destination, state, device)
     if as_json:
         written = [_as_json(*each) for each in zip(destination.paths, cards, strict=True)]
-        notes = [*(note for each in tables for note in warnings_of(each.doubts)), *planned.notes]
+        notes = [*(note for each in tables for note in format_warnings(each.doubts)), *plan.notes]
         skipped = skipped_as_json(tables[0].skipped)
         print_json({"checkpoints": written, "notes": notes, "skipped": skipped})
     else:
@@ -133,29 +129,34 @@ def train(
         raise SSAError(destination.note)
 
 
-def _carry_out(
-    planned: "Plan", destination: Destination, state: "StateFile", device: str
+def _run_plan(
+    plan: "Plan", destination: Destination, state: "StateFile", device: str
 ) -> list[Card]:
     from ssa_core.training import job
     from ssa_core.training.fit import Progress
-    from ssa_core.training.progress_bar import TrainingBar
+    from ssa_core.training.progress_bar import TrainingProgressBar
     from ssa_core.training.resume import CannotResume
 
     def report(progress: Progress) -> None:
-        bar.show(destination.paths[progress.run].stem, progress.point, progress.done)
+        bar.show(destination.paths[progress.run].stem, progress.point, progress.fraction_done)
 
     try:
-        with TrainingBar() as bar:
+        with TrainingProgressBar() as bar:
             return job.train_to_files(
-                planned, destination, report, device, state, reading=bar.reading
+                plan,
+                destination,
+                report,
+                device,
+                resume_file=state,
+                report_encoding=bar.show_encoding,
             )
     except CannotResume as error:
         raise SSAError(f"{error} Add --overwrite in place of --resume to start again.") from None
     except KeyboardInterrupt:
         if destination.written:
-            say(f"Stopped, with the run saved in {quoted(destination.paths[0], 200)}.")
+            print_stderr(f"Stopped, with the run saved in {quoted(destination.paths[0], 200)}.")
         else:
-            say("Stopped. Add --resume to go on from the last whole epoch.")
+            print_stderr("Stopped. Add --resume to go on from the last whole epoch.")
         raise typer.Exit(130) from None
 
 
@@ -174,25 +175,31 @@ def _print_scores(paths: list[Path], cards: list[Card]) -> None:
 
 
 def _as_json(path: Path, card: Card) -> dict[str, object]:
-    about = {"path": str(path), "labels": card.labels, "language": card.language}
-    how = {"config": asdict(card.config), "settings": asdict(card.settings)}
-    lists = {"scores": list(map(asdict, card.scores)), "history": list(map(asdict, card.history))}
-    return about | asdict(card.scores[0]) | how | lists
+    return {
+        "path": str(path),
+        "labels": card.labels,
+        "language": card.language,
+        **asdict(card.scores[0]),
+        "config": asdict(card.config),
+        "settings": asdict(card.settings),
+        "scores": list(map(asdict, card.scores)),
+        "history": list(map(asdict, card.history)),
+    }
 
 
-def _destination(
-    paths: list[Path], stopped: Path, tables: list[Path | None], resume: bool, overwrite: bool
+def _choose_destination(
+    paths: list[Path], state_path: Path, tables: list[Path | None], resume: bool, overwrite: bool
 ) -> Destination:
-    """Refuses to replace a file or an unfinished run, unless that was asked for."""
-    from ssa_core.training.resume import replaceable_by
+    """Refuse to replace a file or an unfinished run, unless that was asked for."""
+    from ssa_core.training.resume import replaceable_checksums
 
     for path, table in product(paths, tables):
         require_different_file(path, table, "the table")
     if overwrite:
         return Destination(paths, list(filter(None, map(checksum_of, paths))))
-    destination = Destination(paths, replaceable_by(stopped, paths) if resume else [])
+    destination = Destination(paths, replaceable_checksums(state_path, paths) if resume else [])
     if taken := destination.in_the_way():
-        if resume and os.path.lexists(stopped):
+        if resume and os.path.lexists(state_path):
             raise SSAError(
                 f"{quoted(taken[0], 200)} was written after the run had started. "
                 "Move it away, or add --overwrite beside --resume to replace it."
@@ -202,7 +209,7 @@ def _destination(
             f"{quoted(taken[0], 200)} exists already{finished}. "
             "Choose another --out, or add --overwrite to replace it."
         )
-    if os.path.lexists(stopped) and not resume:
+    if os.path.lexists(state_path) and not resume:
         raise SSAError(
             f"A run for {quoted(paths[0], 200)} was stopped part of the way. "
             "Add --resume to go on with it, or --overwrite to start again."

@@ -8,7 +8,7 @@ from ssa_core.store.checkpoint import read_card
 from ssa_core.store.reservation import is_reserved
 from ssa_core.tables.table import read_table
 from ssa_core.training.background import BackgroundRun
-from ssa_core.training.options import Options
+from ssa_core.training.options import check_options
 from tests.helpers import ROOT
 
 SAMPLE = ROOT / "app/sample-reviews.csv"
@@ -22,12 +22,14 @@ def wait_until(condition):
 
 
 def start(path, **options):
-    return BackgroundRun(read_table(SAMPLE, label_columns=["topic"]), Options(**options), [path])
+    return BackgroundRun(
+        read_table(SAMPLE, label_columns=["topic"]), check_options(options), [path]
+    )
 
 
 def test_a_killed_worker_is_reported_and_leaves_no_file(tmp_path):
     run = start(tmp_path / "m.safetensors", epochs=1000)
-    wait_until(lambda: run.done)
+    wait_until(lambda: run.fraction_done)
     run._process.kill()
     wait_until(lambda: run.state != "running")
     assert (run.state, list(tmp_path.iterdir())) == ("failed", [])
@@ -38,7 +40,7 @@ def test_a_folder_that_cannot_be_written_is_reported_before_any_training(tmp_pat
     (tmp_path / "file").touch()
     run = start(tmp_path / "file" / "m.safetensors")
     wait_until(lambda: run.state != "running")
-    assert (run.state, run.done) == ("failed", 0)
+    assert (run.state, run.fraction_done) == ("failed", 0)
     assert "Could not write" in run.error
 
 
@@ -47,7 +49,7 @@ def test_the_worker_ends_when_its_parent_is_killed(tmp_path):
 import pathlib
 from tests.training.test_background import start, time, wait_until
 run = start(pathlib.Path({str(tmp_path / "m.safetensors")!r}), epochs=1000)
-wait_until(lambda: run.done)
+wait_until(lambda: run.fraction_done)
 print(run._process.pid, flush=True)
 time.sleep(120)
 """

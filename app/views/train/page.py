@@ -1,15 +1,24 @@
-"""Train: can I have this on my data?"""
+"""The Train page: upload a labelled table, choose the settings, and start a run."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 import state
-from ssa_core.network.config import HEADS, PRESETS, TERMS
+from ssa_core.network.config import (
+    HEADS,
+    MAX_EPOCHS,
+    MAX_HOPS,
+    MAX_LOSS_WEIGHT,
+    MAX_SEED,
+    PRESETS,
+    TERMS,
+)
 from ssa_core.store import registry, user_checkpoints
 from ssa_core.tables.table import Table
-from ssa_core.training.options import Options
+from ssa_core.training.options import KINDS, TrainingOptions, check_options
 from ssa_core.training.splits import require_trainable
 from views.train import run
 from widgets import access, table_input, transformers_list
@@ -17,11 +26,11 @@ from widgets.messages import literal
 from widgets.uploads import uploader
 
 PREVIEW_ROWS = 100
-BILSTM = "a BiLSTM, as in the paper"
+BILSTM = ""  # the Encoder menu's value for no transformer
 
 
 @dataclass
-class _Source:
+class _TrainState:
     sample: bool = False
     encoder: str = BILSTM
 
@@ -30,39 +39,42 @@ def train() -> None:
     st.title("Train on your own data", anchor=False)
     access.require_owner()
     if run.current():
-        run.watch()
+        run.show_current()
         return
     st.caption("Bring texts with labels, and get two checkpoints to compare: penalty on and off.")
-    table, name = _table()
+    table, name = _choose_table()
     if table is None:
         return
     _preview(table)
     require_trainable(table)
     advanced = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        encoder = _encoder()
+        encoder = _choose_encoder()
         name = st.text_input("Name", user_checkpoints.free_name(name), width=260)
         pressed = st.button("Train", type="primary")
     with advanced:
-        options = _options(len(table.targets), encoder)
+        options = _advanced_settings(len(table.targets), encoder)
     if pressed:
-        run.start(table, options, name)
+        # With no penalty, which is the default for one hop, the two of a pair would be the same.
+        penalty = options["penalty"]
+        pair = options["hops"] != 1 if penalty is None else penalty > 0
+        run.start(table, check_options(options, pair), name)
         st.rerun()
 
 
-def _table() -> tuple[Table | None, str]:
-    """The table, and the name of its file."""
+def _choose_table() -> tuple[Table | None, str]:
+    """Return the uploaded or sample table, and the name of its file."""
     if upload := uploader("train"):
         chosen = table_input.choose_columns(upload, [])
         return chosen.table if chosen else None, upload.file_name
-    if state.own(_Source).sample:
+    if state.own(_TrainState).sample:
         return table_input.sample("topic").table, "topics"
     st.button("Try the sample table", on_click=_use_sample)
     return None, ""
 
 
 def _use_sample() -> None:
-    state.own(_Source).sample = True
+    state.own(_TrainState).sample = True
 
 
 def _preview(table: Table) -> None:
@@ -87,22 +99,27 @@ def _preview(table: Table) -> None:
         st.warning(literal(note))
 
 
-def _encoder() -> str | None:
-    """A pretrained one's name, or None for the BiLSTM."""
+def _choose_encoder() -> str | None:
+    """Return the name of the chosen transformer, or None for the BiLSTM."""
 
     def choose(name: str) -> None:
         if name == transformers_list.ADD:
             transformers_list.ask("train")
         else:
-            state.own(_Source).encoder = name
+            state.own(_TrainState).encoder = name
+
+    def label_of(name: str) -> str:
+        return "a BiLSTM, as in the paper" if name == BILSTM else transformers_list.label_of(name)
 
     transformers_list.dialog("train", choose)
-    options, chosen = [BILSTM, *transformers_list.choices()], state.own(_Source).encoder
-    state.set_widget("encoder", chosen := chosen if chosen in options else BILSTM)
+    options, chosen = [BILSTM, *transformers_list.choices()], state.own(_TrainState).encoder
+    if chosen not in options:
+        chosen = BILSTM
+    state.set_widget("encoder", chosen)
     st.selectbox(
         "Encoder",
         options,
-        format_func=transformers_list.label_of,
+        format_func=label_of,
         key="encoder",
         on_change=lambda: choose(state.widget("encoder")),
         help="What reads the text into H. A pretrained transformer stays frozen, and only the "
@@ -112,56 +129,46 @@ def _encoder() -> str | None:
     return None if chosen == BILSTM else chosen
 
 
-def _options(targets: int, encoder: str | None) -> Options:
-    with st.expander("Advanced settings"):
-        first, second, third, fourth = st.columns(4)
-        config = PRESETS[first.selectbox("Sizes", list(PRESETS), help="`paper` is far slower.")]
-        config = replace(
-            config,
-            head=first.selectbox("Head", HEADS),
-            r=second.number_input("Hops r", 1, 64, config.r),
-            u=third.number_input("LSTM units u", 1, 1024, config.u, disabled=bool(encoder)),
-            d_a=fourth.number_input("Attention units d_a", 1, 1024, config.d_a),
-        )
-        automatic = "by the table's size"
-        penalty = second.number_input(
-            "Penalty λ", 0.0, 1000.0, None, 0.005, "%g", placeholder=automatic
-        )
-        term = third.selectbox("Penalty term", TERMS)
-        epochs = fourth.number_input("Epochs", 1, 1000, None, placeholder=automatic)
-        language = first.text_input("Language", placeholder="detected; or en, zh, de…")
-        starts = ["none", *registry.available()]
-        init = second.selectbox(
-            "Word vectors of", starts, None, placeholder="one that fits", disabled=bool(encoder)
-        )
-        seed = third.number_input("Seed", 0, 2**32 - 1, 0)
-        empty_cost = fourth.number_input(
-            "Cost of empty words",
-            0.0,
-            1000.0,
-            0.0,
-            0.01,
-            "%g",
-            help="Keeps hops off marks and words like “the”. It is not the paper's. Try 0.05.",
-        )
-        side_targets = 0
-        if targets > 1:
-            side_targets = first.number_input(
-                "Side targets",
-                0,
-                targets - 1,
-                help="How many of the last label columns serve training only, and get no answer.",
-            )
-    return Options(
-        config,
-        penalty,
-        term,
-        epochs,
-        seed=seed,
-        pair=penalty != 0 and (config.r > 1 or penalty is not None),
-        language=language.strip().lower() or None,
-        init=None if encoder else init,
-        encoder=encoder,
-        empty_cost=empty_cost,
-        side_targets=side_targets,
+def _advanced_settings(target_count: int, encoder: str | None) -> TrainingOptions[None]:
+    options: TrainingOptions[None] = {"encoder": encoder}
+    automatic = "by the table's size"
+    weight: dict[str, Any] = {"min_value": 0.0, "max_value": float(MAX_LOSS_WEIGHT), "format": "%g"}
+    first, second, third, fourth = st.expander("Advanced settings").columns(4)
+
+    options["preset"] = name = first.selectbox(
+        "Sizes", list(PRESETS), help="`paper` is far slower."
     )
+    preset = PRESETS[name]
+    options["head"] = first.selectbox("Head", HEADS)
+    options["hops"] = second.number_input("Hops r", 1, MAX_HOPS, preset.r)
+    units = third.number_input("LSTM units u", 1, 1024, preset.u, disabled=bool(encoder))
+    options["d_a"] = fourth.number_input("Attention units d_a", 1, 1024, preset.d_a)
+    options["penalty"] = second.number_input(
+        "Penalty λ", value=None, step=0.005, placeholder=automatic, **weight
+    )
+    options["term"] = third.selectbox("Penalty term", TERMS)
+    options["epochs"] = fourth.number_input("Epochs", 1, MAX_EPOCHS, None, placeholder=automatic)
+    language = first.text_input("Language", placeholder="detected; or en, zh, de…")
+    options["language"] = language.strip().lower() or None
+    checkpoints = ["none", *registry.available()]
+    init = second.selectbox(
+        "Word vectors of", checkpoints, None, placeholder="one that fits", disabled=bool(encoder)
+    )
+    options["seed"] = third.number_input("Seed", 0, MAX_SEED, KINDS["seed"].default)
+    options["empty_cost"] = fourth.number_input(
+        "Cost of empty words",
+        value=KINDS["empty_cost"].default,
+        step=0.01,
+        help="Keeps hops off marks and words like “the”. It is not the paper's. Try 0.05.",
+        **weight,
+    )
+    if target_count > 1:
+        options["side_targets"] = first.number_input(
+            "Side targets",
+            min_value=0,
+            max_value=target_count - 1,
+            help="How many of the last label columns serve training only, and get no answer.",
+        )
+    if not encoder:
+        options["units"], options["init"] = units, init
+    return options

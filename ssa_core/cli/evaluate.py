@@ -1,4 +1,4 @@
-"""ssa data and ssa evaluate."""
+"""ssa evaluate."""
 
 from dataclasses import asdict
 from itertools import repeat
@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ssa_core.cli.output import (
-    MOST_LISTED,
     AsJson,
-    Checkpoint,
+    CheckpointName,
     Delimiter,
     Device,
     Encoding,
@@ -19,14 +18,13 @@ from ssa_core.cli.output import (
     TextColumn,
     print_json,
     print_skipped,
+    print_stderr,
     print_table,
-    say,
+    print_warnings,
     skipped_as_json,
-    warn_of,
-    warnings_of,
 )
 from ssa_core.common.errors import SSAError, quoted
-from ssa_core.common.formatting import count, printable, truncate
+from ssa_core.common.formatting import printable
 from ssa_core.common.progress import ProgressBar, console
 from ssa_core.render.card_text import faithfulness_table
 
@@ -34,52 +32,8 @@ if TYPE_CHECKING:
     from ssa_core.corpus.evaluation import Evaluation
 
 
-def data(
-    table: TablePath,
-    text_column: TextColumn = None,
-    label_column: LabelColumn = None,
-    encoding: Encoding = None,
-    sheet: SheetName = None,
-    delimiter: Delimiter = None,
-    as_json: AsJson = False,
-) -> None:
-    """Show what is read from a table."""
-    from ssa_core.tables.table import read_table
-
-    read = read_table(
-        table, text_column, label_column, encoding=encoding, sheet=sheet, delimiter=delimiter
-    )
-    warn_of(read.doubts)
-    if as_json:
-        summary = {
-            "rows": len(read.texts),
-            "labels": read.label_counts,
-            "targets": {column: read.only(column).label_counts for column in read.targets},
-            "text_column": read.text_column,
-            "label_column": read.label_column,
-            "format": read.format,
-            "skipped": skipped_as_json(read.skipped),
-            "notes": [*warnings_of(read.doubts), *read.notes],
-        }
-        print_json(summary)
-        return
-    label = ", ".join(map(quoted, read.targets)) or "none"
-    console().print(f"{count(len(read.texts), 'row')} ({read.format})")
-    console().print(f"Text: {quoted(read.text_column)}. Label: {label}.")
-    for column in read.targets:
-        counts = list(read.only(column).label_counts.items())
-        print_table((column if len(read.targets) > 1 else "Label", "Rows"), counts[:MOST_LISTED])
-        if len(counts) > MOST_LISTED:
-            console().print(f"and {len(counts) - MOST_LISTED:,} more labels")
-    first = [(truncate(" ".join(text.split()), 70),) for text in read.texts[:3]]
-    print_table(("First texts",), first)
-    print_skipped(read.skipped, read.unit, stderr=False)
-    for note in read.notes:
-        console().print(note)
-
-
 def evaluate(
-    model: Checkpoint,
+    model: CheckpointName,
     table: TablePath,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
@@ -107,49 +61,51 @@ def evaluate(
 
     loaded = open_model(model, device)
     backend = backend_of(loaded)
-    several = list(loaded.targets) if len(loaded.targets) > 1 else []
-    read = read_table(
+    target_names = list(loaded.targets) if len(loaded.targets) > 1 else []
+    parsed = read_table(
         table,
         text_column,
         label_column,
-        several,
+        target_names,
         encoding=encoding,
         sheet=sheet,
         delimiter=delimiter,
     )
-    warn_of(read.doubts)
-    if read.labels is None:
-        raise SSAError(f"No label column was found in {read.name}. Name it with --label-column.")
-    backend.probe(read.texts)
+    print_warnings(parsed.doubts)
+    if parsed.labels is None:
+        raise SSAError(f"No label column was found in {parsed.name}. Name it with --label-column.")
+    backend.probe(parsed.texts)
     targets = backend.require_targets()
     remedy = f"Map each to one of those, as in --map {quoted(f'LABEL={loaded.labels[-1]}')}."
-    for column in read.targets:
-        if note := read.only(column).note_on_labels:
-            say(note)
-    gold = gold_labels_of(read, targets, _pairs(mapping or []), remedy)
+    for column in parsed.targets:
+        if note := parsed.only(column).note_on_labels:
+            print_stderr(note)
+    gold = gold_labels_of(parsed, targets, _parse_mapping(mapping or []), remedy)
     with ProgressBar() as bar:
-        result = evaluation.evaluate_table(backend, read, gold, bar)
+        result = evaluation.evaluate_table(backend, parsed, gold, bar)
     skipped = list(result.skipped.items())
-    print_skipped(skipped, read.unit)
+    print_skipped(skipped, parsed.unit)
     tests = []
     if faithfulness:
         from ssa_core.corpus.faithfulness import faithfulness_of, rationales_in
 
-        marked = zip(read.rows, read.texts, rationales_in(read) or repeat(None), strict=False)
-        rows = [(text, spans) for row, text, spans in marked if row.line not in result.skipped]
+        annotated = zip(
+            parsed.rows, parsed.texts, rationales_in(parsed) or repeat(None), strict=False
+        )
+        rows = [(text, spans) for row, text, spans in annotated if row.line not in result.skipped]
         with ProgressBar() as bar:
             tracked, first = bar.track(rows, "Deleting words"), next(iter(result.answers))
             tests = faithfulness_of(loaded, tracked, table.name, first)
     if as_json:
-        more: dict[str, object] = {"faithfulness": list(map(asdict, tests))} if tests else {}
-        if several:
-            more["answers"] = {name: _as_json(own) for name, own in result.answers.items()}
-        print_json(_as_json(result) | more | {"skipped": skipped_as_json(skipped)})
+        extras: dict[str, object] = {"faithfulness": list(map(asdict, tests))} if tests else {}
+        if target_names:
+            extras["answers"] = {name: _as_json(answer) for name, answer in result.answers.items()}
+        print_json(_as_json(result) | extras | {"skipped": skipped_as_json(skipped)})
         return
-    for index, (name, own) in enumerate(result.answers.items()):
-        if several:
+    for index, (name, answer) in enumerate(result.answers.items()):
+        if target_names:
             console().print(printable(f"\n{name}" if index else name), style="bold")
-        _print_figures(own)
+        _print_metrics(answer)
     if tests:
         console().print()
         header, *body = faithfulness_table(tests)
@@ -163,13 +119,13 @@ def _as_json(result: "Evaluation") -> dict[str, object]:
     return {name: getattr(result, name) for name in names} | {"confusion": confusion_counts(result)}
 
 
-def _print_figures(result: "Evaluation") -> None:
+def _print_metrics(result: "Evaluation") -> None:
     from ssa_core.corpus.evaluation import confusion_counts
 
-    figures = result.rows, result.accuracy, result.macro_f1, result.overlap, result.edge
+    metrics = result.rows, result.accuracy, result.macro_f1, result.overlap, result.edge
     print_table(
         ("Rows", "Accuracy", "Macro F1", "Overlap", "Worst hop on an edge"),
-        [map(format, figures, (",", ".1%", ".1%", ".2f", ".0%"))],
+        [map(format, metrics, (",", ".1%", ".1%", ".2f", ".0%"))],
     )
     console().print()
     counts = [
@@ -178,7 +134,7 @@ def _print_figures(result: "Evaluation") -> None:
     print_table(("Label \\ predicted", *result.labels), counts)
 
 
-def _pairs(mapping: list[str]) -> dict[str, str]:
+def _parse_mapping(mapping: list[str]) -> dict[str, str]:
     for pair in mapping:
         if "=" not in pair:
             raise SSAError(f"--map {quoted(pair)} has no equals sign. Write it as 1=positive.")
