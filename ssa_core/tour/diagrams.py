@@ -1,4 +1,4 @@
-"""The Tour's own pictures: a plain matrix, the queries, and the starting point of the toy."""
+"""The Tour's own pictures. Each class is drawn by the component of that name in the Tour page."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,13 +9,13 @@ from ssa_core.common.arrays import Floats
 from ssa_core.common.formatting import truncate
 from ssa_core.render.shading import Legend, Shading, shade
 
-TOY_WORDS = 4
+MAX_TOY_WORDS = 4
 
 
 @dataclass(frozen=True)
 class Matrix:
     names: list[str]  # of the rows
-    spans: list[str]  # what equal stretches of the columns are
+    spans: list[str]  # headings for equal spans of the columns
     shading: Shading
     marked: list[int]  # the rows of unknown words
 
@@ -29,22 +29,22 @@ class Toy:
 
 @dataclass(frozen=True)
 class Queries:
-    """The hops' real weights. The transformer's beside them are only a diagram, and have none."""
+    """The hops' weights, which are shown beside an empty diagram of a transformer head."""
 
     tokens: list[str]
     shading: Shading
 
 
-def matrix_of(
+def build_matrix(
     values: Floats, names: list[str], spans: list[str], title: str, marked: Sequence[int] = ()
 ) -> Matrix:
     (shading,) = shade([values], title, ("orange", "teal"))
     return Matrix([truncate(name, 22) for name in names], spans, shading, list(marked))
 
 
-def toy_of(A: Floats, tokens: list[str]) -> Toy:
-    """The first two hops, over the few words that they weigh most."""
-    kept = np.sort(np.argsort(-A[:2].sum(axis=0), kind="stable")[:TOY_WORDS])
+def build_toy(A: Floats, tokens: list[str]) -> Toy:
+    """Start the penalty toy from the first two hops, over the words that they weigh most."""
+    kept = np.sort(np.argsort(-A[:2].sum(axis=0), kind="stable")[:MAX_TOY_WORDS])
     weights = A[:2, kept].astype(np.float64) + 1e-9
     words = [truncate(tokens[i], 12) for i in kept]
     if len(kept) == 1:  # with nowhere to move the weight, there would be nothing to drag

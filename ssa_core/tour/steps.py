@@ -10,20 +10,17 @@ from ssa_core.models.model import Model
 from ssa_core.models.watch import built_in_frames
 from ssa_core.render.replay_scene import ReplayScene
 from ssa_core.render.scene import Scene, scene_of
-from ssa_core.results.analysis import (
-    Analysis,
-    forward_pass_of,
-)
+from ssa_core.results.analysis import Analysis, forward_pass_of
 from ssa_core.results.comparison import peak_words
 from ssa_core.results.replay import replay_scene
 from ssa_core.store.card import Card
 from ssa_core.store.twins import off_name
-from ssa_core.tour.diagrams import Matrix, Queries, Toy, matrix_of, toy_of
+from ssa_core.tour.diagrams import Matrix, Queries, Toy, build_matrix, build_toy
 
-CLEAR_GAIN = 0.005  # of accuracy
-CLEAR_GAP = 0.03  # of a weight or an overlap
+MIN_ACCURACY_GAIN = 0.005
+MIN_DIFFERENCE = 0.03  # two weights or overlaps that are closer than this are called about equal
 
-Read = Callable[[str], Analysis]  # the visitor's text, by the checkpoint of that name
+Analyze = Callable[[str], Analysis]  # analyses the visitor's text with the named checkpoint
 
 
 @dataclass(frozen=True)
@@ -31,27 +28,27 @@ class Step:
     caption: str
     formula: str  # LaTeX, with numbers but none of the visitor's words
     picture: Scene | ReplayScene | Matrix | Queries | Toy
-    parts: str = ""  # of a scene: which to show
+    parts: str = ""  # the parts of a scene to show, separated by spaces
 
 
-def _words(read: Read) -> Step:
-    result = read("sentiment")
+def _word_vectors(analyze: Analyze) -> Step:
+    result = analyze("sentiment")
     forward = forward_pass_of(result)
     S = forward.backend.word_vectors(forward.encoded)
     n, d = S.shape
-    unknown = (
-        f" It does not know {len(result.unknown)} of them (dotted), and has one row for all such."
-    )
+    remark = "A word gets the same row wherever it stands."
+    if unknown := len(result.unknown):
+        remark = f"It does not know {unknown} of them (dotted), and has one row for all such."
     return Step(
         f"The text is cut into {count(n, 'token')}, and the model looks up {d} learned numbers for "
-        f"each.{unknown if result.unknown else ' A word gets the same row wherever it stands.'}",
+        f"each. {remark}",
         _shaped("S", n, d) + r" = (w_1, \dots, w_n)",
-        matrix_of(S, result.tokens, [f"{d} numbers"], "S", result.unknown),
+        build_matrix(S, result.tokens, [f"{d} numbers"], "S", result.unknown),
     )
 
 
-def _states(read: Read) -> Step:
-    result = read("sentiment")
+def _hidden_states(analyze: Analyze) -> Step:
+    result = analyze("sentiment")
     n, width = result.H.shape
     halves = [f"{width // 2} units reading {way}" for way in ("forwards", "backwards")]
     return Step(
@@ -59,23 +56,20 @@ def _states(read: Read) -> Step:
         "states, so it describes a token together with everything around it.",
         _shaped("H", n, width)
         + r" = [\,\overrightarrow{\mathrm{LSTM}}(S),\ \overleftarrow{\mathrm{LSTM}}(S)\,]",
-        matrix_of(result.H, result.tokens, halves, "H"),
+        build_matrix(result.H, result.tokens, halves, "H"),
     )
 
 
-def _one_hop_or_many(read: Read) -> Step:
-    one, many = read("sentiment-single"), read("sentiment")
+def _one_hop_or_many(analyze: Analyze) -> Step:
+    one, many = analyze("sentiment-single"), analyze("sentiment")
     (r, width), n = many.M.shape, len(many.tokens)
     a, b = (_card(side).scores[0] for side in (one, many))
-    gain = (
-        "raise accuracy"
-        if b.accuracy - a.accuracy >= CLEAR_GAIN
-        else "show more, and score no higher"
-    )
+    is_better = b.accuracy - a.accuracy >= MIN_ACCURACY_GAIN
+    gain = "raise accuracy" if is_better else "show more, and score no higher"
     m = f"{_shaped('m', 1, width)} = {_shaped('a', 1, n)}"
     return Step(
         "A hop shares out a weight of 1, and takes one mean, in which opposites can cancel. Alone, "
-        f"it gives most to {_top(one, one.A[0])}; {r} hops keep {r} means, and peak on "
+        f"it gives most to {_top_token(one, one.A[0])}; {r} hops keep {r} means, and peak on "
         f"{count(peak_words(many.attention), 'word')}. On {a.split} one hop scores "
         f"{a.accuracy:.1%} and {r} hops {b.accuracy:.1%}: with one yes-or-no label, "
         f"more hops {gain}.",
@@ -85,23 +79,23 @@ def _one_hop_or_many(read: Read) -> Step:
     )
 
 
-def _attention(read: Read) -> Step:
-    result = read("sentiment")
+def _attention(analyze: Analyze) -> Step:
+    result = analyze("sentiment")
     (r, n), width, d_a = result.A.shape, result.H.shape[1], _card(result).config.d_a
     hop = int(result.A.max(axis=1).argmax())
     W_s2, W_s1 = _shaped("W_{s2}", r, d_a), _shaped("W_{s1}", d_a, width)
     inner = rf"{W_s2} \tanh({W_s1}\ {_shaped('H^{T}', width, n)})"
     return Step(
         "A small network scores every token once for each hop, and softmax makes each row sum to "
-        f"1. The sharpest here is hop {hop + 1}, on {_top(result, result.A[hop])}.",
+        f"1. The sharpest here is hop {hop + 1}, on {_top_token(result, result.A[hop])}.",
         rf"{_shaped('A', r, n)} = \mathrm{{softmax}}({inner})",
         _scene(result),
         "text rows",
     )
 
 
-def _embedding(read: Read) -> Step:
-    result = read("sentiment")
+def _embedding(analyze: Analyze) -> Step:
+    result = analyze("sentiment")
     (r, n), width = result.A.shape, result.H.shape[1]
     names = [
         f"hop {i + 1} “{truncate(result.tokens[top], 12)}”"
@@ -111,12 +105,12 @@ def _embedding(read: Read) -> Step:
         f"Each hop's weighted mean of H is one row of the embedding M, named here by that hop's "
         f"top word. M is {r} by {width}, however long the text is.",
         f"{_shaped('M', r, width)} = {_shaped('A', r, n)}\\ {_shaped('H', n, width)}",
-        matrix_of(result.M, names, [f"{width} numbers"], "M"),
+        build_matrix(result.M, names, [f"{width} numbers"], "M"),
     )
 
 
-def _prediction(read: Read) -> Step:
-    result = read("sentiment")
+def _prediction(analyze: Analyze) -> Step:
+    result = analyze("sentiment")
     p, M = _shaped("p", 1, len(result.probabilities)), _shaped("M", *result.M.shape)
     evidence = result.evidence.sum(axis=0)
     token = truncate(result.tokens[int(evidence.argmax())])
@@ -131,8 +125,8 @@ def _prediction(read: Read) -> Step:
     )
 
 
-def _on_and_off(read: Read) -> Step:
-    on, off = read("sentiment"), read(off_name("sentiment"))
+def _penalty_on_and_off(analyze: Analyze) -> Step:
+    on, off = analyze("sentiment"), analyze(off_name("sentiment"))
     (r, n), a, b = on.A.shape, _card(on).scores[0], _card(off).scores[0]
     return Step(
         f"A cell of AAᵀ is large where two hops weigh the same words. {on.against(off).verdict} On "
@@ -143,9 +137,9 @@ def _on_and_off(read: Read) -> Step:
     )
 
 
-def _penalty(read: Read) -> Step:
-    result = read(off_name("sentiment"))
-    toy = toy_of(result.A, result.tokens)
+def _penalty(analyze: Analyze) -> Step:
+    result = analyze(off_name("sentiment"))
+    toy = build_toy(result.A, result.tokens)
     return Step(
         "The penalty P asks AAᵀ to be the identity: each hop on one word (focus), and no word "
         f"shared. Here are two hops of {result.checkpoint} on their top words only, rescaled to "
@@ -155,42 +149,43 @@ def _penalty(read: Read) -> Step:
     )
 
 
-def _why_not_kl(read: Read) -> Step:
-    kl, own = read("sentiment-kl"), read("sentiment")
+def _why_not_kl(analyze: Analyze) -> Step:
+    kl, frobenius = analyze("sentiment-kl"), analyze("sentiment")
     a_i, a_j = (_shaped(hop, 1, len(kl.tokens)) for hop in ("a_i", "a_j"))
-    a, b = (float(side.A.max(axis=1).mean()) for side in (kl, own))
-    focused, alike = _than(a, b, "focused"), _than(kl.overlap, own.overlap, "alike")
+    a, b = (float(side.A.max(axis=1).mean()) for side in (kl, frobenius))
+    focused = _compare_phrase(a, b, "focused")
+    alike = _compare_phrase(kl.overlap, frobenius.overlap, "alike")
     return Step(
         "The paper first tried rewarding the KL divergence between hops, found it unstable, and "
         f"chose P. On this text KL's hops are {focused} P's (mean top weight {a:.2f} against "
-        f"{b:.2f}), and {alike} P's (overlap {kl.overlap:.2f} against {own.overlap:.2f}).",
+        f"{b:.2f}), and {alike} P's (overlap {kl.overlap:.2f} against {frobenius.overlap:.2f}).",
         rf"-\underset{{i \ne j}}{{\mathrm{{mean}}}}\ \mathrm{{KL}}({a_i} \,\|\, {a_j})",
-        _scene(kl, own),
+        _scene(kl, frobenius),
         "text rows square",
     )
 
 
-def _too_much(read: Read) -> Step:
-    result = read("sentiment-strong")
+def _too_much_penalty(analyze: Analyze) -> Step:
+    result = analyze("sentiment-strong")
     forward = forward_pass_of(result)
     r, peaks, ids = len(result.A), result.A.argmax(axis=1), forward.encoded
     ((_, backwards),) = forward.backend.outputs([ids[::-1]])
-    stay = backwards.A.argmax(axis=1) == peaks
-    same = int((stay & (ids[peaks] != ids[::-1][peaks])).sum())
-    lesson = "They follow a position, and say" if same > 1 else "It follows a position, and says"
-    lesson = f"{lesson} nothing about the words." if same else "Try a longer text."
+    same_peak = backwards.A.argmax(axis=1) == peaks
+    fixed = int((same_peak & (ids[peaks] != ids[::-1][peaks])).sum())
+    lesson = "They follow a position, and say" if fixed > 1 else "It follows a position, and says"
+    lesson = f"{lesson} nothing about the words." if fixed else "Try a longer text."
     return Step(
         f"With the paper's own λ, the overlap here is {result.overlap:.2f}. Feed in the words "
-        f"backwards, and {same} of {r} hops peak at the same place as before, on another word. "
+        f"backwards, and {fixed} of {r} hops peak at the same place as before, on another word. "
         + lesson,
-        _loss(result),
+        _loss_formula(result),
         _scene(result),
         "text rows square",
     )
 
 
-def _roles(read: Read) -> Step:
-    on, off = read("aspects"), read(off_name("aspects"))
+def _roles(analyze: Analyze) -> Step:
+    on, off = analyze("aspects"), analyze(off_name("aspects"))
     targets = list(on.answers)
     a, b = (_card(side).scores[0].overlap for side in (on, off))
     return Step(
@@ -198,14 +193,14 @@ def _roles(read: Read) -> Step:
         f"questions at once ({', '.join(targets)}), and no hop is tied to one. With the penalty, "
         f"the hops favour {_first_favourites(on)}. Over many reviews they overlap by "
         f"{a:.2f}, against {b:.2f} without it.",
-        _loss(on),
+        _loss_formula(on),
         _scene(on, off),
         "text rows",
     )
 
 
-def _watch(read: Read) -> Step:
-    replay = built_in_frames().replay(read("sentiment").text)
+def _watch(analyze: Analyze) -> Step:
+    replay = built_in_frames().replay(analyze("sentiment").text)
     scene, r = replay_scene(replay), len(replay.at([0, 0]).A)
     return Step(
         f"These are {len(scene.frames)} small networks, from runs that differ only in λ. Play the "
@@ -216,8 +211,8 @@ def _watch(read: Read) -> Step:
     )
 
 
-def _transformers(read: Read) -> Step:
-    result = read("sentiment")
+def _transformers(analyze: Analyze) -> Step:
+    result = analyze("sentiment")
     (r, n), (pane,) = result.A.shape, scene_of([result.attention]).panes
     hops, head = _shaped("W_{s2}K^{T}", r, n), _shaped("QK^{T}", n, n)
     return Step(
@@ -229,30 +224,30 @@ def _transformers(read: Read) -> Step:
     )
 
 
-class Entry(NamedTuple):
-    numbers: tuple[int, ...]  # that open it in an address. They are released, and never move.
-    work_out: Callable[[Read], Step]
+class StepDefinition(NamedTuple):
+    numbers: tuple[int, ...]  # its `step` values in a URL, which must never change
+    build: Callable[[Analyze], Step]
 
 
 STEPS = {
-    "Words become vectors": Entry((1,), _words),
-    "A BiLSTM reads them into H": Entry((2,), _states),
-    "One hop, and why have more": Entry((3, 4), _one_hop_or_many),
-    "Many hops: A": Entry((5,), _attention),
-    "The embedding M": Entry((6,), _embedding),
-    "The prediction": Entry((7,), _prediction),
-    "Hops repeat one another: penalty on and off": Entry((8, 11), _on_and_off),
-    "The penalty": Entry((9,), _penalty),
-    "Why not KL?": Entry((10,), _why_not_kl),
-    "Too much penalty": Entry((12,), _too_much),
-    "Hops find roles": Entry((13,), _roles),
-    "Watch the hops part": Entry((14,), _watch),
-    "From hops to transformers": Entry((15,), _transformers),
+    "Words become vectors": StepDefinition((1,), _word_vectors),
+    "A BiLSTM reads them into H": StepDefinition((2,), _hidden_states),
+    "One hop, and why have more": StepDefinition((3, 4), _one_hop_or_many),
+    "Many hops: A": StepDefinition((5,), _attention),
+    "The embedding M": StepDefinition((6,), _embedding),
+    "The prediction": StepDefinition((7,), _prediction),
+    "Hops repeat one another: penalty on and off": StepDefinition((8, 11), _penalty_on_and_off),
+    "The penalty": StepDefinition((9,), _penalty),
+    "Why not KL?": StepDefinition((10,), _why_not_kl),
+    "Too much penalty": StepDefinition((12,), _too_much_penalty),
+    "Hops find roles": StepDefinition((13,), _roles),
+    "Watch the hops part": StepDefinition((14,), _watch),
+    "From hops to transformers": StepDefinition((15,), _transformers),
 }
 
 
 def step_of(title: str, text: str, model: Callable[[str], Model]) -> Step:
-    return STEPS[title].work_out(lambda name: model(name).analyze(text))
+    return STEPS[title].build(lambda name: model(name).analyze(text))
 
 
 def _scene(*results: Analysis) -> Scene:
@@ -264,15 +259,16 @@ def _card(result: Analysis) -> Card:
 
 
 def _shaped(symbol: str, rows: int, columns: int) -> str:
+    """Write a LaTeX symbol with its shape under it."""
     return rf"\underset{{{rows} \times {columns}}}{{{symbol}}}"
 
 
-def _loss(result: Analysis) -> str:
+def _loss_formula(result: Analysis) -> str:
     r, penalty = len(result.A), _card(result).settings.penalty
     return rf"\text{{loss}} + {penalty:g}\,\|{_shaped('AA^{T}', r, r)} - I\|_F^2"
 
 
-def _top(result: Analysis, weights: Floats) -> str:
+def _top_token(result: Analysis, weights: Floats) -> str:
     token = truncate(result.tokens[int(weights.argmax())])
     return f"“{token}” ({format_number(float(weights.max()))})"
 
@@ -281,9 +277,9 @@ def _first_favourites(result: Analysis) -> str:
     return ", ".join(f"“{hop.words[0]}”" for hop in forward_pass_of(result).backend.profile.hops)
 
 
-def _than(first: float, second: float, quality: str) -> str:
-    """By the figures as they are printed."""
+def _compare_phrase(first: float, second: float, quality: str) -> str:
+    """Compare two values in words, after rounding them to the two decimals that are shown."""
     gap = round(100 * first) - round(100 * second)
-    if abs(gap) < 100 * CLEAR_GAP:
+    if abs(gap) < 100 * MIN_DIFFERENCE:
         return f"about as {quality} as"
     return f"{'more' if gap > 0 else 'less'} {quality} than"

@@ -40,7 +40,7 @@ def captions(title):
 
 
 def test_what_the_step_on_kl_says_follows_from_its_figures():
-    said = set()
+    comparisons_seen = set()
     for text, caption in captions("Why not KL?"):
         claims = re.findall(
             r"(more|less|about as) (\w+) \w+ P's \(\D+(\S+) against (\S+?)\)", caption
@@ -49,10 +49,10 @@ def test_what_the_step_on_kl_says_follows_from_its_figures():
         for how, _, first, second in claims:
             gap = round(100 * (float(first) - float(second)))
             assert how == ("more" if gap >= 3 else "less" if gap <= -3 else "about as"), text
-            said.add(how)
+            comparisons_seen.add(how)
         kl = load("sentiment-kl").analyze(text)
         assert [claim[2] for claim in claims] == [f"{kl.A.max(1).mean():.2f}", f"{kl.overlap:.2f}"]
-    assert said == {"more", "less", "about as"}
+    assert comparisons_seen == {"more", "less", "about as"}
 
 
 def test_what_the_step_on_the_penalty_says_follows_from_its_figures():
@@ -76,8 +76,8 @@ def test_one_hop_and_many_are_named_beside_their_scores_and_words_are_counted_on
 def test_a_hop_is_said_to_follow_a_position_only_where_one_was_seen_to():
     counts = set()
     for text, caption in captions("Too much penalty"):
-        counts.add(same := int(re.search(r"(\d) of 8 hops", caption)[1]))
-        assert ("a position" in caption) == (same > 0), text
+        counts.add(positional := int(re.search(r"(\d) of 8 hops", caption)[1]))
+        assert ("a position" in caption) == (positional > 0), text
     assert {0, 8} <= counts
 
 
