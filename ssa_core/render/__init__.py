@@ -1,1 +1,1 @@
-"""Arrays and strings in, pictures out."""
+"""Drawing attention: scenes built from tokens and arrays, and the formats that show them."""

@@ -1,4 +1,4 @@
-"""Matching the tokens of two cuts of one text, such as words with word pieces."""
+"""Aligning two tokenisations of one text, such as words with subwords."""
 
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -9,100 +9,101 @@ from ssa_core.attention import Attention
 from ssa_core.text import subwords
 from ssa_core.text.normalise import normalise
 
-REACH = 24  # tokens: how far to look for the place where two cuts agree again
+RESYNC_WINDOW = 24  # tokens to search ahead for the next match after a mismatch
 
-_Places = tuple[int, int]  # a position on each side
+_Pair = tuple[int, int]  # a token index on each side
 
 
 @dataclass(frozen=True)
 class Alignment:
     """Tokens that cover the same characters fall in one group. [CLS] may be alone in its own."""
 
-    groups: tuple[list[int], list[int]]  # of each side's tokens
-    labels: list[str]  # of the groups
+    groups: tuple[list[int], list[int]]  # the group of each token, for each side
+    labels: list[str]  # the text of each group
     related: bool  # whether the two are, for the most part, the same text
 
 
 def align(left: Attention, right: Attention) -> Alignment:
     same_letters = "".join(left.tokens) == "".join(right.tokens)
-    (a, a_starts), (b, b_starts) = (_spelled(side.tokens, same_letters) for side in (left, right))
+    a, a_starts = _comparable_units(left.tokens, same_letters)
+    b, b_starts = _comparable_units(right.tokens, same_letters)
     groups: tuple[list[int], list[int]] = ([], [])
     labels: list[str] = []
     matched = 0
-    for (i, j), (end_i, end_j), agree in _stretches(a, b):
-        ours, theirs = range(a_starts[i], a_starts[end_i]), range(b_starts[j], b_starts[end_j])
-        groups[0].extend([len(labels)] * len(ours))
-        groups[1].extend([len(labels)] * len(theirs))
-        slices = _slice(left, ours), _slice(right, theirs)
-        if agree:
-            labels.append(slices[0] if len(ours) <= len(theirs) else slices[1])
+    for (i, j), (end_i, end_j), is_match in _aligned_spans(a, b):
+        span_a, span_b = range(a_starts[i], a_starts[end_i]), range(b_starts[j], b_starts[end_j])
+        groups[0].extend([len(labels)] * len(span_a))
+        groups[1].extend([len(labels)] * len(span_b))
+        texts = _span_text(left, span_a), _span_text(right, span_b)
+        if is_match:
+            labels.append(texts[0] if len(span_a) <= len(span_b) else texts[1])
             matched += len("".join(a[i:end_i]))
         else:
-            labels.append(" / ".join(dict.fromkeys(filter(None, slices))))
+            labels.append(" / ".join(dict.fromkeys(filter(None, texts))))
     if 2 * matched >= min(len("".join(a)), len("".join(b))):
         return Alignment(groups, labels, related=True)
     n, m = len(left.tokens), len(right.tokens)
-    apart = list(range(n)), list(range(n, n + m))
-    return Alignment(apart, [*left.tokens, *right.tokens], related=False)
+    ungrouped = list(range(n)), list(range(n, n + m))
+    return Alignment(ungrouped, [*left.tokens, *right.tokens], related=False)
 
 
-def _spelled(tokens: Sequence[str], as_given: bool) -> tuple[Sequence[str], Sequence[int]]:
-    """The letters of each piece, without what tokenisers change; and the token it starts at."""
-    if as_given:
+def _comparable_units(tokens: Sequence[str], verbatim: bool) -> tuple[Sequence[str], Sequence[int]]:
+    """Return units of text without tokenisers' markers, and the first token index of each."""
+    if verbatim:
         return tokens, range(len(tokens) + 1)
-    found = subwords.decode_subwords(tokens)
-    starts = list(accumulate((piece.tokens for piece in found), initial=0))
-    return [_plain(piece.text.removesuffix("@@")) for piece in found], starts
+    decoded = subwords.decode_subwords(tokens)
+    starts = list(accumulate((subword.tokens for subword in decoded), initial=0))
+    return [_normalise_unaccented(subword.text.removesuffix("@@")) for subword in decoded], starts
 
 
-def _plain(text: str) -> str:
+def _normalise_unaccented(text: str) -> str:
     letters = unicodedata.normalize("NFD", normalise(text))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def _stretches(a: Sequence[str], b: Sequence[str]) -> Iterator[tuple[_Places, _Places, bool]]:
-    """The start and end of each group, and whether its two sides spell the same."""
+def _aligned_spans(a: Sequence[str], b: Sequence[str]) -> Iterator[tuple[_Pair, _Pair, bool]]:
+    """Yield the start and end of each group, and whether its two sides spell the same."""
     i = j = 0
     while i < len(a) or j < len(b):
-        if agreed := _agreement(a, b, i, j):
-            end = agreed
+        if match_end := _match_end(a, b, i, j):
+            end = match_end
         elif j == len(b) or (i < len(a) and not a[i]):  # such as padding
             end = i + 1, j
         elif i == len(a) or not b[j]:
             end = i, j + 1
         else:
-            end = _next_agreement(a, b, i, j)
-            if end[0] == i or end[1] == j:  # one side has nothing here, so each piece stands alone
+            end = _next_match(a, b, i, j)
+            if end[0] == i or end[1] == j:  # only one side has units here: a group for each
                 end = min(end[0], i + 1), min(end[1], j + 1)
-        yield (i, j), end, bool(agreed)
+        yield (i, j), end, bool(match_end)
         i, j = end
 
 
-def _agreement(a: Sequence[str], b: Sequence[str], i: int, j: int) -> _Places | None:
-    """The end of the fewest tokens from here that spell the same on both sides, if any do."""
+def _match_end(a: Sequence[str], b: Sequence[str], i: int, j: int) -> _Pair | None:
+    """Find the end of the shortest spans from (i, j) that spell the same, if any do."""
     if i >= len(a) or j >= len(b) or a[i][:1] != b[j][:1]:
         return None
-    ours, theirs, i, j = a[i], b[j], i + 1, j + 1
-    while ours != theirs:
-        if theirs.startswith(ours) and i < len(a):
-            theirs, ours, i = theirs[len(ours) :], a[i], i + 1
-        elif ours.startswith(theirs) and j < len(b):
-            ours, theirs, j = ours[len(theirs) :], b[j], j + 1
+    rest_a, rest_b, i, j = a[i], b[j], i + 1, j + 1
+    while rest_a != rest_b:
+        if rest_b.startswith(rest_a) and i < len(a):
+            rest_b, rest_a, i = rest_b[len(rest_a) :], a[i], i + 1
+        elif rest_a.startswith(rest_b) and j < len(b):
+            rest_a, rest_b, j = rest_a[len(rest_b) :], b[j], j + 1
         else:
             return None
     return i, j
 
 
-def _next_agreement(a: Sequence[str], b: Sequence[str], i: int, j: int) -> _Places:
-    """The nearest place from which the two agree again, or else the next token of each."""
-    for distance in range(1, REACH):
+def _next_match(a: Sequence[str], b: Sequence[str], i: int, j: int) -> _Pair:
+    """Find the nearest indices at which the sides match again, or else advance both by one."""
+    for distance in range(1, RESYNC_WINDOW):
         for skipped in range(distance + 1):
-            place = i + skipped, j + distance - skipped
-            if _agreement(a, b, *place) and a[place[0]]:
-                return place
+            candidate = i + skipped, j + distance - skipped
+            if _match_end(a, b, *candidate) and a[candidate[0]]:
+                return candidate
     return i + 1, j + 1
 
 
-def _slice(attention: Attention, tokens: range) -> str:
+def _span_text(attention: Attention, tokens: range) -> str:
     rest = (attention.gaps[i] + attention.tokens[i] for i in tokens[1:])
     return "".join([attention.tokens[tokens[0]], *rest]) if tokens else ""

@@ -1,4 +1,4 @@
-"""What a checkpoint's card says, in the words and digits that are shown."""
+"""A checkpoint's card, formatted for display."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -37,24 +37,24 @@ SETTING_NAMES = {
     "word_dropout": "Word dropout",
     "seed": "Seed",
 }
-_OF_A_BILSTM = ("tokeniser", "words", "d", "u", "vector_rate", "word_dropout")
+_BILSTM_ONLY = ("tokeniser", "words", "d", "u", "vector_rate", "word_dropout")
 
 
 def faithfulness_table(tests: Sequence[Faithfulness]) -> list[list[str]]:
-    """A header, and a row for each ranking."""
+    """Tabulate faithfulness tests: a header, and a row for each ranking of words."""
     rows = [["Words ranked by", "Top fifth deleted", "Comprehensiveness", "Sufficiency"]]
     rows += [
         [t.ranking, *(f"{x:.3f}" for x in (t.top_fifth, t.comprehensiveness, t.sufficiency))]
         for t in tests
     ]
     if all(test.in_rationale is not None for test in tests):
-        marked = ["Top 2% in a rationale", *(f"{test.in_rationale:.1%}" for test in tests)]
-        return [[*row, cell] for row, cell in zip(rows, marked, strict=True)]
+        in_rationale = ["Top 2% in a rationale", *(f"{test.in_rationale:.1%}" for test in tests)]
+        return [[*row, cell] for row, cell in zip(rows, in_rationale, strict=True)]
     return rows
 
 
 def profile_table(profile: Profile) -> list[list[str]]:
-    """A header, and a row for each hop."""
+    """Tabulate a hop profile: a header, and a row for each hop."""
     rows = [
         [str(number), " · ".join(hop.words), f"{hop.sharpness:.1f}", f"{hop.empty:.0%}"]
         for number, hop in enumerate(profile.hops, start=1)
@@ -69,24 +69,25 @@ def labels_of(card: Card) -> str:
 
 
 def extra_losses_of(card: Card) -> tuple[str, ...]:
-    """What its training added to the paper's loss."""
+    """Describe the terms that a checkpoint's training added to the paper's loss."""
     added = {
         "a cost on looking at words like “the”": card.settings.empty_cost,
         "extra questions about each text": card.side_targets,
     }
-    return tuple(words for words in added if added[words])
+    return tuple(description for description, is_used in added.items() if is_used)
 
 
-def settings_of(card: Card, words: int) -> dict[str, object]:
-    """A checkpoint's settings, by the keys of SETTING_NAMES. `words` is how many it knows."""
+def settings_of(card: Card, vocabulary_size: int) -> dict[str, object]:
+    """Collect a checkpoint's settings under the keys of SETTING_NAMES."""
     values = asdict(card.settings) | asdict(card.config)
     values |= {"task": card.task, "data": card.data, "labels": labels_of(card)}
     values["side_targets"] = ", ".join(target.name for target in card.side_targets) or "none"
-    values |= {"language": card.language, "tokeniser": card.tokeniser, "words": f"{words:,}"}
+    values |= {"language": card.language, "tokeniser": card.tokeniser}
+    values["words"] = f"{vocabulary_size:,}"
     values["encoder"] = card.encoder.name if card.encoder else "BiLSTM"
-    return {key: values[key] for key in SETTING_NAMES if not (card.encoder and key in _OF_A_BILSTM)}
+    return {key: values[key] for key in SETTING_NAMES if not (card.encoder and key in _BILSTM_ONLY)}
 
 
 def describe_settings(settings: Mapping[str, object]) -> dict[str, str]:
-    """Settings as they are shown, by their names on screen."""
+    """Format settings for display, keyed by their names on screen."""
     return {SETTING_NAMES[key]: format_setting(value) for key, value in settings.items()}

@@ -11,8 +11,8 @@ from ssa_core.common.errors import SSAError
 from ssa_core.common.formatting import format_prediction, truncate
 from ssa_core.render.shading import Legend, Shading, shade
 
-MOST_TOKENS = 40  # more than a row has room for
-TOP = 0.4  # fixed, or a line of one word would wash out all the others
+MAX_TOKENS = 40  # more than a row has room for
+SCALE_MAX = 0.4  # fixed, or a line of one word would wash out all the others
 
 
 @dataclass(frozen=True)
@@ -28,17 +28,17 @@ def line_of(result: Attention | SSAError) -> Line:
     if isinstance(result, SSAError):
         return Line([], [str(result)], [], "not read")
     mean = result.A.mean(axis=0)
-    tokens = [truncate(token, 24) for token in result.tokens[:MOST_TOKENS]]
+    tokens = [truncate(token, 24) for token in result.tokens[:MAX_TOKENS]]
     gaps = ["", *(" " if gap else "" for gap in result.gaps[1 : len(tokens)])]
-    gaps.append(" …" if len(mean) > MOST_TOKENS else "")
+    gaps.append(" …" if len(mean) > MAX_TOKENS else "")
     prediction = format_prediction(*result.prediction) if result.prediction else ""
-    levels = _shaded(mean).levels[:MOST_TOKENS].tolist()
+    levels = _shade_weights(mean).levels[:MAX_TOKENS].tolist()
     return Line(tokens, gaps, levels, prediction, float(mean.max()))
 
 
 def legend_of(lines: Sequence[Line]) -> Legend:
-    return _shaded(np.array([line.peak for line in lines], dtype=np.float32)).legend
+    return _shade_weights(np.array([line.peak for line in lines], dtype=np.float32)).legend
 
 
-def _shaded(weights: Floats) -> Shading:
-    return shade([weights], "mean weight", ("blue",), top=TOP)[0]
+def _shade_weights(weights: Floats) -> Shading:
+    return shade([weights], "mean weight", ("blue",), top=SCALE_MAX)[0]

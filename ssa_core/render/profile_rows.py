@@ -1,4 +1,4 @@
-"""The hops' profiles over many texts, in words and shades."""
+"""The hops' profiles over many texts, formatted for the Dataset page."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,30 +22,31 @@ class ProfileRow:
 
 
 @dataclass(frozen=True)
-class ProfileRows:
+class ProfileTable:
     hops: list[ProfileRow]
-    where: Shading
+    where: Shading  # attention by position in the text, (hops, bins)
 
 
 def profile_rows_of(
     surveys: Sequence[tuple["pd.DataFrame", "pd.Series[str]"]],
-) -> list[ProfileRows]:
-    """From each survey's `hops` and texts, on one scale."""
-    places = [np.array(hops["where"].tolist(), dtype=np.float32) for hops, _ in surveys]
-    top = max(3, *(float(place.max()) for place in places))
-    shadings = shade(places, "times an even share", ("blue",), top)
+) -> list[ProfileTable]:
+    """Build a table from each survey's `hops` and texts, on one colour scale."""
+    positions = [np.array(hops["where"].tolist(), dtype=np.float32) for hops, _ in surveys]
+    top = max(3, *(float(matrix.max()) for matrix in positions))
+    shadings = shade(positions, "times an even share", ("blue",), top)
     return [
-        ProfileRows(
-            [
-                ProfileRow(
-                    [truncate(word) for word in hop["words"]],
-                    f"{hop['top_weight']:.2f}",
-                    hop["flag"],
-                    [truncate(texts[row], 240) for row in hop["examples"]],
-                )
-                for hop in hops.to_dict("records")
-            ],
-            shading,
-        )
+        ProfileTable(_rows(hops, texts), shading)
         for (hops, texts), shading in zip(surveys, shadings, strict=True)
+    ]
+
+
+def _rows(hops: "pd.DataFrame", texts: "pd.Series[str]") -> list[ProfileRow]:
+    return [
+        ProfileRow(
+            words=[truncate(word) for word in hop["words"]],
+            focus=f"{hop['top_weight']:.2f}",
+            flag=hop["flag"],
+            examples=[truncate(texts[row], 240) for row in hop["examples"]],
+        )
+        for hop in hops.to_dict("records")
     ]

@@ -1,4 +1,4 @@
-"""The picture of a replay: one text as many models read it, laid out along sliders."""
+"""The scene of a replay: one text analysed by many models, arranged along sliders."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,20 +7,20 @@ from typing import Any, NamedTuple
 from ssa_core.attention import Attention, overlap
 from ssa_core.common.formatting import printable, truncate
 from ssa_core.render.replay_captions import caption_on_dev, caption_on_text
-from ssa_core.render.scene import panes_of
+from ssa_core.render.scene import build_panes
 from ssa_core.store.card import DevMetrics
 
 
 @dataclass(frozen=True)
 class Slider:
-    name: str  # in an address
+    name: str  # the URL parameter
     title: str
-    values: list[str]  # in an address
+    values: list[str]  # the URL parameter's value at each position
     labels: list[str]
 
 
 class Snapshot(NamedTuple):
-    """One model's reading of the text, and how that model does on dev, if that is known."""
+    """One model's attention on the text, and the model's dev metrics if they are known."""
 
     attention: Attention
     dev: DevMetrics | None = None
@@ -29,7 +29,7 @@ class Snapshot(NamedTuple):
 
 @dataclass(frozen=True)
 class ReplayFrame:
-    pane: dict[str, Any]  # the fields in which it differs from the first frame's
+    pane: dict[str, Any]  # only the fields that differ from the first frame's pane
     sentence: str
     metrics: dict[str, float]  # each from 0 to 1, for the charts above the sliders
 
@@ -37,12 +37,12 @@ class ReplayFrame:
 @dataclass(frozen=True)
 class ReplayScene:
     sliders: list[Slider]
-    cells: list[int]  # the frame at each place, with the last slider changing fastest
-    start: list[int]  # the place that is shown first
+    cells: list[int]  # the frame at each combination of slider positions, in row-major order
+    start: list[int]  # the initial position of each slider
     frames: list[ReplayFrame]
     measured_on: str  # the title of the frames' metrics
-    label: str  # the one that the metric `probability` is of, if there is that metric
-    source: str  # where the frames and their figures come from
+    label: str  # the class that the metric `probability` refers to, or ""
+    source: str  # a note on where the frames and their metrics come from
 
 
 def replay_scene_of(
@@ -52,10 +52,11 @@ def replay_scene_of(
     snapshots: Sequence[Snapshot],
     source: str,
 ) -> ReplayScene:
-    """All the frames are on one scale of colour. Without dev metrics, the text's own are shown."""
+    """Build frames on one colour scale. Without dev metrics, those of the text are shown."""
     sides = [snapshot.attention for snapshot in snapshots]
     groups = {n: list(range(n)) for n in {len(side.tokens) for side in sides}}
-    panes = [vars(pane) for pane in panes_of(sides, [groups[len(side.tokens)] for side in sides])]
+    side_groups = [groups[len(side.tokens)] for side in sides]
+    panes = [vars(pane) for pane in build_panes(sides, side_groups)]
     best = max((snapshot.dev.accuracy for snapshot in snapshots if snapshot.dev), default=None)
     label = _common_label(sides) if best is None else None
     frames = []
@@ -76,7 +77,7 @@ def replay_scene_of(
 
 
 def _common_label(sides: Sequence[Attention]) -> str | None:
-    """What the last one predicts, if all have that label."""
+    """Return the last model's predicted label, if every model has that label."""
     label = sides[-1].prediction.label if sides[-1].prediction else None
     shared = all(side.prediction and label in side.prediction.probabilities for side in sides)
     return label if shared else None
@@ -88,14 +89,14 @@ def penalty_slider(penalties: Sequence[float]) -> Slider:
 
 
 def epoch_slider(epochs: Sequence[float]) -> Slider:
-    """From the untrained network to the last epoch."""
-    between = [f"{epoch:g}" for epoch in epochs[1:]]
-    labels = ["untrained", *between[:-1], f"{between[-1]}: done"]
-    return Slider("epoch", "Epochs of training", ["0", *between], labels)
+    """Make a slider that runs from the untrained network to the last epoch."""
+    trained = [f"{epoch:g}" for epoch in epochs[1:]]
+    labels = ["untrained", *trained[:-1], f"{trained[-1]}: done"]
+    return Slider("epoch", "Epochs of training", ["0", *trained], labels)
 
 
 def model_slider(names: Sequence[str]) -> Slider:
-    """Models in the order given. If some share a name, all are numbered."""
+    """Make a slider over models in the order given. If two share a name, all are numbered."""
     numbers = [str(number) for number in range(1, len(names) + 1)]
     labels = [printable(name) for name in names]
     if len(set(labels)) < len(labels):

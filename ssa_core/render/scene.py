@@ -1,4 +1,4 @@
-"""A scene: all that a picture of one or two attentions shows, in words and shades."""
+"""A scene: the formatted text and shaded matrices that a picture of attention shows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -11,29 +11,31 @@ from ssa_core.common import phrases
 from ssa_core.common.arrays import Floats
 from ssa_core.common.formatting import printable, signed, truncate, visible
 from ssa_core.render.alignment import align
-from ssa_core.render.roles import Role, roles_of
+from ssa_core.render.roles import Role, build_roles
 from ssa_core.render.shading import Shading, shade
-from ssa_core.render.stats import Answer, Stat, answers_of, remarks_on, stats_of
+from ssa_core.render.stats import Answer, Stat, build_answers, build_stats, comparison_remarks
 
-LONG_TEXT = 48  # past this many tokens, weights are so thin that a linear scale hides most
-TOP_WORDS = 3
+SQRT_SCALE_ABOVE = 48  # tokens. In a longer text, a linear scale would hide most weights.
+TOP_TOKENS = 3
 
 
 @dataclass(frozen=True)
-class Map:
-    """A number for each hop and token."""
+class TokenMap:
+    """A shaded value for each hop and token: attention or evidence."""
 
     name: str
     meaning: str
     hops: Shading  # (r, n)
-    together: Shading  # (1, n)
+    together: Shading  # (1, n): the mean attention, or the summed evidence
     top: list[list[int]]  # each hop's strongest tokens
-    leading: list[int]  # and those of all hops together
-    asides: list[str] = field(default_factory=list)  # a figure beside each hop's row
+    overall_top: list[int]  # the strongest tokens over all hops
+    asides: list[str] = field(default_factory=list)  # each hop's summed evidence, formatted
 
 
 @dataclass(frozen=True)
 class Pane:
+    """All that is drawn of one `Attention`. It is sent to the browser as JSON."""
+
     name: str
     row: str  # what a row is called: a hop, or a head
     tokens: list[str]
@@ -41,32 +43,32 @@ class Pane:
     gaps: list[str]  # before each token, and after the last
     unknown: list[int]
     groups: list[int]  # tokens that cover the same characters in either pane share a group
-    maps: dict[str, Map]
-    squares: dict[str, Shading]
+    maps: dict[str, TokenMap]
+    squares: dict[str, Shading]  # AAᵀ, by display mode
     stats: list[Stat]
     notes: list[str]
-    answers: list[Answer]  # where there are several
-    roles: list[Role]  # of each hop, where anything is known
-    read_as: dict[str, str]  # by a token's index, the word that it was read as
-    readings: list[str]  # the same in words, each once
+    answers: list[Answer]  # one for each target, if the model has several
+    roles: list[Role]  # one for each hop, or none
+    read_as: dict[str, str]  # the word that was substituted for a token, by token index
+    substitutions: list[str]  # each distinct substitution, as a phrase
 
     @property
-    def brief(self) -> str:
-        """The name and the figures, in one line."""
+    def short_summary(self) -> str:
+        """The name, prediction, overlap and P, in one line."""
         *prediction, overlap, penalty = self.stats
         figures = [f"overlap {overlap.value}", f"P {penalty.value}"]
         return f"{self.name}: {', '.join([*(stat.value for stat in prediction), *figures])}"
 
     @property
     def summary(self) -> str:
-        """The same, with the two parts of P."""
-        return f"{self.brief} {self.stats[-1].detail}"
+        """The short summary, followed by the two terms of P."""
+        return f"{self.short_summary} {self.stats[-1].detail}"
 
     @property
     def lines(self) -> list[str]:
-        """What a picture that cannot be pointed at says in words: the answers and the readings."""
-        answers = [f"{a.name}: {a.label} ({a.likelihood})" for a in self.answers]
-        return [" · ".join(parts) for parts in (answers, self.readings) if parts]
+        """The answers and substitutions as lines of text, for formats without hover."""
+        answers = [f"{a.name}: {a.label} ({a.percent})" for a in self.answers]
+        return [" · ".join(parts) for parts in (answers, self.substitutions) if parts]
 
 
 @dataclass(frozen=True)
@@ -86,28 +88,28 @@ class Scene:
 
 
 def scene_of(sides: Sequence[Attention], headline: str = "") -> Scene:
-    """One attention, or two on shared scales."""
+    """Build the scene of one attention, or of two on shared colour scales."""
     alignment = align(*sides) if len(sides) == 2 else None
     groups = alignment.groups if alignment else [list(range(len(sides[0].tokens)))]
-    panes = panes_of(sides, groups)
+    panes = build_panes(sides, groups)
     if alignment is None:
         return Scene(panes, printable(headline))
-    difference = (
-        _difference(panes, alignment.labels, _is_long(groups)) if alignment.related else None
-    )
-    return Scene(panes, printable(headline), difference, remarks_on(sides))
+    difference = _difference(panes, alignment.labels) if alignment.related else None
+    return Scene(panes, printable(headline), difference, comparison_remarks(sides))
 
 
-def panes_of(sides: Sequence[Attention], groups: Sequence[list[int]]) -> list[Pane]:
-    """Any number, on shared scales."""
-    root = _is_long(groups)
-    maps = {"attention": _attention(sides, root), "evidence": _evidence(sides, root)}
-    squares = _squares([side.A for side in sides])
-    panes, shown = [], cache(_shown)  # the frames of a replay have the same tokens
+def build_panes(sides: Sequence[Attention], groups: Sequence[list[int]]) -> list[Pane]:
+    """Build a pane for each attention, on shared colour scales."""
+    sqrt_scale = _needs_sqrt_scale(groups)
+    attention, evidence = _attention_maps(sides, sqrt_scale), _evidence_maps(sides, sqrt_scale)
+    maps = {"attention": attention, "evidence": evidence}
+    squares = _gram_shadings([side.A for side in sides])
+    display_strings = cache(_display_strings)  # the frames of a replay have the same tokens
+    panes = []
     for i, side in enumerate(sides):
-        tokens, labels, gaps = shown(side.tokens, side.gaps)
+        tokens, labels, gaps = display_strings(side.tokens, side.gaps)
         read_as = {i: truncate(visible(word)) for i, word in side.read_as.items()}
-        readings = (f"{truncate(tokens[i])} read as {word}" for i, word in read_as.items())
+        substitutions = (f"{truncate(tokens[i])} read as {word}" for i, word in read_as.items())
         pane = Pane(
             name=printable(side.name),
             row=side.row,
@@ -118,51 +120,49 @@ def panes_of(sides: Sequence[Attention], groups: Sequence[list[int]]) -> list[Pa
             groups=groups[i],
             maps={name: each[i] for name, each in maps.items() if each},
             squares={mode: shadings[i] for mode, shadings in squares.items()},
-            stats=stats_of(side),
+            stats=build_stats(side),
             notes=[printable(note) for note in side.notes],
-            answers=answers_of(side),
-            roles=roles_of(side),
+            answers=build_answers(side),
+            roles=build_roles(side),
             read_as={str(i): word for i, word in read_as.items()},
-            readings=list(dict.fromkeys(readings)),
+            substitutions=list(dict.fromkeys(substitutions)),
         )
         panes.append(pane)
     return panes
 
 
-def _shown(
-    tokens: tuple[str, ...], gaps: tuple[str, ...]
-) -> tuple[list[str], list[str], list[str]]:
-    """The tokens, their labels and the gaps."""
+def _display_strings(tokens: Sequence[str], gaps: Sequence[str]) -> tuple[list[str], ...]:
+    """Return the printable tokens, their shortened labels, and the gaps."""
     whole = [visible(token) for token in tokens]
     return whole, [truncate(token) for token in whole], [printable(gap) for gap in gaps]
 
 
-def _is_long(groups: Sequence[list[int]]) -> bool:
-    return max(len(set(side)) for side in groups) > LONG_TEXT
+def _needs_sqrt_scale(groups: Sequence[list[int]]) -> bool:
+    return max(len(set(side)) for side in groups) > SQRT_SCALE_ABOVE
 
 
-def _attention(sides: Sequence[Attention], root: bool) -> list[Map]:
-    hops = shade([side.A for side in sides], "weight", ("blue",), root=root)
+def _attention_maps(sides: Sequence[Attention], sqrt_scale: bool) -> list[TokenMap]:
+    by_hop = shade([side.A for side in sides], "weight", ("blue",), sqrt_scale=sqrt_scale)
     means = [side.A.mean(axis=0, keepdims=True) for side in sides]
     # Never below three times an even share, so that evenly spread attention looks pale.
     floors = [min(1, 3 / mean.size) * float(mean.sum()) for mean in means]
     top = max(*floors, *(float(mean.max()) for mean in means))
-    together = shade(means, "mean weight", ("blue",), top, root)
+    averaged = shade(means, "mean weight", ("blue",), top, sqrt_scale)
     maps = []
-    for side, a, b in zip(sides, hops, together, strict=True):
+    for side, hops, mean in zip(sides, by_hop, averaged, strict=True):
         meaning = phrases.OF_ATTENTION
         if side.row == "head":
             meaning = "In each head, how the first token shares out a weight of 1."
         if not sums_to_one(side.A).all():
             meaning = "Each hop's weights, as they were given."
-        maps.append(Map(phrases.ATTENTION, meaning, a, b, _top_tokens(a), _top_tokens(b)[0]))
+        maps.append(_token_map(phrases.ATTENTION, meaning, hops, mean))
     return maps
 
 
-def _evidence(sides: Sequence[Attention], root: bool) -> list[Map]:
-    """Signed by the labels' own order, so that a colour keeps its label when the answer flips.
+def _evidence_maps(sides: Sequence[Attention], sqrt_scale: bool) -> list[TokenMap]:
+    """Build the evidence maps, or none unless every side has evidence.
 
-    There are no such maps unless every side has evidence.
+    The sign follows the order of the labels, so a colour keeps its label when the prediction flips.
     """
     ends, matrices = [], []
     for side in sides:
@@ -173,49 +173,54 @@ def _evidence(sides: Sequence[Attention], root: bool) -> list[Map]:
         ends.append((truncate(low, 24), truncate(high, 24)))
         matrices.append(values if high == side.evidence.towards else -values)
     hues, sums = ("orange", "teal"), [matrix.sum(axis=0, keepdims=True) for matrix in matrices]
-    hops = shade(matrices, "evidence", hues, root=root)
-    together = shade(sums, "evidence", hues, root=root)
+    by_hop = shade(matrices, "evidence", hues, sqrt_scale=sqrt_scale)
+    summed = shade(sums, "evidence", hues, sqrt_scale=sqrt_scale)
     maps = []
-    for (low, high), a, b in zip(ends, hops, together, strict=True):
-        a, b = (replace(s, legend=replace(s.legend, ends=(low, high))) for s in (a, b))
-        pushes = [signed(push) for push in a.values.sum(axis=1)]
+    for (low, high), hops, total in zip(ends, by_hop, summed, strict=True):
         meaning = phrases.OF_EVIDENCE.format(high=high, low=low)
-        maps.append(Map(phrases.EVIDENCE, meaning, a, b, _top_tokens(a), _top_tokens(b)[0], pushes))
+        shadings = hops.with_ends(low, high), total.with_ends(low, high)
+        asides = [signed(value) for value in hops.values.sum(axis=1)]
+        maps.append(replace(_token_map(phrases.EVIDENCE, meaning, *shadings), asides=asides))
     return maps
 
 
+def _token_map(name: str, meaning: str, hops: Shading, together: Shading) -> TokenMap:
+    return TokenMap(name, meaning, hops, together, _top_tokens(hops), _top_tokens(together)[0])
+
+
 def _top_tokens(hops: Shading) -> list[list[int]]:
-    """Each hop's strongest tokens, less those far weaker than its first."""
+    """List each row's strongest tokens, omitting any under a tenth of the strongest."""
     sizes = np.abs(hops.values)
-    ranked = np.argsort(-sizes, kind="stable")[:, :TOP_WORDS]
+    ranked = np.argsort(-sizes, kind="stable")[:, :TOP_TOKENS]
     strongest = np.take_along_axis(sizes, ranked, axis=1)
     counts = (strongest >= strongest[:, :1] / 10).sum(axis=1)
     return [row[:count] for row, count in zip(ranked.tolist(), counts.tolist(), strict=True)]
 
 
-def _squares(attentions: list[Floats]) -> dict[str, list[Shading]]:
+def _gram_shadings(attentions: list[Floats]) -> dict[str, list[Shading]]:
     products = [A @ A.T for A in attentions]
-    less_identity = [G - np.eye(len(G), dtype=np.float32) for G in products]
-    top = max(1, *(float(square.max()) for square in less_identity))
-    angles = [cosines(A).astype(np.float32) for A in attentions]
+    minus_identity = [G - np.eye(len(G), dtype=np.float32) for G in products]
+    top = max(1, *(float(matrix.max()) for matrix in minus_identity))
+    similarities = [cosines(A).astype(np.float32) for A in attentions]
     return {
         "product": shade(products, "AAᵀ", ("violet",)),
-        "identity": shade(less_identity, "AAᵀ − I", ("orange", "violet"), top),
-        "cosine": shade(angles, "cosine", ("violet",), top=1),
+        "identity": shade(minus_identity, "AAᵀ − I", ("orange", "violet"), top),
+        "cosine": shade(similarities, "cosine", ("violet",), top=1),
     }
 
 
-def _difference(panes: list[Pane], labels: list[str], root: bool) -> Difference:
+def _difference(panes: list[Pane], labels: list[str]) -> Difference:
     left, right = (
         np.bincount(pane.groups, pane.maps["attention"].together.values[0], len(labels))
         for pane in panes
     )
-    gap = (right - left).astype(np.float32)[None]
+    delta = (right - left).astype(np.float32)[None]
     # On the scale of the weights themselves, so that a slight difference looks slight.
-    top = max(panes[0].maps["attention"].together.top, float(np.abs(gap).max()))
-    (shading,) = shade([gap], "difference in mean weight", ("orange", "teal"), top, root)
+    top = max(panes[0].maps["attention"].together.top, float(np.abs(delta).max()))
+    sqrt_scale = _needs_sqrt_scale([pane.groups for pane in panes])
+    (shading,) = shade([delta], "difference in mean weight", ("orange", "teal"), top, sqrt_scale)
     first, second = (f"more in {truncate(pane.name, 24)}" for pane in panes)
     if first == second:
         first, second = "more in the first", "more in the second"
-    legend = replace(shading.legend, ends=(first, second))
-    return Difference([truncate(visible(text)) for text in labels], replace(shading, legend=legend))
+    labels = [truncate(visible(text)) for text in labels]
+    return Difference(labels, shading.with_ends(first, second))

@@ -1,7 +1,7 @@
 """The one place where weights become colours and legends."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -13,10 +13,10 @@ from ssa_core.common.formatting import format_number
 
 RGB = tuple[int, int, int]
 
-# `web/rules.js` has these three again, and a test holds them equal.
+# `web/rules.js` repeats these three constants, and a test holds them equal.
 LEVELS = 32
-UNDERLINED = -4  # at this level or below a word is also underlined, for want of colour
-NUMBERED = 6  # a cell of this strength or more has its number written in it
+UNDERLINED = -4  # a word at or below this level is underlined, so the sign needs no colour
+MIN_ANNOTATED_LEVEL = 6  # a cell at or above this absolute level shows its value
 
 # A shade is a hue laid over the paper, at an opacity of level / LEVELS. At full strength each
 # still leaves the ink a contrast of 4.5. Orange is only ever set against a cool hue.
@@ -43,13 +43,13 @@ PALETTES: dict[str, dict[str, RGB]] = {
 @dataclass(frozen=True)
 class Legend:
     title: str
-    hues: tuple[str, ...]  # one, or the negative and the positive
+    hues: tuple[str, ...]  # one hue, or those of negative and of positive values
     ticks: tuple[str, str, str]  # at the two ends of the bar and at its middle
-    ends: tuple[str, str] = ("", "")  # what the two ends mean
+    ends: tuple[str, str] = ("", "")  # labels for the negative and the positive end
 
     @property
     def extremes(self) -> tuple[str, str]:
-        """The first and the last tick, each with what it means."""
+        """The first and the last tick, each with its end's label."""
         low, high = (f" ({end})" if end else "" for end in self.ends)
         return self.ticks[0] + low, self.ticks[-1] + high
 
@@ -59,10 +59,16 @@ class Legend:
 
 @dataclass(frozen=True)
 class Shading:
+    """A matrix, with its values quantised to colour levels."""
+
     values: Floats  # (rows, columns)
     levels: NDArray[np.int8]  # from −LEVELS to LEVELS
     legend: Legend
     top: float  # the value of the strongest shade
+    quantity: str  # what the values are: the legend's title without its note on the scale
+
+    def with_ends(self, low: str, high: str) -> "Shading":
+        return replace(self, legend=replace(self.legend, ends=(low, high)))
 
 
 def shade(
@@ -70,22 +76,22 @@ def shade(
     title: str,
     hues: tuple[str, ...],
     top: float | None = None,
-    root: bool = False,
+    sqrt_scale: bool = False,
 ) -> list[Shading]:
-    """Shade matrices on one scale. `root` takes square roots, so that small weights show."""
+    """Shade matrices on one colour scale. A square-root scale keeps small weights visible."""
     largest = max(float(np.abs(matrix).max()) for matrix in matrices)
     top = top or largest or 1.0
     if len(hues) == 2:
         ticks = (format_number(-top), "0", f"+{format_number(top)}")
     else:
-        beyond = "≥ " if largest > top * 1.001 else ""
-        ticks = ("0", format_number(top / (4 if root else 2)), beyond + format_number(top))
-    legend = Legend(phrases.ROOT_SCALE.format(title=title) if root else title, hues, ticks)
+        last = f"≥ {format_number(top)}" if largest > top * 1.001 else format_number(top)
+        ticks = ("0", format_number(top / (4 if sqrt_scale else 2)), last)
+    legend = Legend(phrases.ROOT_SCALE.format(title=title) if sqrt_scale else title, hues, ticks)
     shadings = []
     for matrix in matrices:
-        strength = np.minimum(np.abs(matrix) / top, 1) ** (0.5 if root else 1)
+        strength = np.minimum(np.abs(matrix) / top, 1) ** (0.5 if sqrt_scale else 1)
         levels = np.copysign(np.rint(strength * LEVELS), matrix).astype(np.int8)
-        shadings.append(Shading(matrix.astype(np.float32), levels, legend, top))
+        shadings.append(Shading(matrix.astype(np.float32), levels, legend, top, title))
     return shadings
 
 

@@ -1,4 +1,4 @@
-"""The figures above a picture: the prediction or each of several, the overlap and P."""
+"""The statistics above a picture: the prediction or predictions, the overlap and P."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,42 +24,42 @@ class Stat:
     value: str
     detail: str
     meaning: str
-    parts: list[float]  # of a bar whose whole is 1
+    segments: list[float]  # the widths of its bar's segments, as fractions of the bar
 
 
 @dataclass(frozen=True)
 class Answer:
-    """One of several."""
+    """The prediction for one target of a model that has several."""
 
     target: str
     name: str  # the target, shortened
     label: str
-    likelihood: str
+    percent: str
     probability: float
     chosen: bool
 
 
-def answers_of(side: Attention) -> list[Answer]:
+def build_answers(side: Attention) -> list[Answer]:
     return [
         Answer(
-            name,
-            truncate(name),
-            truncate(label, 24),
-            percent(p[label]),
-            p[label],
-            name == side.target,
+            target=name,
+            name=truncate(name),
+            label=truncate(label, 24),
+            percent=percent(probabilities[label]),
+            probability=probabilities[label],
+            chosen=name == side.target,
         )
-        for name, (label, p) in side.answers.items()
+        for name, (label, probabilities) in side.answers.items()
     ]
 
 
-def stats_of(side: Attention) -> list[Stat]:
+def build_stats(side: Attention) -> list[Stat]:
     A, cosine, row = side.A, overlap(side.A), side.row
-    own, common = round(focus(A), 2), round(shared(A), 2)  # so that the sum adds up
-    of_penalty, (r, n) = phrases.OF_PENALTY.format(row=row), A.shape
+    focus_term, shared_term = round(focus(A), 2), round(shared(A), 2)  # so that the sum adds up
+    penalty_meaning, (r, n) = phrases.OF_PENALTY.format(row=row), A.shape
     if n < r and sums_to_one(A).all():
         least = f"{least_penalty(r, n):.2f}"
-        of_penalty = phrases.FLOOR.format(r=r, row=row, tokens=count(n, "token"), least=least)
+        penalty_meaning = phrases.FLOOR.format(r=r, row=row, tokens=count(n, "token"), least=least)
     stats = [
         Stat(
             "Overlap",
@@ -70,16 +70,16 @@ def stats_of(side: Attention) -> list[Stat]:
         ),
         Stat(
             "Penalty P",
-            f"{own + common:.2f}",
-            phrases.PARTS.format(focus=f"{own:.2f}", shared=f"{common:.2f}"),
-            of_penalty,
-            [part / (own + common or 1) for part in (own, common)],
+            f"{focus_term + shared_term:.2f}",
+            phrases.PARTS.format(focus=f"{focus_term:.2f}", shared=f"{shared_term:.2f}"),
+            penalty_meaning,
+            [part / (focus_term + shared_term or 1) for part in (focus_term, shared_term)],
         ),
     ]
-    return [_answer(side.prediction, side.target), *stats] if side.prediction else stats
+    return [_prediction_stat(side.prediction, side.target), *stats] if side.prediction else stats
 
 
-def _answer(prediction: Prediction, target: str) -> Stat:
+def _prediction_stat(prediction: Prediction, target: str) -> Stat:
     ranked = sorted(prediction.probabilities.items(), key=lambda item: -item[1])
     best, *others = [format_prediction(label, prediction.probabilities) for label, _ in ranked]
     meaning = "The model's answer, and how sure it is."
@@ -90,11 +90,12 @@ def _answer(prediction: Prediction, target: str) -> Stat:
     return Stat("Prediction", best, " · ".join(others), meaning, [ranked[0][1]])
 
 
-def remarks_on(sides: Sequence[Attention]) -> list[str]:
-    """The small print under two sides. One side has it beside its figures."""
-    remarks, names = [], [printable(side.name) for side in sides if _lacks_neutral(side.prediction)]
+def comparison_remarks(sides: Sequence[Attention]) -> list[str]:
+    """Write the footnotes of a comparison. A single pane has these beside its statistics."""
+    remarks = []
+    names = [printable(side.name) for side in sides if _lacks_neutral(side.prediction)]
     if names:
-        remarks.append(f"{'Each' if names[1:] else names[0]} {NO_NEUTRAL}")
+        remarks.append(f"{'Each' if len(names) > 1 else names[0]} {NO_NEUTRAL}")
     first, second = (side.extra_losses for side in sides)
     if first and first == second:
         remarks.append(f"Beyond the paper, both were trained with {' and '.join(first)}.")

@@ -1,4 +1,4 @@
-"""Putting the live page together."""
+"""Building the live page's HTML file."""
 
 import base64
 import gzip
@@ -15,7 +15,7 @@ from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.models_file import user_models
 from ssa_core.render.web import bundling
 from ssa_core.render.web.html_export import wrap_in_document
-from ssa_core.site.page_data import data_of, tokeniser_of, weights_of
+from ssa_core.site.page_data import page_data, serialise_weights, tokeniser_of
 from ssa_core.store import checkpoint, registry
 from ssa_core.store.twins import off_name, twin_of
 
@@ -28,19 +28,19 @@ class LivePage(NamedTuple):
     notes: list[str]
 
 
-def live_page(given: str | os.PathLike[str], text: str | None = None) -> LivePage:
-    """Of a checkpoint's name or path, with its twin if there is one. It opens on `text`."""
-    if own := user_models().get(str(given)):
+def live_page(name_or_path: str | os.PathLike[str], text: str | None = None) -> LivePage:
+    """Build the live page of a checkpoint, with its twin if it has one. It opens on `text`."""
+    if model := user_models().get(str(name_or_path)):
         raise SSAError(
-            f"{quoted(own.name)} runs in Python, and a live page runs only a checkpoint's file. "
+            f"{quoted(model.name)} runs in Python, and a live page runs only a checkpoint's file. "
             "Export the result as HTML, which is interactive for this one text."
         )
-    name, path = registry.find(given)
-    chosen, notes = _model(name, path), []
+    name, path = registry.find(name_or_path)
+    chosen, notes = _load_bilstm(name, path), []
     models, twin = [chosen], path.with_stem(twin_of(path.stem) or path.stem)
     if twin != path and twin.is_file():
         try:
-            other = _twin(twin_of(name), twin, chosen)
+            other = _load_twin(twin_of(name), twin, chosen)
             models = [chosen, other] if other.name == off_name(name) else [other, chosen]
         except SSAError as error:
             notes.append(f"Its twin is left out. {error}")
@@ -51,7 +51,7 @@ def live_page(given: str | os.PathLike[str], text: str | None = None) -> LivePag
     return LivePage(content, f"It runs {names}, in {len(content) / 1e6:.1f} MB.", notes)
 
 
-def _model(name: str, path: Path) -> CheckpointBackend:
+def _load_bilstm(name: str, path: Path) -> CheckpointBackend:
     if (stored := checkpoint.read(path)).card.encoder:
         raise SSAError(
             f"{quoted(name)} reads with a pretrained encoder, which cannot run in a page. "
@@ -60,8 +60,8 @@ def _model(name: str, path: Path) -> CheckpointBackend:
     return CheckpointBackend(name, stored, "cpu")
 
 
-def _twin(name: str, path: Path, chosen: CheckpointBackend) -> CheckpointBackend:
-    if tokeniser_of(twin := _model(name, path)) != tokeniser_of(chosen):
+def _load_twin(name: str, path: Path, chosen: CheckpointBackend) -> CheckpointBackend:
+    if tokeniser_of(twin := _load_bilstm(name, path)) != tokeniser_of(chosen):
         raise SSAError(f"{quoted(name)} cuts a text into other tokens. Train the two as a pair.")
     return twin
 
@@ -76,22 +76,21 @@ def _html(
         "worker": bundling.bundle(WEB / "worker.js"),
         "style": bundling.style(),
     }
-    parts = [json.dumps(data_of(models)).encode(), *map(weights_of, models)]
+    payloads = [json.dumps(page_data(models)).encode(), *map(serialise_weights, models)]
     credits = dict.fromkeys(credit for model in models for credit in model.card.credits)
     about = [f"{chosen.name}: {chosen.card.task}".rstrip(": "), *credits]
-    holes = {
+    fields = {
         "style": (WEB / "site.css").read_text(encoding="utf-8"),
         "name": escape(printable(chosen.name)),
         "about": "".join(f"<li>{escape(printable(line))}</li>" for line in about),
         "settings": json.dumps(settings).replace("<", "\\u003c"),
-        "parts": "\n".join(map(_packed, parts)),
+        "parts": "\n".join(map(_gzip_script_tag, payloads)),
         "script": bundling.bundle(WEB / "site.js"),
     }
-    return wrap_in_document(
-        chosen.name, (WEB / "site.html").read_text(encoding="utf-8").format(**holes)
-    )
+    template = (WEB / "site.html").read_text(encoding="utf-8")
+    return wrap_in_document(chosen.name, template.format(**fields))
 
 
-def _packed(content: bytes) -> str:
+def _gzip_script_tag(content: bytes) -> str:
     text = base64.b64encode(gzip.compress(content, 6, mtime=0)).decode()
     return f'<script type="application/gzip">{text}</script>'

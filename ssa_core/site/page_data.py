@@ -1,4 +1,4 @@
-"""The rules, words and weights that the live page is sent."""
+"""The constants, tokeniser rules, vocabulary and weights that are embedded in the live page."""
 
 import re
 from functools import cache
@@ -11,30 +11,26 @@ from ssa_core.common import formatting, limits, phrases
 from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.model import Model
 from ssa_core.render import roles, scene
-from ssa_core.render.stats import remarks_on, stats_of
+from ssa_core.render.stats import build_stats, comparison_remarks
 from ssa_core.results import comparison
-from ssa_core.results.analysis import (
-    Analysis,
-    for_target,
-    forward_pass_of,
-)
-from ssa_core.site.patterns import translated
+from ssa_core.results.analysis import Analysis, for_target, forward_pass_of
+from ssa_core.site.js_regex import to_js_regex
 from ssa_core.store import checkpoint
 from ssa_core.text import emoji, glued_words, language, normalise, spelling, tokens, vocabulary
 from ssa_core.text.spacy_rules import tokenizer_for
 
-_ANY_TEXT = "a"  # what is taken from its result is the same for every text
-_LAST_CHARACTER = 0x1FFFF  # no later one has a case, or is an emoji
-# The patterns and the numbers of each module, which keep their names in JavaScript.
-_SHARED = {
+_ANY_TEXT = "a"  # only what is the same for every text is read from its result
+_LAST_CODE_POINT = 0x1FFFF  # no later one has a case, or is an emoji
+# The regular expressions and numbers that JavaScript reads as `py.MODULE.NAME`.
+_CONSTANTS = {
     comparison: "SAME_OVERLAP",
     emoji: "EMOTICON PICTURE",
     glued_words: "CLITIC NOTATION PARTS WHOLE WORD",
     language: "WORD",
     limits: "MARKS TEXT_CHARACTERS TEXT_TOKENS",
     normalise: "UNSEEN",
-    roles: "IDLE",
-    scene: "LONG_TEXT TOP_WORDS",
+    roles: "IDLE_SHARE",
+    scene: "SQRT_SCALE_ABOVE TOP_TOKENS",
     spelling: "FAR_COMMONER LONGEST MOST_RUNS ROMAN STRETCHED",
     tokens: "ADDRESS ADDRESS_OR_EMOTICON CHUNK LONGEST_RUN MARKS SOLITARY WORD_OR_MARK",
     vocabulary: "COMMON RESERVED UNKNOWN",
@@ -42,14 +38,14 @@ _SHARED = {
 }
 
 
-def data_of(backends: list[CheckpointBackend]) -> dict[str, Any]:
-    """Of one checkpoint, or of two that cut a text alike."""
+def page_data(backends: list[CheckpointBackend]) -> dict[str, Any]:
+    """Collect the page's JSON data, for one checkpoint or two with the same tokeniser."""
     results = [Model(backend).analyze(_ANY_TEXT) for backend in backends]
     return {
-        "shared": _shared(),
-        "tokeniser": _tokeniser(tokeniser_of(backends[0])),
-        "checkpoints": [_checkpoint(result) for result in results],
-        "pair": _pair(*results) if results[1:] else None,
+        "constants": _constants(),
+        "tokeniser": _tokeniser_data(tokeniser_of(backends[0])),
+        "checkpoints": [_checkpoint_data(result) for result in results],
+        "pair": _comparison_data(*results) if len(results) == 2 else None,
     }
 
 
@@ -57,28 +53,28 @@ def tokeniser_of(backend: CheckpointBackend) -> tokens.Tokeniser:
     return backend.tokenise(_ANY_TEXT).tokeniser
 
 
-def weights_of(backend: CheckpointBackend) -> bytes:
-    """The tensors as its file has them."""
+def serialise_weights(backend: CheckpointBackend) -> bytes:
+    """Serialise a checkpoint's tensors, quantised as in its file."""
     return safetensors.torch.save(checkpoint.quantised(backend.to_checkpoint().network))
 
 
 @cache
-def _shared() -> dict[str, dict[str, Any]]:
-    shared = {"phrases": {name: words for name, words in vars(phrases).items() if name.isupper()}}
-    for module, names in _SHARED.items():
+def _constants() -> dict[str, dict[str, Any]]:
+    constants = {"phrases": {name: text for name, text in vars(phrases).items() if name.isupper()}}
+    for module, names in _CONSTANTS.items():
         values = {name: getattr(module, name) for name in names.split()}
-        shared[module.__name__.rpartition(".")[2]] = {
-            name: value if isinstance(value, int | float) else translated(value)
+        constants[module.__name__.rpartition(".")[2]] = {
+            name: value if isinstance(value, int | float) else to_js_regex(value)
             for name, value in values.items()
         }
-    characters = map(chr, range(_LAST_CHARACTER))
-    shared["normalise"]["FOLDED"] = {c: c.casefold() for c in characters if c != c.casefold()}
-    shared["normalise"]["PLAIN"] = {chr(code): plain for code, plain in normalise.PLAIN.items()}
-    shared["spelling"]["SLIPS"] = [(least, kind) for kind, (least, _) in spelling.SLIPS.items()]
-    return shared
+    characters = map(chr, range(_LAST_CODE_POINT))
+    constants["normalise"]["FOLDED"] = {c: c.casefold() for c in characters if c != c.casefold()}
+    constants["normalise"]["PLAIN"] = {chr(code): plain for code, plain in normalise.PLAIN.items()}
+    constants["spelling"]["SLIPS"] = [(least, kind) for kind, (least, _) in spelling.SLIPS.items()]
+    return constants
 
 
-def _tokeniser(tokeniser: tokens.Tokeniser) -> dict[str, Any]:
+def _tokeniser_data(tokeniser: tokens.Tokeniser) -> dict[str, Any]:
     code, version, whole = tokeniser
     rules: Any = tokenizer_for(code)
     searches = {"prefix": rules.prefix_search, "suffix": rules.suffix_search}
@@ -87,20 +83,20 @@ def _tokeniser(tokeniser: tokens.Tokeniser) -> dict[str, Any]:
         text: [next(v for k, v in part.items() if k in ("ORTH", ORTH)) for part in parts]
         for text, parts in rules.rules.items()
     }
-    told_apart = language.NAMES if code in language.NAMES else {}
+    detectable = language.NAMES if code in language.NAMES else {}
     return {
         "language": code,
         "languageName": language.NAMES.get(code),
         "version": version,
         "whole": sorted(whole or ()),
-        "affixes": {name: translated(f.__self__) for name, f in searches.items() if f},
+        "affixes": {name: to_js_regex(f.__self__) for name, f in searches.items() if f},
         "special": sorted(special.items()),
-        "stopWords": {other: sorted(language.spacy_stop_words(other)) for other in told_apart},
+        "stopWords": {other: sorted(language.spacy_stop_words(other)) for other in detectable},
         "lookalikes": sorted(spelling.lookalikes()) if (code, version) == ("en", 2) else [],
     }
 
 
-def _checkpoint(result: Analysis) -> dict[str, Any]:
+def _checkpoint_data(result: Analysis) -> dict[str, Any]:
     backend = forward_pass_of(result).backend
     card, known = backend.card, backend.vocabulary()
 
@@ -111,37 +107,40 @@ def _checkpoint(result: Analysis) -> dict[str, Any]:
         "name": formatting.printable(result.checkpoint),
         "config": vars(card.config),
         "words": known.words,
-        "emoji": {c: first_known(emoji.substitutes(c, card.language)) for c in _pictures()},
+        "emoji": {c: first_known(emoji.substitutes(c, card.language)) for c in _all_emoji()},
         "emoticons": [
-            (translated(re.compile(each.emoticons)), first_known(each.stand_ins(card.language)))
+            (to_js_regex(re.compile(each.emoticons)), first_known(each.stand_ins(card.language)))
             for each in emoji.FEELINGS
             if each.emoticons
         ],
         "targets": [
-            vars(target) | {"meaning": stats_of(answer.attention)[0].meaning}
+            vars(target) | {"meaning": build_stats(answer.attention)[0].meaning}
             for target, answer in zip(card.answers, result.answers.values(), strict=True)
         ],
         "roles": [
-            {"words": role.words, "habits": role.profile[0]}
-            for role in roles.roles_of(result.attention)
+            {"words": role.words, "profile": role.profile[0]}
+            for role in roles.build_roles(result.attention)
         ],
     }
 
 
 @cache
-def _pictures() -> list[str]:
-    return emoji.PICTURE.findall("".join(map(chr, range(_LAST_CHARACTER))))
+def _all_emoji() -> list[str]:
+    return emoji.PICTURE.findall("".join(map(chr, range(_LAST_CODE_POINT))))
 
 
-def _pair(left: Analysis, right: Analysis) -> dict[str, Any]:
+def _comparison_data(left: Analysis, right: Analysis) -> dict[str, Any]:
     penalised = comparison.penalised_side(left.attention, right.attention)
     names = comparison.side_phrases(left.checkpoint, right.checkpoint)
     return {
         "title": "Side by side" if penalised is None else "Penalty on and off",
         "first": penalised or 0,  # the side of which the verdict speaks first
-        "places": names if penalised is None else comparison.ON_AND_OFF,
+        "sidePhrases": names if penalised is None else comparison.ON_AND_OFF,
         "remarks": [
-            (target, remarks_on([for_target(side, target).attention for side in (left, right)]))
+            (
+                target,
+                comparison_remarks([for_target(side, target).attention for side in (left, right)]),
+            )
             for target in left.answers | right.answers
         ],
     }

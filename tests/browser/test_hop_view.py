@@ -13,7 +13,7 @@ from tests.helpers import SENTENCE
 def test_pointing_links_every_part_with_no_rerun(page, visit, sentiment):
     sent = messages_sent(page)
     visit(model="sentiment", text=SENTENCE)
-    result, reading = sentiment.analyze(SENTENCE), page.locator(".reading")
+    result, readout = sentiment.analyze(SENTENCE), page.locator(".reading")
     page.wait_for_timeout(500)
     before = len(sent)
 
@@ -28,11 +28,11 @@ def test_pointing_links_every_part_with_no_rerun(page, visit, sentiment):
     square = page.locator(".square canvas")
     cell = square.bounding_box()["width"] / 8
     square.scroll_into_view_if_needed()
-    place = square.bounding_box()
+    bounds = square.bounding_box()
     square.hover(position={"x": 4.5 * cell, "y": 1.5 * cell})
-    assert square.bounding_box() == place
-    expect(reading).to_contain_text("Hops 2 and 5")
-    shown = float(re.search(r"AAᵀ (\d+\.\d+)", reading.inner_text())[1])
+    assert square.bounding_box() == bounds
+    expect(readout).to_contain_text("Hops 2 and 5")
+    shown = float(re.search(r"AAᵀ (\d+\.\d+)", readout.inner_text())[1])
     assert shown == pytest.approx(result.redundancy[1, 4], abs=0.006)
     assert page.locator("[data-token][style*=linear-gradient]").count() > 0
 
@@ -44,24 +44,24 @@ def test_pointing_links_every_part_with_no_rerun(page, visit, sentiment):
 
 def test_a_click_pins_keys_step_and_escape_releases(visit):
     page = visit(model="sentiment", text=SENTENCE)
-    reading = page.locator(".reading")
+    readout = page.locator(".reading")
     page.keyboard.press("ArrowRight")
-    expect(reading).to_contain_text("Hop 1")
+    expect(readout).to_contain_text("Hop 1")
     page.get_by_role("button", name="hop 7").click()
     page.mouse.move(0, 0)
-    expect(reading).to_contain_text(re.compile("Hop 7.*pinned"))
+    expect(readout).to_contain_text(re.compile("Hop 7.*pinned"))
     for key, expected in [("ArrowDown", "Hop 8"), ("ArrowDown", "All 8"), ("ArrowUp", "Hop 8")]:
         page.keyboard.press(key)
-        expect(reading).to_contain_text(expected)
+        expect(readout).to_contain_text(expected)
     page.keyboard.press("Shift+ArrowRight")
     expect(page.locator("[data-token].marked")).to_have_text("The")
 
     box(page).fill("Another text altogether")
     page.keyboard.press("ArrowLeft")
     expect(tokens(page)).to_have_count(3)
-    expect(reading).to_contain_text("Hop 8")
+    expect(readout).to_contain_text("Hop 8")
     page.keyboard.press("Escape")
-    expect(reading).to_contain_text("All 8 hops")
+    expect(readout).to_contain_text("All 8 hops")
 
 
 def test_a_click_on_a_strip_scrolls_a_long_text_there_and_shades_all_of_it(visit, sentiment):

@@ -15,7 +15,7 @@ VALUES = np.float32(
 
 @pytest.fixture
 def call(page):
-    """Evaluate an expression of `module`, which has the exports of that file."""
+    """Evaluate a JavaScript expression in which `module` has the exports of the given file."""
 
     def run(file, expression, argument=None):
         page.set_content(f'<style>{bundling.style()}</style><div class="ssa"></div>')
@@ -28,17 +28,19 @@ def call(page):
     return run
 
 
-@pytest.mark.parametrize(("theirs", "ours"), [("number", "number"), ("cellNumber", "cell_number")])
-def test_numbers_are_written_alike(call, theirs, ours):
+@pytest.mark.parametrize(
+    ("js_name", "python_name"), [("formatNumber", "format_number"), ("cellNumber", "cell_number")]
+)
+def test_numbers_are_written_alike(call, js_name, python_name):
     values = [*VALUES.tolist(), *(-VALUES[1:]).tolist()]
-    written = call("rules.js", f"argument.map(module.{theirs})", values)
-    assert written == [getattr(formatting, ours)(value) for value in values]
+    written = call("rules.js", f"argument.map(module.{js_name})", values)
+    assert written == [getattr(formatting, python_name)(value) for value in values]
 
 
 def test_the_thresholds_are_the_same(call):
-    names = ["LEVELS", "UNDERLINED", "NUMBERED"]
-    theirs = call("rules.js", "argument.map((name) => module[name])", names)
-    assert theirs == [getattr(shading, name) for name in names]
+    names = ["LEVELS", "UNDERLINED", "MIN_ANNOTATED_LEVEL"]
+    from_js = call("rules.js", "argument.map((name) => module[name])", names)
+    assert from_js == [getattr(shading, name) for name in names]
 
 
 @pytest.mark.parametrize("theme", shading.PALETTES)
@@ -55,6 +57,6 @@ def test_each_level_is_painted_in_the_same_colour(call, theme):
     })()"""
     levels = list(range(-shading.LEVELS, shading.LEVELS + 1))
     paper = shading.css(shading.PALETTES[theme]["paper"])
-    theirs = call("shades.js", painted, {"theme": theme, "levels": levels, "paper": paper})
+    from_js = call("shades.js", painted, {"theme": theme, "levels": levels, "paper": paper})
     legend = shading.Legend("", ("orange", "teal"), ("", "", ""))
-    np.testing.assert_allclose(theirs, [legend.colour(level, theme) for level in levels], atol=2)
+    np.testing.assert_allclose(from_js, [legend.colour(level, theme) for level in levels], atol=2)

@@ -23,7 +23,7 @@ def file(tmp_path_factory):
     return path
 
 
-def in_address(page, name, value):
+def wait_for_hash(page, name, value):
     page.wait_for_function(
         "([name, value]) => new URLSearchParams(location.hash.slice(1)).get(name) === value",
         arg=[name, value],
@@ -31,8 +31,8 @@ def in_address(page, name, value):
 
 
 def test_typing_choosing_and_reloading_with_no_request(page, file):
-    asked = []
-    page.on("request", lambda request: asked.append(urlsplit(request.url).scheme))
+    schemes = []
+    page.on("request", lambda request: schemes.append(urlsplit(request.url).scheme))
     page.goto(file.as_uri())
     expect(page.locator(".pane h2")).to_have_text(["aspects", "aspects-off"])
     box(page).fill("")
@@ -46,7 +46,7 @@ def test_typing_choosing_and_reloading_with_no_request(page, file):
     expect(page.locator(".pane")).to_have_count(1)
     page.locator(".answer", has_text="service").click()
     page.get_by_role("button", name="hop 2", exact=True).click()
-    in_address(page, "hop", "2")
+    wait_for_hash(page, "hop", "2")
     assert parse_qs(urlsplit(page.url).fragment)["text"] == [results[0].text]
     page.reload()
     expect(tokens(page)).to_have_text(results[0].tokens)
@@ -55,7 +55,7 @@ def test_typing_choosing_and_reloading_with_no_request(page, file):
     expect(page.locator(".reading")).to_contain_text("Hop 2")
     figures = [stat.value for stat in scene(results[0]).panes[0].stats[1:]]
     expect(page.locator(".stat .value")).to_have_text(figures)
-    assert set(asked) <= {"file", "blob"}
+    assert set(schemes) <= {"file", "blob"}
 
 
 def test_another_link_in_the_same_tab_and_back(page, file):
@@ -124,14 +124,14 @@ def test_the_command_keeps_a_users_words_as_text(page, ssa, tmp_path):
 
 def test_the_largest_built_in_pair_is_at_most_13_MB():
     files = registry.built_in()
-    twinned = [name for name in files if f"{name}-off" in files]
-    largest = max(twinned, key=lambda name: files[name].stat().st_size)
+    paired = [name for name in files if f"{name}-off" in files]
+    largest = max(paired, key=lambda name: files[name].stat().st_size)
     assert max(len(live_page(name).content) for name in (largest, "everyday")) <= 13e6
 
 
 def test_what_cannot_run_in_a_page_is_refused_or_left_out(ssa, tmp_path):
-    over, out = ROOT / "tests/fixtures/format-2-encoder.safetensors", tmp_path / "a.html"
-    assert "with a BiLSTM" in ssa("site", "--model", over, "--out", out).err
+    with_encoder, out = ROOT / "tests/fixtures/format-2-encoder.safetensors", tmp_path / "a.html"
+    assert "with a BiLSTM" in ssa("site", "--model", with_encoder, "--out", out).err
     assert "End the name in .html" in ssa("site", "--out", out.with_suffix(".pdf")).err
     assert "empty" in ssa("site", "--model", "questions", "--text", " ", "--out", out).err
     assert not out.exists()
@@ -139,10 +139,10 @@ def test_what_cannot_run_in_a_page_is_refused_or_left_out(ssa, tmp_path):
     for write, reason in [
         (lambda twin: checkpoint.write(tiny_checkpoint(language="de"), twin), "other tokens"),
         (lambda twin: twin.write_bytes(b"cut short"), "damaged"),
-        (lambda twin: shutil.copy(over, twin), "pretrained encoder"),
+        (lambda twin: shutil.copy(with_encoder, twin), "pretrained encoder"),
     ]:
         write(tmp_path / "mine-off.safetensors")
-        said = ssa("site", "--model", mine, "--text", SENTENCE, "--out", out).err
-        assert "twin is left out" in said
-        assert reason in said
-        assert 'It runs "mine", in' in said
+        stderr = ssa("site", "--model", mine, "--text", SENTENCE, "--out", out).err
+        assert "twin is left out" in stderr
+        assert reason in stderr
+        assert 'It runs "mine", in' in stderr

@@ -32,11 +32,11 @@ TYPED = [
 PARTS = [*"""abde.,'’-:;()"/&*<>!?$%3 _@#=é好😍\u200d\ufe0f""", "n't", "good", "mr.", "www.", "km"]
 KEEP_WORKER = """window.Worker = class extends Worker {
     constructor(url) { super(url); window.worker = this; } }"""
-ASK = """async ([texts, target, only]) => {
+QUERY_WORKER = """async ([texts, target, only]) => {
     const answers = [];
     for (const text of JSON.parse(texts)) {
         worker.postMessage({ text, target, only });
-        answers.push((await new Promise((heard) => { worker.onmessage = heard; })).data);
+        answers.push((await new Promise((resolve) => { worker.onmessage = resolve; })).data);
     }
     if (only === null) return JSON.stringify(answers, (_, v) => (v?.buffer ? [...v] : v));
     const flat = (rows) => btoa(rows.map((row) => String.fromCharCode(
@@ -50,8 +50,8 @@ NUMBER = re.compile(r"([+−]?\d+(?:\.\d+)?(?:e−\d+)?)")
 
 
 @pytest.fixture
-def opened(page, tmp_path):
-    """Opens a checkpoint's page, and gives a function that asks its worker."""
+def worker_for(page, tmp_path):
+    """A function that opens a checkpoint's page and returns a function to query its worker."""
 
     def open_page(name):
         (tmp_path / "live.html").write_bytes(live_page(name).content)
@@ -59,15 +59,15 @@ def opened(page, tmp_path):
         page.goto((tmp_path / "live.html").as_uri())
         page.wait_for_selector("[data-token]")
         return lambda texts, target="", only=None: json.loads(
-            page.evaluate(ASK, [json.dumps(texts), target, only])
+            page.evaluate(QUERY_WORKER, [json.dumps(texts), target, only])
         )
 
     return open_page
 
 
 @pytest.fixture
-def named(tmp_path):
-    """A built-in checkpoint's name, or the path of a tiny one of a kind that is not built in."""
+def find_model(tmp_path):
+    """A function from a kind to a built-in checkpoint's name, or to a tiny one's path."""
 
     def find(kind):
         if kind in registry.built_in():
@@ -82,43 +82,41 @@ def named(tmp_path):
 
 
 def awkward_texts():
-    chance = random.Random(0)
-    jumbles = (" ".join("".join(chance.choices(PARTS, k=5)) for _ in range(20)) for _ in range(30))
+    rng = random.Random(0)
+    jumbles = (" ".join("".join(rng.choices(PARTS, k=5)) for _ in range(20)) for _ in range(30))
     return [*AWKWARD.values(), *TYPED, *jumbles]
 
 
-def assert_alike(theirs, ours, where=()):
-    """Equal, but for float32's rounding: a last digit, or one shade in a few places."""
-    ours = vars(ours) if is_dataclass(ours) else ours
-    if isinstance(ours, dict):
-        assert theirs.keys() == ours.keys(), where
-        for key in ours.keys() - {"top", "leading"}:
-            assert_alike(theirs[key], ours[key], (*where, key))
-        if "leading" in ours:  # two tokens that tie may come in either order
-            tops = [*theirs["top"], theirs["leading"]], [*ours["top"], ours["leading"]]
-            rows = np.abs([*ours["hops"].values, *ours["together"].values])
+def assert_close(js, py, where=()):
+    """Assert equality up to float32 rounding: a last digit, or one shade in a few cells."""
+    py = vars(py) if is_dataclass(py) else py
+    if isinstance(py, dict):
+        assert js.keys() == py.keys(), where
+        for key in py.keys() - {"top", "overall_top"}:
+            assert_close(js[key], py[key], (*where, key))
+        if "overall_top" in py:  # two tokens that tie may come in either order
+            tops = [*js["top"], js["overall_top"]], [*py["top"], py["overall_top"]]
+            rows = np.abs([*py["hops"].values, *py["together"].values])
             for row, a, b in zip(rows, *tops, strict=True):
-                assert_alike(row[a], row[b], (*where, "top"))
-    elif isinstance(ours, np.ndarray) and ours.dtype == np.int8:
-        apart = np.abs(theirs - ours)
-        assert apart.max() <= 1, where
-        assert apart.sum() <= 2 + apart.size / 200, where
-    elif isinstance(ours, np.ndarray | float):
-        assert np.shape(theirs) == np.shape(ours), where
-        assert np.abs(np.subtract(theirs, ours)).max() < 2e-4 * max(1, np.abs(ours).max()), where
-    elif isinstance(ours, list | tuple):
-        assert len(theirs) == len(ours), (where, theirs, ours)
-        for index, pair in enumerate(zip(theirs, ours, strict=True)):
-            assert_alike(*pair, (*where, index))
-    elif theirs != ours:
-        assert isinstance(ours, str), (where, theirs, ours)
-        assert not {"tokens", "gaps", "labels", "read_as"} & set(where), (where, theirs, ours)
-        a, b = (
-            NUMBER.split(t.removesuffix(" Try the checkpoint chinese.")) for t in (theirs, ours)
-        )
+                assert_close(row[a], row[b], (*where, "top"))
+    elif isinstance(py, np.ndarray) and py.dtype == np.int8:
+        differences = np.abs(js - py)
+        assert differences.max() <= 1, where
+        assert differences.sum() <= 2 + differences.size / 200, where
+    elif isinstance(py, np.ndarray | float):
+        assert np.shape(js) == np.shape(py), where
+        assert np.abs(np.subtract(js, py)).max() < 2e-4 * max(1, np.abs(py).max()), where
+    elif isinstance(py, list | tuple):
+        assert len(js) == len(py), (where, js, py)
+        for index, pair in enumerate(zip(js, py, strict=True)):
+            assert_close(*pair, (*where, index))
+    elif js != py:
+        assert isinstance(py, str), (where, js, py)
+        assert not {"tokens", "gaps", "labels", "read_as"} & set(where), (where, js, py)
+        a, b = (NUMBER.split(t.removesuffix(" Try the checkpoint chinese.")) for t in (js, py))
         assert a[::2] == b[::2], where
         for x, y in zip(a[1::2], b[1::2], strict=True):
-            step = 0.011 if "." in y else 1 if "%" in ours else 0
+            step = 0.011 if "." in y else 1 if "%" in py else 0
             assert abs(float(x.replace("−", "-")) - float(y.replace("−", "-"))) <= step, where
 
 
@@ -129,19 +127,19 @@ def assert_alike(theirs, ours, where=()):
         *[("sentiment-single", ""), ("max", ""), ("pruned", ""), ("de", ""), ("it", "")],
     ],
 )
-def test_the_whole_scene_on_awkward_texts(kind, target, opened, named):
+def test_the_whole_scene_on_awkward_texts(kind, target, worker_for, find_model):
     pair = [kind.removesuffix("-off"), kind.removesuffix("-off") + "-off"]
-    names = pair if pair[1] in registry.built_in() else [named(kind)]
+    names = pair if pair[1] in registry.built_in() else [find_model(kind)]
     models, texts = [ssa_core.load(name) for name in names], awkward_texts()
     if kind == "max":  # in a run of one token, rounding decides which supplies a unit
         texts = [text for text in texts if not re.search(r"(.)\1{20}", text)]
-    for text, theirs in zip(texts, opened(named(kind))(texts, target), strict=True):
+    for text, js in zip(texts, worker_for(find_model(kind))(texts, target), strict=True):
         try:
             first, *twin = (for_target(model.analyze(text), target) for model in models)
-            ours = {"scene": scene(first.against(*twin) if twin else first)}
+            py = {"scene": scene(first.against(*twin) if twin else first)}
         except SSAError as error:
-            ours = {"problem": str(error)}
-        assert_alike(theirs, ours, (text[:60],))
+            py = {"error": str(error)}
+        assert_close(js, py, (text[:60],))
 
 
 @pytest.mark.parametrize(
@@ -151,17 +149,17 @@ def test_the_whole_scene_on_awkward_texts(kind, target, opened, named):
         *[("chinese", "shopping-zh"), ("max", "trec"), ("pruned", "trec")],
     ],
 )
-def test_tokens_A_prediction_evidence_and_shades_on_a_corpus(kind, corpus, opened, named):
+def test_tokens_A_prediction_evidence_and_shades_on_a_corpus(kind, corpus, worker_for, find_model):
     require_corpora()
     short = [text for text in Corpus(corpus).read("train")[0] if 0 < len(text) < 120]
     texts = random.Random(0).sample(short, SENTENCES)
-    results = ssa_core.load(named(kind)).analyze_many(texts)
-    for theirs, result in zip(opened(named(kind))(texts, only=0), results, strict=True):
+    results = ssa_core.load(find_model(kind)).analyze_many(texts)
+    for js, result in zip(worker_for(find_model(kind))(texts, only=0), results, strict=True):
         (pane,) = scene(result).panes
-        ours = {"tokens": pane.tokens, "read_as": pane.read_as, "notes": pane.notes}
-        ours["maps"] = [[m.hops.values.ravel(), m.hops.levels.ravel()] for m in pane.maps.values()]
-        theirs["maps"] = [
+        py = {"tokens": pane.tokens, "read_as": pane.read_as, "notes": pane.notes}
+        py["maps"] = [[m.hops.values.ravel(), m.hops.levels.ravel()] for m in pane.maps.values()]
+        js["maps"] = [
             [np.frombuffer(b64decode(values), "<f4"), np.frombuffer(b64decode(levels), "i1")]
-            for values, levels in theirs["maps"]
+            for values, levels in js["maps"]
         ]
-        assert_alike(theirs, ours | {"prediction": pane.stats[0]}, (result.text,))
+        assert_close(js, py | {"prediction": pane.stats[0]}, (result.text,))

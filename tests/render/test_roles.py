@@ -42,14 +42,14 @@ def test_a_profile_is_the_arithmetic_of_its_texts():
     texts = [*(result.text for result in long), "too short"]
     backend = backend_of(model)
     hops = backend.measure_hops(backend.encode_all(texts), "")[0].hops
-    empty = [
+    on_stop_words = [
         each.A[:, np.isin(forward_pass_of(each).tokens.words, ["the", "was", ",", "."])]
         for each in long
     ]
     sharpness = np.mean([each.A.max(axis=1) * len(each.tokens) for each in long], axis=0)
     assert [hop.sharpness for hop in hops] == pytest.approx(sharpness, abs=0.01)
     assert [hop.empty for hop in hops] == pytest.approx(
-        np.mean([e.sum(1) for e in empty], 0), abs=1e-3
+        np.mean([e.sum(1) for e in on_stop_words], 0), abs=1e-3
     )
 
 
@@ -78,14 +78,14 @@ def test_a_matrix_of_ones_own_has_no_roles():
 
 
 def test_the_lack_of_neutral_is_said_once_and_only_where_it_is_so(sentiment, sentiment_off):
-    def said(result):
+    def mentions(result):
         drawn = scene(result)
         beside = [stat.meaning for stat in drawn.panes[0].stats] if len(drawn.panes) == 1 else []
         return " ".join([*beside, *drawn.remarks, *drawn.panes[0].notes]).count("answer neutral")
 
-    assert said(sentiment.analyze(SENTENCE)) == 1
-    assert said(ssa_core.compare(SENTENCE, sentiment, sentiment_off)) == 1
-    assert said(ssa_core.load("everyday").analyze(SENTENCE)) == 0
+    assert mentions(sentiment.analyze(SENTENCE)) == 1
+    assert mentions(ssa_core.compare(SENTENCE, sentiment, sentiment_off)) == 1
+    assert mentions(ssa_core.load("everyday").analyze(SENTENCE)) == 0
 
 
 def test_a_pair_differs_in_the_penalty_alone_and_what_both_had_besides_is_named():

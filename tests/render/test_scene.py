@@ -22,9 +22,9 @@ def test_words_stay_legible_on_the_strongest_shade(theme, hue):
     assert (light + 0.05) / (dark + 0.05) >= 4.5
 
 
-@pytest.mark.parametrize(("root", "middle"), [(False, 0.4), (True, 0.2)])
-def test_the_legends_middle_number_is_the_value_of_the_middle_shade(root, middle):
-    (shading,) = shade([np.array([[0, middle, 0.8]])], "weight", ("blue",), root=root)
+@pytest.mark.parametrize(("sqrt_scale", "middle"), [(False, 0.4), (True, 0.2)])
+def test_the_legends_middle_number_is_the_value_of_the_middle_shade(sqrt_scale, middle):
+    (shading,) = shade([np.array([[0, middle, 0.8]])], "weight", ("blue",), sqrt_scale=sqrt_scale)
     assert shading.levels.tolist() == [[0, LEVELS / 2, LEVELS]]
     assert shading.legend.ticks == ("0", f"{middle:.2f}", "0.80")
 
@@ -53,7 +53,7 @@ def test_the_difference_is_of_overall_attention_across_tokenisers_and_numbers_of
     np.testing.assert_allclose(scene.difference.shading.values[0], expected, atol=1e-6)
 
 
-def test_the_three_modes_of_the_square(sentiment):
+def test_the_three_modes_of_the_gram_matrix(sentiment):
     result = sentiment.analyze(SENTENCE)
     squares = scene_of([result.attention]).panes[0].squares
     np.testing.assert_allclose(squares["product"].values, result.redundancy)

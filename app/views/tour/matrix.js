@@ -3,75 +3,67 @@ import { decoded } from "../../../ssa_core/render/web/data.js";
 import {
   clamp,
   el,
-  emOf,
+  fontSize,
+  heightBelow,
+  initCanvas,
   meaning,
+  onResize,
   range,
-  roomBelow,
   rootIn,
-  sharp,
-  whenResized,
 } from "../../../ssa_core/render/web/dom.js";
-import { number } from "../../../ssa_core/render/web/rules.js";
+import { formatNumber } from "../../../ssa_core/render/web/rules.js";
 import { legendOf, painter } from "../../../ssa_core/render/web/shades.js";
 
-const SMALLEST = 11; // pixels, of type
+const MIN_FONT_SIZE = 11; // pixels
 
 export default function ({ parentElement, data }) {
   const root = rootIn(parentElement);
   root.classList.toggle("large", data.large);
-  return whenResized(root, () => build(root, decoded(data)));
+  return onResize(root, () => build(root, decoded(data)));
 }
 
 function build(root, { names, spans, shading, marked }) {
-  const em = emOf(root);
+  const em = fontSize(root);
   const rows = names.length;
   const columns = shading.levels[0].length;
-  const height = clamp(roomBelow(root) - 4.6 * em, Math.min(rows, 14) * em, rows * 2.6 * em);
+  const height = clamp(heightBelow(root) - 4.6 * em, Math.min(rows, 14) * em, rows * 2.6 * em);
   const rowHeight = height / rows;
 
   const description = `${shading.legend.title}, ${rows} by ${columns}`;
   const canvas = el("canvas", { role: "img", "aria-label": description });
-  const across = el(
-    "div",
-    { class: "spans meaning" },
-    ...spans.map((span) => el("span", {}, span)),
-  );
-  const pointed = meaning("Point at a cell for its number.");
-  const foot = el("div", { class: "foot" }, legendOf(shading.legend), pointed);
-  const grid = [
-    el("span"),
-    across,
-    rowNames(names, marked, rowHeight, em),
-    canvas,
-    el("span"),
-    foot,
-  ];
+  const headings = spans.map((span) => el("span", {}, span));
+  const header = el("div", { class: "spans meaning" }, ...headings);
+  const readout = meaning("Point at a cell for its number.");
+  const foot = el("div", { class: "foot" }, legendOf(shading.legend), readout);
+  const labels = rowNames(names, marked, rowHeight, em);
+  const grid = [el("span"), header, labels, canvas, el("span"), foot];
   root.replaceChildren(el("div", { class: "matrix" }, ...grid));
 
-  const width = across.clientWidth;
+  const width = header.clientWidth;
   const paint = painter(root, shading.legend.hues);
-  draw(sharp(canvas, width, height), shading.levels, paint, width, rowHeight);
+  draw(initCanvas(canvas, width, height), shading.levels, paint, width, rowHeight);
   canvas.onpointermove = ({ offsetX, offsetY }) => {
     const row = clamp(Math.floor(offsetY / rowHeight), 0, rows - 1);
     const column = clamp(Math.floor((offsetX / width) * columns), 0, columns - 1);
-    const value = number(shading.values[row][column]);
-    pointed.replaceChildren(el("bdi", {}, names[row]), `, column ${column + 1}: ${value}`);
+    const value = formatNumber(shading.values[row][column]);
+    readout.replaceChildren(el("bdi", {}, names[row]), `, column ${column + 1}: ${value}`);
   };
 }
 
-/** Each at the middle of its own row, and only as many as fit. The marked ones go first. */
+/** Label as many rows as fit, each at its middle. The marked rows have priority. */
 function rowNames(names, marked, rowHeight, em) {
-  const size = clamp(rowHeight, SMALLEST, 1.14 * em);
-  const named = [];
+  const size = clamp(rowHeight, MIN_FONT_SIZE, 1.14 * em);
+  const labelledRows = [];
   for (const row of new Set([...marked, ...range(names.length)])) {
-    if (named.every((other) => Math.abs(other - row) * rowHeight >= size - 0.01)) named.push(row);
+    if (labelledRows.every((other) => Math.abs(other - row) * rowHeight >= size - 0.01))
+      labelledRows.push(row);
   }
-  const nodes = named
+  const nodes = labelledRows
     .sort((first, second) => first - second)
     .map((row) => {
       const style = `translate:0 calc(${(row + 0.5) * rowHeight}px - 50%)`;
-      const look = { style, "data-row": row, class: marked.includes(row) ? "unknown" : "" };
-      return el("bdi", look, names[row]);
+      const attributes = { style, "data-row": row, class: marked.includes(row) ? "unknown" : "" };
+      return el("bdi", attributes, names[row]);
     });
   return el("div", { class: "row-names", style: `font-size:${size}px` }, ...nodes);
 }

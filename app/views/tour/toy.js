@@ -6,12 +6,12 @@ import { legendOf, painter } from "../../../ssa_core/render/web/shades.js";
 export default function ({ parentElement, data }) {
   const root = rootIn(parentElement);
   root.classList.toggle("large", data.large);
-  const toy = new Toy(data, painter(root, data.legend.hues));
+  const toy = new PenaltyToy(data, painter(root, data.legend.hues));
   root.replaceChildren(toy.node);
-  toy.start(data.weights);
+  toy.setWeights(data.weights);
 }
 
-class Toy {
+class PenaltyToy {
   constructor({ words, weights, legend }, paint) {
     this.words = words;
     this.paint = paint;
@@ -22,10 +22,11 @@ class Toy {
       el("span", { class: "value", "data-figure": name }),
     );
 
-    const controls = el("div", {}, this.grid(), this.starts(weights));
-    const square = el("div", {}, el("div", { class: "products" }, ...this.cells), legendOf(legend));
-    const stats = el("div", { class: "figures", role: "status" }, ...this.figures.map(statOf));
-    this.node = el("div", { class: "toy" }, controls, square, stats);
+    const controls = el("div", {}, this.grid(), this.presets(weights));
+    const products = el("div", { class: "products" }, ...this.cells);
+    const gram = el("div", {}, products, legendOf(legend));
+    const stats = el("div", { class: "figures", role: "status" }, ...this.figures.map(statElement));
+    this.node = el("div", { class: "toy" }, controls, gram, stats);
   }
 
   slider(hop, word) {
@@ -36,11 +37,11 @@ class Toy {
       step: "any",
       "aria-label": `Hop ${hop + 1}'s weight on ${this.words[word]}`,
       oninput: (event) => this.drag(hop, word, Number(event.target.value)),
-      onpointerup: (event) => event.target.blur(), // so that a clicker's arrows still turn the page
+      onpointerup: (event) => event.target.blur(), // so that the arrow keys still change the step
     });
   }
 
-  /** The words across, and under them a row of sliders for each hop. */
+  /** Lay out the words as columns, with a row of sliders for each hop. */
   grid() {
     const grid = el("div", { class: "sliders", style: `--words:${this.words.length}` }, el("span"));
     grid.append(...this.words.map((word) => el("bdi", {}, word)));
@@ -53,27 +54,27 @@ class Toy {
     return grid;
   }
 
-  starts(own) {
-    const only = (word) => this.words.map((_, i) => (i === word ? 1 : 0));
+  presets(modelWeights) {
+    const oneHot = (word) => this.words.map((_, i) => (i === word ? 1 : 0));
     const even = this.words.map(() => 1 / this.words.length);
-    const starts = {
-      "The model's, rescaled": own,
+    const presets = {
+      "The model's, rescaled": modelWeights,
       "Spread out": [even, even],
-      "The same word": [only(0), only(0)],
-      "Different words": [only(0), only(1)],
+      "The same word": [oneHot(0), oneHot(0)],
+      "Different words": [oneHot(0), oneHot(1)],
     };
-    const buttons = Object.entries(starts).map(([name, A]) =>
-      button({ class: "chip", onclick: () => this.start(A) }, name),
+    const buttons = Object.entries(presets).map(([name, A]) =>
+      button({ class: "chip", onclick: () => this.setWeights(A) }, name),
     );
     return el("div", { class: "starts" }, ...buttons);
   }
 
-  start(A) {
+  setWeights(A) {
     this.A = A.map((row) => [...row]);
     this.show();
   }
 
-  /** Set one weight, and share what is left of 1 among the others as they stood. */
+  /** Set one weight, and rescale the hop's others so that the row sums to 1. */
   drag(hop, word, weight) {
     const rest = sum(this.A[hop].filter((_, i) => i !== word));
     const shareOf = (other) => (rest > 1e-9 ? other / rest : 1 / (this.words.length - 1));
@@ -108,7 +109,7 @@ function dot(first, second) {
   return sum(first.map((weight, i) => weight * second[i]));
 }
 
-function statOf(figure) {
+function statElement(figure) {
   const name = el("span", { class: "name" }, figure.dataset.figure);
   return el("div", { class: "stat" }, name, figure);
 }

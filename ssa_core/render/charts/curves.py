@@ -1,17 +1,18 @@
-"""The curves of training, and of deleting words."""
+"""Plotly charts of training curves and of word-deletion curves."""
 
 from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
 
-from ssa_core.render.charts.style import MEASURES, layout, line_style, literal
+from ssa_core.render.charts.style import MEASURES, base_layout, escape, line_style
 from ssa_core.store.card import HistoryPoint
 
 
 def deletion_curves(
     removed: Sequence[int], curves: Mapping[str, Sequence[float]], label: str
 ) -> go.Figure:
-    figure = go.Figure(layout=layout("words removed", f"Probability of {literal(label)}", ".0%"))
+    title = f"Probability of {escape(label)}"
+    figure = go.Figure(layout=base_layout("words removed", title, ".0%"))
     for name, curve in curves.items():
         index = ["evidence", "attention", "random"].index(name)  # each keeps its colour
         by = "at random" if name == "random" else f"by {name}"
@@ -22,15 +23,16 @@ def deletion_curves(
 def training_curve(
     runs: Mapping[str, Sequence[HistoryPoint]], measure: str, epochs: int
 ) -> go.Figure:
-    title, digits = MEASURES[measure]
+    title, y_format = MEASURES[measure]
     on_dev = measure in ("accuracy", "overlap")
-    figure = go.Figure(layout=layout("epoch", f"{title} on dev" if on_dev else title, digits))
+    title = f"{title} on dev" if on_dev else title
+    figure = go.Figure(layout=base_layout("epoch", title, y_format))
     for index, (name, history) in enumerate(runs.items()):
         points = [point for point in history if getattr(point, measure) is not None]
         figure.add_scatter(
             x=[point.epoch for point in points],
             y=[getattr(point, measure) for point in points],
-            name=literal(name),
+            name=escape(name),
             mode="lines+markers" if on_dev else "lines",
             **line_style(index),
         )

@@ -6,12 +6,12 @@ import plotly.graph_objects as go
 from ssa_core.common.arguments import require_choice
 from ssa_core.common.arrays import Floats
 from ssa_core.common.errors import SSAError, quoted
-from ssa_core.render.charts.style import literal
+from ssa_core.render.charts.style import escape
 from ssa_core.render.scene import Pane
 from ssa_core.render.shading import Shading, css, mix, shade
 
-MOST_WORD_TICKS = 60  # Plotly takes seconds to lay out a few hundred
-MOST_NUMBERS = 256  # cells that have their number written in them
+MAX_WORD_TICKS = 60  # Plotly takes seconds to lay out a few hundred
+MAX_ANNOTATED_CELLS = 256
 
 
 def heatmap_of(pane: Pane, M: Floats | None, matrix: str, theme: str = "light") -> go.Figure:
@@ -28,23 +28,23 @@ def heatmap_of(pane: Pane, M: Floats | None, matrix: str, theme: str = "light") 
 
 def attention_heatmap(hops: Shading, labels: list[str], theme: str, row: str) -> go.Figure:
     r, n = hops.values.shape
-    words = [literal(label) for label in labels]
+    words = [escape(label) for label in labels]
     figure = _heatmap(hops, theme, row, "token", ", token %{x}: %{customdata}")
     figure.update_traces(customdata=[words] * r)
-    if n <= MOST_WORD_TICKS:  # by position, since Plotly would merge two equal words
+    if n <= MAX_WORD_TICKS:  # by position, since Plotly would merge two equal words
         figure.update_xaxes(tickvals=list(range(1, n + 1)), ticktext=words, title=None)
     return figure
 
 
-def square_heatmap(square: Shading, theme: str, row: str = "hop") -> go.Figure:
-    figure = _heatmap(square, theme, row, row, " and %{x}")
-    if len(square.values) <= 16:
+def square_heatmap(gram: Shading, theme: str, row: str = "hop") -> go.Figure:
+    figure = _heatmap(gram, theme, row, row, " and %{x}")
+    if len(gram.values) <= 16:
         figure.update_xaxes(dtick=1)
-    return figure.update_layout(height=min(620, max(260, 130 + 36 * len(square.values))))
+    return figure.update_layout(height=min(620, max(260, 130 + 36 * len(gram.values))))
 
 
-def _heatmap(shading: Shading, theme: str, row: str, across: str, column: str) -> go.Figure:
-    """`row` is what a row is called, and `column` follows its number where one points."""
+def _heatmap(shading: Shading, theme: str, row: str, x_title: str, hover_suffix: str) -> go.Figure:
+    """Draw a shading. `row` names a row, and `hover_suffix` follows its number on hover."""
     values, hues = shading.values, shading.legend.hues
     stops = [mix(hue, 1, theme) for hue in hues]
     stops.insert(-1, mix(hues[0], 0, theme))
@@ -55,18 +55,18 @@ def _heatmap(shading: Shading, theme: str, row: str, across: str, column: str) -
         zmin=-shading.top if len(hues) == 2 else 0,
         zmax=shading.top,
         colorscale=[css(stop) for stop in stops],
-        colorbar={"title": shading.legend.title.partition(",")[0], "thickness": 12},
-        hovertemplate=f"{row} %{{y}}{column}<br>%{{z:.6g}}<extra></extra>",
+        colorbar={"title": shading.quantity, "thickness": 12},
+        hovertemplate=f"{row} %{{y}}{hover_suffix}<br>%{{z:.6g}}<extra></extra>",
     )
     if all(shading.legend.ends):
-        low, high = map(literal, shading.legend.ends)
+        low, high = map(escape, shading.legend.ends)
         trace.colorbar.title.text = f"+ {high}<br>− {low}"
-    if values.size <= MOST_NUMBERS:
-        digits = ".2f" if shading.top >= 0.1 else ".4f"
+    if values.size <= MAX_ANNOTATED_CELLS:
+        cell_format = ".2f" if shading.top >= 0.1 else ".4f"
         ink = {"color": css(mix("ink", 1, theme))}
-        trace.update(texttemplate=f"%{{z:{digits}}}", textfont=ink, xgap=1, ygap=1)
+        trace.update(texttemplate=f"%{{z:{cell_format}}}", textfont=ink, xgap=1, ygap=1)
     layout = {
-        "xaxis": {"title": across, "showgrid": False},
+        "xaxis": {"title": x_title, "showgrid": False},
         "yaxis": {"title": row, "autorange": "reversed", "showgrid": False},
         "margin": {"l": 50, "r": 10, "t": 30, "b": 50},
         "height": min(620, max(220, 130 + 28 * len(values))),

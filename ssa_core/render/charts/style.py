@@ -1,11 +1,11 @@
-"""What the Plotly charts share."""
+"""Layout, line styles and escaping for the Plotly charts."""
 
 import html
 from typing import Any
 
 from ssa_core.render.shading import css, mix
 
-MEASURES = {  # each with its title and its number format
+MEASURES = {  # the title and the number format of each metric
     "loss": ("Loss", ".2f"),
     "penalty": ("Penalty P", ".1f"),
     "accuracy": ("Accuracy", ".1%"),
@@ -14,28 +14,28 @@ MEASURES = {  # each with its title and its number format
     "edge": ("Worst hop on an edge", ".0%"),
 }
 _LINES = (("blue", "solid", "circle"), ("orange", "dash", "diamond"), ("teal", "dot", "square"))
-_MORE_SYMBOLS = ("triangle-up", "cross", "star", "x")
+_EXTRA_SYMBOLS = ("triangle-up", "cross", "star", "x")
 
 
-def literal(text: str) -> str:
-    """A user's text for a Plotly label, which would otherwise read <b>, &amp; and $x$."""
+def escape(text: str) -> str:
+    """Escape a user's text for a Plotly label, which would interpret <b>, &amp; and $x$."""
     return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 
 def line_style(index: int) -> dict[str, Any]:
-    """Series differ in dash and marker as well as in colour."""
+    """Style the series at `index`. Series differ in dash and marker as well as in colour."""
     hue, dash, symbol = _LINES[index % len(_LINES)]
-    if index >= len(_LINES):  # the hues come round again, so the marker must not
-        symbol = _MORE_SYMBOLS[(index // len(_LINES) - 1) % len(_MORE_SYMBOLS)]
+    if index >= len(_LINES):  # the hues repeat from here on, so the markers must not
+        symbol = _EXTRA_SYMBOLS[(index // len(_LINES) - 1) % len(_EXTRA_SYMBOLS)]
     colour = css(mix(hue, 1, "light"))  # the light palette's are bright enough for either theme
     return {"line": {"color": colour, "dash": dash, "width": 2}, "marker": {"symbol": symbol}}
 
 
-def layout(across: str, title: str, digits: str) -> dict[str, Any]:
+def base_layout(x_title: str, title: str, tick_format: str) -> dict[str, Any]:
     return {
         "title": {"text": title, "font": {"size": 14}},
-        "xaxis": {"title": across, "zeroline": False},
-        "yaxis": {"tickformat": digits, "hoverformat": digits},
+        "xaxis": {"title": x_title, "zeroline": False},
+        "yaxis": {"tickformat": tick_format, "hoverformat": tick_format},
         "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
         "hovermode": "x unified",
         "height": 290,

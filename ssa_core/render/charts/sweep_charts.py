@@ -9,13 +9,13 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ssa_core.common.formatting import format_setting
-from ssa_core.render.charts.style import MEASURES, layout, line_style, literal
+from ssa_core.render.charts.style import MEASURES, base_layout, escape, line_style
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Points = list[tuple[Any, float]]  # a setting's value and the measure, for each run
-_AXES = {"penalty": "λ", "hops": "hops r"}
+_AXIS_TITLES = {"penalty": "λ", "hops": "hops r"}
 
 
 @dataclass(frozen=True)
@@ -31,78 +31,81 @@ class StudyRun:
     edge: float | None
 
 
-def against_penalty(trials: Sequence[StudyRun], measure: str) -> go.Figure:
-    (r,) = {trial.r for trial in trials if trial.kind == "kl"}
-    same = [trial for trial in trials if trial.r == r]
+def against_penalty(runs: Sequence[StudyRun], measure: str) -> go.Figure:
+    (r,) = {run.r for run in runs if run.kind == "kl"}
+    same_r = [run for run in runs if run.r == r]
     series = {
-        "Frobenius penalty": [t for t in same if t.kind == "frobenius"],
-        "KL term": [t for t in same if t.kind == "kl" or not t.penalty],
+        "Frobenius penalty": [run for run in same_r if run.kind == "frobenius"],
+        "KL term": [run for run in same_r if run.kind == "kl" or not run.penalty],
     }
-    return _study_chart(trials, series, "penalty", f"λ, with {r} hops", measure)
+    return _study_chart(runs, series, "penalty", f"λ, with {r} hops", measure)
 
 
-def against_hops(trials: Sequence[StudyRun], measure: str) -> go.Figure:
-    own = [t for t in trials if t.kind == "frobenius" and (t.r > 1 or measure != "overlap")]
-    penalty = next(t.penalty for t in own if t.penalty and t.r == 2)
+def against_hops(runs: Sequence[StudyRun], measure: str) -> go.Figure:
+    min_hops = 2 if measure == "overlap" else 1
+    frobenius = [run for run in runs if run.kind == "frobenius" and run.r >= min_hops]
+    penalty = next(run.penalty for run in frobenius if run.penalty and run.r == 2)
     series = {
-        f"λ = {penalty:g}": [t for t in own if t.penalty == penalty],
-        "λ = 0": [t for t in own if not t.penalty],
+        f"λ = {penalty:g}": [run for run in frobenius if run.penalty == penalty],
+        "λ = 0": [run for run in frobenius if not run.penalty],
     }
-    return _study_chart(trials, series, "r", "hops r", measure)
+    return _study_chart(runs, series, "r", "hops r", measure)
 
 
 def _study_chart(
-    trials: Sequence[StudyRun],
+    runs: Sequence[StudyRun],
     series: dict[str, list[StudyRun]],
-    across: str,
-    axis: str,
+    x_setting: str,
+    x_title: str,
     measure: str,
 ) -> go.Figure:
     points = {
-        name: [(getattr(trial, across), getattr(trial, measure)) for trial in group]
+        name: [(getattr(run, x_setting), getattr(run, measure)) for run in group]
         for name, group in series.items()
     }
-    pooled = [getattr(trial, measure) for trial in trials if trial.kind == "max-pooling"]
-    return _chart(points, [value for value in pooled if value is not None], axis, measure)
+    baseline = [getattr(run, measure) for run in runs if run.kind == "max-pooling"]
+    return _chart(points, [value for value in baseline if value is not None], x_title, measure)
 
 
-def sweep_chart(runs: "pd.DataFrame", measure: str, across: str, by: list[str]) -> go.Figure:
-    """A line for each combination of the settings `by`."""
+def sweep_chart(runs: "pd.DataFrame", measure: str, x_setting: str, by: list[str]) -> go.Figure:
+    """Plot a measure against one setting, with a line for each combination of those in `by`."""
     series: dict[str, Points] = defaultdict(list)
-    pooled = []
+    baseline = []
     for run in runs[runs[measure].notna()].to_dict("records"):
-        if run["pooling"] == "max" and across in ("penalty", "hops", "term"):
-            pooled.append(run[measure])
+        if run["pooling"] == "max" and x_setting in ("penalty", "hops", "term"):
+            baseline.append(run[measure])
             continue
-        name = ", ".join(f"{_AXES.get(key, key)} = {format_setting(run[key])}" for key in by)
+        name = ", ".join(f"{_AXIS_TITLES.get(key, key)} = {format_setting(run[key])}" for key in by)
         kind = "Max pooling" if run["pooling"] == "max" else "Attention"
         label = f"{kind}, {name}" if name and run["pooling"] == "max" else name or kind
-        series[literal(label)].append((run[across], run[measure]))
-    figure = _chart(series, pooled, _AXES.get(across, across), measure)
+        series[escape(label)].append((run[x_setting], run[measure]))
+    figure = _chart(series, baseline, _AXIS_TITLES.get(x_setting, x_setting), measure)
     return figure.update_layout(title_text=f"{MEASURES[measure][0]} on dev", height=360)
 
 
-def _chart(series: dict[str, Points], pooled: list[float], axis: str, measure: str) -> go.Figure:
-    """The mean over the seeds, with a bar from the lowest to the highest."""
-    steps = list(dict.fromkeys(step for points in series.values() for step, _ in points))
-    if all(isinstance(step, int | float) for step in steps):
-        steps.sort()
-    figure = go.Figure(layout=layout(axis, *MEASURES[measure]))
+def _chart(
+    series: dict[str, Points], baseline: list[float], x_title: str, measure: str
+) -> go.Figure:
+    """Plot the mean over the seeds, with an error bar from the lowest to the highest."""
+    x_values = list(dict.fromkeys(x_value for points in series.values() for x_value, _ in points))
+    if all(isinstance(x_value, int | float) for x_value in x_values):
+        x_values.sort()
+    figure = go.Figure(layout=base_layout(x_title, *MEASURES[measure]))
     for index, (name, points) in enumerate(series.items()):
         values = defaultdict(list)
-        for step, value in points:
-            values[steps.index(step)].append(value)
-        places = sorted(values)
-        mean, low, high = (np.array([f(values[x]) for x in places]) for f in (np.mean, min, max))
+        for x_value, value in points:
+            values[x_values.index(x_value)].append(value)
+        xs = sorted(values)
+        mean, low, high = (np.array([f(values[x]) for x in xs]) for f in (np.mean, min, max))
         spread = {"array": high - mean, "arrayminus": mean - low, "thickness": 1, "width": 3}
-        figure.add_scatter(x=places, y=mean, name=name, error_y=spread, **line_style(index))
-    if pooled:  # one setting, so a band
-        style, places = line_style(len(series)), list(range(max(len(steps), 2)))
-        level = [np.mean(pooled)] * len(places)
-        figure.add_scatter(x=places, y=level, name="Max pooling", mode="lines", **style)
+        figure.add_scatter(x=xs, y=mean, name=name, error_y=spread, **line_style(index))
+    if baseline:  # max pooling does not vary along x, so it is a horizontal band
+        style, xs = line_style(len(series)), list(range(max(len(x_values), 2)))
+        level = [np.mean(baseline)] * len(xs)
+        figure.add_scatter(x=xs, y=level, name="Max pooling", mode="lines", **style)
         band = {"fillcolor": style["line"]["color"], "opacity": 0.12, "line_width": 0}
-        figure.add_hrect(min(pooled), max(pooled), **band)
+        figure.add_hrect(min(baseline), max(baseline), **band)
     if measure in ("overlap", "edge"):
         figure.update_yaxes(range=[-0.03, 1.05])
-    ticks = [literal(format_setting(step)) for step in steps]
-    return figure.update_xaxes(tickvals=list(range(len(steps))), ticktext=ticks)
+    ticks = [escape(format_setting(x_value)) for x_value in x_values]
+    return figure.update_xaxes(tickvals=list(range(len(x_values))), ticktext=ticks)

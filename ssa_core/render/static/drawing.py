@@ -1,4 +1,4 @@
-"""The shapes, type and legends of an SVG figure, added from the top down."""
+"""An SVG canvas to which shapes, text and legends are added from the top down."""
 
 from collections.abc import Sequence
 from html import escape
@@ -8,13 +8,13 @@ import numpy as np
 import regex
 
 from ssa_core.render.shading import LEVELS, PALETTES, RGB, Legend, css
-from ssa_core.render.static.typeset import flow, width_of
+from ssa_core.render.static.typeset import flow, text_width
 
 INK, MUTED = css(PALETTES["light"]["ink"]), "#565b66"
-SMALLEST = 8.5  # pixels, which is 6.4 pt
-CAPTION = 9
+MIN_FONT_SIZE = 8.5  # pixels, which is 6.4 pt
+CAPTION_SIZE = 9
 _SWATCHES = 17
-_ONE_FONT = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}\x20-\x7e·−≥…]*")
+_MAIN_FONT_TEXT = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}\x20-\x7e·−≥…]*")
 _EMOJI = regex.compile(r"(?=\p{Emoji_Presentation}|.\ufe0f)\X")
 _EMOJI_FONTS = "'Apple Color Emoji', 'Segoe UI Emoji', 'Noto Color Emoji', sans-serif"
 
@@ -33,37 +33,37 @@ class Drawing:
         size: float,
         fill: str = INK,
         anchor: str = "start",
-        turn: int = 0,
+        rotation: int = 0,
     ) -> None:
-        """`y` is the middle of the line. Whatever its font, it is held to the width planned for."""
+        """Draw text centred on `y`, stretched to its estimated width whatever the font."""
         if not words:
             return
-        place = f'x="{x:.1f}" y="{y + 0.35 * size:.1f}" font-size="{size:g}" fill="{fill}"'
-        if width := width_of(words, size):
-            place += f' textLength="{width:.1f}" lengthAdjust="spacingAndGlyphs"'
-        if _EMOJI.fullmatch(words):  # or a font for text would draw what parts of it it can
-            place += f' font-family="{_EMOJI_FONTS}"'
+        attributes = f'x="{x:.1f}" y="{y + 0.35 * size:.1f}" font-size="{size:g}" fill="{fill}"'
+        if width := text_width(words, size):
+            attributes += f' textLength="{width:.1f}" lengthAdjust="spacingAndGlyphs"'
+        if _EMOJI.fullmatch(words):  # a text font would draw parts of an emoji sequence
+            attributes += f' font-family="{_EMOJI_FONTS}"'
         if anchor != "start":
-            place += f' text-anchor="{anchor}"'
-        if turn:
-            place += f' transform="rotate({-turn} {x:.1f} {y:.1f})"'
-        self.parts.append(f"<text {place}>{escape(words)}</text>")
+            attributes += f' text-anchor="{anchor}"'
+        if rotation:
+            attributes += f' transform="rotate({-rotation} {x:.1f} {y:.1f})"'
+        self.parts.append(f"<text {attributes}>{escape(words)}</text>")
 
     def line(self, words: Sequence[str], x: float, y: float, size: float, fill: str = INK) -> None:
-        """Words from left to right. Those of other scripts stand alone, each to find its font."""
-        for one_font, run in groupby(words, lambda word: bool(_ONE_FONT.fullmatch(word))):
-            for piece in [" ".join(run)] if one_font else run:
-                self.text(piece, x, y, size, fill)
-                x += width_of(f"{piece} ", size)
+        """Draw words left to right. One in another script gets its own element, for its font."""
+        for in_main_font, run in groupby(words, lambda word: bool(_MAIN_FONT_TEXT.fullmatch(word))):
+            for segment in [" ".join(run)] if in_main_font else run:
+                self.text(segment, x, y, size, fill)
+                x += text_width(f"{segment} ", size)
 
     def box(self, x: float, y: float, width: float, height: float, colour: RGB | None) -> None:
-        """A filled rectangle, or an outline if there is no colour."""
+        """Draw a filled rectangle, or an outline if there is no colour."""
         paint = f'fill="{css(colour)}"' if colour else f'fill="none" stroke="{INK}"'
         self.parts.append(
             f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" {paint}/>'
         )
 
-    def dots(self, x: float, y: float, width: float) -> None:
+    def dotted_line(self, x: float, y: float, width: float) -> None:
         path = f"M{x:.1f} {y:.1f}h{width:.1f}"
         self.parts.append(f'<path d="{path}" stroke="{INK}" stroke-dasharray="1 2"/>')
 
@@ -75,53 +75,53 @@ class Drawing:
             self.line(ordered, x, self.y + 0.7 * size, size, fill)
             self.y += 1.35 * size
 
-    def legends(self, named: Sequence[tuple[str, Legend]], x: float = 0) -> None:
-        """Side by side while they fit, and then below. Each comes with its title."""
+    def legends(self, titled: Sequence[tuple[str, Legend]], x: float = 0) -> None:
+        """Draw (title, legend) pairs side by side, wrapping when they no longer fit."""
         left = x
-        for title, legend in named:
+        for title, legend in titled:
             width = legend_width(title, legend)
             if x > left and x + width > self.room:
                 x, self.y = left, self.y + 24
             if width <= self.room - left:
                 self.legend(title, legend, x)
             else:
-                self._tall_legend(title, legend, x)
+                self._stacked_legend(title, legend, x)
             x += width + 24
         self.y += 24
 
     def legend(self, title: str, legend: Legend, x: float) -> None:
-        """On one line, which leaves `y` where it is."""
+        """Draw a legend on one line, without advancing `y`."""
         low, high = legend.ends
         for words in filter(None, [title, low]):
-            self.line(words.split(), x, self.y + 5, CAPTION, MUTED)
-            x += width_of(words, CAPTION) + 8
-        self._bar(legend, x)
-        self.line(high.split(), x + _bar_width(legend) + 8, self.y + 5, CAPTION, MUTED)
+            self.line(words.split(), x, self.y + 5, CAPTION_SIZE, MUTED)
+            x += text_width(words, CAPTION_SIZE) + 8
+        self._colour_bar(legend, x)
+        self.line(high.split(), x + _bar_width(legend) + 8, self.y + 5, CAPTION_SIZE, MUTED)
 
-    def _tall_legend(self, title: str, legend: Legend, x: float) -> None:
-        self.paragraph(title, CAPTION, MUTED, x)
+    def _stacked_legend(self, title: str, legend: Legend, x: float) -> None:
+        self.paragraph(title, CAPTION_SIZE, MUTED, x)
         if legend_width("", legend) <= self.room - x:
             self.legend("", legend, x)
             return
         for sign, end in zip("−+", legend.ends, strict=True):
             if end:
-                self.paragraph(f"{sign} {end}", CAPTION, MUTED, x)
-        self._bar(legend, x)
+                self.paragraph(f"{sign} {end}", CAPTION_SIZE, MUTED, x)
+        self._colour_bar(legend, x)
 
-    def _bar(self, legend: Legend, x: float) -> None:
+    def _colour_bar(self, legend: Legend, x: float) -> None:
         width, lowest = _bar_width(legend), -LEVELS if len(legend.hues) == 2 else 0
         step = width / _SWATCHES
         for i, level in enumerate(np.linspace(lowest, LEVELS, _SWATCHES)):
             self.box(x + i * step, self.y + 1, step + 0.4, 7, legend.colour(round(level)))
         for i, anchor in enumerate(("start", "middle", "end")):
-            self.text(legend.ticks[i], x + i * width / 2, self.y + 15, SMALLEST, MUTED, anchor)
+            self.text(legend.ticks[i], x + i * width / 2, self.y + 15, MIN_FONT_SIZE, MUTED, anchor)
 
 
 def legend_width(title: str, legend: Legend) -> float:
     words = filter(None, [title, *legend.ends])
-    return _bar_width(legend) + sum(width_of(each, CAPTION) + 8 for each in words)
+    return _bar_width(legend) + sum(text_width(each, CAPTION_SIZE) + 8 for each in words)
 
 
 def _bar_width(legend: Legend) -> float:
-    low, middle, high = (width_of(tick, SMALLEST) for tick in legend.ticks)
+    low, middle, high = (text_width(tick, MIN_FONT_SIZE) for tick in legend.ticks)
     return max(85, 2 * max(low, high) + middle + 10)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from ssa_core.common.arguments import require_float, require_range
 
-PIXELS_AN_INCH = 96
+PIXELS_PER_INCH = 96
 
 
 @dataclass(frozen=True)
 class FigureSize:
-    """A narrower figure is laid out anew, and not shrunk: its type keeps its size."""
+    """A figure's width and resolution. A narrower one is reflowed, and keeps its font sizes."""
 
     width: float = 7.5  # inches: about two columns of a paper
     dpi: float = 300  # of a PNG
@@ -20,4 +20,4 @@ class FigureSize:
 
     @property
     def pixels(self) -> float:
-        return round(float(self.width) * PIXELS_AN_INCH, 2)
+        return round(float(self.width) * PIXELS_PER_INCH, 2)

@@ -12,7 +12,7 @@ _PREAMBLE = r"""% Needs \usepackage{xcolor} and, with pdfLaTeX, \usepackage[T1]{
 \providecommand{\ssaword}[2]{%
   {\fboxsep=0.7pt\relax\colorbox[HTML]{#1}{\strut #2}}}%
 """
-_OTHER_SCRIPTS = r"""% Some characters need XeLaTeX or LuaLaTeX,
+_UNICODE_PREAMBLE = r"""% Some characters need XeLaTeX or LuaLaTeX,
 % and a font that has them: for Chinese, \usepackage{ctex}. pdfLaTeX prints their code points.
 % Right-to-left text also needs babel.
 \providecommand{\ssachar}[2]{\ifdefined\Umathcode#1\else\texttt{\tiny U+#2}\fi}%
@@ -40,32 +40,32 @@ _ESCAPES = {c: "\\" + c for c in "#$%&_{}"} | {
     "≥": r"$\geq$",
 }
 _LATIN = set("ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿŒœŁłŠšŽžČč¡¿£€°·")
-_LONGEST_BOX = 24  # characters; a box cannot break across lines
+_MAX_BOX_LENGTH = 24  # characters; a box cannot break across lines
 _NO_SPACE = "\\hspace{0pt}%\n"  # where a line may still break
 
 
-def snippet(scenes: Sequence[Scene], look: DisplayOptions) -> str:
+def snippet(scenes: Sequence[Scene], options: DisplayOptions) -> str:
     blocks = []
     for scene in scenes:
         if scene.headline:
             blocks.append(_escape(scene.headline))
         for side, pane in enumerate(scene.panes):
             blocks += [rf"{{\small {_escape(line)}}}" for line in [pane.summary, *pane.lines]]
-            for name, shading, row in look.rows(pane, side):
+            for name, shading, row in options.text_shadings(pane, side):
                 blocks += [_text(pane, shading, row), _legend(name, shading.legend)]
     body = "\n\n".join(blocks)
-    macros = _PREAMBLE + (_OTHER_SCRIPTS if r"\ssachar" in body else "")
+    macros = _PREAMBLE + (_UNICODE_PREAMBLE if r"\ssachar" in body else "")
     return f"{macros}\\begin{{flushleft}}\n{body}\n\\end{{flushleft}}\n"
 
 
 def _text(pane: Pane, shading: Shading, row: int) -> str:
-    """A token a line, which keeps a long text within TeX's limit on the length of one."""
+    """Write a token a line, which keeps a long text within TeX's limit on line length."""
     parts: list[str] = []
     for i, level in enumerate(shading.levels[row].tolist()):
         before, characters = _gap(pane.gaps[i]), graphemes(pane.tokens[i])
-        for start in range(0, len(characters), _LONGEST_BOX):
-            piece = _escape("".join(characters[start : start + _LONGEST_BOX]))
-            parts += [before if parts else "", _box(shading.legend, level, piece)]
+        for start in range(0, len(characters), _MAX_BOX_LENGTH):
+            chunk = _escape("".join(characters[start : start + _MAX_BOX_LENGTH]))
+            parts += [before if parts else "", _box(shading.legend, level, chunk)]
             before = _NO_SPACE
     return "".join(parts)
 
@@ -78,9 +78,8 @@ def _gap(typed: str) -> str:
 
 def _legend(name: str, legend: Legend) -> str:
     levels = (-LEVELS, 0, LEVELS) if len(legend.hues) == 2 else (0, LEVELS // 2, LEVELS)
-    swatches = [
-        _box(legend, *pair) for pair in zip(levels, map(_escape, legend.ticks), strict=True)
-    ]
+    ticks = map(_escape, legend.ticks)
+    swatches = [_box(legend, level, tick) for level, tick in zip(levels, ticks, strict=True)]
     low, high = map(_escape, legend.ends)
     return rf"{{\footnotesize {name}, {legend.title}: {' '.join([low, *swatches, high]).strip()}}}"
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from ssa_core.common import limits
 from ssa_core.common.errors import SSAError
 from ssa_core.common.formatting import graphemes
-from ssa_core.render.static.figure_size import PIXELS_AN_INCH
-from ssa_core.render.static.svg import Figure
+from ssa_core.render.static.figure_size import PIXELS_PER_INCH
+from ssa_core.render.static.svg import SvgFigure
 
 if TYPE_CHECKING:
     import typst
@@ -21,36 +21,37 @@ _PAGE = b"""
 #set page(width: auto, height: auto, margin: 0pt)
 #image(bytes(sys.inputs.svg), format: "svg", width: float(sys.inputs.inches) * 1in)
 """
-_UNSEEN = ("Cf", "Zs", "Zl", "Zp")
-_PROBE = b"#sys.inputs.text"
+_INVISIBLE = ("Cf", "Zs", "Zl", "Zp")
+_FONT_PROBE = b"#sys.inputs.text"
 
 
-def pdf(figure: Figure) -> bytes:
-    return _page(figure, format="pdf", pdf_standards="1.5", pdf_tags=False)  # pdfTeX's version
+def pdf(figure: SvgFigure) -> bytes:
+    # PDF 1.5 is the version that pdfTeX writes.
+    return _render_page(figure, format="pdf", pdf_standards="1.5", pdf_tags=False)
 
 
-def png(figure: Figure, dpi: float) -> bytes:
+def png(figure: SvgFigure, dpi: float) -> bytes:
     from PIL import Image, PngImagePlugin
 
-    pixels = figure.width * figure.height * (dpi / PIXELS_AN_INCH) ** 2
+    pixels = figure.width * figure.height * (dpi / PIXELS_PER_INCH) ** 2
     if pixels > limits.PNG_PIXELS:
         raise SSAError(
             f"This PNG would have {pixels / 1e6:,.0f} million pixels, and the limit is "
             f"{limits.PNG_PIXELS / 1e6:.0f} million. Choose a lower dpi, or PDF."
         )
-    # Opened by its class, which does not take a large picture of our own for an attack.
-    picture: Image.Image = PngImagePlugin.PngImageFile(
-        io.BytesIO(_page(figure, format="png", ppi=float(dpi)))
+    # Unlike `Image.open`, the class does not take a large image for a decompression bomb.
+    image: Image.Image = PngImagePlugin.PngImageFile(
+        io.BytesIO(_render_page(figure, format="png", ppi=float(dpi)))
     )
-    picture.convert("RGB").save(stream := io.BytesIO(), "PNG", dpi=(dpi, dpi))
+    image.convert("RGB").save(stream := io.BytesIO(), "PNG", dpi=(dpi, dpi))
     return stream.getvalue()
 
 
-def note_on_fonts(figure: Figure) -> str | None:
-    """Which character no font on this machine has, if there is one."""
+def note_on_fonts(figure: SvgFigure) -> str | None:
+    """Write a warning that names the first character missing from every font here, if any."""
     lines = "\n".join(line for line in figure.markup.split("\n") if not line.isascii())
-    unusual = (each for each in dict.fromkeys(graphemes(lines)) if not each.isascii())
-    characters = [each for each in unusual if unicodedata.category(each[0]) not in _UNSEEN]
+    non_ascii = (each for each in dict.fromkeys(graphemes(lines)) if not each.isascii())
+    characters = [each for each in non_ascii if unicodedata.category(each[0]) not in _INVISIBLE]
     if _have_fonts(characters):
         return None
     ends = range(1, len(characters) + 1)
@@ -62,20 +63,19 @@ def note_on_fonts(figure: Figure) -> str | None:
 
 
 def _have_fonts(characters: list[str]) -> bool:
-    """PDF/A forbids a missing glyph, so Typst refuses to write one."""
+    """Test for glyphs by compiling to PDF/A, which Typst refuses if one is missing."""
     import typst
 
+    inputs = {"text": " ".join(characters)}
     try:
-        _compile(
-            _PROBE, {"text": " ".join(characters)}, format="pdf", pdf_standards="a-2b", timestamp=0
-        )
+        _compile(_FONT_PROBE, inputs, format="pdf", pdf_standards="a-2b", timestamp=0)
     except typst.TypstError as error:
         return "could not be displayed" not in str(error)
     return True
 
 
-def _page(figure: Figure, **options: Any) -> bytes:
-    inputs = {"svg": figure.markup, "inches": str(figure.width / PIXELS_AN_INCH)}
+def _render_page(figure: SvgFigure, **options: Any) -> bytes:
+    inputs = {"svg": figure.markup, "inches": str(figure.width / PIXELS_PER_INCH)}
     return _compile(_PAGE, inputs, **options)
 
 

@@ -14,7 +14,7 @@ from ssa_core.render.shading import LEVELS, PALETTES, Legend, Shading, css
 _INK = css(PALETTES["light"]["ink"])  # ink and paper are both set, to suit any terminal's theme
 
 
-def terminal(scenes: Sequence[Scene], look: DisplayOptions) -> RenderableType:
+def terminal(scenes: Sequence[Scene], options: DisplayOptions) -> RenderableType:
     parts: list[RenderableType] = []
     for scene in scenes:
         if parts:
@@ -24,22 +24,22 @@ def terminal(scenes: Sequence[Scene], look: DisplayOptions) -> RenderableType:
         for side, pane in enumerate(scene.panes):
             if len(scene.panes) > 1:
                 parts.append(Text(f"\n{pane.name}", "bold underline"))
-            parts.append(_pane(pane, look, side))
+            parts.append(_pane(pane, options, side))
         parts += [Text(remark, "dim") for remark in scene.remarks]
     return Group(*parts)
 
 
-def _pane(pane: Pane, look: DisplayOptions, side: int) -> RenderableType:
-    """The text once for each hop. Top words are spelled out, so it also reads without colour."""
-    chosen = look.map_of(pane)
+def _pane(pane: Pane, options: DisplayOptions, side: int) -> RenderableType:
+    """Show the text once for each hop, and list its top words for terminals without colour."""
+    chosen = options.selected_map(pane)
     hops = chosen.hops
     table = Table.grid(padding=(0, 2))
     table.add_column(style="bold", no_wrap=True)
     table.add_column(overflow="fold", ratio=3)
     table.add_column(style="dim", overflow="fold", ratio=1)
-    for hop in look.pinned(pane, side) or range(len(chosen.top)):
+    for hop in options.pinned(pane, side) or range(len(chosen.top)):
         top = (f"{pane.labels[i]} {format_number(hops.values[hop, i])}" for i in chosen.top[hop])
-        table.add_row(_name(pane, hop), _shaded(pane, hops, hop), Text(", ".join(top)))
+        table.add_row(_hop_name(pane, hop), _shaded_text(pane, hops, hop), Text(", ".join(top)))
     table.add_row("", _legend(hops.legend))
     stats = [
         Text.assemble(f"{stat.name:<12}", (stat.value, "bold"), (f"  {stat.detail}", "dim"))
@@ -49,7 +49,7 @@ def _pane(pane: Pane, look: DisplayOptions, side: int) -> RenderableType:
     return Group(*stats, *map(Text, pane.lines), *notes, Text(), table)
 
 
-def _name(pane: Pane, hop: int) -> Text:
+def _hop_name(pane: Pane, hop: int) -> Text:
     favourites = pane.roles[hop].words[:2] if pane.roles else []
     return Text.assemble(
         f"{pane.row} {hop + 1}", *((f" {word}", "not bold dim") for word in favourites)
@@ -63,7 +63,7 @@ def _legend(legend: Legend) -> Text:
     return Text.assemble(f"{low} ", *bar, f" {high}  {legend.title}")
 
 
-def _shaded(pane: Pane, shading: Shading, row: int) -> Text:
+def _shaded_text(pane: Pane, shading: Shading, row: int) -> Text:
     text = Text()
     for i, level in enumerate(shading.levels[row].tolist()):
         if i:

@@ -1,4 +1,4 @@
-"""Laying out words with no font at hand, from the widths of Helvetica and its likes."""
+"""Text layout without a font file, from the character widths of Helvetica and similar fonts."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ _EMS = {character: ems for ems, characters in _WIDTHS.items() for character in c
 PADDING = 0.12  # ems on either side of a token
 
 
-class Placed(NamedTuple):
+class PlacedToken(NamedTuple):
     token: int
     text: str
     line: float
@@ -37,7 +37,7 @@ class Placed(NamedTuple):
     width: float
 
 
-def width_of(text: str, size: float) -> float:
+def text_width(text: str, size: float) -> float:
     return size * sum(map(_ems, text if text.isascii() else graphemes(text)))
 
 
@@ -53,65 +53,65 @@ def _ems(character: str) -> float:
         return 1.0
     if unicodedata.bidirectional(first) in ("R", "AL"):
         return 0.5
-    return 0.72 if first.isupper() else 0.556 if first.isascii() else 0.6
+    if first.isupper():
+        return 0.72
+    return 0.556 if first.isascii() else 0.6
 
 
 def flow(
     tokens: list[str], gaps: list[str], size: float, room: float, padding: float = PADDING
-) -> list[Placed]:
-    """Tokens wrapped into lines. One that is wider than a line is cut into pieces."""
-    placed: list[Placed] = []
+) -> list[PlacedToken]:
+    """Wrap tokens into lines of width `room`, splitting any that is wider than a line."""
+    placed: list[PlacedToken] = []
     line = x = 0.0
     for index, token in enumerate(tokens):
         if placed and "\n" in gaps[index]:
             line, x = line + (1.5 if gaps[index].count("\n") > 1 else 1), 0
         elif placed and any(map(str.isspace, gaps[index])):
             x += (0.2 if padding else _EMS[" "]) * size
-        for piece in _pieces(token, size, 0.9 * room):
-            width = width_of(piece, size) + 2 * padding * size
+        for chunk in _split_to_fit(token, size, 0.9 * room):
+            width = text_width(chunk, size) + 2 * padding * size
             if x + width > room:
                 line, x = line + 1, 0
-            placed.append(Placed(index, piece, line, x, width))
+            placed.append(PlacedToken(index, chunk, line, x, width))
             x += width
     base = next(filter(None, map(_direction, tokens)), "L")
-    return [
-        word
-        for _, words in groupby(placed, lambda word: word.line)
-        for word in _ordered(list(words), base, room)
-    ]
+    lines = [list(words) for _, words in groupby(placed, lambda word: word.line)]
+    return [word for words in lines for word in _apply_bidi_order(words, base, room)]
 
 
-def clipped(text: str, size: float, room: float) -> str:
-    """A label, with an ellipsis in place of what does not fit."""
+def truncate_to_width(text: str, size: float, room: float) -> str:
+    """Truncate a label with an ellipsis until it fits in `room`."""
     length = len(graphemes(text))
-    while length > 1 and width_of(truncate(text, length), size) > room:
+    while length > 1 and text_width(truncate(text, length), size) > room:
         length -= 1
     return truncate(text, length)
 
 
-def _pieces(token: str, size: float, room: float) -> Iterator[str]:
-    piece, width = "", 0.0
+def _split_to_fit(token: str, size: float, room: float) -> Iterator[str]:
+    chunk, width = "", 0.0
     for character in graphemes(token):
         if (width := width + size * _ems(character)) > room:
-            yield piece
-            piece, width = "", size * _ems(character)
-        piece += character
-    yield piece
+            yield chunk
+            chunk, width = "", size * _ems(character)
+        chunk += character
+    yield chunk
 
 
 def _direction(text: str) -> str:
-    """L or R by the first letter, or nothing for marks and numbers."""
+    """Return "L" or "R" by the first letter's direction, or "" for punctuation and numbers."""
     kinds = map(unicodedata.bidirectional, text)
     return next(("L" if kind == "L" else "R" for kind in kinds if kind in ("L", "R", "AL")), "")
 
 
-def _ordered(line: list[Placed], base: str, room: float) -> list[Placed]:
+def _apply_bidi_order(line: list[PlacedToken], base: str, room: float) -> list[PlacedToken]:
     """Mirror each run that goes against the text's direction, and a right-to-left line itself."""
     directions = [_direction(word.text) for word in line]
     start = None
     for i, direction in enumerate([*directions, base]):
         if direction not in ("", base):
-            start, end = i if start is None else start, i
+            start = i if start is None else start
+            end = i
         elif direction == base and start is not None:
             span = line[start].x + line[end].x + line[end].width
             line[start : end + 1] = [

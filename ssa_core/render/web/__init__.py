@@ -1,1 +1,1 @@
-"""The hop view: JavaScript modules, and the Python that hands them to a browser."""
+"""The hop view: JavaScript modules, and the Python that sends them to a browser."""

@@ -16,24 +16,24 @@ WEB = Path(__file__).parent
 
 @cache
 def bundle(entry: Path) -> str:
-    """A script that leaves in `entry` an address from which to import that module.
+    """Make a script that sets `entry` to a URL from which that module can be imported.
 
     A notebook or a saved page has no server to fetch files from. So the module and all that it
-    imports travel as text, and `link.js` gives each an address inside the browser.
+    imports travel as text, and `link.js` gives each a blob URL inside the browser.
     """
-    modules = json.dumps(_with_imports(entry, {})).replace("</", "<\\/")
+    modules = json.dumps(_collect_modules(entry, {})).replace("</", "<\\/")
     link = (WEB / "link.js").read_text(encoding="utf-8")
     return f"{link}\nconst entry = link({modules}, {json.dumps(entry.name)});\n"
 
 
-def _with_imports(path: Path, modules: dict[str, Any]) -> dict[str, Any]:
-    """By file name: each module's source, and what it imports from beside it or from `WEB`."""
+def _collect_modules(path: Path, modules: dict[str, Any]) -> dict[str, Any]:
+    """Add a module and its imports, from its own folder or `WEB`, to `modules` by file name."""
     source = path.read_text(encoding="utf-8")
     imports = [line.split('"')[-2] for line in source.splitlines() if line.endswith('.js";')]
     modules[path.name] = {"source": source, "imports": imports}
     for imported in imports:
         if (name := Path(imported).name) not in modules:
-            _with_imports((path.parent if imported.startswith("./") else WEB) / name, modules)
+            _collect_modules((path.parent if imported.startswith("./") else WEB) / name, modules)
     return modules
 
 
@@ -50,7 +50,7 @@ def style() -> str:
 
 
 def to_jsonable(value: Any) -> Any:
-    """Dataclasses as plain JSON values, with each array in base64."""
+    """Convert dataclasses to plain JSON values, with each array in base64."""
     if isinstance(value, str | float):
         return value
     if isinstance(value, np.ndarray):

@@ -1,21 +1,21 @@
-// The two ways to lay tokens out across the hops' rows: a column for each word, or a strip.
+// The two layouts of tokens along the hops' rows: a column for each word, or a dense strip.
 import { clamp, el, range, sum } from "./dom.js";
-import { drawCells, EMPTY, painter } from "./shades.js";
+import { drawCells, EMPTY_CELL, painter } from "./shades.js";
 
-export const NARROWEST_COLUMN = 17;
+export const MIN_COLUMN_WIDTH = 17;
 const SLANT = Math.sin((50 * Math.PI) / 180);
 
-/** Words lie flat over columns of their own width if all fit so, and slant if not. */
-export class Columns {
-  /** `lengths` are those of the labels, in pixels. */
+/** A column for each word. The labels are horizontal if all fit, and slanted if not. */
+export class ColumnLayout {
+  /** `lengths` are the widths of the labels, in pixels. */
   constructor(labels, lengths, room, em) {
     const n = labels.length;
-    const needs = lengths.map((length) => Math.max(length + 7, NARROWEST_COLUMN));
-    const slack = room - sum(needs);
-    const even = Math.min(room / n, Math.max(6 * em, ...needs));
-    const slanted = slack < 0;
-    const allEven = slanted || even >= Math.max(...needs);
-    const widths = needs.map((need) => (allEven ? even : need + slack / n));
+    const minWidths = lengths.map((length) => Math.max(length + 7, MIN_COLUMN_WIDTH));
+    const spare = room - sum(minWidths);
+    const even = Math.min(room / n, Math.max(6 * em, ...minWidths));
+    const slanted = spare < 0;
+    const allEven = slanted || even >= Math.max(...minWidths);
+    const widths = minWidths.map((need) => (allEven ? even : need + spare / n));
 
     this.edges = [0];
     for (const width of widths) this.edges.push(this.edges.at(-1) + width);
@@ -24,8 +24,8 @@ export class Columns {
       return el("bdi", { style: `left:${middle}px` }, label);
     });
     const height = slanted ? Math.max(...lengths) * SLANT + em : 1.6 * em;
-    const look = { class: slanted ? "words slanted" : "words", style: `height:${height}px` };
-    this.header = el("div", look, ...this.words);
+    const attributes = { class: slanted ? "words slanted" : "words", style: `height:${height}px` };
+    this.header = el("div", attributes, ...this.words);
   }
 
   draw(context, root, shading, rowHeight) {
@@ -39,7 +39,7 @@ export class Columns {
 }
 
 /** The whole text in one band, with no words over it. */
-export class Strip {
+export class StripLayout {
   constructor(n, width) {
     this.n = n;
     this.edges = range(n + 1).map((token) => (token * width) / n);
@@ -59,32 +59,32 @@ export class Strip {
   drawRow(context, levels, paint, y, height) {
     const width = this.edges.at(-1);
     const bars = Math.min(this.n, Math.floor(width / 3));
-    context.fillStyle = EMPTY;
+    context.fillStyle = EMPTY_CELL;
     context.fillRect(0, y, width, height);
     for (let bar = 0; bar < bars; bar++) {
       const from = Math.floor((bar * this.n) / bars);
       const to = Math.floor(((bar + 1) * this.n) / bars);
-      const level = levels[strongest(levels, from, to)];
+      const level = levels[argmaxAbs(levels, from, to)];
       if (level === 0) continue;
       const left = Math.round(this.edges[from]);
       const right = Math.round(this.edges[to]);
       // A negative bar hangs in the lower half, so that its sign does not rest on colour.
-      const drop = level < 0 ? height / 2 : 0;
+      const offset = level < 0 ? height / 2 : 0;
       context.fillStyle = paint(level);
-      context.fillRect(left, y + drop, right - left, height - drop);
+      context.fillRect(left, y + offset, right - left, height - offset);
     }
   }
 
-  /** Where tokens are denser than pixels, the strongest of `values` within two pixels. */
+  /** Find the token at `x`. Of several within two pixels, pick the strongest in `values`. */
   tokenAt(x, values) {
-    const pitch = this.edges[1];
-    const token = clamp(Math.floor(x / pitch), 0, this.n - 1);
-    const reach = Math.floor(2 / pitch);
-    return strongest(values, Math.max(0, token - reach), Math.min(this.n, token + reach + 1));
+    const tokenWidth = this.edges[1];
+    const token = clamp(Math.floor(x / tokenWidth), 0, this.n - 1);
+    const reach = Math.floor(2 / tokenWidth);
+    return argmaxAbs(values, Math.max(0, token - reach), Math.min(this.n, token + reach + 1));
   }
 }
 
-function strongest(values, from, to) {
+function argmaxAbs(values, from, to) {
   let best = from;
   for (let i = from + 1; i < to; i++) {
     if (Math.abs(values[i]) > Math.abs(values[best])) best = i;

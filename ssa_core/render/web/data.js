@@ -1,11 +1,11 @@
-// Reading what `plain` in browser.py has written.
+// Decoding the JSON that `to_jsonable` in bundling.py writes.
 import { range } from "./dom.js";
 
-/** The same value, with each base64 array as rows of typed arrays. */
+/** Copy a JSON value, replacing each base64 matrix with rows of typed arrays. */
 export function decoded(value) {
   if (value === null || typeof value !== "object" || ArrayBuffer.isView(value)) return value;
   if (Array.isArray(value)) return typeof value[0] === "object" ? value.map(decoded) : value;
-  if (value.dtype) return matrixOf(value);
+  if (value.dtype) return decodeMatrix(value);
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, decoded(item)]));
 }
 
@@ -16,7 +16,7 @@ export function bytesOf(base64) {
   return bytes;
 }
 
-function matrixOf({ dtype, shape, data }) {
+function decodeMatrix({ dtype, shape, data }) {
   const { buffer } = bytesOf(data);
   const flat = dtype === "int8" ? new Int8Array(buffer) : new Float32Array(buffer);
   const [rows, columns] = shape;

@@ -1,6 +1,6 @@
-// Small helpers. A user's text only ever enters the page as a text node.
+// DOM and array helpers. A user's text only ever enters the page as a text node.
 
-/** An element. A child that is false, null or empty is left out. */
+/** Create an element. A child that is false, null or empty is left out. */
 export function el(tag, properties = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(properties)) {
@@ -16,42 +16,43 @@ export function button(properties, ...children) {
   return el("button", { type: "button", ...properties }, ...children);
 }
 
-/** A line of small print. */
+/** Create a paragraph of small, muted text. */
 export function meaning(...children) {
   return el("p", { class: "meaning" }, ...children);
 }
 
-/** The component's own element inside `parent`, made on first use. */
+/** Get the component's root element in `parent`, creating it if needed, and set its theme. */
 export function rootIn(parent) {
   const root = parent.querySelector(".ssa") ?? parent.appendChild(el("div", { class: "ssa" }));
   // The colour of the surrounding text tells the theme, in the app, a notebook or a file alike.
   const { color } = getComputedStyle(parent.host ?? parent);
-  const channels = color.match(/[\d.]+/g) ?? []; // none while it is detached
+  const channels = color.match(/[\d.]+/g) ?? []; // empty if detached
   const [red, green, blue] = channels.map(Number);
   const theme = red + green + blue > 384 ? "dark" : "light";
-  if (root.dataset.theme !== theme) root.dataset.theme = theme; // setting it restyles all within
+  if (root.dataset.theme !== theme) root.dataset.theme = theme; // a write restyles the subtree
   return root;
 }
 
-/** Replace what is in `root`, and keep the keyboard's focus. */
+/** Replace the children of `root`, keeping the keyboard focus. */
 export function redraw(root, ...children) {
   keepingFocus(root, () => root.replaceChildren(...children));
 }
 
-/** After `draw`, the focus is on the same kind of control in the same place. */
+/** Call `draw`, then focus the control of the same kind and index as had the focus before. */
 export function keepingFocus(root, draw) {
   const focused = root.getRootNode().activeElement;
   if (!root.contains(focused)) return draw();
   const kindOf = (node) => node.tagName + node.parentNode.closest("[class]").classList[0];
   const kind = kindOf(focused);
-  const alike = () => [...root.querySelectorAll(focused.tagName)].filter((n) => kindOf(n) === kind);
-  const place = alike().indexOf(focused);
+  const similarControls = () =>
+    [...root.querySelectorAll(focused.tagName)].filter((n) => kindOf(n) === kind);
+  const index = similarControls().indexOf(focused);
   draw();
-  const now = alike();
-  now[Math.min(place, now.length - 1)]?.focus({ preventScroll: true });
+  const controls = similarControls();
+  controls[Math.min(index, controls.length - 1)]?.focus({ preventScroll: true });
 }
 
-/** Buttons of which one is pressed. `choices` maps each value to its label. */
+/** Create a group of toggle buttons. `choices` maps each value to its label. */
 export function switcher(name, choices, choose) {
   const buttons = Object.entries(choices).map(([value, label]) =>
     button({ value, onclick: () => choose(value) }, label),
@@ -59,34 +60,36 @@ export function switcher(name, choices, choose) {
   return el("div", { class: "switch", role: "group", "aria-label": name }, ...buttons);
 }
 
-/** Press the button of a `switcher` that has that value, and give the switcher. */
+/** Mark the button with that value as pressed in a `switcher`, and return the group. */
 export function press(node, value) {
   for (const each of node.children) each.ariaPressed = each.value === value;
   return node;
 }
 
-/** Call `draw` now, and whenever the page changes size. Gives the function that stops that. */
-export function whenResized(root, draw) {
-  root.resizing?.disconnect();
-  root.resizing = new ResizeObserver(() => requestAnimationFrame(() => root.isConnected && draw()));
-  root.resizing.observe(document.body);
-  return () => root.resizing.disconnect();
+/** Call `draw` now and whenever the page is resized. Returns a function that stops this. */
+export function onResize(root, draw) {
+  root.resizeObserver?.disconnect();
+  root.resizeObserver = new ResizeObserver(() =>
+    requestAnimationFrame(() => root.isConnected && draw()),
+  );
+  root.resizeObserver.observe(document.body);
+  return () => root.resizeObserver.disconnect();
 }
 
-/** Let a textarea grow with its text, where the style sheet cannot see to that. */
+/** Grow a textarea with its text, in browsers without CSS `field-sizing`. */
 export function fitToText(box) {
   if (CSS.supports("field-sizing", "content")) return;
   box.style.height = "auto";
   box.style.height = `${box.scrollHeight + 2}px`;
 }
 
-/** The size of the type in `node`, in pixels. */
-export function emOf(node) {
+/** Get the font size of `node`, in pixels. */
+export function fontSize(node) {
   return parseFloat(getComputedStyle(node).fontSize);
 }
 
-/** Size a canvas for sharp drawing in CSS pixels, and give its context. */
-export function sharp(canvas, width, height) {
+/** Size and clear a canvas for the device's pixel ratio. Its context draws in CSS pixels. */
+export function initCanvas(canvas, width, height) {
   const ratio = Math.max(1, window.devicePixelRatio);
   const size = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
   if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
@@ -100,23 +103,24 @@ export function sharp(canvas, width, height) {
   return context;
 }
 
-/** Put an outline over a rectangle, or hide it if there is none. */
-export function place(node, box) {
+/** Position an outline over `box`, or hide it if there is no box. */
+export function setOutline(node, box) {
   node.hidden = !box;
   if (!box) return;
   const { x, y, width, height } = box;
   node.style.cssText = `left:${x}px;top:${y}px;width:${width}px;height:${height}px`;
 }
 
-/** The height from a node's top to the bottom of the window, with the page scrolled to its top. */
-export function roomBelow(node) {
+/** Measure from a node's top to the bottom of the window, as if the page were not scrolled. */
+export function heightBelow(node) {
   let top = node.getBoundingClientRect().top;
-  for (let up = node; up; up = up.parentNode ?? up.host) top += up.scrollTop ?? 0;
+  for (let ancestor = node; ancestor; ancestor = ancestor.parentNode ?? ancestor.host)
+    top += ancestor.scrollTop ?? 0;
   return innerHeight - top - 16;
 }
 
-/** The first item, and as many more as fit in `room`; and the width that they use. */
-export function fitting(all, room, widthOf) {
+/** Take the first item and as many more as fit in `room`, and measure the width used. */
+export function fitItems(all, room, widthOf) {
   const items = [];
   let used = 0;
   for (const item of all) {
@@ -136,7 +140,6 @@ export function sum(values) {
   return values.reduce((total, value) => total + value, 0);
 }
 
-/** The whole numbers from 0 up to `length`, which is left out. */
 export function range(length) {
   return Array.from({ length }, (_, index) => index);
 }

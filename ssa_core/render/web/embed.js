@@ -1,4 +1,4 @@
-// Bringing exported scenes to life. Each gets a shadow root, which hides its still version.
+// Making exported scenes interactive. Each gets a shadow root, which hides its static HTML.
 import { el } from "./dom.js";
 import { showReplay } from "./replay.js";
 import { showScene } from "./view.js";

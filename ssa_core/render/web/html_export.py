@@ -1,4 +1,4 @@
-"""Scenes as HTML that needs no network: a piece for a notebook, or a whole file."""
+"""Scenes as HTML that needs no network: a fragment for a notebook, or a whole file."""
 
 import json
 from collections.abc import Sequence
@@ -15,37 +15,40 @@ from ssa_core.render.scene import Pane, Scene
 from ssa_core.render.shading import PALETTES, css
 from ssa_core.render.web import bundling
 
-_RULE = '<hr style="margin:2em 0;opacity:0.3">\n'
+_SEPARATOR = '<hr style="margin:2em 0;opacity:0.3">\n'
 _PAPER, _INK = (
     {theme: css(PALETTES[theme][part]) for theme in PALETTES} for part in ("paper", "ink")
 )
 
 
-def fragment(scenes: Sequence[Scene], look: DisplayOptions, page_keys: bool = False) -> str:
-    """The shaded texts as plain HTML, and a script that puts a hop view in the place of each."""
-    options, hosts = {"state": asdict(look), "pageKeys": page_keys}, []
-    for scene in scenes:
-        hosts.append(_host({"scene": scene, "options": options}, _still(scene, look)))
-    return _RULE.join(hosts) + _script()
+def fragment(scenes: Sequence[Scene], options: DisplayOptions, page_keys: bool = False) -> str:
+    """Render the shaded texts as plain HTML, with a script that replaces each by a hop view."""
+    view_options = {"state": asdict(options), "pageKeys": page_keys}
+    hosts = [
+        _host_element({"scene": scene, "options": view_options}, _fallback_html(scene, options))
+        for scene in scenes
+    ]
+    return _SEPARATOR.join(hosts) + _script()
 
 
-def replay_fragment(scene: ReplayScene, look: DisplayOptions, page_keys: bool = False) -> str:
-    """Where no script runs, it shows the frame at which it would open."""
+def replay_fragment(scene: ReplayScene, options: DisplayOptions, page_keys: bool = False) -> str:
+    """Render a replay as HTML. Without JavaScript, it shows the initial frame."""
     sizes = [len(axis.values) for axis in scene.sliders]
     frame = scene.frames[scene.cells[np.ravel_multi_index(tuple(scene.start), sizes)]]
-    still = _still(Scene([Pane(**scene.frames[0].pane | frame.pane)], frame.sentence), look)
-    options = {"state": asdict(look), "pageKeys": page_keys}
-    return _host({"replay": scene, "options": options}, still) + _script()
+    pane = Pane(**scene.frames[0].pane | frame.pane)
+    fallback = _fallback_html(Scene([pane], frame.sentence), options)
+    view_options = {"state": asdict(options), "pageKeys": page_keys}
+    return _host_element({"replay": scene, "options": view_options}, fallback) + _script()
 
 
-def _host(content: dict[str, object], still: str) -> str:
+def _host_element(content: dict[str, object], fallback: str) -> str:
     data = escape(json.dumps(bundling.to_jsonable(content), allow_nan=False))
-    return f'<div class="mathjax_ignore tex2jax_ignore" data-ssa-scene="{data}">{still}</div>\n'
+    return f'<div class="mathjax_ignore tex2jax_ignore" data-ssa-scene="{data}">{fallback}</div>\n'
 
 
 @cache
 def _script() -> str:
-    """The import is a script of its own, so that the page has loaded only once that has run."""
+    """Make the loader. It imports in a second script, so that the page's load event waits."""
     return f"""<script type="module">
 {bundling.bundle(bundling.WEB / "embed.js")}
 const style = {json.dumps(bundling.style())};
@@ -56,8 +59,8 @@ document.head.append(script);
 </script>"""
 
 
-def document(scenes: Sequence[Scene], look: DisplayOptions) -> str:
-    body = fragment(scenes, look, page_keys=len(scenes) == 1)
+def document(scenes: Sequence[Scene], options: DisplayOptions) -> str:
+    body = fragment(scenes, options, page_keys=len(scenes) == 1)
     return wrap_in_document(" ".join(scenes[0].panes[0].tokens[:30]), body)
 
 
@@ -83,11 +86,11 @@ html {{ color-scheme: light dark; background: {_PAPER["light"]}; color: {_INK["l
 """
 
 
-def _still(scene: Scene, look: DisplayOptions) -> str:
+def _fallback_html(scene: Scene, options: DisplayOptions) -> str:
     parts = [f"<p><b>{escape(scene.headline)}</b></p>"] if scene.headline else []
     for side, pane in enumerate(scene.panes):
         parts += [f"<p>{escape(line)}</p>" for line in [pane.summary, *pane.lines]]
-        for name, shading, row in look.rows(pane, side):
+        for name, shading, row in options.text_shadings(pane, side):
             colours = [css(shading.legend.colour(level)) for level in shading.levels[row].tolist()]
             words = "".join(
                 f'{escape(gap)}<span style="background-color:{colour};color:{_INK["light"]}">'

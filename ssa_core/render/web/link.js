@@ -1,22 +1,17 @@
-// Importing modules that came as text, with no server to fetch them from.
-// This is no module itself: it starts a page's script, or a worker's.
+// Importing modules from their source text, with no server to fetch them from.
+// This file is not a module: it is pasted at the start of a page's or a worker's script.
 
-/**
- * An address for the module of that name, inside this browser.
- *
- * `modules` has each file's `source`, and the paths that it `imports`. Each path is replaced by
- * the address of its own module.
- */
-// biome-ignore lint/correctness/noUnusedVariables: browser.py adds the call
+/** Make a blob URL for the named module, replacing each path that it imports with one too. */
+// biome-ignore lint/correctness/noUnusedVariables: bundling.py adds the call
 function link(modules, name) {
   const module = modules[name];
-  if (!module.address) {
+  if (!module.url) {
     let source = module.source;
     for (const path of module.imports) {
-      const address = link(modules, path.split("/").at(-1));
-      source = source.replace(`"${path}"`, `"${address}"`);
+      const url = link(modules, path.split("/").at(-1));
+      source = source.replace(`"${path}"`, `"${url}"`);
     }
-    module.address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+    module.url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
   }
-  return module.address;
+  return module.url;
 }

@@ -1,46 +1,47 @@
-// Changing only what differs. A browser styles and lays out what is new, and keeps all the rest.
+// Patching the DOM in place, so that the browser restyles and lays out only what has changed.
 
 const HANDLERS = "click keydown scroll pointerenter pointerleave pointermove pointerover"
   .split(" ")
   .map((event) => `on${event}`);
-const OF_A_DRAWING = ["width", "height", "style"];
+const CANVAS_SIZE_ATTRIBUTES = ["width", "height", "style"];
 
 /**
- * Make the children of `parent` look and act like those of `model`, which is used up. A node with
- * an `own` sees to its children itself. Gives the node that stands for each that was not needed.
+ * Patch the children of `parent` to match those of `template`, which is consumed. A node with a
+ * `managed` property updates its children itself. Returns a map from each template node to the
+ * existing node that was reused for it.
  */
-export function morph(parent, model, kept = new Map()) {
-  let [node, next] = [parent.firstChild, model.firstChild];
+export function morph(parent, template, reused = new Map()) {
+  let [node, next] = [parent.firstChild, template.firstChild];
   while (node || next) {
-    const following = [node?.nextSibling, next?.nextSibling];
+    const siblings = [node?.nextSibling, next?.nextSibling];
     if (!node) parent.append(next);
     else if (!next) node.remove();
-    else if (isAlike(node, next)) update(node, next, kept);
+    else if (canReuse(node, next)) update(node, next, reused);
     else node.replaceWith(next);
-    [node, next] = following;
+    [node, next] = siblings;
   }
-  return kept;
+  return reused;
 }
 
-function isAlike(node, next) {
-  return node.nodeName === next.nodeName && Boolean(node.own) === Boolean(next.own);
+function canReuse(node, next) {
+  return node.nodeName === next.nodeName && Boolean(node.managed) === Boolean(next.managed);
 }
 
-function update(node, next, kept) {
+function update(node, next, reused) {
   if (node.nodeType === Node.TEXT_NODE) {
     if (node.data !== next.data) node.data = next.data;
     return;
   }
-  kept.set(next, node);
+  reused.set(next, node);
   if (!node.isEqualNode(next)) copyAttributes(node, next);
   for (const name of HANDLERS) if (node[name] !== next[name]) node[name] = next[name];
-  if (!next.own) morph(node, next, kept);
+  if (!next.managed) morph(node, next, reused);
 }
 
 function copyAttributes(node, next) {
   for (const name of new Set([...node.getAttributeNames(), ...next.getAttributeNames()])) {
     const value = next.getAttribute(name);
-    const wouldClear = node.nodeName === "CANVAS" && OF_A_DRAWING.includes(name);
+    const wouldClear = node.nodeName === "CANVAS" && CANVAS_SIZE_ATTRIBUTES.includes(name);
     if (wouldClear || value === node.getAttribute(name)) continue;
     if (value === null) node.removeAttribute(name);
     else if (name === "style") node.style.cssText = value;
@@ -48,11 +49,12 @@ function copyAttributes(node, next) {
   }
 }
 
-/** After `morph`, point each field of `part` that holds nodes at those that are in the page. */
-export function relink(part, kept) {
-  const inPage = (node) => kept.get(node) ?? node;
-  for (const [name, value] of Object.entries(part)) {
-    if (value instanceof Node) part[name] = inPage(value);
-    else if (Array.isArray(value) && value[0] instanceof Node) part[name] = value.map(inPage);
+/** After `morph`, replace the template nodes in the fields of `component` with the reused ones. */
+export function relink(component, reused) {
+  const liveNode = (node) => reused.get(node) ?? node;
+  for (const [name, value] of Object.entries(component)) {
+    if (value instanceof Node) component[name] = liveNode(value);
+    else if (Array.isArray(value) && value[0] instanceof Node)
+      component[name] = value.map(liveNode);
   }
 }

@@ -1,186 +1,174 @@
-// A row for each hop, with its name before it and its figures after.
-import { Columns, NARROWEST_COLUMN, Strip } from "./columns.js";
-import { button, clamp, el, emOf, fitting, place, sharp, sum } from "./dom.js";
+// The heatmap of hops by tokens, with each row's name before it and its value after.
+import { ColumnLayout, MIN_COLUMN_WIDTH, StripLayout } from "./columns.js";
+import { button, clamp, el, fitItems, fontSize, initCanvas, setOutline, sum } from "./dom.js";
 import { morph, relink } from "./morph.js";
-import { Names, shareBars } from "./roles.js";
-import { number } from "./rules.js";
+import { NameColumn, shareBars } from "./roles.js";
+import { formatNumber } from "./rules.js";
 
-const RULER = el("canvas").getContext("2d");
+const MEASURING_CONTEXT = el("canvas").getContext("2d");
 
-export class Rows {
+export class HopRows {
   /** `names` label the rows. Without `top`, the rows are not hops and cannot be chosen. */
-  constructor(
-    root,
-    { shading, labels, names, top, asides = [], roles = [], width, rowHeight, steady },
-    on,
-  ) {
-    Object.assign(this, { root, shading, labels, top, asides, roles, rowHeight, on });
-    this.em = emOf(root);
-    this.family = getComputedStyle(root).fontFamily;
+  constructor(root, spec, handlers) {
+    const { shading, labels, names, top, width, rowHeight, annotations = [], roles = [] } = spec;
+    Object.assign(this, { root, shading, labels, top, annotations, roles, rowHeight, handlers });
+    this.em = fontSize(root);
+    this.fontFamily = getComputedStyle(root).fontFamily;
     const description = `${shading.legend.title} of each token, by row`;
     this.canvas = el("canvas", { role: "img", "aria-label": description });
 
-    const columns = labels.length * NARROWEST_COLUMN * (this.em / 14);
-    const spare = width - 3.5 * this.em - columns;
-    this.namesFor = (roles) =>
-      new Names({ names, roles, width, spare, rowHeight, steady }, this.em, (em) => this.ruler(em));
-    const before = this.namesFor(roles);
-    const room = width - before.width - 3.5 * this.em;
-    this.nameWidth = before.width;
-    this.isStrip = columns > room;
-    const topWidth =
-      this.isStrip && top
-        ? clamp(room * 0.4, Math.min(6.8 * this.em, room * 0.6), 20 * this.em)
-        : 0;
+    const columnsWidth = labels.length * MIN_COLUMN_WIDTH * (this.em / 14);
+    const spare = width - 3.5 * this.em - columnsWidth;
+    this.layOutNames = (roles) =>
+      new NameColumn({ ...spec, roles, spare }, this.em, (size) => this.measurer(size));
+    const nameColumn = this.layOutNames(roles);
+    const room = width - nameColumn.width - 3.5 * this.em;
+    this.nameWidth = nameColumn.width;
+    this.isStrip = columnsWidth > room;
+    const minTopWidth = Math.min(6.8 * this.em, room * 0.6);
+    const topWidth = this.isStrip && top ? clamp(room * 0.4, minTopWidth, 20 * this.em) : 0;
     this.layout = this.isStrip
-      ? new Strip(labels.length, room - topWidth)
-      : new Columns(labels, labels.map(this.ruler(this.em)), room, this.em);
+      ? new StripLayout(labels.length, room - topWidth)
+      : new ColumnLayout(labels, labels.map(this.measurer(this.em)), room, this.em);
 
     this.buttons = names.map((name) => (top ? button({}, name) : el("span", {}, name)));
     this.names = this.buttons.map((name, row) =>
-      el("div", top ? this.pointing(row) : {}, name, before.words(row)),
+      el("div", top ? this.hopHandlers(row) : {}, name, nameColumn.favouriteWords(row)),
     );
-    this.veils = roles.map((_, row) => el("div", { class: "veil", style: `--at:${row}` }));
-    const bars = asides.length === 0 && shareBars(roles);
+    this.fadeOverlays = roles.map((_, row) => el("div", { class: "veil", style: `--at:${row}` }));
+    const bars = annotations.length === 0 && shareBars(roles);
     const valuesHeading = bars && el("div", { class: "heading after" }, "matters");
-    if (bars) this.asides = roles.map(({ share }) => `${Math.round(100 * share)}%`);
+    if (bars) this.annotations = roles.map(({ share }) => `${Math.round(100 * share)}%`);
     this.values = names.map(() => el("span"));
     this.rowOutlines = [0, 1].map(() => el("div", { class: "outline", hidden: "" }));
     this.columnOutline = el("div", { class: "outline column", hidden: "" });
     const outlines = [...this.rowOutlines, this.columnOutline];
     this.topWidth = topWidth;
-    this.tops = topWidth > 0 && this.topWords(topWidth);
-    this.node = el(
-      "div",
-      { class: "rows", style: `--row:${rowHeight}px;--names:${before.width}px` },
-      before.header,
-      this.layout.header,
-      valuesHeading,
-      el("div", { class: before.twoLines ? "names two-lines" : "names" }, ...this.names),
-      el("div", { class: "cells" }, this.canvas, ...this.veils, ...outlines),
-      rowHeight >= 1.3 * this.em && bars,
-      el("div", { class: "values" }, ...this.values),
-      this.tops,
-    );
+    this.topWordsNode = topWidth > 0 && this.buildTopWords(topWidth);
+    const namesClass = nameColumn.twoLines ? "names two-lines" : "names";
+    const rowNames = el("div", { class: namesClass }, ...this.names);
+    const cells = el("div", { class: "cells" }, this.canvas, ...this.fadeOverlays, ...outlines);
+    const values = el("div", { class: "values" }, ...this.values);
+    const header = [nameColumn.header, this.layout.header, valuesHeading];
+    const body = [rowNames, cells, rowHeight >= 1.3 * this.em && bars, values, this.topWordsNode];
+    const style = `--row:${rowHeight}px;--names:${nameColumn.width}px`;
+    this.node = el("div", { class: "rows", style }, ...header, ...body);
     this.listen();
   }
 
-  /** Once `morph` has brought it into the page. */
-  enter(kept) {
-    for (const part of [this, this.layout]) relink(part, kept);
+  /** Finish drawing, once `morph` has put the nodes in the page. */
+  mount(reused) {
+    for (const part of [this, this.layout]) relink(part, reused);
     this.draw();
   }
 
-  /** Other weights for the same tokens and on the same scale, in a `steady` layout. */
-  refill({ hops, top }, roles) {
+  /** Show other weights for the same tokens and scale. It needs a `fixedColumns` layout. */
+  updateWeights({ hops, top }, roles) {
     Object.assign(this, { shading: hops, top, roles });
     this.draw();
-    const before = this.namesFor(roles);
+    const nameColumn = this.layOutNames(roles);
     for (const [row, name] of this.names.entries()) {
       name.querySelector(".favourite-words")?.remove();
-      name.append(...[before.words(row)].filter(Boolean));
+      const words = nameColumn.favouriteWords(row);
+      if (words) name.append(words);
     }
-    if (this.tops) morph(this.tops, this.topWords(this.topWidth));
+    if (this.topWordsNode) morph(this.topWordsNode, this.buildTopWords(this.topWidth));
   }
 
-  /** A function from a text to its width in type of that size. */
-  ruler(size) {
-    RULER.font = `${size}px ${this.family}`;
-    return (text) => RULER.measureText(text).width;
+  /** Make a function from a text to its width at that font size. */
+  measurer(size) {
+    MEASURING_CONTEXT.font = `${size}px ${this.fontFamily}`;
+    return (text) => MEASURING_CONTEXT.measureText(text).width;
   }
 
   draw() {
     const { root, layout, shading, rowHeight } = this;
-    const context = sharp(this.canvas, layout.edges.at(-1), shading.levels.length * rowHeight);
-    context.font = `${0.85 * this.em}px ${this.family}`;
+    const height = shading.levels.length * rowHeight;
+    const context = initCanvas(this.canvas, layout.edges.at(-1), height);
+    context.font = `${0.85 * this.em}px ${this.fontFamily}`;
     layout.draw(context, root, shading, rowHeight);
   }
 
-  /** Beside a strip: each row's first word, shortened if need be, and the others if they fit. */
-  topWords(width) {
+  /** List each row's top word beside a strip, truncated if need be, and the next if they fit. */
+  buildTopWords(width) {
     const size = Math.min(this.em, 0.9 * this.rowHeight);
-    const widthOf = this.ruler(size);
+    const widthOf = this.measurer(size);
     const lists = this.top.map((tokens, row) => {
-      const all = tokens.map((token) => [
-        this.labels[token],
-        number(this.shading.values[row][token]),
-      ]);
-      const { items } = fitting(all, width, ([word, weight]) => widthOf(word + weight) + size);
-      const nodes = items.flatMap(([word, weight]) => [
-        el("bdi", {}, word),
-        el("small", {}, weight),
-      ]);
-      return el("span", this.pointing(row), ...nodes);
+      const weights = this.shading.values[row];
+      const pairs = tokens.map((token) => [this.labels[token], formatNumber(weights[token])]);
+      const pairWidth = ([word, weight]) => widthOf(word + weight) + size;
+      const nodesOf = ([word, weight]) => [el("bdi", {}, word), el("small", {}, weight)];
+      const nodes = fitItems(pairs, width, pairWidth).items.flatMap(nodesOf);
+      return el("span", this.hopHandlers(row), ...nodes);
     });
     return el("div", { class: "top-words", style: `width:${width}px` }, ...lists);
   }
 
-  /** The handlers of anything that stands for one hop. */
-  pointing(row) {
+  hopHandlers(row) {
     return {
-      onpointerenter: () => this.on.point({ hops: [row] }),
-      onpointerleave: () => this.on.point({}),
-      onclick: () => this.on.pin({ hops: [row] }),
+      onpointerenter: () => this.handlers.hover({ hops: [row] }),
+      onpointerleave: () => this.handlers.hover({}),
+      onclick: () => this.handlers.pin({ hops: [row] }),
     };
   }
 
   listen() {
-    const { canvas, layout, on } = this;
-    const at = ({ offsetX, offsetY }) => {
+    const { canvas, layout, handlers } = this;
+    const targetAt = ({ offsetX, offsetY }) => {
       const { shading } = this;
       const row = clamp(Math.floor(offsetY / this.rowHeight), 0, shading.values.length - 1);
       const token = layout.tokenAt(offsetX, shading.values[row]);
       return this.top ? { hops: [row], token } : { token };
     };
-    canvas.onpointermove = (event) => on.point(at(event));
-    canvas.onpointerleave = () => on.point({});
+    canvas.onpointermove = (event) => handlers.hover(targetAt(event));
+    canvas.onpointerleave = () => handlers.hover({});
     canvas.onclick = (event) => {
-      const { hops, token } = at(event);
-      if (this.isStrip) on.reveal({ hops, token });
-      else on.pin(hops ? { hops } : { token });
+      const { hops, token } = targetAt(event);
+      if (this.isStrip) handlers.reveal({ hops, token });
+      else handlers.pin(hops ? { hops } : { token });
     };
     for (const [token, word] of layout.words.entries()) {
-      word.onpointerenter = () => on.point({ token });
-      word.onpointerleave = () => on.point({});
-      word.onclick = () => on.pin({ token });
+      word.onpointerenter = () => handlers.hover({ token });
+      word.onpointerleave = () => handlers.hover({});
+      word.onclick = () => handlers.pin({ token });
     }
   }
 
   show(hops, tokens, pinned = []) {
-    this.outline(hops, tokens);
+    this.drawOutlines(hops, tokens);
     for (const [token, word] of this.layout.words.entries()) {
       word.classList.toggle("marked", tokens.includes(token));
     }
-    this.node.classList.toggle("weighing", tokens.length > 0);
+    this.node.classList.toggle("shows-weights", tokens.length > 0);
     const marks = hops.length === 2 ? ["upper", "lower"] : ["one"];
     for (const [row, name] of this.buttons.entries()) {
       name.dataset.chosen = marks[hops.indexOf(row)] ?? "";
-      const recedes = Boolean(this.roles[row]?.idle) && !hops.includes(row);
-      for (const part of [this.names, this.veils, this.values])
-        part[row]?.classList.toggle("idle", recedes);
+      const isFaded = Boolean(this.roles[row]?.idle) && !hops.includes(row);
+      for (const part of [this.names, this.fadeOverlays, this.values])
+        part[row]?.classList.toggle("idle", isFaded);
       if (this.top) name.setAttribute("aria-pressed", pinned.includes(row));
       const weight = sum(tokens.map((token) => this.shading.values[row][token]));
-      const text = tokens.length > 0 ? exact(weight) : (this.asides[row] ?? "");
+      const text = tokens.length > 0 ? formatPrecise(weight) : (this.annotations[row] ?? "");
       if (this.values[row].textContent !== text) this.values[row].textContent = text;
     }
   }
 
-  outline(hops, tokens) {
+  drawOutlines(hops, tokens) {
     const { edges } = this.layout;
-    for (const [i, outline] of this.rowOutlines.entries()) {
+    for (const [i, node] of this.rowOutlines.entries()) {
       const y = hops[i] * this.rowHeight;
       const row = { x: 0, y, width: edges.at(-1), height: this.rowHeight };
-      place(outline, i < hops.length ? row : null);
+      setOutline(node, i < hops.length ? row : null);
     }
     const x = edges[tokens[0]];
     const width = Math.max(3, edges[tokens.at(-1) + 1] - x);
     const column = { x, y: 0, width, height: this.values.length * this.rowHeight };
-    place(this.columnOutline, tokens.length > 0 ? column : null);
+    setOutline(this.columnOutline, tokens.length > 0 ? column : null);
   }
 }
 
-/** The weight of a word that is pointed at, with a digit more than elsewhere. */
-function exact(value) {
+/** Format the weight of a highlighted word, with one digit more than elsewhere. */
+function formatPrecise(value) {
   const size = Math.abs(value);
   if (size < 0.0005) return "≈ 0";
   return value.toFixed(size < 1 ? 3 : 2).replace("-", "−");

@@ -1,36 +1,33 @@
-// The rules for shades and digits that shading.py and formatting.py also have.
+// Shading thresholds and number formats that repeat those of shading.py and formatting.py.
 // A test holds each pair equal.
 
 export const LEVELS = 32;
 export const UNDERLINED = -4;
-export const NUMBERED = 6;
+export const MIN_ANNOTATED_LEVEL = 6;
 
-// Python rounds a tie to the even digit, and a weight of 1/8 is one.
-const AS_IN_PYTHON = { roundingMode: "halfEven", useGrouping: false };
-export const NO_PLACES = new Intl.NumberFormat("en", { ...AS_IN_PYTHON, maximumFractionDigits: 0 });
-export const TWO_PLACES = new Intl.NumberFormat("en", {
-  ...AS_IN_PYTHON,
-  minimumFractionDigits: 2,
-  maximumFractionDigits: 2,
-});
-const TWO_DIGITS = new Intl.NumberFormat("en", { ...AS_IN_PYTHON, maximumSignificantDigits: 2 });
+// Python rounds a tie, such as a weight of 0.125, to the even digit.
+const HALF_EVEN = { roundingMode: "halfEven", useGrouping: false };
+const format = (options) => new Intl.NumberFormat("en", { ...HALF_EVEN, ...options });
+export const NO_PLACES = format({ maximumFractionDigits: 0 });
+export const TWO_PLACES = format({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
+const TWO_DIGITS = format({ maximumSignificantDigits: 2 });
 
-/** Two decimals, or two significant digits for what would otherwise read as zero. */
-export function number(value) {
+/** Format to two decimals, or to two significant digits if that would read as zero. */
+export function formatNumber(value) {
   if (value === 0) return "0";
   const size = Math.abs(value);
-  const digits = size >= 0.05 ? TWO_PLACES.format(size) : significant(size);
+  const digits = size >= 0.05 ? TWO_PLACES.format(size) : formatSignificant(size);
   return value < 0 ? `−${digits}` : digits;
 }
 
-function significant(size) {
+function formatSignificant(size) {
   const rounded = Number(TWO_DIGITS.format(size));
   if (rounded >= 1e-4) return String(rounded);
   const [digits, exponent] = rounded.toExponential().split("e-");
   return `${digits}e−${exponent.padStart(2, "0")}`;
 }
 
-/** As few characters as will do inside a cell of a matrix; none for what would read as zero. */
+/** Format a value compactly for a matrix cell, or as "" if it would read as zero. */
 export function cellNumber(value) {
   const size = Math.abs(value);
   if (size < 0.005) return "";
@@ -39,7 +36,6 @@ export function cellNumber(value) {
   return value < 0 ? `−${digits}` : digits;
 }
 
-/** How much of a hue is laid over the paper at a level. */
 export function opacity(level) {
   return Math.abs(level) / LEVELS;
 }

@@ -1,20 +1,20 @@
 // Drawing the shades and legends that shading.py has chosen.
 import { el, range } from "./dom.js";
-import { cellNumber, LEVELS, NUMBERED, opacity } from "./rules.js";
+import { cellNumber, LEVELS, MIN_ANNOTATED_LEVEL, opacity } from "./rules.js";
 
-export const EMPTY = "rgb(128 134 150 / 0.07)"; // under every cell, so that a blank one shows
+export const EMPTY_CELL = "rgb(128 134 150 / 0.07)"; // under every cell, so that a blank one shows
 
-const channels = {}; // by theme and hue: asking the style sheet is slow
+const channelCache = {}; // by theme and hue, since getComputedStyle is slow
 
-function channelsOf(root, hue) {
+function rgbChannels(root, hue) {
   const key = `${root.dataset.theme} ${hue}`;
-  channels[key] ||= getComputedStyle(root).getPropertyValue(`--${hue}`);
-  return channels[key];
+  channelCache[key] ||= getComputedStyle(root).getPropertyValue(`--${hue}`);
+  return channelCache[key];
 }
 
-/** A function from a level to a CSS colour, in the theme of `root`. */
+/** Make a function from a level to a CSS colour, in the theme of `root`. */
 export function painter(root, hues) {
-  const [negative, positive] = [channelsOf(root, hues[0]), channelsOf(root, hues.at(-1))];
+  const [negative, positive] = [rgbChannels(root, hues[0]), rgbChannels(root, hues.at(-1))];
   const colours = range(2 * LEVELS + 1).map((index) => {
     const level = index - LEVELS;
     return `rgb(${level < 0 ? negative : positive} / ${opacity(level)})`;
@@ -32,7 +32,7 @@ export function legendOf({ title, hues, ticks, ends }) {
   return el("div", { class: "legend" }, el("span", {}, title), low, scale, high);
 }
 
-/** A matrix of cells. `edges` are those of its columns, from left to right. */
+/** Draw a shading as cells. `edges` are the x positions of the columns' boundaries. */
 export function drawCells(context, root, { levels, values, legend }, edges, height) {
   const paint = painter(root, legend.hues);
   const ink = getComputedStyle(root).color;
@@ -41,7 +41,8 @@ export function drawCells(context, root, { levels, values, legend }, edges, heig
       const width = edges[column + 1] - edges[column];
       const box = { x: edges[column], y: row * height, width, height };
       fillCell(context, box, level !== 0 && paint(level));
-      if (Math.abs(level) >= NUMBERED) writeInCell(context, box, values[row][column], ink);
+      if (Math.abs(level) >= MIN_ANNOTATED_LEVEL)
+        writeInCell(context, box, values[row][column], ink);
     }
   }
 }
@@ -51,14 +52,14 @@ function fillCell(context, { x, y, width, height }, colour) {
   const gap = side > 14 ? 1 : Math.min(0.5, side / 8);
   context.beginPath();
   context.roundRect(x + gap, y + gap, width - 2 * gap, height - 2 * gap, 3 * gap);
-  context.fillStyle = EMPTY;
+  context.fillStyle = EMPTY_CELL;
   context.fill();
   if (!colour) return;
   context.fillStyle = colour;
   context.fill();
 }
 
-/** The number where there is room, and failing that a minus for a negative one. */
+/** Write the value if it fits, or else only the minus sign of a negative one. */
 function writeInCell(context, { x, y, width, height }, value, ink) {
   if (height < 12) return;
   const digits = cellNumber(value);

@@ -30,15 +30,15 @@ export const MEASURES = [
   },
 ];
 
-/** How to draw the metrics that a frame has. `label` is the one that `probability` is of. */
-export function measuresOf(metrics, label) {
+/** List the line styles of a frame's metrics. `label` is the class that `probability` refers to. */
+export function metricStyles(metrics, label) {
   const meaning = "The probability of the label that the last model predicts";
   const probability = { ...MEASURES[0], key: "probability", name: label, meaning };
   return [probability, ...MEASURES].filter(({ key }) => key in metrics);
 }
 
 export class Slider {
-  /** `move` is told a position, and whether it is being dragged. `source` is that of the figures. */
+  /** `move` is called with a position and whether it is a drag. `source` titles the metrics. */
   constructor(axis, { measures, source, move, play }) {
     Object.assign(this, { axis, measures, source });
     this.input = el("input", {
@@ -55,11 +55,11 @@ export class Slider {
     );
     const title = el("p", { class: "title" }, el("bdi", {}, axis.title));
     const ticks = el("div", { class: "stops", "aria-hidden": "true" }, ...this.ticks);
-    const look = { class: "slider", style: `--stops:${axis.values.length}` };
-    this.node = el("div", look, title, this.play, this.chart, this.input, ticks);
+    const attributes = { class: "slider", style: `--stops:${axis.values.length}` };
+    this.node = el("div", attributes, title, this.play, this.chart, this.input, ticks);
   }
 
-  /** `frames` are those along it, with the other sliders where they stand. */
+  /** `frames` has the metrics at each of its positions, with the other sliders held fixed. */
   show(position, frames, isPlaying) {
     const { axis, input } = this;
     input.value = position;
@@ -70,35 +70,23 @@ export class Slider {
     this.draw(position, frames);
   }
 
-  /** All measures run from 0 to 1. */
+  /** Draw the chart. Every metric runs from 0 to 1. */
   draw(position, frames) {
     const x = (at) => `${(100 * (at + 0.5)) / frames.length}%`;
     const y = (value) => `${92 - 84 * value}%`;
-    const rule = (value) =>
-      svg("line", {
-        class: "rule",
-        x1: x(0),
-        x2: x(frames.length - 1),
-        y1: y(value),
-        y2: y(value),
-      });
-    const bound = (value) => svg("text", { x: x(0), y: y(value), dx: "-0.8em" }, String(value));
-    const now = svg("line", {
-      class: "now",
-      x1: x(position),
-      x2: x(position),
-      y1: "0",
-      y2: "100%",
-    });
+    const line = (attributes, x1, y1, x2, y2) => svg("line", { ...attributes, x1, y1, x2, y2 });
+    const last = frames.length - 1;
+    const gridLine = (value) => line({ class: "rule" }, x(0), y(value), x(last), y(value));
+    const axisLabel = (value) => svg("text", { x: x(0), y: y(value), dx: "-0.8em" }, String(value));
+    const cursor = line({ class: "now" }, x(position), "0", x(position), "100%");
     const marks = this.measures.flatMap((measure) => {
       const ys = frames.map((frame) => y(frame[measure.key]));
       const style = `--hue:var(--${measure.hue});stroke-dasharray:${measure.dash}`;
-      const lines = ys
-        .slice(1)
-        .map((y2, at) => svg("line", { style, x1: x(at), y1: ys[at], x2: x(at + 1), y2 }));
+      const lines = ys.slice(1).map((next, at) => line({ style }, x(at), ys[at], x(at + 1), next));
       return [...lines, svg("circle", { style, cx: x(position), cy: ys[position], r: "0.3em" })];
     });
-    morph(this.chart, svg("svg", {}, rule(0), rule(1), bound(0), bound(1), now, ...marks));
+    const axes = [gridLine(0), gridLine(1), axisLabel(0), axisLabel(1)];
+    morph(this.chart, svg("svg", {}, ...axes, cursor, ...marks));
     const series = this.measures.map(
       ({ key, name, format }) => `${name} ${frames.map((frame) => format(frame[key])).join(", ")}`,
     );
@@ -106,25 +94,24 @@ export class Slider {
   }
 }
 
-/** What each line of a chart is, with its figure at the place that is shown. */
+/** A chart's legend, with each metric's value in the current frame. */
 export class Key {
   constructor(measures, title) {
     this.measures = measures;
-    this.figures = measures.map(() => el("b"));
+    this.valueNodes = measures.map(() => el("b"));
     const rows = measures.map((measure, i) =>
-      el("p", { title: measure.meaning }, swatch(measure), measure.name, this.figures[i]),
+      el("p", { title: measure.meaning }, swatch(measure), measure.name, this.valueNodes[i]),
     );
     this.node = el("div", { class: "key" }, title && meaning(title), ...rows);
   }
 
   show(frame) {
     for (const [i, { key, format }] of this.measures.entries()) {
-      this.figures[i].textContent = format(frame[key]);
+      this.valueNodes[i].textContent = format(frame[key]);
     }
   }
 }
 
-/** A piece of a measure's line. */
 function swatch({ hue, dash }) {
   const style = `--hue:var(--${hue});stroke-dasharray:${dash}`;
   const line = svg("line", { style, x1: "5%", x2: "95%", y1: "50%", y2: "50%" });

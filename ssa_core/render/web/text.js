@@ -1,22 +1,22 @@
-// The running text: the user's own spacing, with a shade behind each token.
+// The shaded text: the user's own spacing, with a colour behind each token.
 import { el } from "./dom.js";
 import { relink } from "./morph.js";
 import { LEVELS, UNDERLINED } from "./rules.js";
 import { painter } from "./shades.js";
 
 const MANY_TOKENS = 400;
-const NEGATIVE = "box-shadow:inset 0 -2px currentColor";
-const SHARED = "box-shadow:0 0 0 1.5px currentColor";
+const NEGATIVE_STYLE = "box-shadow:inset 0 -2px currentColor";
+const SHARED_STYLE = "box-shadow:0 0 0 1.5px currentColor";
 
-/** The class that sets the type of a text of n tokens. */
+/** Choose the CSS class that sets the font size of a text of n tokens. */
 export function sizeFor(n) {
   if (n <= 30) return "large";
   return n <= 90 ? "medium" : "small";
 }
 
-/** It is empty until it enters the page, and there takes over the tokens of the text before. */
-export class RunningText {
-  constructor(root, data, on) {
+/** The text is empty until it is mounted, and then reuses the spans of the previous text. */
+export class ShadedText {
+  constructor(root, data, handlers) {
     Object.assign(this, { root, data });
     this.spans = [];
     this.marked = [];
@@ -27,27 +27,28 @@ export class RunningText {
       role: "group",
       "aria-label": "Shaded text",
     });
-    this.node.own = { spans: [], looks: [], styles: [] }; // which `morph` leaves alone
-    this.listen(on);
+    this.node.managed = { spans: [], contentKeys: [], styles: [] }; // `morph` skips its children
+    this.listen(handlers);
   }
 
-  enter(kept) {
-    relink(this, kept);
+  mount(reused) {
+    relink(this, reused);
     const { tokens, labels, gaps, unknown, read_as: readAs } = this.data;
-    const { spans, looks, styles } = this.node.own;
+    const { spans, contentKeys, styles } = this.node.managed;
     for (const span of spans.splice(tokens.length)) {
       span.previousSibling.remove();
       span.remove();
     }
-    looks.length = styles.length = spans.length;
+    contentKeys.length = styles.length = spans.length;
 
     const kinds = new Map(unknown.map((index) => [index, "unknown"]));
     for (const index of Object.keys(readAs)) kinds.set(Number(index), "read-as");
     for (const [index, token] of tokens.entries()) {
-      const [gap, kind] = [index > 0 ? gaps[index] : "", kinds.get(index) ?? ""];
-      const look = `${gap}\0${token}\0${kind}`;
-      if (look === looks[index]) continue;
-      looks[index] = look;
+      const gap = index > 0 ? gaps[index] : "";
+      const kind = kinds.get(index) ?? "";
+      const contentKey = `${gap}\0${token}\0${kind}`;
+      if (contentKey === contentKeys[index]) continue;
+      contentKeys[index] = contentKey;
       if (!spans[index]) {
         spans[index] = el("span", { "data-token": index });
         this.node.append("", spans[index]);
@@ -56,35 +57,34 @@ export class RunningText {
       const title = labels[index] === token ? "" : token;
       Object.assign(spans[index], { textContent: token, className: kind, title });
     }
-    Object.assign(this, { spans, shown: styles });
+    Object.assign(this, { spans, appliedStyles: styles });
     this.restyle(this.styleOf, 0, spans.length);
     this.mark(this.marked);
   }
 
-  /** Before another takes its place. */
-  leave() {
-    this.stop();
+  unmount() {
+    this.cancelRestyle();
     this.mark([]);
   }
 
-  listen(on) {
+  listen(handlers) {
     const tokenAt = ({ target }) => (target.dataset.token ? Number(target.dataset.token) : null);
-    this.node.onpointerover = (event) => on.point({ token: tokenAt(event) });
-    this.node.onpointerleave = () => on.point({});
+    this.node.onpointerover = (event) => handlers.hover({ token: tokenAt(event) });
+    this.node.onpointerleave = () => handlers.hover({});
     this.node.onclick = (event) => {
       const token = tokenAt(event);
       const selecting = String(getSelection()) !== "";
-      if (token !== null && !selecting) on.pin({ token });
+      if (token !== null && !selecting) handlers.pin({ token });
     };
   }
 
-  /** Shade by one row of levels. A negative level also gets a bar, so as not to rest on colour. */
+  /** Shade by one row of levels. A negative level is underlined, so its sign needs no colour. */
   shade(levels, hues) {
     const paint = painter(this.root, hues);
-    this.apply((token) => {
+    this.applyStyles((token) => {
       const level = levels[token];
       if (level === 0) return "";
-      return `background:${paint(level)};${level <= UNDERLINED ? NEGATIVE : ""}`;
+      return `background:${paint(level)};${level <= UNDERLINED ? NEGATIVE_STYLE : ""}`;
     });
   }
 
@@ -92,53 +92,46 @@ export class RunningText {
   shadePair(upperLevels, lowerLevels) {
     const blue = painter(this.root, ["blue"]);
     const orange = painter(this.root, ["orange"]);
-    this.apply((token) => {
+    this.applyStyles((token) => {
       const upper = upperLevels[token];
       const lower = lowerLevels[token];
       if (upper === 0 && lower === 0) return "";
       const halves = `linear-gradient(${blue(upper)} 50%, ${orange(lower)} 50%)`;
-      return `background:${halves};${isShared(upper, lower) ? SHARED : ""}`;
+      return `background:${halves};${isShared(upper, lower) ? SHARED_STYLE : ""}`;
     });
   }
 
-  /** In a long text, what is in sight comes first, and the rest once the pointer rests. */
-  apply(styleOf) {
+  /** In a long text, style the visible tokens now, and the rest after a pause or a scroll. */
+  applyStyles(styleOf) {
     this.styleOf = styleOf;
     const restyleAll = () => {
-      this.stop();
+      this.cancelRestyle();
       this.restyle(styleOf, 0, this.spans.length);
     };
-    if (this.spans.length < MANY_TOKENS) {
-      restyleAll();
-      return;
-    }
+    if (this.spans.length < MANY_TOKENS) return restyleAll();
     const { scrollTop, clientHeight } = this.node;
-    this.restyle(
-      styleOf,
-      this.firstBelow(scrollTop - 40),
-      this.firstBelow(scrollTop + clientHeight),
-    );
-    clearTimeout(this.later);
-    this.later = setTimeout(restyleAll, 200);
+    const first = this.firstTokenBelow(scrollTop - 40);
+    this.restyle(styleOf, first, this.firstTokenBelow(scrollTop + clientHeight));
+    clearTimeout(this.restyleTimer);
+    this.restyleTimer = setTimeout(restyleAll, 200);
     this.node.onscroll = restyleAll;
   }
 
-  /** Drop the shading that was left for later. */
-  stop() {
-    clearTimeout(this.later);
+  cancelRestyle() {
+    clearTimeout(this.restyleTimer);
     this.node.onscroll = null;
   }
 
   restyle(styleOf, from, to) {
     for (let token = from; token < to; token++) {
       const style = styleOf(token);
-      if (style === (this.shown[token] ?? "")) continue;
+      if (style === (this.appliedStyles[token] ?? "")) continue;
       this.spans[token].style.cssText = style;
-      this.shown[token] = style;
+      this.appliedStyles[token] = style;
     }
   }
 
-  firstBelow(y) {
+  firstTokenBelow(y) {
     let low = 0;
     let high = this.spans.length;
     while (low < high) {
@@ -160,7 +153,7 @@ export class RunningText {
   }
 }
 
-/** Whether two hops both give a word enough weight, by their levels, for it to be boxed. */
+/** Whether two hops' levels for a word are both high enough for it to be boxed. */
 export function isShared(upper, lower) {
   return Math.min(upper, lower) >= LEVELS / 8;
 }

@@ -1,54 +1,57 @@
-// Cutting a run of characters by a language's rules, with the result that spaCy has in rules.py.
+// spaCy's rule-based tokeniser: prefixes, suffixes, infixes and special cases.
+// It gives the same tokens as spacy_rules.py.
 
 import { isAlpha } from "./formatting.js";
-import { compiled, endOf } from "./shared.js";
+import { compilePatterns, matchEnd } from "./python-constants.js";
 
-export class Rules {
+export class AffixRules {
   constructor({ affixes, special }) {
     this.special = new Map(special);
-    Object.assign(this, compiled(affixes));
+    Object.assign(this, compilePatterns(affixes));
   }
 
-  cut(run) {
+  tokenise(run) {
     if (isAlpha(run) && !this.special.has(run)) return [run];
-    return this.withListed(this.peeled(run, this.special));
+    return this.mergeSpecialCases(this.splitAffixes(run, this.special));
   }
 
-  /** Prefixes and suffixes come off until what is left is listed or has none. */
-  peeled(run, listed) {
-    const [front, back] = [[], []];
+  /** Strip prefixes and suffixes until what is left is a special case or has none. */
+  splitAffixes(run, specialCases) {
+    const [prefixes, suffixes] = [[], []];
     let core = run;
-    while (core && !listed.has(core) && !this.unsplit?.match(core)) {
-      let head = core.slice(0, lengthOf(this.prefix, core));
-      const rest = core.slice(head.length);
-      let tail = core.slice(core.length - lengthOf(this.suffix, rest));
-      if (head && listed.has(rest)) tail = "";
-      else if (tail && listed.has(core.slice(0, -tail.length))) head = "";
-      if (!head && !tail) break;
-      front.push(head);
-      back.unshift(tail);
-      core = core.slice(head.length, core.length - tail.length);
+    while (core && !specialCases.has(core) && !this.unsplit?.match(core)) {
+      let prefix = core.slice(0, matchLength(this.prefix, core));
+      const rest = core.slice(prefix.length);
+      let suffix = core.slice(core.length - matchLength(this.suffix, rest));
+      if (prefix && specialCases.has(rest)) suffix = "";
+      else if (suffix && specialCases.has(core.slice(0, -suffix.length))) prefix = "";
+      if (!prefix && !suffix) break;
+      prefixes.push(prefix);
+      suffixes.unshift(suffix);
+      core = core.slice(prefix.length, core.length - suffix.length);
     }
-    return [...front, ...(listed.get(core) ?? this.atInfixes(core)), ...back].filter(Boolean);
+    const middle = specialCases.get(core) ?? this.splitInfixes(core);
+    return [...prefixes, ...middle, ...suffixes].filter(Boolean);
   }
 
-  atInfixes(core) {
+  splitInfixes(core) {
     if (this.unsplit?.match(core)) return [core];
-    const marks = this.infix.all(core).filter((mark) => mark.index > 0);
-    const cuts = [0, ...marks.flatMap((mark) => [mark.index, endOf(mark)])];
-    return cuts.map((start, i) => core.slice(start, cuts[i + 1]));
+    const infixes = this.infix.all(core).filter((mark) => mark.index > 0);
+    const boundaries = [0, ...infixes.flatMap((mark) => [mark.index, matchEnd(mark)])];
+    return boundaries.map((start, i) => core.slice(start, boundaries[i + 1]));
   }
 
-  /** A listed form that the affixes took apart is put together again, the longest first. */
-  withListed(tokens) {
+  /** Rejoin the special cases that the affix rules split, the longest first. */
+  mergeSpecialCases(tokens) {
     const [taken, result] = [new Set(), tokens.map((token) => [token])];
     for (let length = tokens.length; length > 0; length--) {
       for (let first = 0; first + length <= tokens.length; first++) {
-        const stretch = tokens.slice(first, first + length);
-        const text = stretch.join("");
-        if (!this.special.has(text) || !this.fallsInto(text, stretch)) continue;
+        const span = tokens.slice(first, first + length);
+        const text = span.join("");
+        if (!this.special.has(text) || !this.splitsInto(text, span)) continue;
         if (!taken.has(first) && !taken.has(first + length - 1)) {
-          result.fill([], first, first + length)[first] = this.special.get(text);
+          result.fill([], first, first + length);
+          result[first] = this.special.get(text);
         }
         for (let i = first; i < first + length; i++) taken.add(i);
       }
@@ -56,12 +59,12 @@ export class Rules {
     return result.flat();
   }
 
-  fallsInto(text, tokens) {
+  splitsInto(text, tokens) {
     const hasAffix = [this.prefix, this.infix, this.suffix].some((rule) => rule.search(text));
-    return hasAffix && this.peeled(text, new Map()).join(" ") === tokens.join(" ");
+    return hasAffix && this.splitAffixes(text, new Map()).join(" ") === tokens.join(" ");
   }
 }
 
-function lengthOf(affix, text) {
+function matchLength(affix, text) {
   return affix.search(text)?.[0].length ?? 0;
 }

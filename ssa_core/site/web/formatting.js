@@ -1,6 +1,6 @@
-// Characters and numbers as formatting.py and normalise.py write them.
+// Formatting and normalising text and numbers, as formatting.py and normalise.py do.
 import { NO_PLACES, TWO_PLACES } from "../../render/web/rules.js";
-import { py } from "./shared.js";
+import { py } from "./python-constants.js";
 
 const GRAPHEMES = new Intl.Segmenter();
 const THOUSANDS = new Intl.NumberFormat("en");
@@ -12,11 +12,11 @@ export function graphemes(text) {
 
 export function normalise(typed) {
   const { UNSEEN, PLAIN, FOLDED } = py.normalise;
-  const composed = mapped(UNSEEN.sub("", typed), PLAIN).normalize("NFKC");
-  return UNSEEN.sub("", mapped(mapped(composed, FOLDED), PLAIN));
+  const composed = translate(UNSEEN.sub("", typed), PLAIN).normalize("NFKC");
+  return UNSEEN.sub("", translate(translate(composed, FOLDED), PLAIN));
 }
 
-function mapped(text, table) {
+function translate(text, table) {
   return Array.from(text, (character) => table[character] ?? character).join("");
 }
 
@@ -34,18 +34,18 @@ export function visible(token) {
   return shown.trim() ? shown : "␣".repeat(shown.length) || "∅";
 }
 
-export function short(whole, limit = 16) {
+export function truncate(whole, limit = 16) {
   const text = printable(whole);
   const characters = text.length > limit ? graphemes(text) : [];
   return characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : text;
 }
 
-export function fixed(value) {
+export function twoDecimals(value) {
   return TWO_PLACES.format(value);
 }
 
 export function signed(value) {
-  return (value < 0 ? "−" : "+") + fixed(Math.abs(value));
+  return (value < 0 ? "−" : "+") + twoDecimals(Math.abs(value));
 }
 
 export function percent(probability) {
@@ -53,10 +53,10 @@ export function percent(probability) {
   return probability <= 0.005 ? "<1%" : `${NO_PLACES.format(100 * probability)}%`;
 }
 
-export function grouped(n) {
+export function formatInteger(n) {
   return THOUSANDS.format(n);
 }
 
 export function count(n, noun) {
-  return `${grouped(n)} ${noun}${n === 1 ? "" : "s"}`;
+  return `${formatInteger(n)} ${noun}${n === 1 ? "" : "s"}`;
 }

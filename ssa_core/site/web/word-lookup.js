@@ -1,25 +1,25 @@
-// From words to ids, as reading.py, spelling.py and language.py have it.
+// Looking up words' ids, with the substitutions for emoji, repeats and typos that Python makes.
 
 import { isAlpha } from "./formatting.js";
-import { Pattern, py } from "./shared.js";
+import { Pattern, py } from "./python-constants.js";
 
 const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
-const TITLE = /^\P{Cased}*(?:[\p{Uppercase}\p{Lt}]\p{Lowercase}*(?:\P{Cased}+|$))+$/u;
+const TITLE_CASE = /^\P{Cased}*(?:[\p{Uppercase}\p{Lt}]\p{Lowercase}*(?:\P{Cased}+|$))+$/u;
 
-/** The forms that `change` gives at each cut of a word. The first letter stays. */
-const atCuts = (change) => (word) =>
-  [...word].flatMap((_, i) => change(word.slice(0, i + 1), word.slice(i + 1)));
-const doubled = atCuts((a, b) => a + (b[0] === a.at(-1) ? b.slice(1) : a.at(-1) + b));
-const SLIPS = {
+/** Make a function that applies `edit` at each split of a word after its first letter. */
+const editsAtEachSplit = (edit) => (word) =>
+  [...word].flatMap((_, i) => edit(word.slice(0, i + 1), word.slice(i + 1)));
+const doubled = editsAtEachSplit((a, b) => a + (b[0] === a.at(-1) ? b.slice(1) : a.at(-1) + b));
+const TYPO_EDITS = {
   withoutG: (word) => (word.endsWith("in") ? [`${word}g`] : []),
   doubled,
   doubledTwice: (word) => doubled(word).flatMap(doubled),
-  swapped: atCuts((a, b) => (b[1] ? a + b[1] + b[0] + b.slice(2) : [])),
-  leftOut: atCuts((a, b) => (b ? LETTERS.map((c) => a + c + b) : [])),
-  mistyped: atCuts((a, b) => ["", ...LETTERS].map((c) => a + c + b.slice(1))),
+  swapped: editsAtEachSplit((a, b) => (b[1] ? a + b[1] + b[0] + b.slice(2) : [])),
+  leftOut: editsAtEachSplit((a, b) => (b ? LETTERS.map((c) => a + c + b) : [])),
+  mistyped: editsAtEachSplit((a, b) => ["", ...LETTERS].map((c) => a + c + b.slice(1))),
 };
 
-export class Reader {
+export class WordLookup {
   constructor({ words, emoji, emoticons }, tokeniser) {
     this.ids = new Map(words.map((word, i) => [word, i + py.vocabulary.RESERVED]));
     this.emoji = emoji;
@@ -27,16 +27,15 @@ export class Reader {
     this.tokeniser = tokeniser;
   }
 
-  /** Each token's id, the word that it was read as, and whether the text is foreign. */
+  /** Return each token's id, the word that it was read as, and whether the text is foreign. */
   encode({ words, typed }) {
     const { language, version } = this.tokeniser;
     const foreign = this.isForeign(words);
     const read = words.map((word, i) => {
       if (version === 1 || this.ids.has(word)) return word;
-      const mendable = language === "en" && !foreign && !isName(typed, i);
-      return (
-        this.standIn(word) || this.unstretched(word) || (mendable && this.respelt(word)) || word
-      );
+      const canCorrect = language === "en" && !foreign && !isProperName(typed, i);
+      const substitute = this.emojiSubstitute(word) || this.collapseRepeats(word);
+      return substitute || (canCorrect && this.correctTypo(word)) || word;
     });
     return { ids: read.map((word) => this.ids.get(word) ?? py.vocabulary.UNKNOWN), read, foreign };
   }
@@ -45,13 +44,13 @@ export class Reader {
     return !(this.ids.get(word) < py.vocabulary.COMMON);
   }
 
-  standIn(word) {
+  emojiSubstitute(word) {
     if (py.emoji.PICTURE.match(word)) return this.emoji[[...word][0]];
     if (!py.emoji.EMOTICON.fullmatch(word)) return null;
     return this.emoticons.find(([pattern]) => pattern.fullmatch(word))?.[1];
   }
 
-  unstretched(word) {
+  collapseRepeats(word) {
     const { STRETCHED, ROMAN, LONGEST, MOST_RUNS } = py.spelling;
     if (!STRETCHED.search(word) || !isAlpha(word) || ROMAN.fullmatch(word)) return null;
     const runs = [...word.matchAll(/(.)(\1*)/gu)];
@@ -64,12 +63,12 @@ export class Reader {
     return known.find((form) => !this.isRare(form)) ?? known[0];
   }
 
-  respelt(word) {
+  correctTypo(word) {
     const isPlain = /^[a-z]+$/.test(word) && word.length <= py.spelling.LONGEST;
     if (!isPlain || this.tokeniser.lookalikes.has(word)) return null;
     const id = (form) => this.ids.get(form);
-    for (const [shortest, kind] of py.spelling.SLIPS) {
-      const found = new Set(word.length < shortest ? [] : SLIPS[kind](word).filter(id));
+    for (const [minLength, kind] of py.spelling.SLIPS) {
+      const found = new Set(word.length < minLength ? [] : TYPO_EDITS[kind](word).filter(id));
       const [best, next] = [...found].sort((a, b) => id(a) - id(b));
       if (best) return next && id(next) < py.spelling.FAR_COMMONER * id(best) ? null : best;
     }
@@ -83,17 +82,19 @@ export class Reader {
     const own = stopWords.get(language);
     if (!own || 2 * words.filter((word) => own.has(word)).length >= words.length) return false;
     return [...stopWords.values()].some((other) => {
-      const theirs = words.filter((word) => other.has(word) && !own.has(word));
-      const ours = words.filter((word) => own.has(word) && !other.has(word));
-      const strange = words.filter((word) => theirs.includes(word) || !this.ids.has(word));
-      const most = strange.length >= Math.max(2, words.length / 2);
-      return most && theirs.length > 2 * ours.length && theirs.some((word) => this.isRare(word));
+      const otherOnly = words.filter((word) => other.has(word) && !own.has(word));
+      const ownOnly = words.filter((word) => own.has(word) && !other.has(word));
+      const unfamiliar = words.filter((word) => otherOnly.includes(word) || !this.ids.has(word));
+      const mostlyUnknown = unfamiliar.length >= Math.max(2, words.length / 2);
+      const hasRareWord = otherOnly.some((word) => this.isRare(word));
+      return mostlyUnknown && otherOnly.length > 2 * ownOnly.length && hasRareWord;
     });
   }
 }
 
-function isName(typed, i) {
+function isProperName(typed, i) {
   const startsSentence = i === 0 || /[.!?…]$/.test(typed[i - 1]);
   const next = typed[i + 1] ?? "";
-  return TITLE.test(typed[i]) && (!startsSentence || (TITLE.test(next) && [...next].length > 1));
+  const nextIsTitle = TITLE_CASE.test(next) && [...next].length > 1;
+  return TITLE_CASE.test(typed[i]) && (!startsSentence || nextIsTitle);
 }

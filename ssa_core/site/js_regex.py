@@ -1,52 +1,54 @@
-"""Python's regular expressions, written again for JavaScript's `v` mode."""
+"""Translating Python's regular expressions to JavaScript's `v` (Unicode sets) mode."""
 
 import re
 import unicodedata
 from typing import Any
 
-_PART = re.compile(
+_REGEX_TOKEN = re.compile(
     r"""\\[pP]\{\w+\} | \\N\{[^}]+\} | \\x\w{2} | \\u\w{4} | \\U\w{8} | \\. |
     \(\?[iu]+\) | \[\^? | \{\d+,?\d*\} | --(?=\[|\\p) | .""",
     re.VERBOSE | re.DOTALL,
 )
 _SCRIPTS = {"Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar"}
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "v": "\v", "f": "\f"}
-# JavaScript's own are ASCII, and the two libraries disagree.
-_OF_RE = {"w": r"\p{L}\p{N}_", "d": r"\p{Nd}", "s": r"\p{White_Space}\x1c-\x1f"}
-_OF_REGEX = {"w": r"\p{Alpha}\p{M}\p{Nd}\p{Pc}\p{Join_C}", "d": r"\p{Nd}", "s": r"\p{White_Space}"}
+# JavaScript's \w and \d are ASCII only, and `re` and `regex` define these classes differently.
+_RE = {"w": r"\p{L}\p{N}_", "d": r"\p{Nd}", "s": r"\p{White_Space}\x1c-\x1f"}
+_REGEX = {"w": r"\p{Alpha}\p{M}\p{Nd}\p{Pc}\p{Join_C}", "d": r"\p{Nd}", "s": r"\p{White_Space}"}
 
 
-def translated(pattern: Any) -> dict[str, str]:
-    """The `source` and `flags` of a pattern that `re` or `regex` has compiled."""
+def to_js_regex(pattern: Any) -> dict[str, str]:
+    """Translate a compiled `re` or `regex` pattern to the `source` and `flags` of a RegExp."""
     is_re = isinstance(pattern, re.Pattern)
-    classes, parts, depth, previous = _OF_RE if is_re else _OF_REGEX, list[str](), 0, ""
-    source = _PART.findall(pattern.pattern)
-    in_range = False  # the last part ended one, so a hyphen after it is a hyphen
+    classes = _RE if is_re else _REGEX
+    parts: list[str] = []
+    depth, previous = 0, ""  # depth counts the open character sets
+    source = _REGEX_TOKEN.findall(pattern.pattern)
+    in_range = False  # the previous part ended a range, so a hyphen after it is literal
     for part, following in zip(source, [*source[1:], ""], strict=True):
-        opens = previous.startswith("[") and parts[-1] == previous
-        is_hyphen = opens or in_range or following == "]" or parts[-1:] == ["-"]
+        is_first_in_set = previous.startswith("[") and parts[-1] == previous
+        is_hyphen = is_first_in_set or in_range or following == "]" or parts[-1:] == ["-"]
         in_range = bool(depth) and parts[-1] == "-"
         if part.startswith("[") and not (depth and (is_re or previous != "--")):
-            depth, written = depth + 1, part
-        elif part == "]" and depth and not opens:
-            depth, written = depth - 1, part
+            depth, output = depth + 1, part
+        elif part == "]" and depth and not is_first_in_set:
+            depth, output = depth - 1, part
         elif part.startswith("\\"):
-            written = _escape(part[1:], classes)
+            output = _translate_escape(part[1:], classes)
         elif depth:
             is_operator = (part == "-" and not is_hyphen) or (part == "--" and not is_re)
-            written = part if is_operator else _literal(part)
+            output = part if is_operator else _literal(part)
         elif part.startswith("(?"):
-            written = ""
+            output = ""
         else:
-            written = _literal(part) if part in ("{", "}", "]") else part
-        parts.append(written)
+            output = _literal(part) if part in ("{", "}", "]") else part
+        parts.append(output)
         previous = part
     return {"source": "".join(parts), "flags": "iv" if pattern.flags & re.IGNORECASE else "v"}
 
 
-def _escape(name: str, classes: dict[str, str]) -> str:
+def _translate_escape(name: str, classes: dict[str, str]) -> str:
     if name.lower() in classes:
-        return f"[{'^' * name.isupper()}{classes[name.lower()]}]"
+        return f"[^{classes[name.lower()]}]" if name.isupper() else f"[{classes[name]}]"
     if name == "b":
         word = f"[{classes['w']}]"
         return f"(?:(?<={word})(?!{word})|(?<!{word})(?={word}))"
