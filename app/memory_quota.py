@@ -62,7 +62,7 @@ def take_upload(key: str) -> tuple[str, bytes] | None:
 
     Give the uploader a new key afterwards.
     """
-    if not isinstance(file := state.widget(key), UploadedFile):
+    if not isinstance(file := state.widget_value(key), UploadedFile):
         return None
     if runtime.exists():
         store: Any = runtime.get_instance().uploaded_file_mgr

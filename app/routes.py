@@ -19,9 +19,9 @@ def page(name: str) -> st.Page:
         from widgets import messages
 
         state.begin_page()
-        with messages.plain_errors():
+        with messages.show_errors():
             user_models()  # a fault in that file is shown here, and the checkpoints still work
-        with messages.plain_errors():
+        with messages.show_errors():
             getattr(import_module(f"views.{name}.page"), name)()
         messages.say_if_gpu_failed()
 

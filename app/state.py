@@ -148,10 +148,10 @@ def _heads_keys(which: str) -> list[str]:
 
 
 def visitor() -> Visitor:
-    return own(Visitor)
+    return session_object(Visitor)
 
 
-def own(kind: Callable[[], T], name: str = "") -> T:
+def session_object(kind: Callable[[], T], name: str = "") -> T:
     """This session's instance of a class, in which a page or a widget keeps its own state."""
     key = f"{kind.__module__}.{kind.__qualname__}{name}"
     if key not in st.session_state:
@@ -160,11 +160,11 @@ def own(kind: Callable[[], T], name: str = "") -> T:
     return instance
 
 
-def widget(key: str) -> Any:
+def widget_value(key: str) -> Any:
     return st.session_state.get(key)
 
 
-def set_widget(key: str, value: object) -> None:
+def set_widget_value(key: str, value: object) -> None:
     st.session_state[key] = value
 
 
@@ -182,14 +182,14 @@ class _Navigation:
 
 
 def begin_page() -> None:
-    own(_Navigation).page_parameters = {}
+    session_object(_Navigation).page_parameters = {}
     # Streamlit's copy of the address is up to date only in a session's first run.
     arrive(0, Address.parse(st.query_params.to_dict()))
 
 
 def arrive(edit: int, address: Address) -> None:
     """Follow a link, a reload, Back or Forward. An arrival that is sent again does nothing."""
-    navigation = own(_Navigation)
+    navigation = session_object(_Navigation)
     if edit > navigation.arrived_at:
         navigation.arrived_at, navigation.incoming = edit, address
         visitor().follow(address)
@@ -197,16 +197,16 @@ def arrive(edit: int, address: Address) -> None:
 
 def incoming() -> Address:
     """The address at which the visitor has just arrived, or else an empty one."""
-    return own(_Navigation).incoming
+    return session_object(_Navigation).incoming
 
 
 def add_to_address(**parameters: Any) -> None:
     """Set fields of `Address` for this page alone."""
-    own(_Navigation).page_parameters |= parameters
+    session_object(_Navigation).page_parameters |= parameters
 
 
 def end_page() -> Address:
     """The address of what has been drawn."""
-    navigation = own(_Navigation)
+    navigation = session_object(_Navigation)
     navigation.incoming = Address()
     return replace(visitor().address(), **navigation.page_parameters)

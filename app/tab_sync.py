@@ -49,4 +49,4 @@ def sync_tab(page: str, pages: Sequence[str]) -> None:
 
 
 def _on_message() -> None:
-    receive(state.widget(KEY).get("message"))
+    receive(state.widget_value(KEY).get("message"))

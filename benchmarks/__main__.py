@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-from benchmarks.rows import HEADER
+from benchmarks.measurements import HEADER
 
 PARTS = ("pages", "site", "tables", "library", "peers", "limits")
 

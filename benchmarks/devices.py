@@ -18,7 +18,7 @@ from ssa_core.network import batches, devices
 from ssa_core.network.config import Config, Settings
 from ssa_core.network.encoders import BiLSTM
 from ssa_core.network.network import Network
-from ssa_core.training.loop import Examples, Run
+from ssa_core.training.loop import Examples, TrainingRun
 
 WORDS = 28_000
 RESULT_TOLERANCE = 1e-4
@@ -39,9 +39,9 @@ def disagreement(network: Network, device: torch.device, data: Examples) -> tupl
 
     def outcome(on: torch.device) -> tuple[Tensor, Tensor]:
         twin = copy.deepcopy(network).to(on).eval()
-        with devices.using(on), torch.no_grad():
+        with devices.device_context(on), torch.no_grad():
             results = torch.cat([part.flatten() for part in twin(ids.to(on))])
-        Run(twin.train(), Settings()).step(ids.to(on), labels.to(on), rate=1e-3)
+        TrainingRun(twin.train(), Settings()).step(ids.to(on), labels.to(on), rate=1e-3)
         gradient = torch.cat([p.grad.flatten() for p in twin.parameters() if p.grad is not None])
         return results.cpu(), gradient.cpu()
 
@@ -65,10 +65,10 @@ def seconds(work: Callable[[], object], device: torch.device) -> float:
 def rates(network: Network, device: torch.device, data: Examples) -> list[float]:
     """Tokens a second: reading, then training. Ours, the textbook's with our batches, and alone."""
     ours, theirs = copy.deepcopy(network).to(device), Textbook(copy.deepcopy(network).to(device))
-    run, few = Run(ours, Settings(epochs=100)), Examples(data.texts[:1], data.labels[:1])
+    run, few = TrainingRun(ours, Settings(epochs=100)), Examples(data.texts[:1], data.labels[:1])
     labels = torch.from_numpy(data.labels[:, 0])
-    to_read = batches.for_inference(data.texts, device)
-    to_learn = batches.by_length(data.texts, run.settings.batch_size, batches.TRAINING_TOKENS)
+    to_read = batches.batch_for_inference(data.texts, device)
+    to_learn = batches.batch_by_length(data.texts, run.settings.batch_size, batches.TRAINING_TOKENS)
     works: list[Callable[[], object]] = [
         lambda: [output.logits.cpu() for _, output in batches.run(ours.eval(), data.texts)],
         lambda: theirs.eval().read(data.texts, to_read),

@@ -9,7 +9,7 @@ import spacy
 import torch
 
 import ssa_core
-from benchmarks.rows import Row, at_most, faster, in_turn, timed
+from benchmarks.measurements import Measurement, at_most, faster, interleaved_medians, timed
 from benchmarks.textbook import BATCH, Textbook
 from checkpoints.corpora import Corpus
 from ssa_core import Model
@@ -20,13 +20,13 @@ from ssa_core.network.config import Config, Settings
 from ssa_core.network.encoders import BiLSTM
 from ssa_core.network.network import Network
 from ssa_core.network.threads import parallel_map
-from ssa_core.training.loop import Examples, Run
+from ssa_core.training.loop import Examples, TrainingRun
 
 TRAINING_TEXTS = 1_024
 FIRST_TOKENS = 400  # as in the recipe
 
 
-def rows() -> Iterator[Row]:
+def rows() -> Iterator[Measurement]:
     texts, labels = Corpus("imdb").read("dev")
     backend = open_checkpoint("sentiment", "cpu")
     model = Model(backend)
@@ -38,7 +38,7 @@ def rows() -> Iterator[Row]:
     yield from _training(backend, Examples(ids, gold[:, None]))
 
 
-def _reading(backend: CheckpointBackend, texts: list[str]) -> Iterator[Row]:
+def _reading(backend: CheckpointBackend, texts: list[str]) -> Iterator[Measurement]:
     network, tokenizer = backend.to_checkpoint().network, spacy.blank("en").tokenizer
     textbook = Textbook(backend.to_checkpoint().network)
 
@@ -53,7 +53,7 @@ def _reading(backend: CheckpointBackend, texts: list[str]) -> Iterator[Row]:
     yield faster(work, ours, theirs, 2)
 
     ids = backend.encode_all(texts)
-    ours, in_order, by_length = in_turn(
+    ours, in_order, by_length = interleaved_medians(
         lambda: [output.logits for _, output in batches.run(network, ids)],
         lambda: textbook.read(ids),
         lambda: textbook.read(ids, _sorted(ids)),
@@ -62,10 +62,12 @@ def _reading(backend: CheckpointBackend, texts: list[str]) -> Iterator[Row]:
     yield faster("The same, against the textbook, sorted", ours, by_length)
     rate, peak = _operations(backend.card.config) * sum(map(len, ids)) / ours, _peak_rate()
     shown = f"{rate / 1e9:.0f} GFLOP/s", f"{peak / 1e9:.0f} GFLOP/s", f"{rate / peak:.0%}"
-    yield Row("Its share of the float32 matrix-product rate", *shown, "≥ 65%", rate >= 0.65 * peak)
+    yield Measurement(
+        "Its share of the float32 matrix-product rate", *shown, "≥ 65%", rate >= 0.65 * peak
+    )
 
 
-def _survey(backend: CheckpointBackend) -> Row:
+def _survey(backend: CheckpointBackend) -> Measurement:
     tweets = list(dict.fromkeys(Corpus("tweets").read("train")[0]))[:30_000]
     ours = timed(lambda: ssa_core.survey(Model(backend), tweets).hops)  # once, with a cold cache
     ids, encoder = backend.encode_all(tweets), backend.to_checkpoint().network.encoder
@@ -83,16 +85,16 @@ def _survey(backend: CheckpointBackend) -> Row:
     return at_most("`survey` of 30,000 tweets, against the two bare LSTMs", ours, bare, 2.2)
 
 
-def _training(backend: CheckpointBackend, data: Examples) -> Iterator[Row]:
+def _training(backend: CheckpointBackend, data: Examples) -> Iterator[Measurement]:
     settings, few = Settings(epochs=10), Examples(data.texts[:1], data.labels[:1])
     config, vectors = Config(), backend.to_checkpoint().word_vectors
     first, second = (
         Network(config, BiLSTM(vectors, config.u, settings.dropout), [2], settings.dropout)
         for _ in range(2)
     )
-    run, labels = Run(first, settings), torch.tensor(data.labels[:, 0])
+    run, labels = TrainingRun(first, settings), torch.tensor(data.labels[:, 0])
     learn = partial(Textbook(second).learn, data.texts, labels, settings.penalty)
-    ours, in_order, by_length = in_turn(
+    ours, in_order, by_length = interleaved_medians(
         lambda: run.epoch(data, few, lambda point: None), learn, partial(learn, _sorted(data.texts))
     )
     yield faster("Training, against the textbook in file order", ours, in_order, 10)
@@ -100,7 +102,7 @@ def _training(backend: CheckpointBackend, data: Examples) -> Iterator[Row]:
 
 
 def _sorted(texts: Sequence[Ids]) -> list[Indices]:
-    return batches.by_length(texts, BATCH, sys.maxsize)
+    return batches.batch_by_length(texts, BATCH, sys.maxsize)
 
 
 def _operations(config: Config) -> int:

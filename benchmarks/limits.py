@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 import ssa_core
-from benchmarks.rows import Row, timed, under
+from benchmarks.measurements import Measurement, timed, under
 from ssa_core import Model, SSAError
 from ssa_core.common import limits
 from ssa_core.results.exports import export
@@ -24,7 +24,7 @@ from ssa_core.text.line_splitting import split_lines
 SPARE_MEMORY = 400_000_000  # bytes of address space beyond what is in use
 
 
-def rows() -> Iterator[Row]:
+def rows() -> Iterator[Measurement]:
     model = ssa_core.load("sentiment", "cpu")
     model.analyze("Loaded, then.")
     with TemporaryDirectory() as name:
@@ -97,7 +97,7 @@ def _refusal(work: Callable[[], object]) -> float:
         resource.setrlimit(resource.RLIMIT_AS, (soft, hard))
 
 
-def _growth(work: str, small: Callable[[], object], large: Callable[[], object]) -> Row:
+def _growth(work: str, small: Callable[[], object], large: Callable[[], object]) -> Measurement:
     """Memory is what Python and NumPy allocate; torch's own is not traced."""
     slower, peaks = timed(large, 5) / timed(small, 5), []
     for each in (small, large):
@@ -107,4 +107,4 @@ def _growth(work: str, small: Callable[[], object], large: Callable[[], object])
         tracemalloc.stop()
     larger = peaks[1] / peaks[0]
     ours = f"{slower:.1f}× the time, {larger:.1f}× the memory"
-    return Row(work, ours, target="about 10×", met=max(slower, larger) <= 15)
+    return Measurement(work, ours, target="about 10×", met=max(slower, larger) <= 15)

@@ -12,8 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import visitors
+from benchmarks.measurements import duration, gigabytes
 from benchmarks.pages import typing_in, visit
-from benchmarks.rows import duration, gigabytes
 from scripts import driver
 
 TYPISTS, UPLOADERS = 44, 5  # and one in Chromium

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Locator, Page
 
-from benchmarks.rows import Row, at_most, gigabytes, timed, under
+from benchmarks.measurements import Measurement, at_most, gigabytes, timed, under
 from checkpoints.corpora import Corpus
 from scripts import driver
 from ssa_core.store.registry import built_in
@@ -98,7 +98,7 @@ def typing_in(page: Page, text: str = SENTENCE) -> list[float]:
     return keystrokes(page, page.locator("textarea").first, view, text)
 
 
-def rows() -> Iterator[Row]:
+def rows() -> Iterator[Measurement]:
     with TemporaryDirectory() as folder, driver.chromium() as browser:
         echo = [*driver.STREAMLIT, str(Path(__file__).with_name("echo.py"))]
         with (
@@ -130,7 +130,7 @@ def _median_keys(*typings: Callable[[], list[float]]) -> list[float]:
     return [statistics.median(chain(*times)) for times in zip(*rounds, strict=True)]
 
 
-def _typing(browser: Browser, url: str, echo_url: str) -> Iterator[Row]:
+def _typing(browser: Browser, url: str, echo_url: str) -> Iterator[Measurement]:
     with (
         visit(browser, echo_url, "input") as echo,
         visit(browser, f"{url}/?model=sentiment") as explore,
@@ -149,7 +149,7 @@ def _typing(browser: Browser, url: str, echo_url: str) -> Iterator[Row]:
     yield at_most("The same at 2,000 tokens", watched_long, long, 3)
 
 
-def _typing_into_a_wrapped_model(browser: Browser, folder: Path) -> Row:
+def _typing_into_a_wrapped_model(browser: Browser, folder: Path) -> Measurement:
     with (
         driver.serve(folder, driver.with_models(driver.ROOT / "examples/own_model.py")) as server,
         visit(browser, f"{server.url}/?model=epoch-6") as wrapped,
@@ -159,7 +159,7 @@ def _typing_into_a_wrapped_model(browser: Browser, folder: Path) -> Row:
     return at_most("A key with a wrapped model, against `everyday`", ours, baseline, 1.1)
 
 
-def _pointing(browser: Browser, server: driver.Server) -> Iterator[Row]:
+def _pointing(browser: Browser, server: driver.Server) -> Iterator[Measurement]:
     with visit(browser, f"{server.url}/watch") as page:
         for work, text in (
             ("Moving a slider of Watch", SENTENCE),
@@ -179,7 +179,7 @@ def _pointing(browser: Browser, server: driver.Server) -> Iterator[Row]:
     yield under("Server memory, every built-in checkpoint used", gigabytes(server.pid), "GB", 1.2)
 
 
-def _typing_among_reviews(browser: Browser, url: str) -> Row:
+def _typing_among_reviews(browser: Browser, url: str) -> Measurement:
     first, *others = (" ".join(text.split()) for text in Corpus("imdb").read("dev")[0][:200])
 
     def typing(*texts: str) -> list[float]:

@@ -8,13 +8,13 @@ from bertviz import head_view
 from transformers import AutoModel, AutoTokenizer
 
 import ssa_core
-from benchmarks.rows import Row, faster, timed
+from benchmarks.measurements import Measurement, faster, timed
 from ssa_core.results.exports import export
 
 PEER = "distilbert/distilbert-base-uncased"
 
 
-def rows() -> Iterator[Row]:
+def rows() -> Iterator[Measurement]:
     model, tokenizer = ssa_core.load("sentiment", "cpu"), AutoTokenizer.from_pretrained(PEER)
     peer = AutoModel.from_pretrained(PEER, output_attentions=True, attn_implementation="eager")
 

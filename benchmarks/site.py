@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser
 
+from benchmarks.measurements import Measurement, under
 from benchmarks.pages import FRAME, KEYS, LONG, typing_in, visit
-from benchmarks.rows import Row, under
 from scripts import driver
 from ssa_core.site.live_page import live_page
 
@@ -23,7 +23,7 @@ addEventListener("keydown", ({ timeStamp }) => requestAnimationFrame(
     () => setTimeout(() => waits.push(performance.now() - timeStamp))))"""
 
 
-def rows() -> Iterator[Row]:
+def rows() -> Iterator[Measurement]:
     with TemporaryDirectory() as folder, driver.chromium() as browser:
         for name in ("everyday", "sentiment"):
             file = Path(folder, f"{name}.html")

@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Page
 
+from benchmarks.measurements import Measurement, at_most, gigabytes, timed, under
 from benchmarks.pages import typing_in, visit
-from benchmarks.rows import Row, at_most, gigabytes, timed, under
 from checkpoints.corpora import Corpus
 from scripts import driver
 from ssa_core.common.progress import ProgressBar
@@ -36,7 +36,7 @@ def write_table(path: Path, corpora: Sequence[str], count: int) -> Path:
     return path
 
 
-def rows() -> Iterator[Row]:
+def rows() -> Iterator[Measurement]:
     with TemporaryDirectory() as name:
         folder = Path(name)
         with driver.chromium() as browser, driver.serve(folder) as server:
@@ -47,7 +47,7 @@ def rows() -> Iterator[Row]:
         yield _two_at_once(folder)
 
 
-def _in_the_app(browser: Browser, server: driver.Server, folder: Path) -> Iterator[Row]:
+def _in_the_app(browser: Browser, server: driver.Server, folder: Path) -> Iterator[Measurement]:
     small, large = (write_table(folder / f"{n}.csv", SENTENCES, n) for n in (10_000, 200_000))
     with visit(browser, f"{server.url}/dataset") as page:
         start = _upload(page, small)
@@ -60,7 +60,9 @@ def _in_the_app(browser: Browser, server: driver.Server, folder: Path) -> Iterat
         while not page.get_by_text("of 200,000 texts. Click").count():
             peak = max(peak, gigabytes(server.pid))
             page.wait_for_timeout(200)
-        yield Row("200,000 sentences, upload to table", f"{time.perf_counter() - start:.0f} s")
+        yield Measurement(
+            "200,000 sentences, upload to table", f"{time.perf_counter() - start:.0f} s"
+        )
         yield under("Their peak memory", max(peak, gigabytes(server.pid)), "GB", 4)
     with (
         visit(browser, server.url) as typist,
@@ -81,17 +83,17 @@ def _upload(page: Page, table: Path) -> float:
     return start
 
 
-def _typing(work: str, page: Page) -> Row:
-    return Row(work, f"{1000 * statistics.median(typing_in(page)):.0f} ms")
+def _typing(work: str, page: Page) -> Measurement:
+    return Measurement(work, f"{1000 * statistics.median(typing_in(page)):.0f} ms")
 
 
-def _training(folder: Path, corpus: str) -> Row:
+def _training(folder: Path, corpus: str) -> Measurement:
     table, out = write_table(folder / "t.csv", [corpus], 4_000), folder / f"{corpus}.safetensors"
     command = [driver.SSA, "train", str(table), "--out", str(out)]
     seconds = timed(lambda: subprocess.run(command, check=True, capture_output=True))
     score = read_card(out).scores[0]
     close = score.accuracy >= (score.baseline or 0) - 0.01
-    return Row(
+    return Measurement(
         f"`ssa train` on 4,000 rows of `{corpus}`",
         f"{seconds:.0f} s, {score.accuracy:.1%}",
         f"TF-IDF {score.baseline:.1%}",
@@ -100,7 +102,7 @@ def _training(folder: Path, corpus: str) -> Row:
     )
 
 
-def _over_an_encoder(folder: Path) -> Row:
+def _over_an_encoder(folder: Path) -> Measurement:
     encoder = find_or_download("all-MiniLM-L6-v2", ProgressBar()).name  # before the timing
     table, out = write_table(folder / "t.csv", ["tweets"], 1_000), folder / "over.safetensors"
     command = [driver.SSA, "train", str(table), "--out", str(out), "--encoder", encoder, "--pair"]
@@ -108,7 +110,7 @@ def _over_an_encoder(folder: Path) -> Row:
     return under("A pair over MiniLM, on 1,000 tweets", seconds, "s", 60)
 
 
-def _two_at_once(folder: Path) -> Row:
+def _two_at_once(folder: Path) -> Measurement:
     table = write_table(folder / "t.csv", ["trec"], 1_000)
 
     def train(name: str) -> None:

@@ -10,7 +10,7 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from ssa_core.common.arrays import Ids, Indices
 from ssa_core.network.batches import pad
-from ssa_core.network.devices import using
+from ssa_core.network.devices import device_context
 from ssa_core.network.encoders import PADDING, BiLSTM
 from ssa_core.network.network import Network, NetworkOutput
 from ssa_core.nn import penalty as frobenius
@@ -43,7 +43,7 @@ class Textbook(nn.Module):
 
     def read(self, texts: Sequence[Ids], batches: list[Indices] | None = None) -> list[Tensor]:
         """The logits. Unless `batches` are given, they are of 64 texts in file order."""
-        with using(self.network.device), torch.no_grad():
+        with device_context(self.network.device), torch.no_grad():
             batches = batches or _in_file_order(texts)
             return [self(pad([texts[i] for i in rows])).logits.cpu() for rows in batches]
 

@@ -8,7 +8,7 @@ from random import Random
 import ssa_core
 from checkpoints import written
 from checkpoints.corpora import ASPECT_NAMES, POLARITY, Corpus, Record, Task
-from ssa_core.models.hop_statistics import typed_texts
+from ssa_core.models.hop_statistics import sample_sentences
 from ssa_core.store.card import Target
 from ssa_core.text.tokens import tokenise
 
@@ -56,7 +56,7 @@ def mix() -> dict[str, list[Record]]:
         "imdb": list(_imdb(rng)),
     }
     scored = [r["text"] for c in (*SCORED, REVIEWS) for s in ("dev", "test") for r in c.rows(s)]
-    held_out = set(map(_comparable_words, [*scored, *typed_texts()]))
+    held_out = set(map(_comparable_words, [*scored, *sample_sentences()]))
     return {
         name: [row for row in rows if _comparable_words(row["text"]) not in held_out]
         for name, rows in sources.items()

@@ -14,7 +14,7 @@ from checkpoints.prepare import gold_labels, tokenise_split
 from ssa_core.corpus.evaluation import dev_metrics_of
 from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.network.config import Config, Settings
-from ssa_core.network.encoders import VECTORS
+from ssa_core.network.encoders import VECTORS_KEY
 from ssa_core.network.network import Network
 from ssa_core.store import builtin_profiles, checkpoint, registry, watch_frames
 from ssa_core.store.card import Card
@@ -71,7 +71,7 @@ def make(out: Path = Path("build/checkpoints/frames.safetensors")) -> None:
 
     def take(run: int, epoch: float, copy: Checkpoint) -> None:
         for name, weights in copy.network.named_parameters():
-            if name != VECTORS:
+            if name != VECTORS_KEY:
                 weights.copy_(weights.half())  # measured as it will be stored
         metrics = dev_metrics_of(CheckpointBackend("", copy, "cpu"), *dev)
         frames.append(StoredFrame(PENALTIES[run] if epoch else None, epoch, metrics))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import spacy
 
-from ssa_core.text.spelling import LOOKALIKES, one_typo_from
+from ssa_core.text.spelling import LOOKALIKES, typo_candidates
 
 ENGLISH = ("american-english-huge", "british-english-huge")
 FOREIGN = ("ngerman", "french", "spanish", "italian", "portuguese", "dutch")
@@ -30,7 +30,7 @@ def main() -> None:
     names = {word for word, spelling in spellings.items() if spelling.istitle()}
     common = set(list(spellings)[:COMMON_WORDS])
     real = (read_word_lists(ENGLISH) | read_word_lists(FOREIGN) | names) & spellings.keys()
-    found = sorted(word for word in real if one_typo_from(word, common))
+    found = sorted(word for word in real if typo_candidates(word, common))
     LOOKALIKES.write_bytes(gzip.compress("\n".join(found).encode(), mtime=0))
     print(f"{len(found):,} words")
 

@@ -14,7 +14,7 @@ import typer
 from checkpoints.corpora import CREDITS, RATIONALES, VECTORS_CREDIT
 from checkpoints.prepare import prepare
 from checkpoints.recipes import RECIPES, Recipe
-from checkpoints.score import AGAINST_RATIONALES, measure_faithfulness, profile, score_corpora
+from checkpoints.score import AGAINST_RATIONALES, measure_faithfulness, profile_hops, score_corpora
 from ssa_core import Model, SSAError
 from ssa_core.common.errors import quoted
 from ssa_core.models.checkpoint_backend import CheckpointBackend
@@ -63,7 +63,7 @@ def make(
         model = Model(backend := CheckpointBackend(name, stored, "cpu"))
         scores, tests = score_corpora(model, task, split), measure_faithfulness(model, task, split)
         card = replace(
-            stored.card, scores=scores, faithfulness=tests, profile=profile(backend, task)
+            stored.card, scores=scores, faithfulness=tests, profile=profile_hops(backend, task)
         )
         if train:
             checkpoint.write(replace(stored, card=card), path)

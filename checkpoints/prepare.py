@@ -12,8 +12,8 @@ from checkpoints.corpora import Corpus, Record, Task
 from ssa_core.common.arrays import UNLABELLED, Indices
 from ssa_core.store import checkpoint, registry
 from ssa_core.store.card import Card, Target
-from ssa_core.text.emoji import FEELINGS
-from ssa_core.text.spelling import STRETCHED
+from ssa_core.text.emoji import EMOTIONS
+from ssa_core.text.spelling import ELONGATED
 from ssa_core.text.tokens import Tokeniser, Tokens, tokenise_with
 from ssa_core.text.vocabulary import Vocabulary
 from ssa_core.text.word_lookup import WordLookup
@@ -99,9 +99,9 @@ def _vocabulary(task: Task, parts: list[TokenisedSplit], pretrained: WordVectors
     if task.tokeniser == 1:
         return vectors.build_vocabulary(counts, pretrained, task.vocabulary_size, task.min_count)
     # The words that emoji are read as have to be there, and elongated ones would only take room.
-    counts.append(Counter(feeling.en for feeling in FEELINGS))
+    counts.append(Counter(feeling.en for feeling in EMOTIONS))
     wide = vectors.build_vocabulary(counts, pretrained, 2 * task.vocabulary_size, task.min_count)
-    kept = [word for word in wide.words if not (word.isalpha() and STRETCHED.search(word))]
+    kept = [word for word in wide.words if not (word.isalpha() and ELONGATED.search(word))]
     return Vocabulary(kept[: task.vocabulary_size])
 
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 
 from checkpoints.recipes import RECIPES
-from checkpoints.score import profile
+from checkpoints.score import profile_hops
 from ssa_core.common.files import write_atomically
 from ssa_core.models.checkpoint_backend import open_checkpoint
 from ssa_core.store import builtin_profiles
@@ -19,7 +19,7 @@ def main() -> None:
                 "fingerprint": builtin_profiles.fingerprint(backend.to_checkpoint().network),
             }
             entries.append(
-                json.dumps(known | asdict(profile(backend, recipe.task)), ensure_ascii=False)
+                json.dumps(known | asdict(profile_hops(backend, recipe.task)), ensure_ascii=False)
             )
     write_atomically(builtin_profiles.FILE, ("[\n" + ",\n".join(entries) + "\n]\n").encode())
 

@@ -12,12 +12,12 @@ import typer
 import ssa_core
 from checkpoints.corpora import ASPECT_NAMES, ASPECTS, Corpus
 from checkpoints.everyday import EVERYDAY, REVIEWS
-from checkpoints.score import evaluation
+from checkpoints.score import evaluate_corpus
 from ssa_core import Model, SSAError
 from ssa_core.models.checkpoint_backend import CheckpointBackend
-from ssa_core.models.hop_statistics import TYPED
+from ssa_core.models.hop_statistics import SAMPLE_SENTENCES
 from ssa_core.models.model import backend_of
-from ssa_core.network.metrics import measure
+from ssa_core.network.metrics import compute_metrics
 from ssa_core.store.twins import off_name
 from ssa_core.text.normalise import normalise
 
@@ -36,7 +36,7 @@ def peak_shares(model: Model, aspect: str, split: str) -> np.ndarray:
 
 def report_aspects(model: Model, split: str) -> dict[str, str]:
     """Measure accuracy and the hops' roles. Each aspect's hop is chosen on dev."""
-    result = evaluation(model, ASPECTS, REVIEWS, split)
+    result = evaluate_corpus(model, ASPECTS, REVIEWS, split)
     mean = np.mean([result.answers[aspect].accuracy for aspect in ASPECT_NAMES])
     figures = {
         "mean accuracy of the aspects": f"{mean:.1%}",
@@ -60,7 +60,7 @@ def report_everyday(model: Model, split: str) -> dict[str, str]:
         texts = [row["text"] for row in Corpus(name).rows("dev")]
         ids = backend.encode_all(texts)
         hops = backend.measure_hops(ids, name)[0].hops
-        overlap = measure(backend.run(ids), ids, [len(model.labels)]).overlap
+        overlap = compute_metrics(backend.run(ids), ids, [len(model.labels)]).overlap
         lost = ssa_core.faithfulness(model, texts, progress=False)["top_fifth"]["attention"]
         figures |= {
             f"{name} dev: most on empty words": f"{max(hop.empty for hop in hops):.2f}",
@@ -68,8 +68,8 @@ def report_everyday(model: Model, split: str) -> dict[str, str]:
             f"{name} dev: overlap": f"{overlap:.2f}",
             f"{name} dev: lost with the top fifth": f"{lost:.2f}",
         }
-    tweets = evaluation(model, EVERYDAY, Corpus("tweets"), split)
-    dynasent = evaluation(model, EVERYDAY, Corpus("dynasent"), split)
+    tweets = evaluate_corpus(model, EVERYDAY, Corpus("tweets"), split)
+    dynasent = evaluate_corpus(model, EVERYDAY, Corpus("dynasent"), split)
     texts, labels = Corpus("sst2").read(split)
     probabilities = [each.probabilities for each in model.analyze_many(texts)]
     sides = ["positive" if p["positive"] > p["negative"] else "negative" for p in probabilities]
@@ -82,7 +82,7 @@ def report_everyday(model: Model, split: str) -> dict[str, str]:
 
 def report_typed(model: Model, split: str) -> dict[str, str]:
     """Count right answers by kind of model-labelled sentence. "Neutral" for a feeling is wrong."""
-    rows = pd.read_csv(TYPED).query("split == @split")
+    rows = pd.read_csv(SAMPLE_SENTENCES).query("split == @split")
     correct = rows["label"] == [result.label for result in model.analyze_many(rows["text"])]
     parts = dict(list(correct.groupby(rows["kind"], sort=False)))
     parts["all but neutral"] = correct[rows["label"] != "neutral"]

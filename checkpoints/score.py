@@ -20,10 +20,10 @@ from ssa_core.training.baseline import Baseline
 AGAINST_RATIONALES = ("sentiment", off_name("sentiment"), "sentiment-strong")
 
 
-def evaluation(model: Model, task: Task, corpus: Corpus, split: str) -> Evaluation:
+def evaluate_corpus(model: Model, task: Task, corpus: Corpus, split: str) -> Evaluation:
     texts, rows = tokenise_split(task, corpus, split)
     backend = backend_of(model)
-    gold = gold_labels(rows, backend.card.answers)
+    gold = gold_labels(rows, backend.card.all_targets)
     return evaluation_of(backend, [*map(backend.encode, texts)], gold)
 
 
@@ -31,7 +31,7 @@ def score_corpora(model: Model, task: Task, split: str) -> list[Score]:
     results = []
     for corpus in task.corpora:
         baselines = {name: _baseline(task, corpus, split, name) for name in model.targets}
-        scored = evaluation(model, task, corpus, split)
+        scored = evaluate_corpus(model, task, corpus, split)
         results += scores_of(scored, f"{corpus.name} {split}", baselines)
     return results
 
@@ -48,7 +48,7 @@ def measure_faithfulness(model: Model, task: Task, split: str) -> list[Faithfuln
     return tests
 
 
-def profile(backend: CheckpointBackend, task: Task) -> Profile:
+def profile_hops(backend: CheckpointBackend, task: Task) -> Profile:
     """Profile the hops on the dev splits of the task's corpora."""
     corpora = [corpus for corpus in [*task.corpora, *task.also_profiled] if corpus.profiled]
     texts = [tokens for corpus in corpora for tokens in tokenise_split(task, corpus, "dev")[0]]

@@ -12,10 +12,10 @@ import torch
 from torch import Tensor, nn
 
 import ssa_core
-from ssa_core.common.folders import bundled
+from ssa_core.common.folders import bundled_folder
 from ssa_core.nn import StructuredSelfAttention, penalty
 
-TABLE = bundled("app") / "sample-reviews.csv"  # put the path of your own table here
+TABLE = bundled_folder("app") / "sample-reviews.csv"  # put the path of your own table here
 LABELS = ["negative", "positive"]
 PADDING, UNKNOWN = 0, 1
 EPOCHS, BATCH_SIZE = 6, 8

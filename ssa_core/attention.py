@@ -92,7 +92,7 @@ def shared(A: Floats) -> float:
     return float(np.square(_off_diagonal(_gram_matrix(A))).sum())
 
 
-def least_penalty(r: int, n: int) -> float:
+def min_penalty(r: int, n: int) -> float:
     """Compute the lower bound of P. It is above zero when there are fewer tokens than hops."""
     return (r - n) + (r / n - 1) ** 2 if n < r else 0.0
 

@@ -11,7 +11,7 @@ from ssa_core import SSAError
 from ssa_core.network import batches
 from ssa_core.network.config import Config, Settings
 from ssa_core.network.encoders import BiLSTM
-from ssa_core.network.metrics import measure
+from ssa_core.network.metrics import compute_metrics
 from ssa_core.network.network import Network
 from ssa_core.store.card import Card, Target
 from ssa_core.store.checkpoint import Checkpoint
@@ -57,7 +57,7 @@ def network_of(model):
 
 
 def metrics_of(network, texts, report=None):
-    return measure(batches.run(network, texts), texts, network.labels, report)
+    return compute_metrics(batches.run(network, texts), texts, network.labels, report)
 
 
 def missing(reason):

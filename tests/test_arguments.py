@@ -8,7 +8,7 @@ import pytest
 
 import ssa_core
 from ssa_core import SSAError
-from ssa_core.training.options import KINDS
+from ssa_core.training.options import OPTIONS
 from tests.helpers import model_of, tiny_checkpoint
 
 TEXTS, LABELS = ["the food was good", "the service was bad , slow"], ["yes", "no"]
@@ -63,10 +63,10 @@ def test_each_argument_refuses_what_is_of_no_use(name, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("function", [ssa_core.train, ssa_core.sweep])
-@pytest.mark.parametrize("key", [*KINDS, "texts", "labels", "dev", "device", "progress"])
+@pytest.mark.parametrize("key", [*OPTIONS, "texts", "labels", "dev", "device", "progress"])
 def test_so_does_each_of_training(function, key):
     for wrong in WRONG:
-        if function is ssa_core.sweep and key in KINDS and isinstance(wrong, pd.DataFrame):
+        if function is ssa_core.sweep and key in OPTIONS and isinstance(wrong, pd.DataFrame):
             wrong = [wrong]
         with pytest.raises(SSAError) as error:
             function(**DATA | {key: wrong})

@@ -25,6 +25,6 @@ export default (component) => {
 def component(name: str, folder: Path = WEB) -> Any:
     """The component in `NAME.js`, styled as the hop view is, and by `NAME.css`."""
     sheets = [path for path in (WEB / "common.css", folder / f"{name}.css") if path.exists()]
-    style = bundling.style() + "".join(path.read_text(encoding="utf-8") for path in sheets)
+    style = bundling.stylesheet() + "".join(path.read_text(encoding="utf-8") for path in sheets)
     script = bundling.bundle(folder / f"{name}.js") + _MOUNT_SCRIPT
     return st.components.v2.component(name.replace("-", "_"), js=script, css=style)

@@ -25,7 +25,7 @@ def current() -> str:
 
 def fall_back_to_cpu(error: RuntimeError) -> bool:
     """If the error is a failure of the GPU, use the CPU from now on and return True."""
-    if current() != "cpu" and (cause := devices.failure(error)):
+    if current() != "cpu" and (cause := devices.describe_failure(error)):
         _failures.append(cause)
         return True
     return False

@@ -29,6 +29,6 @@ def example_menu(name: str) -> None:
     texts = examples_for(name)
 
     def choose() -> None:
-        state.visitor().replace_text(texts[state.widget("example")])
+        state.visitor().replace_text(texts[state.widget_value("example")])
 
     st.menu_button("Examples", list(texts), key="example", on_click=choose, type="tertiary")

@@ -48,7 +48,7 @@ def replay_view(scene: ReplayScene | JSON, key: str, large: bool = False, **opti
 
 def _draw(data: JSON, key: str, large: bool, options: JSON) -> None:
     def choose_target() -> None:
-        if answer := state.widget(key).get("answer"):
+        if answer := state.widget_value(key).get("answer"):
             state.visitor().target = str(answer["target"])
             state.visitor().needs_page_run = True
 

@@ -3,7 +3,7 @@
 import state
 from ssa_core import Model
 from ssa_core.corpus.line_reader import LineReader
-from ssa_core.render.line_rows import legend_of
+from ssa_core.render.line_rows import line_rows_legend
 from ssa_core.render.web.bundling import to_jsonable
 from ssa_core.text.line_splitting import split_lines
 from widgets.component import component
@@ -15,8 +15,8 @@ def line_list(model: Model, text: str) -> str:
     """List the texts as a model reads them, and give the one that is open."""
     texts = split_lines(text)
     chosen = _open_index(texts)
-    lines = state.own(LineReader).read(model, texts, state.visitor().target)
-    data = to_jsonable({"lines": lines, "legend": legend_of(lines), "chosen": chosen})
+    lines = state.session_object(LineReader).read(model, texts, state.visitor().target)
+    data = to_jsonable({"lines": lines, "legend": line_rows_legend(lines), "chosen": chosen})
     component("line-list")(key=KEY, data=data, on_opened_change=_on_opened)
     return texts[chosen]
 
@@ -32,6 +32,6 @@ def _open_index(texts: list[str]) -> int:
 
 
 def _on_opened() -> None:
-    if opened := state.widget(KEY).get("opened"):
+    if opened := state.widget_value(KEY).get("opened"):
         state.visitor().line = max(0, int(opened["index"]))
         state.visitor().needs_page_run = True

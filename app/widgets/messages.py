@@ -31,7 +31,7 @@ def small_table(rows: Sequence[Sequence[object]]) -> None:
 
 
 @contextmanager
-def plain_errors() -> Iterator[None]:
+def show_errors() -> Iterator[None]:
     """Show an SSAError as its message alone, and go on. If the GPU fails, start again without."""
     try:
         yield

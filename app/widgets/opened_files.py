@@ -28,7 +28,7 @@ class _AttentionUploads:
 
 def open_file_button(beside: bool = False) -> None:
     """With `beside`, a second file goes to the right of the first, and not in its place."""
-    key = f"attention_{state.own(_AttentionUploads).count}"
+    key = f"attention_{state.session_object(_AttentionUploads).count}"
     with st.popover("Open a file", type="tertiary", key=f"opener_{key}"):
         st.file_uploader(
             "Your own attention",
@@ -45,14 +45,14 @@ def _on_upload(key: str, beside: bool) -> None:
     if (uploaded := memory_quota.take_upload(key)) is None:
         return
     name, content = uploaded
-    state.own(_AttentionUploads).count += 1
+    state.session_object(_AttentionUploads).count += 1
     try:
         with memory_quota.parsing_lock:
             entries = _entries(name, read_views(name, content))
         held = {**state.visitor().views, **entries}.values()
         memory_quota.reserve("attention", sum(_BYTES_PER_WEIGHT * view.A.size for view in held))
     except SSAError as error:
-        state.own(_AttentionUploads).error = str(error)
+        state.session_object(_AttentionUploads).error = str(error)
         return
     visitor = state.visitor()
     visitor.files.pop(name, None)
@@ -84,7 +84,7 @@ def _entries(file_name: str, views: list[View]) -> dict[str, View]:
 
 def follow_address() -> None:
     """Back closes a file and Forward shows it again. Also says why one could not be opened."""
-    visitor, uploads = state.visitor(), state.own(_AttentionUploads)
+    visitor, uploads = state.visitor(), state.session_object(_AttentionUploads)
     if state.incoming().file and visitor.files:
         *_, latest = visitor.files.values()
         visitor.left.file = next(iter(latest))

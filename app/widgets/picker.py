@@ -53,10 +53,10 @@ def picker(label: str, which: str, alone: bool = False, files: bool = True) -> N
     opened = list(state.visitor().views) if files else []
     heads = {label_of(name): name for name in ([] if alone else transformers_list.choices())}
     shown = [side.file, side.heads and label_of(side.heads.name)]
-    state.set_widget(key, next((s for s in shown if s in opened or s in heads), side.model))
+    state.set_widget_value(key, next((s for s in shown if s in opened or s in heads), side.model))
 
     def choose() -> None:
-        chosen, visitor = state.widget(key), state.visitor()
+        chosen, visitor = state.widget_value(key), state.visitor()
         if chosen in opened:
             visitor.side(which).file = chosen
         elif chosen == transformers_list.ADD:

@@ -45,14 +45,14 @@ def _share(exports: bool) -> None:
     """A file is made when the browser asks for one, and handed over in the next run."""
     has_live_page = state.visitor().model not in model_cache.own_models()
     data: dict[str, object] = {"exports": exports, "has_live_page": has_live_page}
-    if request := state.own(_Menu).request:
+    if request := state.session_object(_Menu).request:
         data["file"] = {"id": request["id"]} | _file(request["suffix"], request["view_state"])
-        state.own(_Menu).request = None
+        state.session_object(_Menu).request = None
     component("share")(key="share", data=data, on_request_change=_on_request, width="content")
 
 
 def _on_request() -> None:
-    state.own(_Menu).request = state.widget("share").get("request")
+    state.session_object(_Menu).request = state.widget_value("share").get("request")
 
 
 def _file(suffix: str, view_state: dict[str, Any]) -> dict[str, str]:

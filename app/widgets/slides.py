@@ -17,7 +17,7 @@ from ssa_core.text.tokens import is_blank
 from widgets.deletion_chart import deletion_chart
 from widgets.hop_view import picture_view
 from widgets.line_list import open_line
-from widgets.messages import literal, plain_errors
+from widgets.messages import literal, show_errors
 from widgets.stepper import stepper
 from widgets.what_if import what_if
 
@@ -41,7 +41,7 @@ def _pair(text: str, left: str, right: str) -> None:
 
 
 def _on_and_off(text: str) -> None:
-    _pair(text, *registry.pair_with(state.visitor().model))
+    _pair(text, *registry.pair_or_default(state.visitor().model))
 
 
 def _play(text: str, slider: str) -> None:
@@ -82,7 +82,7 @@ def draw_other_slide(page_slide: int, text: str, title: str | None = None) -> bo
     stepper("slides", titles, number, _turn_to, arrows=False, compact=True)
     if number == page_slide:
         return False
-    with plain_errors():
+    with show_errors():
         if is_blank(text):
             st.info("Type or paste a text above.")
         else:

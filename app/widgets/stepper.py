@@ -17,7 +17,7 @@ def stepper(
     """Steps count from 1. Page Up and Page Down always turn, and with `arrows` those keys too."""
 
     def on_wanted() -> None:
-        if wanted := state.widget(key).get("wanted"):
+        if wanted := state.widget_value(key).get("wanted"):
             turn_to(min(max(1, int(wanted["step"])), len(titles)))
             state.visitor().needs_page_run = True
 

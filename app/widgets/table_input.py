@@ -14,7 +14,7 @@ from ssa_core.common.formatting import count, printable
 from ssa_core.tables import sentence_pairs
 from ssa_core.tables.formats import read_grid
 from ssa_core.tables.grid import Skipped, TableFile
-from ssa_core.tables.labels import same_labels
+from ssa_core.tables.labels import match_spellings
 from ssa_core.tables.table import Sheet, Table
 from widgets.messages import literal
 from widgets.uploads import Upload
@@ -56,7 +56,7 @@ def choose_columns(
         )
         if chosen is None:
             question = f"Which column is the {role}: {' or '.join(candidates)}?"
-            is_pair = any(map(sentence_pairs.is_half_of_a_pair, candidates))
+            is_pair = any(map(sentence_pairs.is_pair_column, candidates))
             asking.info(
                 literal(f"{question} {sentence_pairs.NOT_SUPPORTED}" if is_pair else question)
             )
@@ -67,7 +67,7 @@ def choose_columns(
         if (text := pick("text", sheet.names, sheet.text_candidates())) is None:
             return None
         others = [NO_LABEL, *(name for name in sheet.names if name != text)]
-        named = list(same_labels(targets or [], others[1:]).values())
+        named = list(match_spellings(targets or [], others[1:]).values())
         found = named[:1] or sheet.label_candidates(text) or [NO_LABEL]
         if (label := pick("label", others, found)) is None:
             return None

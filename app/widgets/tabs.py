@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 import state
-from widgets.messages import plain_errors
+from widgets.messages import show_errors
 
 
 @dataclass
@@ -16,12 +16,12 @@ class _OpenTab:
 
 def lazy_tabs(parts: Mapping[str, Callable[[], None]], key: str) -> None:
     def remember() -> None:
-        state.own(_OpenTab, key).name = state.widget(key)
+        state.session_object(_OpenTab, key).name = state.widget_value(key)
 
-    name = state.own(_OpenTab, key).name
-    state.set_widget(key, name if name in parts else next(iter(parts)))
+    name = state.session_object(_OpenTab, key).name
+    state.set_widget_value(key, name if name in parts else next(iter(parts)))
     tabs = st.tabs(list(parts), key=key, on_change=remember)
     for tab, part in zip(tabs, parts.values(), strict=True):
         if tab.open:
-            with tab, plain_errors():
+            with tab, show_errors():
                 part()

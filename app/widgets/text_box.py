@@ -23,4 +23,4 @@ def text_box() -> str:
 
 
 def _on_message() -> None:
-    tab_sync.receive(state.widget(KEY).get("message"))
+    tab_sync.receive(state.widget_value(KEY).get("message"))

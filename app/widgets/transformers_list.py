@@ -12,15 +12,19 @@ from ssa_core import SSAError
 from ssa_core.pretrained import downloading, loading, local_models
 from ssa_core.pretrained.downloading import RemoteFiles
 from widgets import access, device
-from widgets.messages import literal, plain_errors
+from widgets.messages import literal, show_errors
 
 ADD = "Add a transformer…"
 
 
 def offered() -> list[str]:
     """A demo has only what its host has listed. The owner also gets cached suggestions."""
-    names = [source.name for source in local_models.listed()] if local_models.is_installed() else []
-    cached = [] if access.read_only() else list(filter(local_models.cached, local_models.SUGGESTED))
+    names = (
+        [source.name for source in local_models.list_added()] if local_models.is_installed() else []
+    )
+    cached = (
+        [] if access.read_only() else list(filter(local_models.find_cached, local_models.SUGGESTED))
+    )
     return sorted({*names, *cached}, key=lambda name: local_models.short_name(name).casefold())
 
 
@@ -69,26 +73,28 @@ class _Dialog:
 
 def ask(place: str) -> None:
     """Open the dialog, where `dialog` is next called for that place."""
-    state.own(_Dialog).place = place
-    state.own(_Dialog).download = next(filter(_Download.is_alive, _downloads.values()), None)
+    state.session_object(_Dialog).place = place
+    state.session_object(_Dialog).download = next(
+        filter(_Download.is_alive, _downloads.values()), None
+    )
 
 
 def dialog(place: str, added: Callable[[str], None] = lambda name: None) -> None:
-    if state.own(_Dialog).place == place:
+    if state.session_object(_Dialog).place == place:
         st.dialog("Add a transformer", width="medium", on_dismiss=_close)(_content)(added)
 
 
 def _close() -> None:
-    state.own(_Dialog).place = ""
+    state.session_object(_Dialog).place = ""
 
 
 def _content(added: Callable[[str], None]) -> None:
-    with plain_errors():
+    with show_errors():
         access.require_owner()
         if not local_models.is_installed():
             st.write("This takes an optional part. In SSA Explorer's folder, run:")
-            st.code(local_models.INSTALL, language=None)
-        elif download := state.own(_Dialog).download:
+            st.code(local_models.INSTALL_COMMAND, language=None)
+        elif download := state.session_object(_Dialog).download:
             _show_progress(download, added)
         else:
             _choose()
@@ -116,11 +122,11 @@ def _choose() -> None:
 
 
 def _remote_files(name: str) -> RemoteFiles:
-    if local_models.cached(name):
+    if local_models.find_cached(name):
         return RemoteFiles(name, {})
-    if (files := state.own(_Dialog).files) is None or files.name != name:
+    if (files := state.session_object(_Dialog).files) is None or files.name != name:
         with st.spinner("Asking for its size"):
-            state.own(_Dialog).files = files = downloading.remote_files(name)
+            state.session_object(_Dialog).files = files = downloading.remote_files(name)
     return files
 
 
@@ -129,7 +135,7 @@ def _start(files: RemoteFiles) -> None:
         if not (files.name in _downloads and _downloads[files.name].is_alive()):
             _downloads[files.name] = _Download(files)
             _downloads[files.name].start()
-        state.own(_Dialog).download = _downloads[files.name]
+        state.session_object(_Dialog).download = _downloads[files.name]
 
 
 def _show_progress(download: _Download, added: Callable[[str], None]) -> None:
@@ -145,7 +151,7 @@ def _show_progress(download: _Download, added: Callable[[str], None]) -> None:
             download.progress, literal(status if download.progress < 1 else f"Opening {name}")
         )
         time.sleep(0.2)
-    state.own(_Dialog).download = None
+    state.session_object(_Dialog).download = None
     if download.error:
         place.error(literal(download.error))
         st.button("Choose again")

@@ -15,11 +15,11 @@ from ssa_core.tables.delimited import DELIMITERS
 from ssa_core.tables.formats import FORMAT_NAMES, read_grid
 from ssa_core.tables.grid import TableFile, TooLarge
 from ssa_core.tables.table import Sheet, Table
-from ssa_core.text.charsets import LEGACY
+from ssa_core.text.charsets import LEGACY_ENCODINGS
 from widgets import access
 from widgets.messages import literal
 
-_ENCODINGS = ["UTF-8", "UTF-16", *LEGACY.values()]
+_ENCODINGS = ["UTF-8", "UTF-16", *LEGACY_ENCODINGS.values()]
 _DELIMITERS = DELIMITERS | {"none": "none: one text a line"}
 _serials = itertools.count()
 
@@ -55,7 +55,7 @@ class _UploaderState:
 
 def uploader(place: str) -> Upload | None:
     """The visitor's file. It stays in their session, also while they are on another page."""
-    slot = state.own(_UploaderState, place)
+    slot = state.session_object(_UploaderState, place)
     key, file = f"{place}_file_{slot.count}", slot.file
     row = st.container(horizontal=True, vertical_alignment="center")
     row.file_uploader(
@@ -73,7 +73,7 @@ def uploader(place: str) -> Upload | None:
         _controls(place, file, key)
     if isinstance(upload, str):
         raise SSAError(upload)
-    for doubt in upload.sheet.grid.doubts.values():
+    for doubt in upload.sheet.grid.read_warnings.values():
         st.warning(literal(doubt))
     return upload
 
@@ -84,13 +84,13 @@ def _on_upload(place: str, key: str) -> None:
         _set_file(
             place,
             _UploadedFile(
-                name, content, TableFile(quoted(name), most_bytes=memory_quota.max_table_bytes())
+                name, content, TableFile(quoted(name), max_bytes=memory_quota.max_table_bytes())
             ),
         )
 
 
 def _set_file(place: str, file: _UploadedFile | None) -> None:
-    slot = state.own(_UploaderState, place)
+    slot = state.session_object(_UploaderState, place)
     slot.count, slot.file = slot.count + 1, file
     memory_quota.reserve(place, 0)
     memory_quota.reserve(f"{place} texts", 0)
@@ -131,10 +131,10 @@ def _controls(place: str, file: _UploadedFile, uploader_key: str) -> None:
         option, key = label.lower(), f"{uploader_key}_{label}"
 
         def choose() -> None:
-            file.source = replace(file.source, **{option: state.widget(key)})
+            file.source = replace(file.source, **{option: state.widget_value(key)})
 
         current = getattr(file.source, option)
-        state.set_widget(key, current or (options[0] if option == "sheet" else None))
+        state.set_widget_value(key, current or (options[0] if option == "sheet" else None))
         st.selectbox(label, options, None, key=key, on_change=choose, width=220, **style)
 
     with st.container(horizontal=True, vertical_alignment="bottom", width="content"):

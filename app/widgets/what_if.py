@@ -22,7 +22,7 @@ def what_if(result: Analysis, struck: Sequence[int] = ()) -> None:
         hint = f"The answer for {attention.target}. Click another above to test that one."
         st.caption(literal(hint))
     result_id = str(hash((result.name, result.text, result.A.shape, result.target, *struck)))
-    removed = (state.widget(KEY) or {}).get("removed") or {}
+    removed = (state.widget_value(KEY) or {}).get("removed") or {}
     if removed.get("result_id") != result_id:  # they belong to an earlier text
         removed = {"words": list(struck), "hops": []}
     try:
@@ -35,8 +35,8 @@ def what_if(result: Analysis, struck: Sequence[int] = ()) -> None:
     data = {
         "tokens": pane.tokens,
         "gaps": pane.gaps,
-        "shading": shown.together,
-        "pushes": shown.asides if attention.ablation_drops else [],  # a chip for each
+        "shading": shown.overall,
+        "pushes": shown.hop_totals if attention.ablation_drops else [],  # a chip for each
         "result_id": result_id,
         "removed": removed,
         "outcome": outcome,

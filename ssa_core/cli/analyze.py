@@ -57,7 +57,7 @@ def analyze(
 
     from ssa_core.models.model import target_of
     from ssa_core.models.models_file import open_model
-    from ssa_core.render.static.terminal import terminal
+    from ssa_core.render.static.terminal import render_terminal
     from ssa_core.results.exports import display_options_for, export, panels_of, scenes
 
     models = [open_model(name, device) for name in ([model, against] if against else [model])]
@@ -75,7 +75,7 @@ def analyze(
     if as_json:
         print(export(result, ".json").decode())
     elif not out:
-        console().print(terminal(scenes(result), display))
+        console().print(render_terminal(scenes(result), display))
 
 
 def _analyze_text(text: str, models: "list[Model]", target: str | None) -> "Exportable":

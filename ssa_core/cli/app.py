@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ssa_core.common.folders import bundled
+from ssa_core.common.folders import bundled_folder
 
 
 def app(
@@ -37,4 +37,4 @@ def app(
         from ssa_core.models.models_file import user_models
 
         user_models()  # so that a fault in the file ends the command
-    streamlit(["run", str(bundled("app") / "main.py"), *context.args], prog_name="streamlit")
+    streamlit(["run", str(bundled_folder("app") / "main.py"), *context.args], prog_name="streamlit")

@@ -36,7 +36,7 @@ def data(
     parsed = read_table(
         table, text_column, label_column, encoding=encoding, sheet=sheet, delimiter=delimiter
     )
-    print_warnings(parsed.doubts)
+    print_warnings(parsed.read_warnings)
     if as_json:
         summary = {
             "rows": len(parsed.texts),
@@ -46,7 +46,7 @@ def data(
             "label_column": parsed.label_column,
             "format": parsed.format,
             "skipped": skipped_as_json(parsed.skipped),
-            "notes": [*format_warnings(parsed.doubts), *parsed.notes],
+            "notes": [*format_warnings(parsed.read_warnings), *parsed.notes],
         }
         print_json(summary)
         return

@@ -71,14 +71,14 @@ def evaluate(
         sheet=sheet,
         delimiter=delimiter,
     )
-    print_warnings(parsed.doubts)
+    print_warnings(parsed.read_warnings)
     if parsed.labels is None:
         raise SSAError(f"No label column was found in {parsed.name}. Name it with --label-column.")
     backend.probe(parsed.texts)
     targets = backend.require_targets()
     remedy = f"Map each to one of those, as in --map {quoted(f'LABEL={loaded.labels[-1]}')}."
     for column in parsed.targets:
-        if note := parsed.only(column).note_on_labels:
+        if note := parsed.only(column).multi_label_note:
             print_stderr(note)
     gold = gold_labels_of(parsed, targets, _parse_mapping(mapping or []), remedy)
     with ProgressBar() as bar:

@@ -24,8 +24,8 @@ def fetch(
     if transformer is None and forget:
         raise SSAError("--forget needs the name of a transformer. See them with: ssa fetch")
     if transformer is None:
-        local_models.require_extra()
-        print_table(("Name", "Folder"), local_models.listed())
+        local_models.require_installed()
+        print_table(("Name", "Folder"), local_models.list_added())
     elif forget:
         local_models.forget(downloading.full_name(transformer))
     else:

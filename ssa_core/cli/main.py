@@ -47,9 +47,9 @@ def main() -> None:
     except MemoryError:
         sys.exit("The machine ran out of memory. Try a smaller table, or smaller sizes.")
     except RuntimeError as error:
-        from ssa_core.network.devices import failure
+        from ssa_core.network.devices import describe_failure
 
-        if (cause := failure(error)) is None:
+        if (cause := describe_failure(error)) is None:
             raise
         sys.exit(f"The device failed: {cause}. Try --device cpu, or smaller sizes.")
 

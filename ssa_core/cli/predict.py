@@ -46,8 +46,7 @@ def predict(
 ) -> None:
     """Write every row of a table with its prediction and confidence."""
     from ssa_core.tables import sentence_pairs, with_predictions
-    from ssa_core.tables.grid import ABOVE_HEADER
-    from ssa_core.tables.table import read_sheet, text_column_of
+    from ssa_core.tables.table import find_text_column, read_sheet
 
     suffix = out.suffix.lower() if out else ".csv"
     if out:
@@ -56,10 +55,10 @@ def predict(
         require_different_file(out, table, "the table")
         require_writable(out)
     whole = read_sheet(table, [text_column], encoding=encoding, sheet=sheet, delimiter=delimiter)
-    read = whole.table(text_column_of(whole, text_column))
-    print_warnings(read.doubts)
-    print_skipped([row for row in read.skipped if row.reason == ABOVE_HEADER], read.unit)
-    if any(map(sentence_pairs.is_half_of_a_pair, read.columns)):
+    read = whole.table(find_text_column(whole, text_column))
+    print_warnings(read.read_warnings)
+    print_skipped(read.above_header, read.unit)
+    if any(map(sentence_pairs.is_pair_column, read.columns)):
         for note in read.notes:
             print_stderr(note)
 

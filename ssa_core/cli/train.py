@@ -32,12 +32,12 @@ from ssa_core.common.files import as_path, require_different_file
 from ssa_core.common.formatting import format_accuracy
 from ssa_core.common.progress import ProgressBar
 from ssa_core.store.card import Card
-from ssa_core.store.reservation import Destination, checksum_of, reserved
-from ssa_core.training.options import KINDS, Function, check_options
+from ssa_core.store.reservation import Destination, checksum_of, reserve
+from ssa_core.training.options import OPTIONS, Function, check_options
 
 if TYPE_CHECKING:
     from ssa_core.training.plan import Plan
-    from ssa_core.training.resume import StateFile
+    from ssa_core.training.resume import ResumeFile
 
 
 def _add_option_flags(command: Function) -> Function:
@@ -51,7 +51,7 @@ def _add_option_flags(command: Function) -> Function:
             default=option.default,
             annotation=Annotated[option.kind | None, typer.Option(help=option.help)],
         )
-        for name, option in KINDS.items()
+        for name, option in OPTIONS.items()
     ]
     # The sort is stable and puts keyword-only parameters last, so the flags go where the `*` is.
     ordered = sorted([*flags, *parameters], key=lambda parameter: parameter.kind)
@@ -86,12 +86,12 @@ def train(
     from ssa_core.text.tokens import LATEST_VERSION
     from ssa_core.training import job
     from ssa_core.training.plan import make_plan
-    from ssa_core.training.resume import StateFile, resume_path, tokeniser_version
+    from ssa_core.training.resume import ResumeFile, resume_path, tokeniser_version
 
     devices.choose(device)
     paths = job.output_paths(as_path(out), pair)
     state_path = resume_path(paths[0])
-    with reserved(paths):
+    with reserve(paths):
         destination = _choose_destination(paths, state_path, [table, dev], resume, overwrite)
         read = partial(
             read_table,
@@ -104,7 +104,7 @@ def train(
         if dev:
             tables.append(read(dev))
         for each in tables:
-            print_warnings(each.doubts)
+            print_warnings(each.read_warnings)
             print_skipped(each.skipped, each.unit)
         version = tokeniser_version(state_path) if resume else LATEST_VERSION
         encoder = given["encoder"]
@@ -116,11 +116,14 @@ def train(
             print_stderr(note)
         if resume and not state_path.exists():
             print_stderr("No epoch had been saved, so this starts from the beginning.")
-        state = StateFile(state_path, plan, destination.replaceable, resume)
+        state = ResumeFile(state_path, plan, destination.replaceable, resume)
         cards = _run_plan(plan, destination, state, device)
     if as_json:
         written = [_as_json(*each) for each in zip(destination.paths, cards, strict=True)]
-        notes = [*(note for each in tables for note in format_warnings(each.doubts)), *plan.notes]
+        notes = [
+            *(note for each in tables for note in format_warnings(each.read_warnings)),
+            *plan.notes,
+        ]
         skipped = skipped_as_json(tables[0].skipped)
         print_json({"checkpoints": written, "notes": notes, "skipped": skipped})
     else:
@@ -130,7 +133,7 @@ def train(
 
 
 def _run_plan(
-    plan: "Plan", destination: Destination, state: "StateFile", device: str
+    plan: "Plan", destination: Destination, state: "ResumeFile", device: str
 ) -> list[Card]:
     from ssa_core.training import job
     from ssa_core.training.fit import Progress
@@ -198,7 +201,7 @@ def _choose_destination(
     if overwrite:
         return Destination(paths, list(filter(None, map(checksum_of, paths))))
     destination = Destination(paths, replaceable_checksums(state_path, paths) if resume else [])
-    if taken := destination.in_the_way():
+    if taken := destination.conflicting_paths():
         if resume and os.path.lexists(state_path):
             raise SSAError(
                 f"{quoted(taken[0], 200)} was written after the run had started. "

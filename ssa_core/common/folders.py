@@ -6,7 +6,7 @@ from pathlib import Path
 from ssa_core.common.files import as_path
 
 
-def bundled(name: str) -> Path:
+def bundled_folder(name: str) -> Path:
     """Find the `app` or `checkpoints` folder: in the package in a wheel, beside it in a clone."""
     package = Path(__file__).parents[1]
     inside = package / f"_{name}"

@@ -19,7 +19,7 @@ def printable(text: str) -> str:
     return UNPRINTABLE.sub(" ", LINE_END.sub("\n", DIRECTION.sub("", text)))
 
 
-def visible(token: str) -> str:
+def visible_token(token: str) -> str:
     """Make a token printable. An empty or blank one gets symbols, so that it can be shaded."""
     shown = printable(token)
     if shown.strip():
@@ -63,11 +63,11 @@ def format_setting(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def signed(value: float) -> str:
+def format_signed(value: float) -> str:
     return f"{value:+.2f}".replace("-", "−")
 
 
-def cell_number(value: float) -> str:
+def format_cell(value: float) -> str:
     """Format a number briefly for a cell of a matrix. One that would read as zero is left out."""
     size = abs(value)
     if size < 0.005:

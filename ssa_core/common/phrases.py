@@ -19,27 +19,29 @@ MAX_POOLING = (
 )
 
 # The statistics, and the effect of switching a hop off
-OF_OVERLAP = "0 if the {row}s read different words, 1 if they are copies."
-OF_PENALTY = "Focus grows as {row}s spread out, shared as they repeat."
+OVERLAP_HELP = "0 if the {row}s read different words, 1 if they are copies."
+PENALTY_HELP = "Focus grows as {row}s spread out, shared as they repeat."
 FLOOR = "{r} {row}s must share {tokens}, so it cannot be under {least}."
 PARTS = "= focus {focus} + shared {shared}"
-STAYS = "Switch it off here, and “{label}” stays at {before}."
-GOES = "Switch it off here, and “{label}” goes from {before} to {after}."
+ABLATION_SAME = "Switch it off here, and “{label}” stays at {before}."
+ABLATION_CHANGE = "Switch it off here, and “{label}” goes from {before} to {after}."
 
 # The titles and captions of the heatmaps
 ATTENTION = "Where it looks"
-OF_ATTENTION = "Each hop shares out a weight of 1 among the tokens."
+ATTENTION_HELP = "Each hop shares out a weight of 1 among the tokens."
 EVIDENCE = "What counts"
-OF_EVIDENCE = "After each row, that hop's push: + to {high}, − to {low}."
+EVIDENCE_HELP = "After each row, that hop's push: + to {high}, − to {low}."
 ROOT_SCALE = "{title}, square-root scale"
 
 # The verdict of a comparison
-ONE_EACH = "as {there}, there is one {row}, so nothing can overlap"
-ONE_HERE = (
+ONE_ROW_EACH = "as {there}, there is one {row}, so nothing can overlap"
+ONE_ROW_FIRST = (
     "one {row} has nothing to overlap with, while {there} the {other}s overlap by {theirs} and "
     "peak on {words}"
 )
-ONE_THERE = "the {row}s overlap by {ours} and peak on {peaks}, while {there} there is one {other}"
+ONE_ROW_SECOND = (
+    "the {row}s overlap by {ours} and peak on {peaks}, while {there} there is one {other}"
+)
 SEVERAL = "the {row}s overlap {how} {there} ({ours} against {theirs}) and peak on {peaks} {against}"
 AGREE = "both predict {first} ({a} and {b})"
 DISAGREE = "it predicts {first} ({a}) against {second} ({b})"

@@ -18,10 +18,10 @@ from ssa_core.common.progress import ProgressBar
 from ssa_core.corpus.gold_labels import gold_labels_of, labels_by_target
 from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.model import Model, backend_of
-from ssa_core.network.metrics import UNREAD, ReportProgress, measure
+from ssa_core.network.metrics import NO_PREDICTION, ProgressCallback, compute_metrics
 from ssa_core.store.card import DevMetrics, Score
 from ssa_core.tables.grid import Skipped
-from ssa_core.tables.in_memory import Labels, labels_in, table_of
+from ssa_core.tables.in_memory import Labels, table_from_lists, validate_labels
 from ssa_core.tables.table import Table
 
 if TYPE_CHECKING:
@@ -110,7 +110,7 @@ def evaluate(
         1.0
     """
     backend = backend_of(model)
-    table = table_of(texts, labels_by_target(labels, model))
+    table = table_from_lists(texts, labels_by_target(labels, model))
     backend.probe(table.texts)
     targets = backend.require_targets()
     example = f"mapping={{{next(iter(table.label_counts), '')!r}: {model.labels[0]!r}}}"
@@ -119,7 +119,7 @@ def evaluate(
             f"mapping cannot be {describe_value(mapping)}. Give a dict, as in {example}."
         )
     pairs = dict(mapping or {})
-    theirs, ours = (labels_in(side, len(pairs)) for side in (pairs.keys(), pairs.values()))
+    theirs, ours = (validate_labels(side, len(pairs)) for side in (pairs.keys(), pairs.values()))
     remedy = f"Map each to one of those, as in {example}."
     gold = gold_labels_of(table, targets, dict(zip(theirs, ours, strict=True)), remedy)
     with ProgressBar(progress) as bar:
@@ -146,16 +146,19 @@ def evaluate_table(backend: Backend, table: Table, gold: Indices, bar: ProgressB
 
 
 def evaluation_of(
-    backend: Backend, texts: Sequence[Encoded], gold: Indices, report: ReportProgress | None = None
+    backend: Backend,
+    texts: Sequence[Encoded],
+    gold: Indices,
+    report: ProgressCallback | None = None,
 ) -> Evaluation:
     """`gold` has a column of labels' indices for each of the model's targets."""
     failures: dict[int, str] = {}
     label_counts, answers = [len(labels) for labels in backend.targets.values()], {}
-    metrics = measure(backend.run(texts, failures), texts, label_counts, report)
+    metrics = compute_metrics(backend.run(texts, failures), texts, label_counts, report)
     for (name, labels), true, predicted in zip(
         backend.targets.items(), gold.T, metrics.predictions.T, strict=True
     ):
-        if (scored := (true != UNLABELLED) & (predicted != UNREAD)).any():
+        if (scored := (true != UNLABELLED) & (predicted != NO_PREDICTION)).any():
             counts = confusion(true[scored], predicted[scored], len(labels))
             answers[name] = Evaluation(list(labels), counts, metrics.overlap, metrics.edge)
     if not answers:

@@ -19,7 +19,7 @@ from ssa_core.models.model import Model, backend_of, target_of
 from ssa_core.results.analysis import Analysis, forward_pass_of
 from ssa_core.results.deletion import FIFTH, probabilities, rankings_of, top_count
 from ssa_core.store.card import Faithfulness
-from ssa_core.tables.in_memory import is_missing, texts_in
+from ssa_core.tables.in_memory import is_missing, validate_texts
 from ssa_core.tables.table import Table
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def faithfulness(
     """
     import pandas as pd
 
-    backend, given = backend_of(model), texts_in(texts)
+    backend, given = backend_of(model), validate_texts(texts)
     marked = [None] * len(given) if rationales is None else require_list(rationales, "rationales")
     if len(marked) != len(given):
         counts = f"{len(given):,} texts and {len(marked):,} lists of rationales"

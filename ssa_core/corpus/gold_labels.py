@@ -7,7 +7,7 @@ import numpy as np
 from ssa_core.common.arrays import UNLABELLED, Indices
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.models.model import Model, target_of
-from ssa_core.tables.labels import columns_for, label_key, same_labels
+from ssa_core.tables.labels import label_key, match_columns, match_spellings
 from ssa_core.tables.table import Table
 
 
@@ -31,7 +31,7 @@ def gold_labels_of(
         if target in columns:
             one_column = table.only(columns[target])
             # Each of several targets takes only the part of a mapping that is in its terms.
-            known = same_labels(list(given.values()), labels)
+            known = match_spellings(list(given.values()), labels)
             mapping = {old: new for old, new in given.items() if new in known or len(columns) == 1}
             whose = f"the model's for {quoted(target)}" if len(targets) > 1 else "the model's"
             gold[:, i] = _indices(one_column, labels, mapping, whose, remedy)
@@ -40,7 +40,7 @@ def gold_labels_of(
 
 def require_columns(targets: list[str], given: list[str]) -> dict[str, str]:
     """By target, the column that holds its labels. Refuses one that is no target's."""
-    columns = columns_for(targets, given)
+    columns = match_columns(targets, given)
     if stray := [name for name in given if name not in columns.values()]:
         raise SSAError(
             f"The model has no target {quoted(stray[0])}. It answers "
@@ -53,9 +53,9 @@ def _indices(
     table: Table, labels: list[str], given: dict[str, str], whose: str, remedy: str
 ) -> list[int]:
     in_table = list(table.label_counts)
-    spellings = same_labels(list(given.values()), labels)
+    spellings = match_spellings(list(given.values()), labels)
     renamed = {label_key(old): spellings.get(new) for old, new in given.items()}
-    same = same_labels(in_table, labels)
+    same = match_spellings(in_table, labels)
     mapping = {label: renamed.get(label_key(label), same.get(label)) for label in in_table}
     if foreign := [quoted(label) for label in in_table if mapping[label] is None]:
         raise SSAError(

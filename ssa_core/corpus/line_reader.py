@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ssa_core.common.errors import SSAError
 from ssa_core.models.model import Model
-from ssa_core.render.line_rows import Line, line_of
+from ssa_core.render.line_rows import LineRow, build_line_row
 from ssa_core.results.analysis import attention_without_evidence, for_target
 
 
@@ -14,9 +14,9 @@ class LineReader:
 
     def __init__(self) -> None:
         self._by: tuple[weakref.ref[Model], str | None] | None = None
-        self._known: dict[str, Line] = {}
+        self._known: dict[str, LineRow] = {}
 
-    def read(self, model: Model, texts: Sequence[str], target: str | None = None) -> list[Line]:
+    def read(self, model: Model, texts: Sequence[str], target: str | None = None) -> list[LineRow]:
         by = weakref.ref(model), target
         known = {t: self._known[t] for t in texts if t in self._known and by == self._by}
         new = [text for text in dict.fromkeys(texts) if text not in known]
@@ -25,12 +25,14 @@ class LineReader:
         return [known[text] for text in texts]
 
 
-def _read(model: Model, texts: list[str], target: str | None) -> list[Line]:
+def _read(model: Model, texts: list[str], target: str | None) -> list[LineRow]:
     """All in one batch; or if one cannot be read, each alone, so that it gets its own message."""
     try:
         results = model.analyze_many(texts) if len(texts) != 1 else [model.analyze(texts[0])]
     except SSAError as error:
         if len(texts) == 1:
-            return [line_of(error)]
+            return [build_line_row(error)]
         return [line for text in texts for line in _read(model, [text], target)]
-    return [line_of(attention_without_evidence(for_target(each, target))) for each in results]
+    return [
+        build_line_row(attention_without_evidence(for_target(each, target))) for each in results
+    ]

@@ -13,8 +13,8 @@ from ssa_core.corpus.evaluation import confusion, confusion_table
 from ssa_core.corpus.gold_labels import labels_by_target, require_columns
 from ssa_core.corpus.survey_run import SurveyRun
 from ssa_core.models.model import Model, backend_of, require_model
-from ssa_core.tables.in_memory import Labels, targets_in
-from ssa_core.tables.labels import same_labels
+from ssa_core.tables.in_memory import Labels, validate_targets
+from ssa_core.tables.labels import match_spellings
 
 CHARACTERS_AT_ONCE = 10_000_000  # more texts at once sort into batches with less padding
 
@@ -185,7 +185,7 @@ def survey(model: Model, texts: Iterable[str], labels: Labels | None = None) -> 
     gold = {}
     if labels is not None:
         targets = backend_of(model).require_targets()
-        given = targets_in(labels_by_target(labels, model), len(run.texts))
+        given = validate_targets(labels_by_target(labels, model), len(run.texts))
         for target, column in require_columns(list(targets), list(given)).items():
             gold[target] = _in_model_spelling(given[column], targets[target])
     while not run.finished:
@@ -197,7 +197,7 @@ def disagreements_of(
     first: Survey, second: Survey, matched: Collection[tuple[str, str]]
 ) -> pd.DataFrame:
     """`Survey.disagreements`, where a user has `matched` some of one's labels with the other's."""
-    same = same_labels(first._labels, second._labels)
+    same = match_spellings(first._labels, second._labels)
     same_task = len(same) == len(first._labels) == len(second._labels)
     if first._run.texts != second._run.texts or not (same_task or matched):
         names = " and ".join(quoted(each._run.model.name) for each in (first, second))
@@ -219,7 +219,7 @@ def disagreements_of(
 
 def _in_model_spelling(labels: list[str], known: list[str]) -> list[str | None]:
     given = sorted(set(labels) - {""})
-    mapping = same_labels(given, known)
+    mapping = match_spellings(given, known)
     if foreign := [label for label in given if label not in mapping]:
         raise SSAError(
             f"The model has no label {quoted(foreign[0])}. "

@@ -9,7 +9,7 @@ from ssa_core.common.arrays import Indices
 from ssa_core.common.errors import SSAError, Unsupported
 from ssa_core.models.hop_statistics import HopStatistics
 from ssa_core.models.model import Model, backend_of
-from ssa_core.network.metrics import UNREAD, overlap_and_penalty
+from ssa_core.network.metrics import NO_PREDICTION, overlap_and_penalty
 from ssa_core.network.threads import single_threaded
 
 SAMPLE = 5_000  # rows whose M is kept, for the map and the neighbours
@@ -24,7 +24,7 @@ class SurveyRun:
         self._backend, count = backend_of(model), len(texts)
         self.hops = self._backend.probe(texts)
         self.statistics = HopStatistics(self._backend.vocabulary(), self.hops, count)
-        self.predictions = np.full((count, len(model.targets)), UNREAD)  # for each target
+        self.predictions = np.full((count, len(model.targets)), NO_PREDICTION)  # for each target
         self.confidences = np.full(self.predictions.shape, np.nan, dtype=np.float32)
         self.figures = np.full((count, 2), np.nan, dtype=np.float32)  # overlap and P
         self.problems: dict[int, str] = {}

@@ -14,7 +14,7 @@ from ssa_core.common.arrays import Encoded, Floats, Ids, Indices
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.hop_profile import Profile
 from ssa_core.models.checkpoint_notes import notes_on, suggestion_for
-from ssa_core.models.hop_statistics import HopStatistics, shuffled_texts, typed_texts
+from ssa_core.models.hop_statistics import HopStatistics, sample_sentences, shuffled_texts
 from ssa_core.models.model import Model
 from ssa_core.network import devices
 from ssa_core.network.batches import pad
@@ -23,7 +23,7 @@ from ssa_core.network.inference import InferenceNetwork
 from ssa_core.pretrained.loading import find_encoder
 from ssa_core.pretrained.word_alignment import SubwordLookup
 from ssa_core.pretrained.word_states import WordStates
-from ssa_core.render.card_text import extra_losses_of, settings_of
+from ssa_core.render.card_text import checkpoint_settings, describe_extra_losses
 from ssa_core.store import builtin_profiles, checkpoint, registry
 from ssa_core.store.card import Card
 from ssa_core.store.checkpoint import Checkpoint
@@ -39,7 +39,7 @@ class CheckpointBackend(Backend):
         """`states` are those that training has cached. Without them, any encoder is opened."""
         card, network, chosen = stored.card, stored.network, devices.choose(device)
         self.name, self.device = name, chosen.type
-        self.targets = {target.name: target.labels for target in card.answers}
+        self.targets = {target.name: target.labels for target in card.all_targets}
         self._card, self._vocabulary = card, stored.vocabulary
         self._lookup: WordLookup | SubwordLookup
         if states := states or _open_encoder(name, card, device):
@@ -84,7 +84,7 @@ class CheckpointBackend(Backend):
             read_as=self._lookup.read_as(tokens, encoded),
             notes=tuple(notes_on(self.card, self._vocabulary, tokens, ids)),
             suggested_checkpoint=suggestion_for(self.card, tokens.text, ids),
-            extra_losses=extra_losses_of(self.card),
+            extra_losses=describe_extra_losses(self.card),
         )
 
     def evidence(self, output: TextOutput, towards: int, against: int) -> Floats:
@@ -119,7 +119,7 @@ class CheckpointBackend(Backend):
 
     @cached_property
     def settings(self) -> dict[str, object]:
-        return settings_of(self.card, len(self._vocabulary.words))
+        return checkpoint_settings(self.card, len(self._vocabulary.words))
 
     @cached_property
     def profile(self) -> Profile:
@@ -127,7 +127,9 @@ class CheckpointBackend(Backend):
         if known := self.card.profile or builtin_profiles.profiles().get(self._fingerprint):
             return known
         if self.card.language == "en" or self.card.encoder:
-            return self.measure_hops(self.encode_all(typed_texts()), "model-written sentences")[0]
+            return self.measure_hops(
+                self.encode_all(sample_sentences()), "model-written sentences"
+            )[0]
         texts = shuffled_texts(self._vocabulary)
         return self.measure_hops(texts, "random strings of its own words")[0]
 

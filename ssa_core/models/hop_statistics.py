@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ssa_core.common.arrays import Encoded, Floats, Ids, Indices
-from ssa_core.common.folders import bundled
+from ssa_core.common.folders import bundled_folder
 from ssa_core.common.hop_profile import HopProfile
-from ssa_core.network.metrics import LONG_ENOUGH, long_enough
+from ssa_core.network.metrics import MIN_MEASURED_TOKENS, long_enough
 from ssa_core.text.vocabulary import RESERVED, Vocabulary
 
 if TYPE_CHECKING:
     import pandas as pd
 
-SAMPLE_SENTENCES = bundled("checkpoints") / "typed.csv"
+SAMPLE_SENTENCES = bundled_folder("checkpoints") / "typed.csv"
 POSITION_BINS = 8  # of a text, for where a hop looks
 FAVOURITE_WORDS = 6
 EXAMPLE_TEXTS = 3
@@ -23,7 +23,7 @@ POSITIONAL_SHARE = 0.7  # the share of texts in which a hop peaks at one positio
 COPY_COSINE = 0.9  # the mean cosine with another hop
 
 
-def typed_texts() -> list[str]:
+def sample_sentences() -> list[str]:
     """Read the model-written sentences, the only English corpus that ships with the product."""
     with SAMPLE_SENTENCES.open(encoding="utf-8", newline="") as file:
         return [row["text"] for row in csv.DictReader(file)]
@@ -133,7 +133,7 @@ class HopStatistics:
 
     def _usual_position(self, hop: int) -> tuple[int, bool, float] | None:
         """Where a hop mostly peaks, whether counted from the end, and in what share of texts."""
-        long = self._lengths >= LONG_ENOUGH
+        long = self._lengths >= MIN_MEASURED_TOKENS
         # A hop that spreads evenly has a highest weight somewhere, but does not sit there.
         peaked = long & (self._peak_weights[:, hop] * self._lengths >= 2)
         if peaked.sum() < 5:  # too few to tell a position from a word

@@ -15,7 +15,7 @@ from ssa_core.pretrained import downloading, loading, local_models
 from ssa_core.pretrained.architectures import require_no_decoder
 from ssa_core.pretrained.transformer import Transformer
 from ssa_core.pretrained.word_alignment import align_subwords
-from ssa_core.results.validation import LONGEST_NAME
+from ssa_core.results.validation import MAX_NAME_LENGTH
 from ssa_core.results.view import View
 from ssa_core.text.subwords import spaces_between
 
@@ -41,8 +41,10 @@ class TransformerPass:
 
     def __init__(self, transformer: Transformer, text: str) -> None:
         self.transformer, self.words = transformer, align_subwords(text, transformer)
-        self._A = transformer.first_rows(self.words.pieces.ids)  # (layers, heads, subwords)
-        self._subwords = transformer.spelled(self.words.pieces.ids)
+        self._A = transformer.first_token_attention(
+            self.words.subwords.ids
+        )  # (layers, heads, subwords)
+        self._subwords = transformer.ids_to_tokens(self.words.subwords.ids)
         self.layers = len(self._A)
 
     def heads(self, layer: int, special: bool = True, merge: bool = False) -> HeadsView:
@@ -52,14 +54,14 @@ class TransformerPass:
                 f"Give a whole number from 0 to {self.layers - 1}, or -1 for the last."
             )
         layer %= self.layers
-        on_special = self._A[..., self.words.pieces.is_special].sum(axis=-1)  # (layers, heads)
+        on_special = self._A[..., self.words.subwords.is_special].sum(axis=-1)  # (layers, heads)
         tokens, gaps, A = (self._by_word if merge else self._by_subword)(special)
         if not special:
             if not A.any():
                 raise SSAError("The model finds no word piece in this text. Type some words.")
             A = A / A.sum(axis=-1, keepdims=True).clip(min=np.finfo(np.float32).tiny)
         notes = () if special else self._note_on_special_tokens(on_special[layer])
-        model = truncate(local_models.short_name(self.transformer.name), LONGEST_NAME - 12)
+        model = truncate(local_models.short_name(self.transformer.name), MAX_NAME_LENGTH - 12)
         name = f"{model}, layer {layer + 1}"
         attention = Attention(
             name,
@@ -74,14 +76,14 @@ class TransformerPass:
         return HeadsView(attention, layer, *by_layer)
 
     def _by_subword(self, special: bool) -> tuple[list[str], list[str], Floats]:
-        kept = np.flatnonzero(special | ~self.words.pieces.is_special)
+        kept = np.flatnonzero(special | ~self.words.subwords.is_special)
         tokens = [self._subwords[i] for i in kept]
         return tokens, list(spaces_between(tokens)), self._A[..., kept]
 
     def _by_word(self, special: bool) -> tuple[list[str], list[str], Floats]:
         """A word has the sum of its subwords' weights."""
-        words, is_special = self.words, self.words.pieces.is_special
-        belongs = words.owners[:, None] == np.arange(len(words.words))
+        words, is_special = self.words, self.words.subwords.is_special
+        belongs = words.word_indices[:, None] == np.arange(len(words.words))
         A = self._A[..., ~is_special] @ belongs.astype(np.float32)
         if not special:
             return words.typed, words.gaps, A
@@ -94,7 +96,7 @@ class TransformerPass:
         return tokens, gaps, np.concatenate([self._A[..., before], A, self._A[..., after]], axis=-1)
 
     def _note_on_special_tokens(self, weights: Floats) -> tuple[str, ...]:
-        names = [self._subwords[i] for i in np.flatnonzero(self.words.pieces.is_special)]
+        names = [self._subwords[i] for i in np.flatnonzero(self.words.subwords.is_special)]
         if not names:
             return ()
         low, mean, high = (percent(float(f(weights))) for f in (np.min, np.mean, np.max))
@@ -145,7 +147,7 @@ def heads(
 
 
 def _from_loaded_model(model: Any, tokenizer: Any) -> Transformer:
-    local_models.require_extra()
+    local_models.require_installed()
     from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
     remedy = "Give a name, a folder, or a model as AutoModel.from_pretrained returns."

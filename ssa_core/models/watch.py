@@ -11,7 +11,7 @@ from ssa_core.common.errors import SSAError
 from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.model import Model, require_model
 from ssa_core.network import batches
-from ssa_core.render.card_text import extra_losses_of
+from ssa_core.render.card_text import describe_extra_losses
 from ssa_core.render.replay_scene import Snapshot, model_slider
 from ssa_core.results.analysis import attention_without_evidence, forward_pass_of
 from ssa_core.results.replay import Replay, replay_of_training
@@ -86,7 +86,7 @@ class BuiltInFrames:
         card, dev = self.header.card, self.header.frames[0].standing.profile
         return (
             "Each frame is a real network. All runs share one start and one order of batches, and "
-            f"learn to rate restaurant reviews, with {extra_losses_of(card)[0]}. "
+            f"learn to rate restaurant reviews, with {describe_extra_losses(card)[0]}. "
             f"Dev is {dev.texts if dev else 0:,} other reviews."
         )
 

@@ -18,7 +18,7 @@ from ssa_core.models import wrapped_output
 from ssa_core.models.model import Model
 from ssa_core.results.validation import checked_name, checked_tokens
 from ssa_core.text import subwords
-from ssa_core.text.tokens import checked_text
+from ssa_core.text.tokens import validate_text
 from ssa_core.text.vocabulary import GrowingVocabulary, Vocabulary
 
 BATCH = 64  # outputs that are handed on together; the function still gets one text at a time
@@ -40,11 +40,13 @@ class GivenTokens:
 
     @property
     def gaps(self) -> list[str]:
-        return subwords.gaps_in(self.text, self.typed) or list(subwords.spaces_between(self.typed))
+        return subwords.find_gaps(self.text, self.typed) or list(
+            subwords.spaces_between(self.typed)
+        )
 
     @property
     def spans(self) -> list[tuple[int, int]]:
-        if (gaps := subwords.gaps_in(self.text, self.typed)) is None:
+        if (gaps := subwords.find_gaps(self.text, self.typed)) is None:
             raise SSAError(
                 "The model's tokens cannot be found in the text, so they cannot be matched with "
                 "rationales. Leave the rationales out, or tokenise into slices of the text."
@@ -73,7 +75,7 @@ class WrappedBackend(Backend):
         self._is_deterministic: bool | None = None
 
     def tokenise(self, text: str) -> GivenTokens:
-        text = checked_text(text)
+        text = validate_text(text)
         with _user_code:
             try:
                 tokens = self._tokenize(text)

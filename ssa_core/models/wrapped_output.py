@@ -11,8 +11,8 @@ from ssa_core.common.arguments import is_sequence, require_list
 from ssa_core.common.arrays import Floats
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.results.validation import as_numbers, checked_weights, notes_on_sums
-from ssa_core.store.card import Target, require_few_labels
-from ssa_core.tables.in_memory import labels_in
+from ssa_core.store.card import Target, require_label_limits
+from ssa_core.tables.in_memory import validate_labels
 
 ALREADY_PROBABILITIES = (
     "The logits look like probabilities, and the softmax is taken of them again. Return the scores "
@@ -23,13 +23,13 @@ ALREADY_PROBABILITIES = (
 def checked_labels(given: object) -> list[str]:
     """The names of the logits, as strings."""
     items = require_list(given, "labels")
-    labels = labels_in(items, len(items))
+    labels = validate_labels(items, len(items))
     if len(labels) < 2 or "" in labels or len(set(labels)) < len(labels):
         raise SSAError(
             f"The labels cannot be {quoted(labels)}. Give two or more different names, one for "
             "each logit."
         )
-    require_few_labels([Target("label", labels)], "The model")
+    require_label_limits([Target("label", labels)], "The model")
     return labels
 
 

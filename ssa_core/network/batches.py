@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from ssa_core.common.arrays import Encoded, Indices
-from ssa_core.network.devices import is_out_of_memory, using
+from ssa_core.network.devices import device_context, is_out_of_memory
 from ssa_core.network.encoders import PADDING
 from ssa_core.network.network import Network, NetworkOutput
 from ssa_core.network.threads import parallel_map
@@ -18,7 +18,7 @@ CPU_TOKENS = 8_192  # for inference: fewer starve the LSTM's kernel, and more ou
 GPU_TOKENS = 131_072
 
 
-def by_length(
+def batch_by_length(
     texts: Sequence[Encoded],
     max_texts: int,
     max_tokens: int,
@@ -40,9 +40,9 @@ def by_length(
     return [batches[i] for i in rng.permutation(len(batches))] if rng else batches
 
 
-def for_inference(texts: Sequence[Encoded], device: torch.device) -> list[Indices]:
+def batch_for_inference(texts: Sequence[Encoded], device: torch.device) -> list[Indices]:
     max_tokens = CPU_TOKENS if device.type == "cpu" else GPU_TOKENS
-    return by_length(texts, max_tokens // 8, max_tokens)
+    return batch_by_length(texts, max_tokens // 8, max_tokens)
 
 
 def pad(texts: Sequence[Encoded]) -> Tensor:
@@ -56,7 +56,7 @@ def pad(texts: Sequence[Encoded]) -> Tensor:
 
 def run(network: Network, texts: Sequence[Encoded]) -> Iterator[tuple[Indices, NetworkOutput]]:
     """Run a network in evaluation mode, and yield each batch's rows with its output."""
-    batches = for_inference(texts, network.device)
+    batches = batch_for_inference(texts, network.device)
     if network.encoder.is_thread_safe and network.device.type == "cpu":
         return chain.from_iterable(
             parallel_map(lambda b: [*_run_batch(network, texts, b)], batches)
@@ -72,7 +72,7 @@ def _run_batch(
     while pending:
         rows = pending.pop()
         try:
-            with using(network.device), torch.no_grad():
+            with device_context(network.device), torch.no_grad():
                 output = network(pad([texts[i] for i in rows]).to(network.device))
                 if network.device.type == "mps":  # its tensors may be used only under the GPU lock
                     output = NetworkOutput(*(tensor.cpu() for tensor in output))

@@ -40,7 +40,7 @@ def choose(name: str = "auto") -> torch.device:
 
 
 @contextmanager
-def using(device: torch.device) -> Iterator[None]:
+def device_context(device: torch.device) -> Iterator[None]:
     """Surround all work on a device, which then runs in float32 whatever the host program has set.
 
     A GPU takes one thread at a time: two can abort MPS.
@@ -79,7 +79,7 @@ def is_out_of_memory(error: RuntimeError) -> bool:
     return isinstance(error, torch.OutOfMemoryError) or bool(_OUT_OF_MEMORY.search(str(error)))
 
 
-def failure(error: RuntimeError) -> str | None:
+def describe_failure(error: RuntimeError) -> str | None:
     """Describe a device's error in one line. Return None if the error is the program's."""
     named = _DEVICE_ERROR.search(str(error))
     if isinstance(error, torch.AcceleratorError) or is_out_of_memory(error) or named:

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from ssa_core.network.dropout import Dropout
 
 PADDING, UNKNOWN = 0, 1  # the two ids before a vocabulary's own
-VECTORS = "encoder.vectors"  # the name of a BiLSTM's word vectors among a network's weights
+VECTORS_KEY = "encoder.vectors"  # the name of a BiLSTM's word vectors among a network's weights
 CHUNK_TOKENS = 2_048
 
 

@@ -8,8 +8,8 @@ from torch import Tensor
 
 from ssa_core.common.arrays import Encoded, Floats, Ids, Indices
 from ssa_core.network import batches
-from ssa_core.network.devices import using
-from ssa_core.network.encoders import VECTORS
+from ssa_core.network.devices import device_context
+from ssa_core.network.encoders import VECTORS_KEY
 from ssa_core.network.network import Network, NetworkOutput
 
 
@@ -18,11 +18,14 @@ class InferenceNetwork:
 
     def __init__(self, network: Network, device: torch.device) -> None:
         self.device = device
-        with using(device), torch.inference_mode(False):  # or no gradient could pass through it
+        with (
+            device_context(device),
+            torch.inference_mode(False),
+        ):  # or no gradient could pass through it
             self._network = copy.deepcopy(network).to(device).eval().requires_grad_(False)
 
     def trainable_copy(self) -> Network:
-        with using(self.device):
+        with device_context(self.device):
             return copy.deepcopy(self._network).to(self.device)
 
     def run(self, texts: Sequence[Encoded]) -> Iterator[tuple[Indices, NetworkOutput]]:
@@ -32,18 +35,18 @@ class InferenceNetwork:
         return self._network.encoder.word_ids(ids)
 
     def word_vectors(self, ids: Ids) -> Floats:
-        with using(self.device):
-            return self._network.get_parameter(VECTORS)[ids.tolist()].cpu().numpy()
+        with device_context(self.device):
+            return self._network.get_parameter(VECTORS_KEY)[ids.tolist()].cpu().numpy()
 
     def classify(self, M: Floats) -> Floats:
         """Compute the logits for each M in a batch."""
-        with using(self.device):
+        with device_context(self.device):
             logits: Floats = self._network.head(torch.tensor(M, device=self.device)).cpu().numpy()
         return logits
 
     def margin_gradient(self, M: Floats, towards: int, against: int) -> Floats:
         """Compute ∂margin/∂M, where the margin is one label's logit less another's."""
-        with using(self.device), torch.inference_mode(False), torch.enable_grad():
+        with device_context(self.device), torch.inference_mode(False), torch.enable_grad():
             embedding = torch.tensor(M[None], device=self.device, requires_grad=True)
             logits = self._network.head(embedding)[0]
             (gradient,) = torch.autograd.grad(logits[towards] - logits[against], embedding)

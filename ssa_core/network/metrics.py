@@ -10,14 +10,14 @@ from torch import Tensor
 
 from ssa_core.common.arrays import Encoded, Floats, Indices, Mask
 from ssa_core.network import penalties
-from ssa_core.network.devices import using
+from ssa_core.network.devices import device_context
 from ssa_core.network.threads import single_threaded
 from ssa_core.nn import penalty
 
-LONG_ENOUGH = 8  # in fewer tokens, hops must overlap and many words are on an edge
-UNREAD = -1  # in place of the predicted label's index
+MIN_MEASURED_TOKENS = 8  # in fewer tokens, hops must overlap and many words are on an edge
+NO_PREDICTION = -1  # in place of the predicted label's index
 
-ReportProgress = Callable[[float], None]
+ProgressCallback = Callable[[float], None]
 
 
 class _HasAttentionAndLogits(Protocol):
@@ -34,18 +34,18 @@ class Metrics:
     edge: float  # the share of those in which the worst hop peaks on the first or last token
 
 
-def measure(
+def compute_metrics(
     batches: Iterable[tuple[Indices, _HasAttentionAndLogits]],
     texts: Sequence[Encoded],
     labels: Sequence[int],
-    report: ReportProgress | None = None,
+    report: ProgressCallback | None = None,
 ) -> Metrics:
     """Reduce the outputs for some texts. A text that no batch has is left out.
 
     `labels` has the number of labels of each target. `report` is told the share of tokens read.
     """
     lengths = np.array([len(text) for text in texts])
-    predictions = np.full((len(texts), len(labels)), UNREAD, dtype=np.intp)
+    predictions = np.full((len(texts), len(labels)), NO_PREDICTION, dtype=np.intp)
     order, overlaps, peaks, tokens_read = [], [], [], 0
     for rows, output in batches:
         tokens_read += lengths[rows].sum()
@@ -65,10 +65,13 @@ def measure(
 
 def overlap_and_penalty(A: Tensor) -> Floats:
     """Compute each text's overlap and P, as the columns of a (batch, 2) array."""
-    with using(A.device), single_threaded():  # the other cores are running the next batches
+    with (
+        device_context(A.device),
+        single_threaded(),
+    ):  # the other cores are running the next batches
         return torch.stack([penalties.overlap(A), penalty(A, "none")], dim=1).cpu().numpy()
 
 
 def long_enough(lengths: Indices) -> Mask:
     """Mark the texts that count towards overlap and edge rate: all, if none is long enough."""
-    return lengths >= (LONG_ENOUGH if lengths.max() >= LONG_ENOUGH else 0)
+    return lengths >= (MIN_MEASURED_TOKENS if lengths.max() >= MIN_MEASURED_TOKENS else 0)

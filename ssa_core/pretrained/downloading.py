@@ -37,7 +37,7 @@ class RemoteFiles:
 
 def find_or_download(model: str | os.PathLike[str], bar: ProgressBar) -> ModelFolder:
     """Find a transformer by its folder or its name on the hub, and download it if necessary."""
-    local_models.require_extra()
+    local_models.require_installed()
     folder = as_path(model)
     if os.fspath(model) and os.path.isdir(folder):  # noqa: PTH112
         if missing := local_models.missing_from_folder(folder):
@@ -49,7 +49,7 @@ def find_or_download(model: str | os.PathLike[str], bar: ProgressBar) -> ModelFo
         return local_models.from_folder(folder.resolve())
     if not isinstance(model, str):
         raise SSAError(f"There is no folder {quoted(model, 200)}. Check the path.")
-    if source := local_models.cached(full_name(model)):
+    if source := local_models.find_cached(full_name(model)):
         return source
     remote = remote_files(model)
     message = f"Downloading {remote.name} ({remote.size})"
@@ -65,7 +65,7 @@ def full_name(name: str) -> str:
 
 def remote_files(name: str) -> RemoteFiles:
     """Ask the hub which files a model needs. Only its configuration is downloaded."""
-    local_models.require_extra()
+    local_models.require_installed()
     if not local_models.is_hub_name(name := full_name(name)):
         raise SSAError(
             f"{quoted(name, 200)} is not a model's name, or a folder that can be used here. "

@@ -36,8 +36,8 @@ def find_encoder(encoder: EncoderIdentity, checkpoint_name: str) -> ModelFolder:
     """Find on this machine the encoder, with the same weights, that a checkpoint was trained on."""
     context = f"{quoted(checkpoint_name)} was trained over the encoder {quoted(encoder.name, 100)}"
     if not local_models.is_installed():
-        raise SSAError(f"{context}. {local_models.NO_EXTRA}")
-    sources = [*filter(None, [local_models.cached(encoder.name)]), *local_models.listed()]
+        raise SSAError(f"{context}. {local_models.NOT_INSTALLED_MESSAGE}")
+    sources = [*filter(None, [local_models.find_cached(encoder.name)]), *local_models.list_added()]
     same_name = [source for source in sources if source.name == encoder.name]
     folders = [source for source in sources if not source.from_hub]
     for source in [*same_name, *folders]:
@@ -97,7 +97,7 @@ def _load(source: ModelFolder, stats: _FileStats, device: torch.device) -> Trans
         raise _load_error(source.name, error) from error
     if missing := [key for key in loading_info["missing_keys"] if not key.startswith("pooler.")]:
         raise _load_error(source.name, ValueError(f"it lacks the weights {min(missing)}"))
-    with devices.using(device):
+    with devices.device_context(device):
         for weights in model.parameters():  # copied, or they would stay mapped to the file
             weights.data = weights.data.to(device, copy=True)
         model.to(device).eval().requires_grad_(False)

@@ -21,10 +21,10 @@ SUGGESTED = {
     "sentence-transformers/all-MiniLM-L6-v2": "English, small and quick",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "Chinese and many others",
 }
-INSTALL = 'pip install -e ".[transformers]"'  # without -e, a clone would run a frozen copy
-NO_EXTRA = (
+INSTALL_COMMAND = 'pip install -e ".[transformers]"'  # without -e, a clone would run a frozen copy
+NOT_INSTALLED_MESSAGE = (
     "Transformers need an optional part that is not installed. "
-    f"In the folder of SSA Explorer, run: {INSTALL}"
+    f"In the folder of SSA Explorer, run: {INSTALL_COMMAND}"
 )
 WEIGHT_FILES = ("model.safetensors", "model.safetensors.index.json")
 VOCABULARY_FILE = re.compile(r"tokenizer\.json|vocab\.(txt|json)|[\w.-]+\.model")
@@ -41,9 +41,9 @@ def is_installed() -> bool:
     return find_spec("transformers") is not None
 
 
-def require_extra() -> None:
+def require_installed() -> None:
     if not is_installed():
-        raise SSAError(NO_EXTRA)
+        raise SSAError(NOT_INSTALLED_MESSAGE)
 
 
 def is_hub_name(name: str) -> bool:
@@ -75,7 +75,7 @@ def missing_from_files(files: list[str]) -> str:
     return "" if any(map(VOCABULARY_FILE.fullmatch, files)) else "tokeniser"
 
 
-def cached(name: str) -> ModelFolder | None:
+def find_cached(name: str) -> ModelFolder | None:
     """Find a model in Hugging Face's cache, or return None if it is absent or incomplete."""
     if not (is_installed() and is_hub_name(name)):
         return None
@@ -88,19 +88,19 @@ def cached(name: str) -> ModelFolder | None:
     return None
 
 
-def listed() -> list[ModelFolder]:
+def list_added() -> list[ModelFolder]:
     """List the models that the machine's own user has added and that still exist, latest first."""
     sources = []
     for entry in _read_entries().values():
-        source = from_folder(Path(entry)) if Path(entry).is_absolute() else cached(entry)
+        source = from_folder(Path(entry)) if Path(entry).is_absolute() else find_cached(entry)
         if source and not missing_from_folder(source.folder):
             sources.append(source)
     return sources
 
 
 def folder_of(name: str) -> ModelFolder:
-    require_extra()
-    if source := cached(name) or next((s for s in listed() if s.name == name), None):
+    require_installed()
+    if source := find_cached(name) or next((s for s in list_added() if s.name == name), None):
         return source
     raise SSAError(
         f"The transformer {quoted(name, 100)} is not on this machine. {install_hint(name)}"

@@ -10,8 +10,8 @@ import torch
 from ssa_core.common.arrays import Floats, Ids, Indices, Mask
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.locks import fork_safe_lock
-from ssa_core.network.batches import by_length, pad
-from ssa_core.network.devices import using
+from ssa_core.network.batches import batch_by_length, pad
+from ssa_core.network.devices import device_context
 
 CPU_BATCH_TOKENS, GPU_BATCH_TOKENS = 1_024, 16_384  # subwords in a batch
 
@@ -63,7 +63,7 @@ class Transformer:
                 f"{quoted(self.name, 100)} is {self.max_length:,}. Shorten it, or read it in parts."
             )
 
-    def spelled(self, ids: Ids) -> list[str]:
+    def ids_to_tokens(self, ids: Ids) -> list[str]:
         """Return each subword as the vocabulary writes it."""
         with _lock:
             return list(self._tokenizer.convert_ids_to_tokens(ids.tolist()))
@@ -72,7 +72,7 @@ class Transformer:
         with _lock:
             return str(self._tokenizer.decode(ids))
 
-    def first_rows(self, ids: Ids) -> Floats:
+    def first_token_attention(self, ids: Ids) -> Floats:
         """Return the first token's attention, of shape (layers, heads, subwords)."""
         with self._inference_mode() as model:
             batch = torch.tensor(ids[None], dtype=torch.int64, device=model.device)
@@ -91,7 +91,7 @@ class Transformer:
         """
         wrapped = [np.concatenate([self._prefix_ids, ids, self._suffix_ids]) for ids in texts]
         batch_size = CPU_BATCH_TOKENS if self._model.device.type == "cpu" else GPU_BATCH_TOKENS
-        for rows in by_length(wrapped, batch_size, batch_size):
+        for rows in batch_by_length(wrapped, batch_size, batch_size):
             shifted = pad([wrapped[row] + 1 for row in rows])  # 0 pads, but is also a real id
             with self._inference_mode() as model:
                 mask = (shifted > 0).to(model.device)
@@ -105,7 +105,7 @@ class Transformer:
     def _inference_mode(self) -> Iterator[Any]:
         """Yield the model in eval mode with eager attention, then restore a user's settings."""
         model = self._model
-        with using(model.device), _lock, torch.no_grad(), ExitStack() as undo:
+        with device_context(model.device), _lock, torch.no_grad(), ExitStack() as undo:
             for module in (module for module in model.modules() if module.training):
                 module.training = False
                 undo.callback(setattr, module, "training", True)

@@ -26,8 +26,8 @@ class AlignedTokens(Tokens):
     """Tokens that are each made of whole subwords. Two words that share a subword are merged."""
 
     merged_spans: list[tuple[int, int]]
-    pieces: Subwords
-    owners: Indices  # the index of the word of each subword that is not special
+    subwords: Subwords
+    word_indices: Indices  # the index of the word of each subword that is not special
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
@@ -52,8 +52,8 @@ def align_subwords(text: str, transformer: Transformer, language: str = "en") ->
         tokens.tokeniser,
         words=["".join(tokens.words[first:end]) for first, end in groups],
         merged_spans=[(tokens.spans[first][0], tokens.spans[end - 1][1]) for first, end in groups],
-        pieces=subwords,
-        owners=np.maximum.accumulate((np.cumsum(starts_group) - 1)[firsts]),
+        subwords=subwords,
+        word_indices=np.maximum.accumulate((np.cumsum(starts_group) - 1)[firsts]),
     )
 
 
@@ -67,23 +67,28 @@ class SubwordLookup:
 
     def tokenise(self, text: str) -> AlignedTokens:
         tokens = align_subwords(text, self._transformer, self._language)
-        without_subwords = len(tokens.words) - len(set(tokens.owners.tolist()))
-        self._transformer.require_length(len(tokens.pieces.ids) + without_subwords)
+        without_subwords = len(tokens.words) - len(set(tokens.word_indices.tolist()))
+        self._transformer.require_length(len(tokens.subwords.ids) + without_subwords)
         return tokens
 
     def encode(self, tokens: Tokens) -> SubwordIds:
         """Encode each word as a row. A word with no subword at all gets the unknown one."""
         assert isinstance(tokens, AlignedTokens)
-        owners, subword_ids = tokens.owners, tokens.pieces.ids[~tokens.pieces.is_special]
+        word_indices, subword_ids = (
+            tokens.word_indices,
+            tokens.subwords.ids[~tokens.subwords.is_special],
+        )
         unknown_id = self._transformer.unknown_id
-        counts = np.bincount(owners, minlength=len(tokens.words))
+        counts = np.bincount(word_indices, minlength=len(tokens.words))
         ids = np.full((len(counts), 1 + max(1, counts.max())), PADDING, dtype=np.int32)
         ids[:, 0] = [
             STOP_WORD if is_stop_word(word, self._language) else OTHER_WORD for word in tokens.words
         ]
-        position_in_word = np.arange(len(owners)) - np.searchsorted(owners, owners)
-        ids[owners, 1 + position_in_word] = subword_ids + 1
-        ids[owners[subword_ids == unknown_id], 0] = UNKNOWN
+        position_in_word = np.arange(len(word_indices)) - np.searchsorted(
+            word_indices, word_indices
+        )
+        ids[word_indices, 1 + position_in_word] = subword_ids + 1
+        ids[word_indices[subword_ids == unknown_id], 0] = UNKNOWN
         ids[counts == 0, :2] = UNKNOWN, (unknown_id or 0) + 1
         return ids
 

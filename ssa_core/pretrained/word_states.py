@@ -17,7 +17,7 @@ from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.folders import cache
 from ssa_core.common.progress import ProgressBar
 from ssa_core.network.encoders import PADDING
-from ssa_core.network.metrics import ReportProgress
+from ssa_core.network.metrics import ProgressCallback
 from ssa_core.pretrained import downloading, loading, local_models
 from ssa_core.pretrained.local_models import ModelFolder
 from ssa_core.pretrained.word_alignment import SubwordIds
@@ -48,7 +48,7 @@ class WordStates:
             H[new[i], : len(states)] = states
         return torch.from_numpy(H).to(ids.device)
 
-    def keep(self, texts: Sequence[SubwordIds], report: ReportProgress) -> None:
+    def keep(self, texts: Sequence[SubwordIds], report: ProgressCallback) -> None:
         """Compute and cache the states of new texts, calling `report` with the fraction done."""
         new = {key: text for text in texts if (key := _cache_key(text)) not in self._offsets}
         keys, words, done = list(new), sum(map(len, new.values())), 0

@@ -62,13 +62,13 @@ def profile_table(profile: Profile) -> list[list[str]]:
     return [["Hop", "Favourite words", "Sharpness", "On empty words"], *rows]
 
 
-def labels_of(card: Card) -> str:
-    if len(card.answers) == 1:
+def describe_labels(card: Card) -> str:
+    if len(card.all_targets) == 1:
         return ", ".join(card.labels)
-    return "; ".join(f"{target.name}: {', '.join(target.labels)}" for target in card.answers)
+    return "; ".join(f"{target.name}: {', '.join(target.labels)}" for target in card.all_targets)
 
 
-def extra_losses_of(card: Card) -> tuple[str, ...]:
+def describe_extra_losses(card: Card) -> tuple[str, ...]:
     """Describe the terms that a checkpoint's training added to the paper's loss."""
     added = {
         "a cost on looking at words like “the”": card.settings.empty_cost,
@@ -77,10 +77,10 @@ def extra_losses_of(card: Card) -> tuple[str, ...]:
     return tuple(description for description, is_used in added.items() if is_used)
 
 
-def settings_of(card: Card, vocabulary_size: int) -> dict[str, object]:
+def checkpoint_settings(card: Card, vocabulary_size: int) -> dict[str, object]:
     """Collect a checkpoint's settings under the keys of SETTING_NAMES."""
     values = asdict(card.settings) | asdict(card.config)
-    values |= {"task": card.task, "data": card.data, "labels": labels_of(card)}
+    values |= {"task": card.task, "data": card.data, "labels": describe_labels(card)}
     values["side_targets"] = ", ".join(target.name for target in card.side_targets) or "none"
     values |= {"language": card.language, "tokeniser": card.tokeniser}
     values["words"] = f"{vocabulary_size:,}"

@@ -19,7 +19,7 @@ class ShadedConfusion:
     note: str
 
 
-def confusion_of(counts: NDArray[np.intp], labels: list[str]) -> ShadedConfusion:
+def build_confusion_matrix(counts: NDArray[np.intp], labels: list[str]) -> ShadedConfusion:
     errors = counts.sum(axis=0) + counts.sum(axis=1) - 2 * counts.diagonal()
     kept = np.sort(np.argsort(-errors, kind="stable")[:MAX_LABELS])
     (shading,) = shade([counts[np.ix_(kept, kept)].astype(np.float32)], "texts", ("blue",))

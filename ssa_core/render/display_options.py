@@ -36,4 +36,4 @@ class DisplayOptions:
         # Two hops take a hue each, which leaves none for the sign of evidence.
         chosen = pane.maps["attention"] if len(hops) == 2 else self.selected_map(pane)
         pinned = [(f"{pane.row} {hop + 1}", chosen.hops, hop) for hop in hops]
-        return pinned or [(f"all {pane.row}s", chosen.together, 0)]
+        return pinned or [(f"all {pane.row}s", chosen.overall, 0)]

@@ -13,7 +13,7 @@ class LayerChart:
     sentence: str
 
 
-def layers_of(
+def build_layer_chart(
     overlaps: list[float], special_weights: list[float], heads: Attention, other: Attention
 ) -> LayerChart:
     other_overlap, has_line = overlap(other.A), other.row != heads.row and len(other.A) > 1

@@ -16,7 +16,7 @@ SCALE_MAX = 0.4  # fixed, or a line of one word would wash out all the others
 
 
 @dataclass(frozen=True)
-class Line:
+class LineRow:
     tokens: list[str]
     gaps: list[str]
     levels: list[int]
@@ -24,19 +24,19 @@ class Line:
     peak: float = 0  # its largest mean weight
 
 
-def line_of(result: Attention | SSAError) -> Line:
+def build_line_row(result: Attention | SSAError) -> LineRow:
     if isinstance(result, SSAError):
-        return Line([], [str(result)], [], "not read")
+        return LineRow([], [str(result)], [], "not read")
     mean = result.A.mean(axis=0)
     tokens = [truncate(token, 24) for token in result.tokens[:MAX_TOKENS]]
     gaps = ["", *(" " if gap else "" for gap in result.gaps[1 : len(tokens)])]
     gaps.append(" …" if len(mean) > MAX_TOKENS else "")
     prediction = format_prediction(*result.prediction) if result.prediction else ""
     levels = _shade_weights(mean).levels[:MAX_TOKENS].tolist()
-    return Line(tokens, gaps, levels, prediction, float(mean.max()))
+    return LineRow(tokens, gaps, levels, prediction, float(mean.max()))
 
 
-def legend_of(lines: Sequence[Line]) -> Legend:
+def line_rows_legend(lines: Sequence[LineRow]) -> Legend:
     return _shade_weights(np.array([line.peak for line in lines], dtype=np.float32)).legend
 
 

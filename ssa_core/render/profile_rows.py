@@ -27,7 +27,7 @@ class ProfileTable:
     where: Shading  # attention by position in the text, (hops, bins)
 
 
-def profile_rows_of(
+def build_profile_tables(
     surveys: Sequence[tuple["pd.DataFrame", "pd.Series[str]"]],
 ) -> list[ProfileTable]:
     """Build a table from each survey's `hops` and texts, on one colour scale."""

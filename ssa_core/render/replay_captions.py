@@ -1,7 +1,7 @@
 """One sentence on what the hops are doing in a frame of a replay."""
 
 from ssa_core.attention import Attention, overlap
-from ssa_core.common.formatting import format_prediction, truncate, visible
+from ssa_core.common.formatting import format_prediction, truncate, visible_token
 from ssa_core.store.card import DevMetrics
 
 HIGH_OVERLAP, LOW_OVERLAP = 0.85, 0.25
@@ -46,5 +46,5 @@ def _describe_hops(dev: DevMetrics, r: int) -> str:
         return f"{positional} of the {r} hops {verb} frozen on a position"
     if dev.overlap > LOW_OVERLAP:
         return "the hops differ, but share much of what they read"
-    words = [f"“{truncate(visible(hop.words[0]))}”" for hop in hops if hop.words][:MAX_WORDS]
+    words = [f"“{truncate(visible_token(hop.words[0]))}”" for hop in hops if hop.words][:MAX_WORDS]
     return "the hops have parted" + (f", and favour {', '.join(words)}" if words else "")

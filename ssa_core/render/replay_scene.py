@@ -12,7 +12,7 @@ from ssa_core.store.card import DevMetrics
 
 
 @dataclass(frozen=True)
-class Slider:
+class SliderAxis:
     name: str  # the URL parameter
     title: str
     values: list[str]  # the URL parameter's value at each position
@@ -36,7 +36,7 @@ class ReplayFrame:
 
 @dataclass(frozen=True)
 class ReplayScene:
-    sliders: list[Slider]
+    sliders: list[SliderAxis]
     cells: list[int]  # the frame at each combination of slider positions, in row-major order
     start: list[int]  # the initial position of each slider
     frames: list[ReplayFrame]
@@ -45,8 +45,8 @@ class ReplayScene:
     source: str  # a note on where the frames and their metrics come from
 
 
-def replay_scene_of(
-    sliders: list[Slider],
+def build_replay_scene(
+    sliders: list[SliderAxis],
     cells: list[int],
     start: list[int],
     snapshots: Sequence[Snapshot],
@@ -83,22 +83,22 @@ def _common_label(sides: Sequence[Attention]) -> str | None:
     return label if shared else None
 
 
-def penalty_slider(penalties: Sequence[float]) -> Slider:
+def penalty_slider(penalties: Sequence[float]) -> SliderAxis:
     values = [f"{penalty:g}" for penalty in penalties]
-    return Slider("penalty", "Penalty λ", values, values)
+    return SliderAxis("penalty", "Penalty λ", values, values)
 
 
-def epoch_slider(epochs: Sequence[float]) -> Slider:
+def epoch_slider(epochs: Sequence[float]) -> SliderAxis:
     """Make a slider that runs from the untrained network to the last epoch."""
     trained = [f"{epoch:g}" for epoch in epochs[1:]]
     labels = ["untrained", *trained[:-1], f"{trained[-1]}: done"]
-    return Slider("epoch", "Epochs of training", ["0", *trained], labels)
+    return SliderAxis("epoch", "Epochs of training", ["0", *trained], labels)
 
 
-def model_slider(names: Sequence[str]) -> Slider:
+def model_slider(names: Sequence[str]) -> SliderAxis:
     """Make a slider over models in the order given. If two share a name, all are numbered."""
     numbers = [str(number) for number in range(1, len(names) + 1)]
     labels = [printable(name) for name in names]
     if len(set(labels)) < len(labels):
         labels = [f"{number}: {label}" for number, label in zip(numbers, labels, strict=True)]
-    return Slider("frame", "Model", numbers, labels)
+    return SliderAxis("frame", "Model", numbers, labels)

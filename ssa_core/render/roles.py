@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ssa_core.attention import Attention
 from ssa_core.common import phrases
-from ssa_core.common.formatting import percent, truncate, visible
+from ssa_core.common.formatting import percent, truncate, visible_token
 from ssa_core.common.hop_profile import HopProfile, Profile
 
 IDLE_SHARE = 0.4  # a hop whose effect is under this fraction of an even share is drawn faded
@@ -28,7 +28,7 @@ def build_roles(side: Attention) -> list[Role]:
     for hop in range(r):
         words, sentences = [], []
         if side.profile:
-            words = [truncate(visible(word)) for word in side.profile.hops[hop].words]
+            words = [truncate(visible_token(word)) for word in side.profile.hops[hop].words]
             sentences.append(_describe_profile(side.profile, side.profile.hops[hop], words))
         share = abs(side.ablation_drops[hop]) / total if total and r > 1 else None
         if share is not None:
@@ -52,5 +52,9 @@ def _describe_ablation(side: Attention, drop: float) -> str:
     rest = sum(p for other, p in probabilities.items() if other != label)
     log_odds = math.log(probabilities[label] or 1e-300) - math.log(rest or 1e-300) - drop
     before, after = probabilities[label], (1 + math.tanh(log_odds / 2)) / 2  # tanh cannot overflow
-    phrase = phrases.STAYS if round(100 * before) == round(100 * after) else phrases.GOES
+    phrase = (
+        phrases.ABLATION_SAME
+        if round(100 * before) == round(100 * after)
+        else phrases.ABLATION_CHANGE
+    )
     return phrase.format(label=truncate(label, 24), before=percent(before), after=percent(after))

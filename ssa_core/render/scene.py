@@ -9,7 +9,7 @@ import numpy as np
 from ssa_core.attention import Attention, cosines, sums_to_one
 from ssa_core.common import phrases
 from ssa_core.common.arrays import Floats
-from ssa_core.common.formatting import printable, signed, truncate, visible
+from ssa_core.common.formatting import format_signed, printable, truncate, visible_token
 from ssa_core.render.alignment import align
 from ssa_core.render.roles import Role, build_roles
 from ssa_core.render.shading import Shading, shade
@@ -26,10 +26,10 @@ class TokenMap:
     name: str
     meaning: str
     hops: Shading  # (r, n)
-    together: Shading  # (1, n): the mean attention, or the summed evidence
+    overall: Shading  # (1, n): the mean attention, or the summed evidence
     top: list[list[int]]  # each hop's strongest tokens
     overall_top: list[int]  # the strongest tokens over all hops
-    asides: list[str] = field(default_factory=list)  # each hop's summed evidence, formatted
+    hop_totals: list[str] = field(default_factory=list)  # each hop's summed evidence, formatted
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Pane:
     unknown: list[int]
     groups: list[int]  # tokens that cover the same characters in either pane share a group
     maps: dict[str, TokenMap]
-    squares: dict[str, Shading]  # AAᵀ, by display mode
+    gram: dict[str, Shading]  # AAᵀ, by display mode
     stats: list[Stat]
     notes: list[str]
     answers: list[Answer]  # one for each target, if the model has several
@@ -87,7 +87,7 @@ class Scene:
     remarks: list[str] = field(default_factory=list)
 
 
-def scene_of(sides: Sequence[Attention], headline: str = "") -> Scene:
+def build_scene(sides: Sequence[Attention], headline: str = "") -> Scene:
     """Build the scene of one attention, or of two on shared colour scales."""
     alignment = align(*sides) if len(sides) == 2 else None
     groups = alignment.groups if alignment else [list(range(len(sides[0].tokens)))]
@@ -103,12 +103,12 @@ def build_panes(sides: Sequence[Attention], groups: Sequence[list[int]]) -> list
     sqrt_scale = _needs_sqrt_scale(groups)
     attention, evidence = _attention_maps(sides, sqrt_scale), _evidence_maps(sides, sqrt_scale)
     maps = {"attention": attention, "evidence": evidence}
-    squares = _gram_shadings([side.A for side in sides])
+    gram = _gram_shadings([side.A for side in sides])
     display_strings = cache(_display_strings)  # the frames of a replay have the same tokens
     panes = []
     for i, side in enumerate(sides):
         tokens, labels, gaps = display_strings(side.tokens, side.gaps)
-        read_as = {i: truncate(visible(word)) for i, word in side.read_as.items()}
+        read_as = {i: truncate(visible_token(word)) for i, word in side.read_as.items()}
         substitutions = (f"{truncate(tokens[i])} read as {word}" for i, word in read_as.items())
         pane = Pane(
             name=printable(side.name),
@@ -119,7 +119,7 @@ def build_panes(sides: Sequence[Attention], groups: Sequence[list[int]]) -> list
             unknown=list(side.unknown),
             groups=groups[i],
             maps={name: each[i] for name, each in maps.items() if each},
-            squares={mode: shadings[i] for mode, shadings in squares.items()},
+            gram={mode: shadings[i] for mode, shadings in gram.items()},
             stats=build_stats(side),
             notes=[printable(note) for note in side.notes],
             answers=build_answers(side),
@@ -133,7 +133,7 @@ def build_panes(sides: Sequence[Attention], groups: Sequence[list[int]]) -> list
 
 def _display_strings(tokens: Sequence[str], gaps: Sequence[str]) -> tuple[list[str], ...]:
     """Return the printable tokens, their shortened labels, and the gaps."""
-    whole = [visible(token) for token in tokens]
+    whole = [visible_token(token) for token in tokens]
     return whole, [truncate(token) for token in whole], [printable(gap) for gap in gaps]
 
 
@@ -150,7 +150,7 @@ def _attention_maps(sides: Sequence[Attention], sqrt_scale: bool) -> list[TokenM
     averaged = shade(means, "mean weight", ("blue",), top, sqrt_scale)
     maps = []
     for side, hops, mean in zip(sides, by_hop, averaged, strict=True):
-        meaning = phrases.OF_ATTENTION
+        meaning = phrases.ATTENTION_HELP
         if side.row == "head":
             meaning = "In each head, how the first token shares out a weight of 1."
         if not sums_to_one(side.A).all():
@@ -177,15 +177,17 @@ def _evidence_maps(sides: Sequence[Attention], sqrt_scale: bool) -> list[TokenMa
     summed = shade(sums, "evidence", hues, sqrt_scale=sqrt_scale)
     maps = []
     for (low, high), hops, total in zip(ends, by_hop, summed, strict=True):
-        meaning = phrases.OF_EVIDENCE.format(high=high, low=low)
+        meaning = phrases.EVIDENCE_HELP.format(high=high, low=low)
         shadings = hops.with_ends(low, high), total.with_ends(low, high)
-        asides = [signed(value) for value in hops.values.sum(axis=1)]
-        maps.append(replace(_token_map(phrases.EVIDENCE, meaning, *shadings), asides=asides))
+        hop_totals = [format_signed(value) for value in hops.values.sum(axis=1)]
+        maps.append(
+            replace(_token_map(phrases.EVIDENCE, meaning, *shadings), hop_totals=hop_totals)
+        )
     return maps
 
 
-def _token_map(name: str, meaning: str, hops: Shading, together: Shading) -> TokenMap:
-    return TokenMap(name, meaning, hops, together, _top_tokens(hops), _top_tokens(together)[0])
+def _token_map(name: str, meaning: str, hops: Shading, overall: Shading) -> TokenMap:
+    return TokenMap(name, meaning, hops, overall, _top_tokens(hops), _top_tokens(overall)[0])
 
 
 def _top_tokens(hops: Shading) -> list[list[int]]:
@@ -211,16 +213,16 @@ def _gram_shadings(attentions: list[Floats]) -> dict[str, list[Shading]]:
 
 def _difference(panes: list[Pane], labels: list[str]) -> Difference:
     left, right = (
-        np.bincount(pane.groups, pane.maps["attention"].together.values[0], len(labels))
+        np.bincount(pane.groups, pane.maps["attention"].overall.values[0], len(labels))
         for pane in panes
     )
     delta = (right - left).astype(np.float32)[None]
     # On the scale of the weights themselves, so that a slight difference looks slight.
-    top = max(panes[0].maps["attention"].together.top, float(np.abs(delta).max()))
+    top = max(panes[0].maps["attention"].overall.top, float(np.abs(delta).max()))
     sqrt_scale = _needs_sqrt_scale([pane.groups for pane in panes])
     (shading,) = shade([delta], "difference in mean weight", ("orange", "teal"), top, sqrt_scale)
     first, second = (f"more in {truncate(pane.name, 24)}" for pane in panes)
     if first == second:
         first, second = "more in the first", "more in the second"
-    labels = [truncate(visible(text)) for text in labels]
+    labels = [truncate(visible_token(text)) for text in labels]
     return Difference(labels, shading.with_ends(first, second))

@@ -54,7 +54,7 @@ class Legend:
         return self.ticks[0] + low, self.ticks[-1] + high
 
     def colour(self, level: int, theme: str = "light") -> RGB:
-        return mix(self.hues[0 if level < 0 else -1], abs(level) / LEVELS, theme)
+        return blend(self.hues[0 if level < 0 else -1], abs(level) / LEVELS, theme)
 
 
 @dataclass(frozen=True)
@@ -96,12 +96,12 @@ def shade(
 
 
 @lru_cache(maxsize=1024)
-def mix(hue: str, opacity: float, theme: str = "light") -> RGB:
+def blend(hue: str, opacity: float, theme: str = "light") -> RGB:
     palette = PALETTES[theme]
     pairs = zip(palette["paper"], palette[hue], strict=True)
     red, green, blue = (round(paper + (full - paper) * opacity) for paper, full in pairs)
     return red, green, blue
 
 
-def css(colour: RGB) -> str:
+def to_hex(colour: RGB) -> str:
     return "#{:02x}{:02x}{:02x}".format(*colour)

@@ -7,7 +7,7 @@ from ssa_core.attention import (
     Attention,
     Prediction,
     focus,
-    least_penalty,
+    min_penalty,
     overlap,
     shared,
     sums_to_one,
@@ -56,16 +56,16 @@ def build_answers(side: Attention) -> list[Answer]:
 def build_stats(side: Attention) -> list[Stat]:
     A, cosine, row = side.A, overlap(side.A), side.row
     focus_term, shared_term = round(focus(A), 2), round(shared(A), 2)  # so that the sum adds up
-    penalty_meaning, (r, n) = phrases.OF_PENALTY.format(row=row), A.shape
+    penalty_meaning, (r, n) = phrases.PENALTY_HELP.format(row=row), A.shape
     if n < r and sums_to_one(A).all():
-        least = f"{least_penalty(r, n):.2f}"
+        least = f"{min_penalty(r, n):.2f}"
         penalty_meaning = phrases.FLOOR.format(r=r, row=row, tokens=count(n, "token"), least=least)
     stats = [
         Stat(
             "Overlap",
             f"{cosine:.2f}",
             "" if len(A) > 1 else f"only one {side.row}",
-            phrases.OF_OVERLAP.format(row=row),
+            phrases.OVERLAP_HELP.format(row=row),
             [cosine],
         ),
         Stat(

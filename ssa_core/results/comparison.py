@@ -113,9 +113,11 @@ def _hops(first: Attention, second: Attention, there: str) -> str:
     words = {"row": first.row, "other": second.row, "there": there, "peaks": peaks}
     words |= {"ours": f"{ours:.2f}", "theirs": f"{theirs:.2f}", "words": count(b, "word")}
     if len(first.A) == 1:
-        return (phrases.ONE_EACH if len(second.A) == 1 else phrases.ONE_HERE).format(**words)
+        return (phrases.ONE_ROW_EACH if len(second.A) == 1 else phrases.ONE_ROW_FIRST).format(
+            **words
+        )
     if len(second.A) == 1:
-        return phrases.ONE_THERE.format(**words)
+        return phrases.ONE_ROW_SECOND.format(**words)
     gap = ours - theirs
     how = "about as much as" if abs(gap) < SAME_OVERLAP else "more than" if gap > 0 else "less than"
     if first.row != second.row:

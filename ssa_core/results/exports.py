@@ -11,7 +11,7 @@ from ssa_core.common.arguments import as_list, is_sequence, require_index
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import as_path, require_format, write_atomically
 from ssa_core.render.display_options import MAX_PINNED, DisplayOptions
-from ssa_core.render.scene import Scene, scene_of
+from ssa_core.render.scene import Scene, build_scene
 from ssa_core.render.static import latex, pdf_png, svg
 from ssa_core.render.static.figure_size import FigureSize
 from ssa_core.render.web import html_export
@@ -81,7 +81,7 @@ def panels_of(subject: Exportable) -> list[Panel]:
 
 def scenes(subject: Exportable) -> list[Scene]:
     panels = panels_of(subject)
-    return [scene_of(sides, verdict) for sides, verdict in panels]
+    return [build_scene(sides, verdict) for sides, verdict in panels]
 
 
 def scene(subject: Exportable) -> Scene:
@@ -134,7 +134,7 @@ def export(
             return svg.figure(scenes(subject), options, size).markup.encode()
         case ".pdf" | ".png":
             figure = svg.figure(scenes(subject), options, size)
-            if note := pdf_png.note_on_fonts(figure):
+            if note := pdf_png.missing_font_warning(figure):
                 warn(note)
             return pdf_png.pdf(figure) if suffix == ".pdf" else pdf_png.png(figure, size.dpi)
         case ".html":

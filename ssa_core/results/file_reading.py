@@ -129,7 +129,7 @@ def _with_export_fields(attention: Attention, record: Record) -> Attention:
         attention = replace(
             attention,
             text=text,
-            gaps=tuple(subwords.gaps_in(text, attention.tokens) or attention.gaps),
+            gaps=tuple(subwords.find_gaps(text, attention.tokens) or attention.gaps),
         )
     try:
         prediction = _prediction(record) if "probabilities" in record else None

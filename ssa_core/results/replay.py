@@ -13,11 +13,11 @@ from ssa_core.common.files import as_path, write_atomically
 from ssa_core.render.display_options import DisplayOptions
 from ssa_core.render.replay_scene import (
     ReplayScene,
-    Slider,
+    SliderAxis,
     Snapshot,
+    build_replay_scene,
     epoch_slider,
     penalty_slider,
-    replay_scene_of,
 )
 from ssa_core.render.web import html_export
 from ssa_core.results.view import View
@@ -34,7 +34,7 @@ class Replay:
     """
 
     text: str
-    _sliders: list[Slider]
+    _sliders: list[SliderAxis]
     _cells: list[int]  # the snapshot at each place, with the last slider changing fastest
     _start: list[int]
     _snapshots: list[Snapshot]
@@ -69,7 +69,7 @@ class Replay:
 
     @cached_property
     def _scene(self) -> ReplayScene:
-        return replay_scene_of(
+        return build_replay_scene(
             self._sliders, self._cells, self._start, self._snapshots, self._source
         )
 

@@ -12,11 +12,11 @@ from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.formatting import count, format_number, truncate
 from ssa_core.text.normalise import replace_surrogates
 
-LONGEST_NAME = 80
+MAX_NAME_LENGTH = 80
 
 
 def checked_name(name: object) -> str:
-    return truncate(require_type(name, str, "name", "Give a string."), LONGEST_NAME)
+    return truncate(require_type(name, str, "name", "Give a string."), MAX_NAME_LENGTH)
 
 
 def checked_tokens(given: object) -> tuple[str, ...]:

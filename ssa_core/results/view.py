@@ -106,9 +106,9 @@ class View(Exportable):
         Returns:
             A Plotly figure.
         """
-        from ssa_core.render.charts.heatmaps import heatmap_of
+        from ssa_core.render.charts.heatmaps import build_heatmap
 
-        return heatmap_of(scene(self).panes[0], self.attention.M, matrix)
+        return build_heatmap(scene(self).panes[0], self.attention.M, matrix)
 
     @property
     def _contents(self) -> Panel:

@@ -74,7 +74,7 @@ def _html(
         "examples": examples,
         "chosen": models.index(chosen),
         "worker": bundling.bundle(WEB / "worker.js"),
-        "style": bundling.style(),
+        "style": bundling.stylesheet(),
     }
     payloads = [json.dumps(page_data(models)).encode(), *map(serialise_weights, models)]
     credits = dict.fromkeys(credit for model in models for credit in model.card.credits)

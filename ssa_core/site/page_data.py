@@ -24,15 +24,15 @@ _LAST_CODE_POINT = 0x1FFFF  # no later one has a case, or is an emoji
 # The regular expressions and numbers that JavaScript reads as `py.MODULE.NAME`.
 _CONSTANTS = {
     comparison: "SAME_OVERLAP",
-    emoji: "EMOTICON PICTURE",
+    emoji: "EMOTICON PICTOGRAPH",
     glued_words: "CLITIC NOTATION PARTS WHOLE WORD",
     language: "WORD",
     limits: "MARKS TEXT_CHARACTERS TEXT_TOKENS",
-    normalise: "UNSEEN",
+    normalise: "INVISIBLE",
     roles: "IDLE_SHARE",
     scene: "SQRT_SCALE_ABOVE TOP_TOKENS",
-    spelling: "FAR_COMMONER LONGEST MOST_RUNS ROMAN STRETCHED",
-    tokens: "ADDRESS ADDRESS_OR_EMOTICON CHUNK LONGEST_RUN MARKS SOLITARY WORD_OR_MARK",
+    spelling: "MIN_RANK_RATIO LONGEST MAX_RUNS ROMAN ELONGATED",
+    tokens: "ADDRESS ADDRESS_OR_EMOTICON CHUNK LONGEST_RUN MARKS STANDALONE WORD_OR_MARK",
     vocabulary: "COMMON RESERVED UNKNOWN",
     formatting: "DIRECTION LINE_END UNPRINTABLE",
 }
@@ -55,7 +55,7 @@ def tokeniser_of(backend: CheckpointBackend) -> tokens.Tokeniser:
 
 def serialise_weights(backend: CheckpointBackend) -> bytes:
     """Serialise a checkpoint's tensors, quantised as in its file."""
-    return safetensors.torch.save(checkpoint.quantised(backend.to_checkpoint().network))
+    return safetensors.torch.save(checkpoint.quantise(backend.to_checkpoint().network))
 
 
 @cache
@@ -70,7 +70,9 @@ def _constants() -> dict[str, dict[str, Any]]:
     characters = map(chr, range(_LAST_CODE_POINT))
     constants["normalise"]["FOLDED"] = {c: c.casefold() for c in characters if c != c.casefold()}
     constants["normalise"]["PLAIN"] = {chr(code): plain for code, plain in normalise.PLAIN.items()}
-    constants["spelling"]["SLIPS"] = [(least, kind) for kind, (least, _) in spelling.SLIPS.items()]
+    constants["spelling"]["TYPO_KINDS"] = [
+        (least, kind) for kind, (least, _) in spelling.TYPO_KINDS.items()
+    ]
     return constants
 
 
@@ -109,13 +111,16 @@ def _checkpoint_data(result: Analysis) -> dict[str, Any]:
         "words": known.words,
         "emoji": {c: first_known(emoji.substitutes(c, card.language)) for c in _all_emoji()},
         "emoticons": [
-            (to_js_regex(re.compile(each.emoticons)), first_known(each.stand_ins(card.language)))
-            for each in emoji.FEELINGS
+            (
+                to_js_regex(re.compile(each.emoticons)),
+                first_known(each.substitutes_in(card.language)),
+            )
+            for each in emoji.EMOTIONS
             if each.emoticons
         ],
         "targets": [
             vars(target) | {"meaning": build_stats(answer.attention)[0].meaning}
-            for target, answer in zip(card.answers, result.answers.values(), strict=True)
+            for target, answer in zip(card.all_targets, result.answers.values(), strict=True)
         ],
         "roles": [
             {"words": role.words, "profile": role.profile[0]}
@@ -126,7 +131,7 @@ def _checkpoint_data(result: Analysis) -> dict[str, Any]:
 
 @cache
 def _all_emoji() -> list[str]:
-    return emoji.PICTURE.findall("".join(map(chr, range(_LAST_CODE_POINT))))
+    return emoji.PICTOGRAPH.findall("".join(map(chr, range(_LAST_CODE_POINT))))
 
 
 def _comparison_data(left: Analysis, right: Analysis) -> dict[str, Any]:

@@ -4,12 +4,12 @@ import hashlib
 import json
 from functools import cache
 
-from ssa_core.common.folders import bundled
+from ssa_core.common.folders import bundled_folder
 from ssa_core.common.hop_profile import Profile
 from ssa_core.common.json_decoding import from_json
 from ssa_core.network.network import Network
 
-FILE = bundled("checkpoints") / "profiles.json"
+FILE = bundled_folder("checkpoints") / "profiles.json"
 
 
 def fingerprint(network: Network) -> str:

@@ -84,7 +84,7 @@ class Card:
     history: list[HistoryPoint] = field(default_factory=list)
     scores: list[Score] = field(default_factory=list)
     faithfulness: list[Faithfulness] = field(default_factory=list)
-    targets: list[Target] = field(default_factory=list)  # none in format 1: see `answers`
+    targets: list[Target] = field(default_factory=list)  # none in format 1: see `all_targets`
     side_targets: list[Target] = field(default_factory=list)  # auxiliary; trained, but not stored
     tokeniser: int = 1
     profile: Profile | None = None
@@ -92,12 +92,12 @@ class Card:
     positional_hops: list[int] = field(default_factory=list)  # in the profile's corpus
 
     @property
-    def answers(self) -> list[Target]:
+    def all_targets(self) -> list[Target]:
         """The targets, in the order of their logits. Format 1 has one, called `label`."""
         return self.targets or [Target("label", self.labels)]
 
 
-def require_few_labels(targets: list[Target], owner: str) -> None:
+def require_label_limits(targets: list[Target], owner: str) -> None:
     """Limit the labels, since every result holds them all and a confusion matrix their square."""
     most = max(len(target.labels) for target in targets)
     characters = sum(len(label) for target in targets for label in target.labels)

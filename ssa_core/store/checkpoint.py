@@ -17,9 +17,9 @@ from ssa_core.common import limits
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import write_atomically
 from ssa_core.common.json_decoding import from_json
-from ssa_core.network.encoders import VECTORS, BiLSTM, FrozenEncoder
+from ssa_core.network.encoders import VECTORS_KEY, BiLSTM, FrozenEncoder
 from ssa_core.network.network import Network
-from ssa_core.store.card import Card, require_few_labels
+from ssa_core.store.card import Card, require_label_limits
 from ssa_core.text.vocabulary import Vocabulary
 
 VERSION = 2
@@ -36,7 +36,7 @@ class Checkpoint:
     @property
     def word_vectors(self) -> Tensor:
         """The BiLSTM's embedding table, with a row for each id."""
-        return self.network.get_parameter(VECTORS)
+        return self.network.get_parameter(VECTORS_KEY)
 
 
 def write(checkpoint: Checkpoint, path: Path) -> None:
@@ -44,7 +44,7 @@ def write(checkpoint: Checkpoint, path: Path) -> None:
 
 
 def serialise(checkpoint: Checkpoint) -> bytes:
-    tensors = quantised(checkpoint.network)
+    tensors = quantise(checkpoint.network)
     if not checkpoint.card.encoder:
         words = "\n".join(checkpoint.vocabulary.words).encode()
         tensors["words"] = torch.tensor(list(words), dtype=torch.uint8)
@@ -55,7 +55,7 @@ def serialise(checkpoint: Checkpoint) -> bytes:
 
 def round_as_stored(network: Network) -> None:
     """Give a network the weights that it would have once written and read again."""
-    network.load_state_dict(_dequantise(quantised(network)))
+    network.load_state_dict(_dequantise(quantise(network)))
 
 
 def read_card(path: Path) -> Card:
@@ -93,17 +93,17 @@ def empty_network(card: Card, vocabulary: Vocabulary) -> Network:
     with torch.device("meta"):
         vectors = torch.empty(len(vocabulary), config.d)
         encoder = FrozenEncoder(None) if card.encoder else BiLSTM(vectors, config.u)
-        return Network(config, encoder, [len(target.labels) for target in card.answers])
+        return Network(config, encoder, [len(target.labels) for target in card.all_targets])
 
 
-def to_file_names(weights: dict[str, Tensor]) -> dict[str, Tensor]:
+def to_stored_keys(weights: dict[str, Tensor]) -> dict[str, Tensor]:
     """Rename a network's state dict to the keys that files use."""
-    return {"vectors" if name == VECTORS else name: tensor for name, tensor in weights.items()}
+    return {"vectors" if name == VECTORS_KEY else name: tensor for name, tensor in weights.items()}
 
 
-def from_file_names(weights: dict[str, Tensor]) -> dict[str, Tensor]:
+def from_stored_keys(weights: dict[str, Tensor]) -> dict[str, Tensor]:
     """Rename a file's tensors to the keys of a network's state dict."""
-    return {VECTORS if name == "vectors" else name: tensor for name, tensor in weights.items()}
+    return {VECTORS_KEY if name == "vectors" else name: tensor for name, tensor in weights.items()}
 
 
 def _pop_vocabulary(tensors: dict[str, Tensor], d: int) -> Vocabulary:
@@ -114,10 +114,10 @@ def _pop_vocabulary(tensors: dict[str, Tensor], d: int) -> Vocabulary:
     return vocabulary
 
 
-def quantised(network: Network) -> dict[str, Tensor]:
+def quantise(network: Network) -> dict[str, Tensor]:
     """Quantise word vectors to int8 with one scale a row, and all other weights to float16."""
     weights = {name: tensor.cpu() for name, tensor in network.state_dict().items()}
-    vectors = weights.pop(VECTORS, None)
+    vectors = weights.pop(VECTORS_KEY, None)
     float16 = {name: tensor.half() for name, tensor in weights.items()}
     if vectors is None:
         return float16
@@ -130,7 +130,7 @@ def _dequantise(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
     weights = {name: tensor.to(torch.float32, copy=True) for name, tensor in tensors.items()}
     if "vectors" in weights:
         weights["vectors"] *= weights.pop("scales")
-    return from_file_names(weights)
+    return from_stored_keys(weights)
 
 
 def _shapes(tensors: dict[str, Tensor]) -> dict[str, torch.Size]:
@@ -165,8 +165,8 @@ def _parse_card(header: dict[str, Any], name: str) -> Card:
         card: Card = from_json(Card, header["card"])
     except SSAError as error:
         raise ValueError("its settings are out of range") from error
-    targets = card.answers
-    require_few_labels(targets, name)
+    targets = card.all_targets
+    require_label_limits(targets, name)
     if targets[0].labels != card.labels or not all(_are_distinct(t.labels, 2) for t in targets):
         raise ValueError("it does not list two or more different labels")
     if not _are_distinct([target.name for target in targets], 1) or len(targets) > limits.TARGETS:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import as_path
-from ssa_core.common.folders import bundled, home
+from ssa_core.common.folders import bundled_folder, home
 from ssa_core.store.twins import off_name, on_name
 
 SUFFIX = ".safetensors"
@@ -32,7 +32,7 @@ def available() -> list[str]:
 
 @cache
 def built_in() -> Mapping[str, Path]:
-    found = _checkpoints_in(bundled("checkpoints"))
+    found = _checkpoints_in(bundled_folder("checkpoints"))
     order = sorted(found, key=lambda name: (not name.startswith(DEFAULT), on_name(name)))
     return {name: found[name] for name in order}
 
@@ -56,7 +56,7 @@ def path_of(name: str) -> Path:
     return found[name]
 
 
-def pair_with(name: str) -> tuple[str, str]:
+def pair_or_default(name: str) -> tuple[str, str]:
     """Name a checkpoint's pair, the penalised one first, or the default pair if it has no twin."""
     penalised = on_name(name)
     penalised = penalised if {penalised, off_name(penalised)} <= files().keys() else APP_DEFAULT

@@ -19,7 +19,7 @@ class PathReserved(SSAError):
 
 
 @contextmanager
-def reserved(paths: Sequence[Path]) -> Iterator[None]:
+def reserve(paths: Sequence[Path]) -> Iterator[None]:
     """Lock these paths against other runs. The system frees them however the process ends."""
     from filelock import FileLock, Timeout
 
@@ -41,7 +41,7 @@ def reserved(paths: Sequence[Path]) -> Iterator[None]:
 
 def is_reserved(path: Path) -> bool:
     try:
-        with reserved([path]):
+        with reserve([path]):
             return False
     except PathReserved:
         return True
@@ -65,12 +65,12 @@ class Destination:
     written: bool = False
     note: str = ""  # why the run was saved under another name, if it was
 
-    def in_the_way(self) -> list[Path]:
+    def conflicting_paths(self) -> list[Path]:
         return [path for path in self.paths if checksum_of(path) not in (None, *self.replaceable)]
 
     def write(self, contents: Sequence[bytes]) -> None:
         """Save the run. If another file has taken its name meanwhile, use the next free name."""
-        if taken := self.in_the_way():
+        if taken := self.conflicting_paths():
             self.paths = next(filter(_are_free, _numbered_paths(self.paths)))
             self.note = (
                 f"{quoted(taken[0].name)} was written by something else during the run, and is "

@@ -10,7 +10,7 @@ from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import write_atomically
 from ssa_core.common.folders import home
 from ssa_core.store import checkpoint, registry
-from ssa_core.store.reservation import Destination, is_reserved, reserved
+from ssa_core.store.reservation import Destination, is_reserved, reserve
 from ssa_core.store.twins import off_name
 
 MAX_NAME_LENGTH = 60
@@ -42,7 +42,7 @@ def add(file_name: str, content: bytes) -> tuple[str, str]:
         wanted = PurePath(file_name).stem
         reason = _why_unusable(wanted, pair=False)
         destination = Destination([_path(free_name(file_name, pair=False) if reason else wanted)])
-        with reserved(destination.paths):
+        with reserve(destination.paths):
             destination.write([content])
     return destination.paths[0].stem, reason
 

@@ -10,15 +10,15 @@ from torch import nn
 
 from ssa_core.common.errors import SSAError
 from ssa_core.common.files import write_atomically
-from ssa_core.common.folders import bundled
+from ssa_core.common.folders import bundled_folder
 from ssa_core.common.json_decoding import from_json
-from ssa_core.network.encoders import VECTORS
+from ssa_core.network.encoders import VECTORS_KEY
 from ssa_core.network.network import Network
 from ssa_core.store import builtin_profiles, checkpoint, registry
 from ssa_core.store.card import Card, DevMetrics
 from ssa_core.text.vocabulary import RESERVED, Vocabulary
 
-FILE = bundled("checkpoints") / "watch" / "frames.safetensors"
+FILE = bundled_folder("checkpoints") / "watch" / "frames.safetensors"
 _METADATA_KEY = "ssa-explorer-frames"
 # The released file predates `positional_hops`, and is never written again.
 _POSITIONAL_HOPS = FILE.with_name("positional-hops.json")
@@ -44,7 +44,7 @@ def write(header: FramesHeader, networks: list[Network], path: Path) -> None:
         f"{index}/{name}": weights.half()
         for index, network in enumerate(networks)
         for name, weights in network.state_dict().items()
-        if name != VECTORS
+        if name != VECTORS_KEY
     }
     metadata = {_METADATA_KEY: json.dumps(asdict(header))}
     write_atomically(path, safetensors.torch.save(tensors, metadata))
@@ -69,7 +69,7 @@ def read(path: Path = FILE) -> tuple[FramesHeader, Vocabulary, list[Network]]:
     for prefix in (f"{index}/" for index in range(len(header.frames))):
         network = checkpoint.empty_network(header.card, base.vocabulary)
         own = {key.removeprefix(prefix): t for key, t in tensors.items() if key.startswith(prefix)}
-        network.load_state_dict(own | {VECTORS: vectors}, assign=True)
+        network.load_state_dict(own | {VECTORS_KEY: vectors}, assign=True)
         networks.append(network.eval().requires_grad_(False))
     return header, base.vocabulary, networks
 

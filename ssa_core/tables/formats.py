@@ -64,7 +64,7 @@ def read_grid(file_name: str, content: bytes, source: TableFile | None = None) -
     source = source or TableFile(quoted(file_name))
     grid = _read(source, file_name, content)
     if source.sheet is not None and not grid.sheets and grid.unit != RowUnit.ROW:
-        grid.doubts["sheet"] = f"{source.name} has only one table, so no sheet was chosen."
+        grid.read_warnings["sheet"] = f"{source.name} has only one table, so no sheet was chosen."
     return grid
 
 
@@ -90,7 +90,7 @@ def _read(source: TableFile, file_name: str, content: bytes, in_zip: bool = Fals
     )
     grid.format, grid.encoding = f"{grid.format}, {encoding}", encoding
     if warning:
-        grid.doubts["encoding"] = warning
+        grid.read_warnings["encoding"] = warning
     return grid
 
 
@@ -103,7 +103,7 @@ def _decompress(source: TableFile, content: bytes) -> bytes:
         if re.match(magic, content):
             try:
                 with module.open(io.BytesIO(content)) as stream:
-                    content = stream.read(source.most_bytes + 1)
+                    content = stream.read(source.max_bytes + 1)
             except _ARCHIVE_ERRORS as error:
                 message = f"{source.name} is a damaged {kind} file. Copy or compress it again."
                 raise SSAError(message) from error

@@ -11,7 +11,6 @@ from ssa_core.common.errors import SSAError
 from ssa_core.text.normalise import replace_surrogates
 
 HEADER_SEARCH_ROWS = 20
-ABOVE_HEADER = "above the header"
 _CELL_SEP = "\udcff"  # the byte 0xFF, which is in no UTF-8 text
 _ROW_OVERHEAD = 200  # what Python spends on a row besides its content
 
@@ -61,12 +60,12 @@ class TableFile:
     encoding: str | None = None
     sheet: str | None = None  # of a workbook; or a split of a JSON file, or a file of a zip
     delimiter: str | None = None
-    most_bytes: int = field(default_factory=lambda: limits.TABLE_BYTES)
+    max_bytes: int = field(default_factory=lambda: limits.TABLE_BYTES)
 
     def require_size(self, size: int) -> None:
-        if size > self.most_bytes:
+        if size > self.max_bytes:
             raise TooLarge(
-                f"{self.name} is larger than the limit of {self.most_bytes / 1e6:.0f} MB, "
+                f"{self.name} is larger than the limit of {self.max_bytes / 1e6:.0f} MB, "
                 "unpacked. Split it, or take a sample."
             )
 
@@ -84,7 +83,9 @@ class Grid:
     sheets: list[str] = field(default_factory=list)  # the one that was read, then the others
     encoding: str = ""  # if it was read from text
     delimiter: str = ""  # if its lines were split at one
-    doubts: dict[str, str] = field(default_factory=dict)  # by the option that silences each warning
+    read_warnings: dict[str, str] = field(
+        default_factory=dict
+    )  # by the option that silences each warning
     uncomputed: dict[int, int] = field(default_factory=dict)  # column: row of a valueless formula
     # These are needed to write the table back as it came.
     typed: bool = False  # its format tells numbers from text

@@ -13,7 +13,7 @@ from ssa_core.tables.columns import (
     name_key,
     sample_columns,
 )
-from ssa_core.tables.grid import ABOVE_HEADER, HEADER_SEARCH_ROWS, Grid, Row, RowUnit, Skipped
+from ssa_core.tables.grid import HEADER_SEARCH_ROWS, Grid, Row, RowUnit, Skipped
 
 _QUALTRICS_IDS = ('{"ImportId"', "{'ImportId'")  # the third line of a Qualtrics export
 
@@ -45,7 +45,7 @@ def extract_header(grid: Grid, hints: Sequence[str] = ()) -> tuple[list[str], in
 
 
 def _take_header(grid: Grid, index: int) -> None:
-    grid.above_header = [Skipped(row.line, ABOVE_HEADER) for row in grid.rows[:index]]
+    grid.above_header = [Skipped(row.line, "above the header") for row in grid.rows[:index]]
     header, *grid.rows = grid.rows[index:]
     grid.header, grid.header_values = header.cells, header.values
     while len(grid.rows) > 1 and _continues_header(grid.rows, grid.header):

@@ -24,7 +24,7 @@ def read_markup(source: TableFile, text: str, suffix: str) -> Grid | None:
     if not parser.grid.rows:
         raise SSAError(f"{source.name} is HTML or XML with no table in it. Save the table as CSV.")
     if parser.tables > 1:
-        parser.grid.doubts[""] = (
+        parser.grid.read_warnings[""] = (
             f"Only the first of {parser.tables:,} tables in {source.name} is read."
         )
     return parser.grid

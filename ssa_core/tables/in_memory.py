@@ -9,7 +9,7 @@ from typing import Any
 from ssa_core.common.arguments import describe_value, is_sequence, require_list, require_type
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.tables.grid import Grid, RowUnit, TableFile
-from ssa_core.tables.labels import label_key, same_labels
+from ssa_core.tables.labels import label_key, match_spellings
 from ssa_core.tables.sentence_pairs import NOT_SUPPORTED
 from ssa_core.tables.table import Sheet, Table
 from ssa_core.text.line_splitting import split_lines
@@ -18,7 +18,7 @@ from ssa_core.text.normalise import replace_surrogates
 Labels = Iterable[object] | Mapping[str, Iterable[object]]  # one list, or a list for each target
 
 
-def sheet_of_lines(text: str) -> Sheet | None:
+def sheet_from_lines(text: str) -> Sheet | None:
     """Read pasted lines as one column called `text`, or return None if there are none."""
     grid = Grid(TableFile("The pasted text"), "one text a line", header=["text"])
     for number, line in enumerate(split_lines(replace_surrogates(text)), start=1):
@@ -26,12 +26,12 @@ def sheet_of_lines(text: str) -> Sheet | None:
     return Sheet(grid) if grid.rows else None
 
 
-def table_of(texts: object, labels: object, name: str = "your data") -> Table:
+def table_from_lists(texts: object, labels: object, name: str = "your data") -> Table:
     """Build the table that a file with these columns would give. Its rows are numbered from 0."""
-    given = texts_in(texts)
-    targets = targets_in(labels, len(given))
+    given = validate_texts(texts)
+    targets = validate_targets(labels, len(given))
     names = [f"label {i}" for i in range(len(targets))]  # a target may itself be called text
-    source = TableFile(name, most_bytes=sys.maxsize)
+    source = TableFile(name, max_bytes=sys.maxsize)
     grid = Grid(source, "lists", unit=RowUnit.ROW, header=["text", *names])
     for row, cells in enumerate(zip(given, *targets.values(), strict=True)):
         if any(cell.strip() for cell in cells):
@@ -44,19 +44,19 @@ def table_of(texts: object, labels: object, name: str = "your data") -> Table:
     return replace(table, targets=dict(zip(targets, table.targets.values(), strict=True)))
 
 
-def targets_in(labels: object, text_count: int) -> dict[str, list[str]]:
+def validate_targets(labels: object, text_count: int) -> dict[str, list[str]]:
     """Validate labels, and return them by target. A plain list is the target `label`."""
     if not isinstance(labels, Mapping):
-        return {"label": labels_in(labels, text_count)}
+        return {"label": validate_labels(labels, text_count)}
     targets: dict[str, list[str]] = {}
     for key, values in labels.items():
         name = replace_surrogates(
             require_type(key, str, "A target's name", 'Give lists, as in {"food": […]}.')
         )
-        if not label_key(name) or same_labels([name], list(targets)):
+        if not label_key(name) or match_spellings([name], list(targets)):
             raise SSAError(f"The target {quoted(name)} has no name of its own. Rename it.")
         try:
-            targets[name] = labels_in(values, text_count)
+            targets[name] = validate_labels(values, text_count)
         except SSAError as error:
             raise SSAError(f"For {quoted(name)}: {error}") from None
     if not targets:
@@ -64,7 +64,7 @@ def targets_in(labels: object, text_count: int) -> dict[str, list[str]]:
     return targets
 
 
-def texts_in(texts: object) -> list[str]:
+def validate_texts(texts: object) -> list[str]:
     """Validate a list of texts. A missing text becomes an empty one."""
     given = require_list(texts, "texts")
     for index, text in enumerate(given):
@@ -74,7 +74,7 @@ def texts_in(texts: object) -> list[str]:
     return [replace_surrogates(text) if isinstance(text, str) else "" for text in given]
 
 
-def labels_in(labels: object, text_count: int) -> list[str]:
+def validate_labels(labels: object, text_count: int) -> list[str]:
     """Validate one label for each text, spelled as a file would have it. A missing one is empty."""
     given = require_list(labels, "labels")
     if len(given) != text_count:

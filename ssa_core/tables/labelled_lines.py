@@ -60,7 +60,7 @@ def _read_layout(grid: Grid, lines: list[str], pattern: re.Pattern[str]) -> Grid
     for number, line in enumerate(lines, start=1):
         match = pattern.fullmatch(line.strip())
         grid.add(number, match.group("text", "label") if match else [line])
-    grid.doubts["delimiter"] = (
+    grid.read_warnings["delimiter"] = (
         f"Each line of {grid.name} is read as {grid.format}. "
         "If the lines are texts alone, give none as the delimiter."
     )

@@ -25,16 +25,16 @@ def unify_spellings(labels: list[str]) -> list[str]:
     return [commonest[keys[label]] if keys[label] else "" for label in labels]
 
 
-def same_labels(table_labels: Sequence[str], model_labels: Sequence[str]) -> dict[str, str]:
+def match_spellings(table_labels: Sequence[str], model_labels: Sequence[str]) -> dict[str, str]:
     """Map each table label to the model label that it equals, ignoring differences of spelling."""
     by_key = {label_key(label): label for label in model_labels}
     return {label: by_key[label_key(label)] for label in table_labels if label_key(label) in by_key}
 
 
-def shifted(table_labels: Sequence[str], model_labels: Sequence[str]) -> dict[str, str]:
+def match_shifted_scale(table_labels: Sequence[str], model_labels: Sequence[str]) -> dict[str, str]:
     """Match labels that number one scale from different starts, such as 0 to 4 and 1 to 5."""
     first, second = _ordinal_scale(table_labels), _ordinal_scale(model_labels)
-    all_match = len(same_labels(table_labels, model_labels)) == len(table_labels)
+    all_match = len(match_spellings(table_labels, model_labels)) == len(table_labels)
     if all_match or len(first) != len(second):
         return {}
     return dict(zip(first, second, strict=True))
@@ -49,9 +49,9 @@ def _ordinal_scale(labels: Sequence[str]) -> list[str]:
     return [] if has_gap else [numbers[n] for n in sorted(numbers)]
 
 
-def columns_for(targets: Sequence[str], columns: Sequence[str]) -> dict[str, str]:
+def match_columns(targets: Sequence[str], columns: Sequence[str]) -> dict[str, str]:
     """Match targets to columns by name. A lone column with another name goes to the first."""
-    named = same_labels(targets, columns)
+    named = match_spellings(targets, columns)
     return named if named or len(columns) != 1 else {targets[0]: columns[0]}
 
 

@@ -13,12 +13,12 @@ _HALF_OF_A_PAIR = re.compile(
 _PROSE = re.compile(r"\S+\s+\S+\s+\S|[^\x00-\u2e7f]{6}")  # three words, or a run of Chinese
 
 
-def is_half_of_a_pair(name: str) -> bool:
+def is_pair_column(name: str) -> bool:
     return bool(_HALF_OF_A_PAIR.fullmatch(name_key(name)))
 
 
 def holds_text(column: Column) -> bool:
-    if is_half_of_a_pair(column.name):
+    if is_pair_column(column.name):
         return True
     prose = sum(bool(_PROSE.search(value[:200])) for value in column.values)
     return prose > len(column.values) / 2 and not column.categorical

@@ -35,7 +35,7 @@ def note_chosen_part(grid: Grid, chosen: str, sizes: Mapping[str, int], kind: st
         grid.sheets = [chosen, *others]
         grid.format += f", the {kind} {quoted(chosen)} and not {_format_names(others)}"
         if grid.source.sheet is None:
-            grid.doubts["sheet"] = (
+            grid.read_warnings["sheet"] = (
                 f"Only the {kind} {quoted(chosen)} of {grid.name} is read, and not "
                 f"{_format_names(others)}. You can choose another."
             )

@@ -13,7 +13,7 @@ from ssa_core.tables import columns, sentence_pairs
 from ssa_core.tables.formats import read_grid
 from ssa_core.tables.grid import Grid, Row, RowUnit, Skipped, TableFile
 from ssa_core.tables.header import extract_header
-from ssa_core.tables.labels import multi_label_warning, same_labels, unify_spellings
+from ssa_core.tables.labels import match_spellings, multi_label_warning, unify_spellings
 from ssa_core.text.tokens import is_blank
 
 
@@ -30,7 +30,7 @@ class Table:
     skipped: list[Skipped]
     above_header: list[Skipped]  # those of `skipped` that stand above the header
     unread_columns: list[str]  # the other columns that hold text
-    doubts: dict[str, str]  # what had to be guessed, by the option that settles it
+    read_warnings: dict[str, str]  # what had to be guessed, by the option that settles it
 
     @property
     def label_column(self) -> str | None:
@@ -46,7 +46,7 @@ class Table:
         return dict(sorted(Counter(filter(None, self.labels or [])).items()))
 
     @property
-    def note_on_labels(self) -> str:
+    def multi_label_note(self) -> str:
         """A warning if cells of the first label column hold several labels, or an empty string."""
         if self.label_column is None:
             return ""
@@ -56,7 +56,7 @@ class Table:
     @property
     def notes(self) -> list[str]:
         """The warnings to show before training on this table."""
-        notes = [self.only(column).note_on_labels for column in self.targets]
+        notes = [self.only(column).multi_label_note for column in self.targets]
         if self.unread_columns:
             notes.append(sentence_pairs.unread_text_warning(self.text_column, self.unread_columns))
         return list(filter(None, notes))
@@ -117,6 +117,8 @@ class Sheet:
             texts.append(cells[text])
             for name, i in labels.items():
                 targets[name].append(sys.intern(cells[i]))
+        if not rows and not skipped:
+            raise SSAError(f"{grid.name} has no text under its header. Add some rows.")
         if not rows:
             line, reason = skipped[-1]
             raise SSAError(
@@ -136,7 +138,7 @@ class Sheet:
             skipped=sorted(skipped),
             above_header=grid.above_header,
             unread_columns=[c.name for c in others if sentence_pairs.holds_text(c)],
-            doubts=grid.doubts,
+            read_warnings=grid.read_warnings,
         )
 
     def _cells(self, row: Row, text: int) -> list[str]:
@@ -195,15 +197,17 @@ def read_table(
     """
     given = list(label_columns or [])
     sheet = read_sheet(path, (text_column, *given, *targets), **options)
-    labels = [_resolve(sheet, each) for each in given] or list(same_labels(sheet.names, targets))
-    text = text_column_of(sheet, text_column, *labels)
+    labels = [_resolve(sheet, each) for each in given] or list(
+        match_spellings(sheet.names, targets)
+    )
+    text = find_text_column(sheet, text_column, *labels)
     if not labels:
         labels = sheet.label_candidates(text)
         _require_unambiguous(sheet, "label", labels)
     return sheet.table(text, *labels)
 
 
-def text_column_of(sheet: Sheet, given: str | None, *labels: str) -> str:
+def find_text_column(sheet: Sheet, given: str | None, *labels: str) -> str:
     if given is not None:
         return _resolve(sheet, given)
     found = sheet.text_candidates()
@@ -218,7 +222,7 @@ def _resolve(sheet: Sheet, given: str) -> str:
 
 def _require_unambiguous(sheet: Sheet, role: str, candidates: list[str]) -> None:
     if len(candidates) > 1:
-        is_pair = any(map(sentence_pairs.is_half_of_a_pair, candidates))
+        is_pair = any(map(sentence_pairs.is_pair_column, candidates))
         pair = f" {sentence_pairs.NOT_SUPPORTED}" if is_pair else ""
         raise SSAError(
             f"{sheet.grid.name} has {len(candidates)} columns that could be the {role}: "

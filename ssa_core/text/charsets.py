@@ -9,7 +9,7 @@ import regex
 
 from ssa_core.common.errors import SSAError, quoted
 
-LEGACY = {  # the encodings that can be guessed, with their display names
+LEGACY_ENCODINGS = {  # the encodings that can be guessed, with their display names
     "cp1252": "Windows-1252",
     "gb18030": "GB18030",
     "mac-roman": "Mac-Roman",
@@ -54,7 +54,7 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> Decoded:
     """Decode with the given encoding. Without one, detect Unicode or else guess a legacy one."""
     known = _require_codec(encoding) if encoding else _detect_unicode(content)
     codec = known or _guess_legacy(content, name)
-    shown = LEGACY.get(codec, codec).upper()
+    shown = LEGACY_ENCODINGS.get(codec, codec).upper()
     try:
         text = content.decode(codec).removeprefix("\ufeff")
     except UnicodeError as error:
@@ -114,7 +114,7 @@ def _guess_legacy(content: bytes, name: str) -> str:
     lines = (match[0] for match in islice(_NON_ASCII_LINE.finditer(content), 2_000))
     sample = b"\n".join(lines)[:_SAMPLE_SIZE]
     guesses = chardet.detect_all(
-        sample, ignore_threshold=True, include_encodings=LEGACY, compat_names=False
+        sample, ignore_threshold=True, include_encodings=LEGACY_ENCODINGS, compat_names=False
     )
     found = {codecs.lookup(g["encoding"]).name: g["confidence"] for g in guesses if g["encoding"]}
     if max(found.values(), default=0) < _MIN_CONFIDENCE:

@@ -13,13 +13,13 @@ class Emotion(NamedTuple):
     emoji: str
     emoticons: str = ""  # a pattern, for text in lower case
 
-    def stand_ins(self, language: str, typed: str = "") -> list[str]:
+    def substitutes_in(self, language: str, typed: str = "") -> list[str]:
         """List substitutes, best first: the word in `language`, the typed emoji, the others."""
         words = {"en": [self.en], "zh": [self.zh]}.get(language, [])
         return [*words, *typed, *self.emoji]
 
 
-FEELINGS = (
+EMOTIONS = (
     Emotion("love", "爱", "❤😍🥰😘😻💕💖💗💓💞💘💝💙💚💛💜🧡🤍🖤🤎🩷♥❣🫶😚😙💋", r"<3+|:-?\*"),
     Emotion(
         "happy",
@@ -53,16 +53,16 @@ FEELINGS = (
 )
 # Not after a digit or a lone letter, as in "x<3" and "c:\", and not where a word goes on.
 EMOTICON = re.compile(
-    rf"(?<!\d)(?<!\b\w)(?:{'|'.join(f.emoticons for f in FEELINGS if f.emoticons)})(?![\w/\\])"
+    rf"(?<!\d)(?<!\b\w)(?:{'|'.join(f.emoticons for f in EMOTIONS if f.emoticons)})(?![\w/\\])"
 )
-_BY_EMOJI = {emoji: emotion for emotion in FEELINGS for emoji in emotion.emoji}
-PICTURE = regex.compile(r"\p{Extended_Pictographic}")
+_BY_EMOJI = {emoji: emotion for emotion in EMOTIONS for emoji in emotion.emoji}
+PICTOGRAPH = regex.compile(r"\p{Extended_Pictographic}")
 _GENERIC_NOUNS = {"face", "sign", "symbol", "mark", "button"}
 
 
 def is_emoji(word: str) -> bool:
     """Tell whether a token is an emoji or an emoticon."""
-    return bool(PICTURE.match(word) or EMOTICON.fullmatch(word))
+    return bool(PICTOGRAPH.match(word) or EMOTICON.fullmatch(word))
 
 
 def substitutes(word: str, language: str) -> list[str]:
@@ -71,10 +71,10 @@ def substitutes(word: str, language: str) -> list[str]:
         return []
     # The first code point is the emoji without its skin tone or gender.
     emotion = _BY_EMOJI.get(word[0]) or next(
-        (f for f in FEELINGS if re.fullmatch(f.emoticons, word)), None
+        (f for f in EMOTIONS if re.fullmatch(f.emoticons, word)), None
     )
     if emotion:
-        return emotion.stand_ins(language, word[0] if word[0] in _BY_EMOJI else "")
+        return emotion.substitutes_in(language, word[0] if word[0] in _BY_EMOJI else "")
     subject = re.split(" (?:with|and|in|on|for|without) ", unicodedata.name(word[0], "").lower())[0]
     nouns = [part for part in subject.split() if part not in _GENERIC_NOUNS]
     return [word[0], *nouns[-1:]] if language == "en" else [word[0]]

@@ -15,7 +15,7 @@ PLAIN = str.maketrans(
     | dict.fromkeys(HYPHENS, "-")
     | dict.fromkeys(DASHES, "—")
 )
-UNSEEN = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\s]")
+INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\s]")
 _BLOCK_SIZE = 1_000  # characters
 _SURROGATE = regex.compile(r"\p{Cs}")
 
@@ -26,8 +26,8 @@ def normalise(text: str) -> str:
         starts = range(0, len(text), _BLOCK_SIZE)
         return "".join(normalise(text[i : i + _BLOCK_SIZE]) for i in starts)
     # Quotes are also replaced before NFKC, which would turn ´ into a space and a loose accent.
-    composed = unicodedata.normalize("NFKC", UNSEEN.sub("", text).translate(PLAIN))
-    return UNSEEN.sub("", composed.casefold().translate(PLAIN))
+    composed = unicodedata.normalize("NFKC", INVISIBLE.sub("", text).translate(PLAIN))
+    return INVISIBLE.sub("", composed.casefold().translate(PLAIN))
 
 
 def replace_surrogates(text: str) -> str:

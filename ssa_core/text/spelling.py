@@ -11,11 +11,11 @@ from string import ascii_lowercase
 from ssa_core.text.vocabulary import Vocabulary
 
 LOOKALIKES = Path(__file__).with_name("lookalikes.txt.gz")  # made by checkpoints/lookalikes.py
-STRETCHED = re.compile(r"([^\W\d])\1\1")
+ELONGATED = re.compile(r"([^\W\d])\1\1")
 ROMAN = re.compile("[ivx]+")
 LONGEST = 20  # letters; in an elongated word, a run of one letter counts as one
-MOST_RUNS = 4
-FAR_COMMONER = 3  # the best correction must rank this many times higher than the next
+MAX_RUNS = 4
+MIN_RANK_RATIO = 3  # the best correction must rank this many times higher than the next
 
 
 def shorten_elongated(word: str, vocabulary: Vocabulary) -> str | None:
@@ -24,9 +24,9 @@ def shorten_elongated(word: str, vocabulary: Vocabulary) -> str | None:
     So "goooood" is "good" and not "god", but "sooo" is "so" and not "soo".
     """
     runs = [(letter, len(list(run))) for letter, run in groupby(word)]
-    if not (STRETCHED.search(word) and word.isalpha() and 1 < len(runs) <= LONGEST):
+    if not (ELONGATED.search(word) and word.isalpha() and 1 < len(runs) <= LONGEST):
         return None
-    if sum(length > 1 for _, length in runs) > MOST_RUNS or ROMAN.fullmatch(word):
+    if sum(length > 1 for _, length in runs) > MAX_RUNS or ROMAN.fullmatch(word):
         return None
     forms = [(letter * 2, letter) if length > 1 else (letter,) for letter, length in runs]
     known = [form for form in map("".join, product(*forms)) if form in vocabulary]
@@ -35,18 +35,18 @@ def shorten_elongated(word: str, vocabulary: Vocabulary) -> str | None:
 
 def correct_typo(word: str, vocabulary: Vocabulary) -> str | None:
     """Return the English word that a typo stands for. A real word or name gives None."""
-    if word in lookalikes() or not (candidates := one_typo_from(word, vocabulary)):
+    if word in lookalikes() or not (candidates := typo_candidates(word, vocabulary)):
         return None
     ranks = vocabulary.encode(candidates).tolist()
     (best_rank, best), *others = sorted(zip(ranks, candidates, strict=True))
-    is_ambiguous = others and others[0][0] < FAR_COMMONER * best_rank
+    is_ambiguous = others and others[0][0] < MIN_RANK_RATIO * best_rank
     return None if is_ambiguous else best
 
 
-def one_typo_from(word: str, known: Container[str]) -> set[str]:
+def typo_candidates(word: str, known: Container[str]) -> set[str]:
     """Find known words by the likeliest kind of typo that gives any. The first letter is kept."""
     if word.isascii() and word.isalpha() and len(word) <= LONGEST:
-        for shortest, edits in SLIPS.values():
+        for shortest, edits in TYPO_KINDS.values():
             if len(word) >= shortest and (found := {e for e in edits(word) if e in known} - {word}):
                 return found
     return set()
@@ -88,7 +88,7 @@ def _substitutions(word: str) -> Iterator[str]:
 
 # Kinds of typo, likeliest first. Each has a minimum length: short words are all one letter apart.
 # The names are those of `site/web/word-lookup.js`.
-SLIPS = {
+TYPO_KINDS = {
     "withoutG": (5, _append_g),
     "doubled": (4, _toggle_double),
     "swapped": (4, _transpositions),

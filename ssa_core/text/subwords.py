@@ -63,7 +63,7 @@ def detokenise(tokens: Sequence[str]) -> str:
     return _SPLIT_CLITIC.sub(r"\1", re.sub(" +", " ", text).replace("@@ ", "")).strip()
 
 
-def gaps_in(text: str, tokens: Sequence[str]) -> list[str] | None:
+def find_gaps(text: str, tokens: Sequence[str]) -> list[str] | None:
     """Return the text before each token and after the last, in any case; None if one is absent."""
     gaps, end, lower = [], 0, _lower(text)
     for token in tokens:

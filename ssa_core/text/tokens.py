@@ -21,7 +21,7 @@ LATEST_VERSION = 2  # of the tokeniser; docs/model.md describes each version
 CHUNK = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u2800]+")  # U+2800 is the blank Braille cell
 _GRAPHEME = regex.compile(r"\X")
 # Emoji, and scripts written without spaces: each character is a token.
-SOLITARY = regex.compile(
+STANDALONE = regex.compile(
     r"[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Han}\p{Hiragana}\p{Katakana}"
     r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u3001-\u303f\ufffd]|.\u20e3"
 )
@@ -79,7 +79,7 @@ def tokeniser_for(language: str, version: int, known: Iterable[str]) -> Tokenise
 
 def tokenise_with(text: str, tokeniser: Tokeniser) -> Tokens:
     """Tokenise a text. Refuses one that is empty or past the limits."""
-    text = checked_text(text)
+    text = validate_text(text)
     chunks = _split_chunks(CHUNK.findall(text), tokeniser)
     words = [word for tokens in chunks for word, _, _ in tokens]
     if not words:
@@ -88,7 +88,7 @@ def tokenise_with(text: str, tokeniser: Tokeniser) -> Tokens:
     return Tokens(text, tokeniser, words)
 
 
-def checked_text(text: object) -> str:
+def validate_text(text: object) -> str:
     """Return a text that any tokeniser can take. Refuses one that is blank or past the limit."""
     if not isinstance(text, str):
         raise SSAError(f"A text must be a string, not {type(text).__name__}. Pass it as a str.")
@@ -128,7 +128,7 @@ def _split_chunk(chunk: str, tokeniser: Tokeniser) -> tuple[_Token, ...]:
     tokens: list[_Token] = []
     run: list[_Token] = []
     for grapheme in _graphemes(chunk):
-        if SOLITARY.match(grapheme[0]):
+        if STANDALONE.match(grapheme[0]):
             tokens += [*_join_graphemes(run, tokeniser), grapheme]
             run = []
         else:

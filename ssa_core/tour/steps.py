@@ -9,7 +9,7 @@ from ssa_core.common.formatting import count, format_number, percent, truncate
 from ssa_core.models.model import Model
 from ssa_core.models.watch import built_in_frames
 from ssa_core.render.replay_scene import ReplayScene
-from ssa_core.render.scene import Scene, scene_of
+from ssa_core.render.scene import Scene, build_scene
 from ssa_core.results.analysis import Analysis, forward_pass_of
 from ssa_core.results.comparison import peak_words
 from ssa_core.results.replay import replay_scene
@@ -213,7 +213,7 @@ def _watch(analyze: Analyze) -> Step:
 
 def _transformers(analyze: Analyze) -> Step:
     result = analyze("sentiment")
-    (r, n), (pane,) = result.A.shape, scene_of([result.attention]).panes
+    (r, n), (pane,) = result.A.shape, build_scene([result.attention]).panes
     hops, head = _shaped("W_{s2}K^{T}", r, n), _shaped("QK^{T}", n, n)
     return Step(
         f"The {r} rows of W_s2 are queries: learned once, the same for every text, and matched "
@@ -246,12 +246,12 @@ STEPS = {
 }
 
 
-def step_of(title: str, text: str, model: Callable[[str], Model]) -> Step:
+def build_step(title: str, text: str, model: Callable[[str], Model]) -> Step:
     return STEPS[title].build(lambda name: model(name).analyze(text))
 
 
 def _scene(*results: Analysis) -> Scene:
-    return scene_of([result.attention for result in results])
+    return build_scene([result.attention for result in results])
 
 
 def _card(result: Analysis) -> Card:

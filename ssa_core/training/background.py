@@ -11,7 +11,7 @@ from typing import Any
 
 from ssa_core.common.json_decoding import from_json
 from ssa_core.store.card import HistoryPoint
-from ssa_core.store.reservation import reserved
+from ssa_core.store.reservation import reserve
 from ssa_core.tables.table import Table
 from ssa_core.training.options import CheckedOptions
 
@@ -47,7 +47,7 @@ class BackgroundRun:
             "paths": list(map(str, paths)),
         }
         with contextlib.ExitStack() as stack:
-            stack.enter_context(reserved(paths))
+            stack.enter_context(reserve(paths))
             self._process = _start_worker()
             self._reservation = stack.pop_all()
         self._thread = threading.Thread(target=self._monitor, args=(request, device), daemon=True)

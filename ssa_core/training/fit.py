@@ -12,13 +12,13 @@ from torch import Tensor, nn
 from ssa_core.common.arrays import Mask
 from ssa_core.common.errors import SSAError
 from ssa_core.network import devices
-from ssa_core.network.encoders import UNKNOWN, VECTORS
+from ssa_core.network.encoders import UNKNOWN, VECTORS_KEY
 from ssa_core.network.network import Network
 from ssa_core.store.card import Card, HistoryPoint
 from ssa_core.store.checkpoint import Checkpoint, round_as_stored
 from ssa_core.text.vocabulary import Vocabulary
 from ssa_core.training.initialisation import untrained_network
-from ssa_core.training.loop import Examples, NonFiniteLoss, Run
+from ssa_core.training.loop import Examples, NonFiniteLoss, TrainingRun
 from ssa_core.training.vectors import WordVectors, initial_vectors
 
 CopyCheckpoints = Callable[[], list[Checkpoint]]  # copies every run as it stands at the call
@@ -46,8 +46,8 @@ class Progress:
 class StateStore(Protocol):
     """Stores runs between epochs, so that they can be resumed."""
 
-    def restore(self, runs: Sequence[Run]) -> None: ...
-    def save(self, runs: Sequence[Run]) -> None: ...
+    def restore(self, runs: Sequence[TrainingRun]) -> None: ...
+    def save(self, runs: Sequence[TrainingRun]) -> None: ...
 
 
 class TrainingDiverged(SSAError):
@@ -83,7 +83,7 @@ def fit(
         initial, unused_vectors = _initial_network(first, data)
         stop_words = torch.tensor(data.stop_words, device=torch_device)
         runs = [
-            Run(
+            TrainingRun(
                 network=copy.deepcopy(initial).to(torch_device).eval(),
                 settings=card.settings,
                 stop_words=stop_words,
@@ -99,7 +99,7 @@ def fit(
                 Checkpoint(
                     card=replace(card, history=list(run.history)),
                     vocabulary=data.vocabulary,
-                    network=_export_network(run, unused_vectors, len(card.answers), best),
+                    network=_export_network(run, unused_vectors, len(card.all_targets), best),
                 )
                 for card, run in zip(cards, runs, strict=True)
             ]
@@ -136,13 +136,13 @@ def _initial_network(card: Card, data: TrainingData) -> tuple[Network, Tensor]:
     return network, vectors[used:]
 
 
-def _export_network(run: Run, unused_vectors: Tensor, targets: int, best: bool) -> Network:
+def _export_network(run: TrainingRun, unused_vectors: Tensor, targets: int, best: bool) -> Network:
     """Copy a network to the CPU with all its word vectors: the best epoch's, or the current one."""
     network = copy.deepcopy(run.network).cpu().eval()
     if best:
         network.load_state_dict(run.best)
     if len(unused_vectors):
-        vectors = torch.cat([network.get_parameter(VECTORS), unused_vectors])
+        vectors = torch.cat([network.get_parameter(VECTORS_KEY), unused_vectors])
         network.encoder.vectors = nn.Parameter(vectors)
     network.keep_targets(targets)
     network.requires_grad_(False)

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from ssa_core.network.classifiers import PrunedHead
-from ssa_core.network.encoders import VECTORS, BiLSTM, FrozenEncoder
+from ssa_core.network.encoders import VECTORS_KEY, BiLSTM, FrozenEncoder
 from ssa_core.network.network import Network
 from ssa_core.nn import StructuredSelfAttention
 from ssa_core.store.card import Card
@@ -22,7 +22,7 @@ def untrained_network(
 ) -> Network:
     """Build a network over a BiLSTM's word `vectors`, or a function giving a transformer's H."""
     config, dropout = card.config, card.settings.dropout
-    labels = [len(target.labels) for target in [*card.answers, *card.side_targets]]
+    labels = [len(target.labels) for target in [*card.all_targets, *card.side_targets]]
     with torch.device("meta"):  # where torch's own initialisation draws nothing
         encoder = (
             BiLSTM(vectors, config.u, dropout)
@@ -37,7 +37,7 @@ def untrained_network(
     for module in parts.modules():
         _initialise(module, generator)
     if isinstance(vectors, Tensor):
-        network.load_state_dict({VECTORS: vectors}, strict=False)
+        network.load_state_dict({VECTORS_KEY: vectors}, strict=False)
     return network
 
 

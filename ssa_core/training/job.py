@@ -10,7 +10,7 @@ from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import require_writable
 from ssa_core.corpus.evaluation import evaluation_of, scores_of
 from ssa_core.models.checkpoint_backend import CheckpointBackend
-from ssa_core.network.metrics import ReportProgress
+from ssa_core.network.metrics import ProgressCallback
 from ssa_core.store import checkpoint
 from ssa_core.store.card import Card
 from ssa_core.store.checkpoint import Checkpoint
@@ -19,7 +19,7 @@ from ssa_core.store.twins import off_path
 from ssa_core.training.baseline import Baseline
 from ssa_core.training.fit import CopyCheckpoints, Progress, TrainingDiverged, fit
 from ssa_core.training.plan import Plan
-from ssa_core.training.resume import StateFile
+from ssa_core.training.resume import ResumeFile
 
 MAX_PROFILED_TEXTS = 2_000  # dev texts come first
 
@@ -35,7 +35,7 @@ def output_paths(out: Path, pair: bool) -> list[Path]:
     return paths
 
 
-def cache_encoder_states(plan: Plan, report: ReportProgress) -> None:
+def cache_encoder_states(plan: Plan, report: ProgressCallback) -> None:
     """Run a frozen transformer over the texts once, or `fit` would run it at every step."""
     if plan.states:
         plan.states.keep([*plan.data.train.texts, *plan.data.dev.texts], report)
@@ -62,7 +62,7 @@ def with_scores(stored: Checkpoint, plan: Plan) -> Checkpoint:
 
 
 def with_baseline(stored: Checkpoint, baseline: dict[str, float]) -> Checkpoint:
-    first = stored.card.answers[0].name
+    first = stored.card.all_targets[0].name
     scores = [replace(s, baseline=baseline.get(s.target or first)) for s in stored.card.scores]
     return replace(stored, card=replace(stored.card, scores=scores))
 
@@ -72,11 +72,11 @@ def train_to_files(
     destination: Destination,
     report: Callable[[Progress], None],
     device: str = "auto",
-    resume_file: StateFile | None = None,
+    resume_file: ResumeFile | None = None,
     on_start: Callable[[CopyCheckpoints], None] = lambda copies: None,
     before_save: Callable[[], None] = lambda: None,
     after_save: Callable[[], None] = lambda: None,
-    report_encoding: ReportProgress = lambda done: None,
+    report_encoding: ProgressCallback = lambda done: None,
 ) -> list[Card]:
     """Train a plan, write its checkpoints, and return their cards.
 

@@ -12,12 +12,12 @@ from torch import Tensor, nn
 
 from ssa_core.common.arrays import UNLABELLED, Encoded, Indices
 from ssa_core.network import penalties
-from ssa_core.network.batches import TRAINING_TOKENS, by_length, pad, run
+from ssa_core.network.batches import TRAINING_TOKENS, batch_by_length, pad, run
 from ssa_core.network.config import Settings
-from ssa_core.network.devices import is_out_of_memory, using
+from ssa_core.network.devices import device_context, is_out_of_memory
 from ssa_core.network.dropout import Dropout
-from ssa_core.network.encoders import PADDING, UNKNOWN, VECTORS
-from ssa_core.network.metrics import measure
+from ssa_core.network.encoders import PADDING, UNKNOWN, VECTORS_KEY
+from ssa_core.network.metrics import compute_metrics
 from ssa_core.network.network import Network
 from ssa_core.nn import penalty
 from ssa_core.store.card import HistoryPoint
@@ -37,7 +37,7 @@ class NonFiniteLoss(Exception):
 
 
 @dataclass
-class Run:
+class TrainingRun:
     """A network in training, with all that is needed to resume it from the end of an epoch."""
 
     network: Network
@@ -49,7 +49,7 @@ class Run:
 
     def __post_init__(self) -> None:
         other_weights = dict(self.network.named_parameters())
-        vectors = [other_weights.pop(VECTORS)] if VECTORS in other_weights else []
+        vectors = [other_weights.pop(VECTORS_KEY)] if VECTORS_KEY in other_weights else []
         # Without decay, the vectors of words that the data lacks stay as they came.
         groups: list[dict[str, Any]] = [
             {"params": list(other_weights.values())},
@@ -121,7 +121,7 @@ class Run:
         # Seeded by the epoch, so that a resumed run draws what an uninterrupted one would.
         rng = np.random.default_rng([settings.seed, epochs_done])
         generator = self._seed_dropout(int(rng.integers(2**63)))
-        batches = by_length(train.texts, settings.batch_size, TRAINING_TOKENS, rng)
+        batches = batch_by_length(train.texts, settings.batch_size, TRAINING_TOKENS, rng)
         intervals = np.array_split(range(len(batches)), min(REPORTS_PER_EPOCH, len(batches)))
         points = []
         for interval in intervals:
@@ -137,7 +137,7 @@ class Run:
                 progress = (epochs_done + (index + 0.5) / len(batches)) / settings.epochs
                 rate = settings.learning_rate * _one_cycle(float(progress))
                 device_ids, labels = batch.tensor_split([ids[0].numel()], dim=1)
-                with using(network.device):
+                with device_context(network.device):
                     totals += self.step(device_ids.reshape(ids.shape), labels, rate)
             loss, P = (totals / len(interval)).tolist()
             if not (math.isfinite(loss + P) and _is_finite(network)):
@@ -160,7 +160,7 @@ class Run:
         return on_cpu
 
     def _evaluate(self, point: HistoryPoint, dev: Examples) -> HistoryPoint:
-        metrics = measure(run(self.network, dev.texts), dev.texts, self.network.labels)
+        metrics = compute_metrics(run(self.network, dev.texts), dev.texts, self.network.labels)
         predictions = metrics.predictions[:, : dev.labels.shape[1]]  # dev may lack side targets
         correct, labelled = predictions == dev.labels, dev.labels != UNLABELLED
         scored = labelled.any(axis=0)

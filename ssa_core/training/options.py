@@ -78,7 +78,7 @@ class OptionSpec(NamedTuple):
         return get_args(self.annotation)[0]
 
 
-KINDS = {
+OPTIONS = {
     name: OptionSpec(*get_args(annotated))
     for name, annotated in TrainingOptions.__annotations__.items()
 }
@@ -132,7 +132,7 @@ class CheckedOptions:
 def check_options(given: Mapping[str, object], pair: bool = False) -> CheckedOptions:
     """Check the names, types and ranges of options. None stands for an option's default."""
     checked = {name: _check_type(name, value) for name, value in given.items()}
-    values = {name: option.default for name, option in KINDS.items()}
+    values = {name: option.default for name, option in OPTIONS.items()}
     values |= {name: value for name, value in checked.items() if value is not None}
     for name in BILSTM_OPTIONS:
         if values["encoder"] is not None and values[name] is not None:
@@ -151,11 +151,11 @@ def check_options(given: Mapping[str, object], pair: bool = False) -> CheckedOpt
 def _check_type(name: str, value: object) -> Any:
     if name == "pair":
         raise SSAError("In Python a pair is a sweep of two: sweep(…, penalty=[0.01, 0]).")
-    if name not in KINDS:
-        close = get_close_matches(name, KINDS, 1)
-        remedy = f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(KINDS)}."
+    if name not in OPTIONS:
+        close = get_close_matches(name, OPTIONS, 1)
+        remedy = f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(OPTIONS)}."
         raise SSAError(f"There is no option {quoted(name)}. {remedy}")
-    option = KINDS[name]
+    option = OPTIONS[name]
     if value is None:
         return None
     if option.kind is int:
@@ -177,7 +177,7 @@ def document_options(function: Function) -> Function:
     (unpacked,) = get_args(keywords.annotation)
     (extra,) = get_args(unpacked)
     entries = ""
-    for name, option in KINDS.items():
+    for name, option in OPTIONS.items():
         parameter = inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=option.default)
         parameters.append(parameter.replace(annotation=option.annotation[extra]))
         entries += textwrap.indent(f"{name}: {option.help}\n", "    ")

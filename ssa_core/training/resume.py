@@ -17,10 +17,10 @@ from ssa_core.common.files import write_atomically
 from ssa_core.common.json_decoding import from_json
 from ssa_core.network.config import Config, Settings
 from ssa_core.store.card import HistoryPoint
-from ssa_core.store.checkpoint import from_file_names, to_file_names
+from ssa_core.store.checkpoint import from_stored_keys, to_stored_keys
 from ssa_core.store.reservation import checksum_of
 from ssa_core.text.tokens import LATEST_VERSION
-from ssa_core.training.loop import Run
+from ssa_core.training.loop import TrainingRun
 from ssa_core.training.plan import Plan
 
 _METADATA_KEY = "ssa-explorer-resume"
@@ -70,7 +70,7 @@ def _read_header(path: Path) -> dict[str, Any]:
         return {}
 
 
-class StateFile:
+class ResumeFile:
     """A `StateStore` on disk. Without `resume`, an earlier run's state stays until replaced."""
 
     def __init__(self, path: Path, plan: Plan, replaceable: list[str], resume: bool) -> None:
@@ -81,12 +81,12 @@ class StateFile:
         with suppress(OSError):
             self.path.unlink()
 
-    def save(self, runs: Sequence[Run]) -> None:
+    def save(self, runs: Sequence[TrainingRun]) -> None:
         tensors: dict[str, Tensor] = {}
         for index, run in enumerate(runs):
             parts = {
-                "now": to_file_names(run.network.state_dict()),
-                "best": to_file_names(run.best),
+                "now": to_stored_keys(run.network.state_dict()),
+                "best": to_stored_keys(run.best),
             }
             parts |= {str(i): moments for i, moments in run.optimiser.state_dict()["state"].items()}
             for part, named in parts.items():
@@ -101,7 +101,7 @@ class StateFile:
             self.path, safetensors.torch.save(tensors, {_METADATA_KEY: json.dumps(header)})
         )
 
-    def restore(self, runs: Sequence[Run]) -> None:
+    def restore(self, runs: Sequence[TrainingRun]) -> None:
         if not (self.resumed and self.path.exists()):
             return
         try:
@@ -132,7 +132,7 @@ def _identity(plan: Plan) -> dict[str, object]:
     """Collect all that must be the same for a stopped run to be resumed."""
     card, words = plan.cards[0], plan.data.vocabulary.words
     data = [(split.words, split.labels.ravel().tolist()) for split in (plan.train, plan.dev)]
-    labels = [label for target in card.answers for label in target.labels]
+    labels = [label for target in card.all_targets for label in target.labels]
     digest = hashlib.sha256(json.dumps([data, labels, words]).encode())
     extras: dict[str, object] = {
         "pair": len(plan.cards) == 2,
@@ -146,13 +146,13 @@ def _identity(plan: Plan) -> dict[str, object]:
     return asdict(card.settings) | asdict(card.config) | extras
 
 
-def _load_run(run: Run, index: str, tensors: dict[str, Tensor]) -> None:
+def _load_run(run: TrainingRun, index: str, tensors: dict[str, Tensor]) -> None:
     parts: dict[str, dict[str, Tensor]] = {}
     for key, tensor in tensors.items():
         run_index, part, name = key.split("/")
         if run_index == index:
             parts.setdefault(part, {})[name] = tensor
-    run.network.load_state_dict(from_file_names(parts.pop("now")))
-    run.best = from_file_names(parts.pop("best"))
+    run.network.load_state_dict(from_stored_keys(parts.pop("now")))
+    run.best = from_stored_keys(parts.pop("best"))
     state = {int(i): moments for i, moments in parts.items()}
     run.optimiser.load_state_dict(run.optimiser.state_dict() | {"state": state})

@@ -12,7 +12,7 @@ from ssa_core.common.arrays import UNLABELLED, Indices
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.corpus.evaluation import readable
 from ssa_core.corpus.gold_labels import gold_labels_of
-from ssa_core.store.card import Target, require_few_labels
+from ssa_core.store.card import Target, require_label_limits
 from ssa_core.tables.grid import Skipped
 from ssa_core.tables.table import Table
 from ssa_core.text.tokens import Tokens
@@ -52,7 +52,7 @@ def require_trainable(table: Table) -> list[Target]:
             "Choose fewer label columns."
         )
     targets = [Target(column, _checked_labels(table.only(column))) for column in table.targets]
-    require_few_labels(targets, table.name)
+    require_label_limits(targets, table.name)
     return targets
 
 
@@ -73,7 +73,7 @@ def _checked_labels(table: Table) -> list[str]:
             f"needs at least {MIN_TEXTS}. Add more; a few hundred for each label work well."
         )
     if len(labels) > min(MAX_LABELS, rows / 2):
-        if several := table.note_on_labels:
+        if several := table.multi_label_note:
             raise SSAError(several)
         raise SSAError(
             f"{column} has {len(labels):,} different values in {rows:,} rows, so it "

@@ -14,7 +14,7 @@ from ssa_core.common.errors import SSAError
 from ssa_core.common.formatting import format_setting
 from ssa_core.corpus.evaluation import warn_of_skipped
 from ssa_core.models.model import Model
-from ssa_core.render.replay_scene import Slider, Snapshot
+from ssa_core.render.replay_scene import SliderAxis, Snapshot
 from ssa_core.results.analysis import attention_without_evidence
 from ssa_core.results.replay import Replay
 from ssa_core.store.card import Card, DevMetrics
@@ -23,7 +23,7 @@ from ssa_core.training.fit import TrainingDiverged
 from ssa_core.training.options import (
     BILSTM_OPTIONS,
     CONFIG_FIELDS,
-    KINDS,
+    OPTIONS,
     TrainingOptions,
     check_options,
     document_options,
@@ -70,7 +70,7 @@ class Sweep(pd.DataFrame):
         require_choice(measure, METRIC_COLUMNS[:-1], "measure")
         if missing := [name for name in (*SETTING_COLUMNS, measure) if name not in self]:
             raise SSAError(f"These rows have lost the column {missing[0]}. Draw the whole sweep.")
-        settings = [name for name in KINDS if name in self]
+        settings = [name for name in OPTIONS if name in self]
         plottable = [name for name in settings if name not in ("seed", "pooling")]
         swept = [name for name in plottable if name in self.attrs.get("swept", [])]
         if across is None:
@@ -99,7 +99,7 @@ class Sweep(pd.DataFrame):
                 "There are not two runs to slide between. Use one's model.analyze(text)."
             )
         snapshots = [_snapshot(model, text) for model in runs["model"]]
-        varied = [name for name in KINDS if name in runs and runs[name].nunique(dropna=False) > 1]
+        varied = [name for name in OPTIONS if name in runs and runs[name].nunique(dropna=False) > 1]
         sliders, cells = _grid(pd.DataFrame(runs[varied]), [model.name for model in runs["model"]])
         source = (
             "Each frame is one run of a sweep. The charts and the sentence are of its dev texts."
@@ -116,7 +116,7 @@ def _snapshot(model: Model, text: str) -> Snapshot:
     return Snapshot(replace(attention, profile=model.profile), dev)
 
 
-def _grid(settings: pd.DataFrame, names: list[str]) -> tuple[list[Slider], list[int]]:
+def _grid(settings: pd.DataFrame, names: list[str]) -> tuple[list[SliderAxis], list[int]]:
     """Make a slider for each setting and list the run at each place; with gaps, a single slider."""
     values = {
         str(name): [format_setting(value) for value in column.drop_duplicates().sort_values()]
@@ -127,9 +127,9 @@ def _grid(settings: pd.DataFrame, names: list[str]) -> tuple[list[Slider], list[
     places = list(product(*(range(len(stops)) for stops in values.values())))
     if sorted(places) != sorted(runs):
         cells = list(range(len(names)))
-        return [Slider("run", "Run", list(map(str, cells)), names)], cells
+        return [SliderAxis("run", "Run", list(map(str, cells)), names)], cells
     titles = {name: "Penalty λ" if name == "penalty" else name for name in values}
-    sliders = [Slider(name, titles[name], stops, stops) for name, stops in values.items()]
+    sliders = [SliderAxis(name, titles[name], stops, stops) for name, stops in values.items()]
     return sliders, list(map(runs.index, places))
 
 

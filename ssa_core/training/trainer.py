@@ -13,7 +13,7 @@ from ssa_core.models.model import Model
 from ssa_core.network import devices
 from ssa_core.pretrained.word_states import WordStates, states_for_training
 from ssa_core.store.checkpoint import Checkpoint
-from ssa_core.tables.in_memory import Labels, table_of
+from ssa_core.tables.in_memory import Labels, table_from_lists
 from ssa_core.training import job
 from ssa_core.training.fit import Progress, TrainingDiverged, fit
 from ssa_core.training.options import (
@@ -42,8 +42,8 @@ class Trainer:
         devices.choose(device)  # refuses a wrong one before the slow work
         if dev is not None and not (isinstance(dev, tuple | list) and len(dev) == 2):
             raise SSAError(f"dev cannot be {describe_value(dev)}. Give a pair: (texts, labels).")
-        self.table = table_of(*data)
-        self.dev = None if dev is None else table_of(*dev, name="your dev data")
+        self.table = table_from_lists(*data)
+        self.dev = None if dev is None else table_from_lists(*dev, name="your dev data")
         self.bar = TrainingProgressBar(progress)
         self._device, self._runs, self._runs_done = device, runs, 0
         self._baselines: dict[object, dict[str, float]] = {}  # by split and targets
@@ -87,7 +87,7 @@ class Trainer:
 
     def _add_scores(self, stored: Checkpoint, plan: Plan) -> Checkpoint:
         card = stored.card
-        key = card.settings.seed, card.language, len(card.answers), len(plan.train.texts)
+        key = card.settings.seed, card.language, len(card.all_targets), len(plan.train.texts)
         if key not in self._baselines:
             self._baselines[key] = job.baseline_accuracies(plan)
         return job.with_baseline(job.with_scores(stored, plan), self._baselines[key])

@@ -15,10 +15,10 @@ import torch
 from ssa_core.common.errors import SSAError
 from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.model import Model
-from ssa_core.network.devices import available, failure
+from ssa_core.network.devices import available, describe_failure
 from ssa_core.pretrained import local_models
 from ssa_core.pretrained.word_states import WordStates
-from ssa_core.render.scene import scene_of
+from ssa_core.render.scene import build_scene
 from ssa_core.render.web.bundling import to_jsonable
 from ssa_core.results.analysis import attention_without_evidence
 from ssa_core.results.replay import replay_scene
@@ -57,7 +57,7 @@ def _train(request: dict[str, Any]) -> None:
                 Model(CheckpointBackend(path.stem, copy, "cpu", states)) for path, copy in copies
             ]
             sides = [attention_without_evidence(model.analyze(shown_text)) for model in models]
-            _send(scene=to_jsonable(scene_of(sides)))
+            _send(scene=to_jsonable(build_scene(sides)))
             drawn_at = time.monotonic()
 
     def report_saved() -> None:
@@ -113,7 +113,7 @@ def main() -> None:
     except MemoryError:
         _send(error="Training ran out of memory. Try smaller sizes, or a smaller table.")
     except RuntimeError as error:
-        if (cause := failure(error)) is None:
+        if (cause := describe_failure(error)) is None:
             raise
         if request["device"] == "cpu" or available() == ["cpu"]:
             _send(error=f"Training failed: {cause}. Try smaller sizes.")

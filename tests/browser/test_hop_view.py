@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from ssa_core.render.scene import scene_of
+from ssa_core.render.scene import build_scene
 from tests.awkward import AWKWARD
 from tests.browser.helpers import box, messages_sent, opacities, tokens
 from tests.helpers import SENTENCE
@@ -87,7 +87,7 @@ def test_awkward_texts_are_shown_as_typed_inside_the_page(page, visit, sentiment
         box(page).evaluate(
             paste, np.frombuffer(text.encode("utf-16-le", "surrogatepass"), "<u2").tolist()
         )
-        (pane,) = scene_of([sentiment.analyze(text).attention]).panes
+        (pane,) = build_scene([sentiment.analyze(text).attention]).panes
         body = "".join(
             gap + token for gap, token in zip(["", *pane.gaps[1:]], pane.tokens, strict=False)
         )

@@ -61,7 +61,7 @@ def test_choosing_an_answer_shows_its_evidence_and_what_if_and_lasts(visit):
     page.locator(".answer", has_text="service").click()
     service, chosen = result.answers["service"], page.locator(".answer[aria-pressed=true] .name")
     expect(page.locator(".values > *")).to_have_text(
-        scene(service).panes[0].maps["evidence"].asides
+        scene(service).panes[0].maps["evidence"].hop_totals
     )
     expect(page.locator(".answer[aria-pressed=true]")).to_be_focused()
     page.get_by_text("What if: strike out").click()

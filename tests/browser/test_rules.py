@@ -18,7 +18,7 @@ def call(page):
     """Evaluate a JavaScript expression in which `module` has the exports of the given file."""
 
     def run(file, expression, argument=None):
-        page.set_content(f'<style>{bundling.style()}</style><div class="ssa"></div>')
+        page.set_content(f'<style>{bundling.stylesheet()}</style><div class="ssa"></div>')
         script = f"{bundling.bundle(bundling.WEB / file)} window.entry = entry;"
         page.add_script_tag(content=script, type="module")
         page.wait_for_function("window.entry")
@@ -56,7 +56,7 @@ def test_each_level_is_painted_in_the_same_colour(call, theme):
         });
     })()"""
     levels = list(range(-shading.LEVELS, shading.LEVELS + 1))
-    paper = shading.css(shading.PALETTES[theme]["paper"])
+    paper = shading.to_hex(shading.PALETTES[theme]["paper"])
     from_js = call("shades.js", painted, {"theme": theme, "levels": levels, "paper": paper})
     legend = shading.Legend("", ("orange", "teal"), ("", "", ""))
     np.testing.assert_allclose(from_js, [legend.colour(level, theme) for level in levels], atol=2)

@@ -96,7 +96,7 @@ def assert_close(js, py, where=()):
             assert_close(js[key], py[key], (*where, key))
         if "overall_top" in py:  # two tokens that tie may come in either order
             tops = [*js["top"], js["overall_top"]], [*py["top"], py["overall_top"]]
-            rows = np.abs([*py["hops"].values, *py["together"].values])
+            rows = np.abs([*py["hops"].values, *py["overall"].values])
             for row, a, b in zip(rows, *tops, strict=True):
                 assert_close(row[a], row[b], (*where, "top"))
     elif isinstance(py, np.ndarray) and py.dtype == np.int8:

@@ -45,7 +45,7 @@ def test_heads_beside_a_checkpoint_follow_the_slider_the_switches_and_the_addres
 
 
 def test_a_link_gets_no_transformer_that_is_not_offered(visit, minilm):
-    for name in ("someone/model", str(local_models.cached(minilm).folder)):
+    for name in ("someone/model", str(local_models.find_cached(minilm).folder)):
         page = visit("compare", right_heads=name)
         expect(alert(page)).to_contain_text("is not ready here")
         expect(page.locator(".pane h2")).to_have_text(["everyday", "everyday-off"])

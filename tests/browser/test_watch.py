@@ -19,7 +19,7 @@ def check(page, text, place):
     scene = replay_scene(built_in_frames().replay(text))
     frame = scene.frames[scene.cells[5 * place[0] + place[1]]]
     expect(page.locator(".replay > .headline")).to_have_text(frame.sentence)
-    levels = frame.pane["maps"]["attention"].together.levels[0]
+    levels = frame.pane["maps"]["attention"].overall.levels[0]
     np.testing.assert_allclose(opacities(page), levels / 32, atol=0.01)
     assert page.locator(".key b").all_inner_texts()[1] == f"{frame.metrics['overlap']:.2f}"
     assert page.locator(".stat .value").first.inner_text() == frame.pane["stats"][1].value

@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 import ssa_core
-from ssa_core.store.reservation import reserved
+from ssa_core.store.reservation import reserve
 from ssa_core.training import job, loop
 from ssa_core.training.progress_bar import TrainingProgressBar
 from tests.cli.reviews import SMALL
@@ -53,7 +53,7 @@ def test_a_file_that_appears_during_the_run_stays_and_so_does_the_run(train, out
 
 
 def test_a_second_command_for_the_same_file_is_refused_at_once(train, out):
-    with reserved([out.with_stem("m-off")]):
+    with reserve([out.with_stem("m-off")]):
         assert "still training is going to write" in train("--overwrite").err
     assert folder_contents(out) == {}
     assert not train().failed

@@ -17,7 +17,7 @@ from ssa_core.corpus.predictions import survey_rows
 from ssa_core.results.exports import scene
 from ssa_core.results.file_reading import read_views
 from ssa_core.store import checkpoint
-from ssa_core.tables.in_memory import sheet_of_lines
+from ssa_core.tables.in_memory import sheet_from_lines
 from tests.helpers import SENTENCE, model_of, two_targets
 
 MODEL = model_of("two", two_targets())
@@ -96,7 +96,7 @@ def test_a_survey_and_its_download_have_each_answer(trained):
     service = survey.answers["service"]
     assert service.texts["prediction"].tolist() == [row["service"] for row in ROWS]
     assert (service.accuracy, service.confusion.to_numpy().sum()) == (1, 40)
-    sheet = sheet_of_lines("\n".join(TABLE["text"]))
+    sheet = sheet_from_lines("\n".join(TABLE["text"]))
     header, first, *_ = survey_rows(sheet, sheet.table("text"), {"m": service})
     cells = dict(zip(header, first, strict=True))
     assert (cells["prediction (m)"], cells["service prediction (m)"]) == ("good", "slow")

@@ -61,7 +61,7 @@ def test_every_frame_shows_what_its_network_gives_on_one_scale():
         np.testing.assert_allclose(shown.A, own.A, atol=1e-6)
         assert shown.answers["noise"].label == own.answers["noise"].label
     maps = [frame.pane["maps"]["attention"] for frame in replay_scene(replay).frames]
-    assert len({(each.hops.top, each.together.top) for each in maps}) == 1
+    assert len({(each.hops.top, each.overall.top) for each in maps}) == 1
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ devices.main()
 )
 def test_each_platforms_words_for_a_failure_are_known(message, memory):
     assert devices.is_out_of_memory(RuntimeError(message)) is memory
-    assert message in devices.failure(RuntimeError(message))
+    assert message in devices.describe_failure(RuntimeError(message))
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def kernels():
 
 
 def test_tf32_is_off_for_our_work_whatever_the_program_chose_and_on_again_after(kernels):
-    with devices.using(torch.device("cuda")):
+    with devices.device_context(torch.device("cuda")):
         assert [kernel.fp32_precision for kernel in kernels] == ["ieee", "ieee"]
     assert [kernel.fp32_precision for kernel in kernels] == ["tf32", "tf32"]
 
@@ -84,7 +84,7 @@ def test_mps_takes_one_thread_at_a_time_and_has_its_cache_emptied(monkeypatch):
     monkeypatch.setattr(torch.mps, "empty_cache", lambda: emptied.append(len(inside)))
 
     def work(_):
-        with devices.using(torch.device("mps")):
+        with devices.device_context(torch.device("mps")):
             inside.append(1)
             time.sleep(0.0005)
             concurrent.append(len(inside))
@@ -137,5 +137,5 @@ def test_on_cuda_a_batch_that_really_runs_out_of_memory_is_halved(cuda):
         halved = metrics_of(network, texts)
     finally:
         torch.cuda.set_per_process_memory_fraction(1.0)
-    assert len(sizes) > len(batches.for_inference(texts, cuda))
+    assert len(sizes) > len(batches.batch_for_inference(texts, cuda))
     assert (halved.predictions == whole.predictions).all()

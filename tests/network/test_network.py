@@ -6,7 +6,7 @@ import torch
 
 from benchmarks.textbook import Textbook
 from ssa_core import SSAError
-from ssa_core.attention import focus, least_penalty, shared
+from ssa_core.attention import focus, min_penalty, shared
 from ssa_core.network import batches, devices, encoders, penalties
 from ssa_core.network.config import Config, Settings
 from ssa_core.nn import penalty
@@ -87,10 +87,10 @@ def test_the_kl_term_is_minus_the_mean_over_pairs_and_ignores_padding():
 
 
 def test_the_floor_under_P_is_met_by_one_token_and_never_broken():
-    assert penalty(torch.ones(8, 1), "none") == least_penalty(8, 1) == 56
+    assert penalty(torch.ones(8, 1), "none") == min_penalty(8, 1) == 56
     for n in (2, 3, 7):
         A = torch.tensor(RNG.dirichlet(np.ones(n) / 5, size=(500, 8)))
-        assert penalty(A, "none").min() >= least_penalty(8, n) > 0
+        assert penalty(A, "none").min() >= min_penalty(8, n) > 0
 
 
 def test_overlap_and_edges_count_only_texts_of_eight_tokens_or_more():
@@ -104,7 +104,7 @@ def test_overlap_and_edges_count_only_texts_of_eight_tokens_or_more():
 
 def test_batches_hold_each_text_once_within_both_bounds():
     texts = [np.ones(n, dtype=np.int32) for n in RNG.integers(1, 60, 300)]
-    groups = batches.by_length(texts, 16, 200, np.random.default_rng(1))
+    groups = batches.batch_by_length(texts, 16, 200, np.random.default_rng(1))
     assert sorted(np.concatenate(groups)) == list(range(300))
     assert all(len(g) <= 16 and batches.pad([texts[i] for i in g]).numel() <= 200 for g in groups)
 

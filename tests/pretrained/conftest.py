@@ -18,7 +18,7 @@ def reviews():
 @pytest.fixture(scope="session")
 def hf():
     if not local_models.is_installed():
-        missing(local_models.NO_EXTRA)
+        missing(local_models.NOT_INSTALLED_MESSAGE)
     import transformers
 
     return transformers

@@ -29,7 +29,7 @@ def test_a_download_tells_its_size_first_and_counts_only_when_whole(minilm, empt
 
     with pytest.raises(SSAError, match="Cancelled"):
         downloading.download(remote, stop)
-    assert local_models.cached(minilm) is None
+    assert local_models.find_cached(minilm) is None
     source = downloading.download(remote, fractions.append)
     assert len(fractions) > 2
     assert fractions[-1] > 0.9
@@ -45,7 +45,7 @@ def test_without_a_connection_the_cause_is_given(empty_cache, monkeypatch):
 def test_the_command_lists_and_forgets_what_is_ready(ssa, save_tiny, minilm):
     for name in (minilm, save_tiny()):
         assert "is ready" in ssa("fetch", name).err
-    assert {source.name for source in local_models.listed()} == {minilm, "small (folder)"}
+    assert {source.name for source in local_models.list_added()} == {minilm, "small (folder)"}
     assert not ssa("fetch", minilm, "--forget").failed
     assert "small (folder)" in (listing := ssa("fetch").out)
     assert "MiniLM" not in listing

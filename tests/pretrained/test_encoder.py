@@ -12,7 +12,7 @@ from ssa_core.pretrained import downloading, local_models
 from ssa_core.pretrained.transformer import Transformer
 from ssa_core.store import checkpoint
 from ssa_core.store.card import EncoderIdentity
-from ssa_core.training.resume import StateFile
+from ssa_core.training.resume import ResumeFile
 from tests.helpers import ROOT, SENTENCE, network_of
 
 TEXT = "Unbelievably, the Café didn't serve gnocchi."
@@ -120,7 +120,7 @@ def test_a_sweep_sets_an_encoder_beside_the_bilstm(save_tiny, reviews):
 def test_a_stopped_run_resumes_to_the_same_file_and_only_over_its_own_encoder(
     save_tiny, ssa, monkeypatch
 ):
-    folder, save = save_tiny(), StateFile.save
+    folder, save = save_tiny(), ResumeFile.save
 
     def train(name, encoder, *more):
         options = ["--label-column", "topic", "--epochs", 2, "--device", "cpu", *more]
@@ -132,7 +132,7 @@ def test_a_stopped_run_resumes_to_the_same_file_and_only_over_its_own_encoder(
 
     train("whole", folder)
     with monkeypatch.context() as patch:
-        patch.setattr(StateFile, "save", stop)
+        patch.setattr(ResumeFile, "save", stop)
         assert train("broken", folder).failed
     assert "encoder was small" in train("broken", save_tiny("other", seed=1), "--resume").err
     assert not train("broken", folder, "--resume").failed

@@ -3,8 +3,8 @@ import pytest
 
 from ssa_core.common.formatting import percent, truncate
 from ssa_core.render.charts import heatmaps
-from ssa_core.render.scene import scene_of
-from ssa_core.render.shading import LEVELS, PALETTES, mix, shade
+from ssa_core.render.scene import build_scene
+from ssa_core.render.shading import LEVELS, PALETTES, blend, shade
 from tests.helpers import SENTENCE, model_of, tiny_checkpoint
 
 
@@ -18,7 +18,7 @@ def luminance(colour):
 @pytest.mark.parametrize("theme", PALETTES)
 @pytest.mark.parametrize("hue", ["blue", "violet", "teal", "orange"])
 def test_words_stay_legible_on_the_strongest_shade(theme, hue):
-    dark, light = sorted(luminance(mix(name, 1, theme)) for name in (hue, "ink"))
+    dark, light = sorted(luminance(blend(name, 1, theme)) for name in (hue, "ink"))
     assert (light + 0.05) / (dark + 0.05) >= 4.5
 
 
@@ -31,12 +31,12 @@ def test_the_legends_middle_number_is_the_value_of_the_middle_shade(sqrt_scale, 
 
 def test_two_panes_share_every_scale(sentiment, sentiment_off):
     results = [model.analyze(SENTENCE) for model in (sentiment, sentiment_off)]
-    left, right = scene_of([result.attention for result in results]).panes
+    left, right = build_scene([result.attention for result in results]).panes
     assert left.maps["attention"].hops.top == max(result.A.max() for result in results)
     for name, map_ in left.maps.items():
         assert map_.hops.legend.ticks == right.maps[name].hops.legend.ticks
-        assert map_.together.legend.ticks == right.maps[name].together.legend.ticks
-    assert left.squares["product"].legend == right.squares["product"].legend
+        assert map_.overall.legend.ticks == right.maps[name].overall.legend.ticks
+    assert left.gram["product"].legend == right.gram["product"].legend
 
 
 def test_the_difference_is_of_overall_attention_across_tokenisers_and_numbers_of_hops():
@@ -45,7 +45,7 @@ def test_the_difference_is_of_overall_attention_across_tokenisers_and_numbers_of
         model_of("b", tiny_checkpoint(language="xx", r=5)),
     )
     left, right = english.analyze("I don't go"), generic.analyze("I don't go")
-    scene = scene_of([left.attention, right.attention])
+    scene = build_scene([left.attention, right.attention])
     a, b = left.A.mean(axis=0), right.A.mean(axis=0)
     assert [pane.groups for pane in scene.panes] == [[0, 1, 1, 2], [0, 1, 2]]
     assert scene.difference.labels == ["I", "don't", "go"]
@@ -55,10 +55,10 @@ def test_the_difference_is_of_overall_attention_across_tokenisers_and_numbers_of
 
 def test_the_three_modes_of_the_gram_matrix(sentiment):
     result = sentiment.analyze(SENTENCE)
-    squares = scene_of([result.attention]).panes[0].squares
-    np.testing.assert_allclose(squares["product"].values, result.redundancy)
-    assert (squares["identity"].values ** 2).sum() == pytest.approx(result.penalty, rel=1e-5)
-    assert (squares["cosine"].values.sum() - 8) / 56 == pytest.approx(result.overlap, rel=1e-5)
+    gram = build_scene([result.attention]).panes[0].gram
+    np.testing.assert_allclose(gram["product"].values, result.redundancy)
+    assert (gram["identity"].values ** 2).sum() == pytest.approx(result.penalty, rel=1e-5)
+    assert (gram["cosine"].values.sum() - 8) / 56 == pytest.approx(result.overlap, rel=1e-5)
 
 
 def test_plotly_gets_a_column_for_each_repeat_and_no_markup():

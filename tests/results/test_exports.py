@@ -12,8 +12,8 @@ import pytest
 import ssa_core
 from ssa_core import SSAError
 from ssa_core.render.display_options import DisplayOptions
-from ssa_core.render.shading import css
-from ssa_core.render.static.typeset import flow
+from ssa_core.render.shading import to_hex
+from ssa_core.render.static.typeset import wrap_tokens
 from ssa_core.results.exports import export, scene
 from tests.awkward import AWKWARD
 from tests.helpers import SENTENCE
@@ -59,7 +59,7 @@ def test_a_picture_follows_the_chosen_hop_and_mode(sentiment):
     shading = scene(result).panes[0].maps["evidence"].hops
     hop, token = np.unravel_index(np.abs(shading.levels).argmax(), shading.levels.shape)
     view = DisplayOptions("evidence", "cosine", [[int(hop)]])
-    colour = css(shading.legend.colour(int(shading.levels[hop, token])))
+    colour = to_hex(shading.legend.colour(int(shading.levels[hop, token])))
     assert (
         rf"{{{colour[1:].upper()}}}{{{result.tokens[token]}}}"
         in export(result, ".tex", view).decode()
@@ -72,7 +72,8 @@ def test_a_picture_follows_the_chosen_hop_and_mode(sentiment):
 def test_words_are_laid_out_in_their_own_direction():
     def left_to_right(tokens):
         return [
-            w.text for w in sorted(flow(tokens, [" "] * len(tokens), 10, 500), key=lambda w: w.x)
+            w.text
+            for w in sorted(wrap_tokens(tokens, [" "] * len(tokens), 10, 500), key=lambda w: w.x)
         ]
 
     assert left_to_right(["a", "אחד", "שתיים", "b"]) == ["a", "שתיים", "אחד", "b"]

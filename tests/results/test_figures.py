@@ -56,7 +56,7 @@ def test_a_pdf_has_its_width_its_words_and_its_fonts(result, tmp_path):
 def test_a_png_carries_its_resolution_and_the_scenes_shades(result, tmp_path):
     picture = Image.open(io.BytesIO(saved(result, tmp_path / "a.png", width=3.2, dpi=200)))
     assert (picture.width, picture.info["dpi"]) == (640, pytest.approx((200, 200), abs=0.01))
-    shading = scene(result).panes[0].maps["attention"].together
+    shading = scene(result).panes[0].maps["attention"].overall
     counts = {colour: count for count, colour in picture.getcolors(1 << 24)}
     assert counts[shading.legend.colour(int(shading.levels.max()))] > 500
     with pytest.raises(SSAError, match=r"million pixels.*lower dpi"):

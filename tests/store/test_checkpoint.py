@@ -50,7 +50,7 @@ def test_a_file_of_format_1_still_gives_the_numbers_that_it_gave():
 
 def test_a_file_of_format_2_still_gives_the_numbers_that_it_gave():
     stored = checkpoint.read(ROOT / "tests/fixtures/format-2.safetensors")
-    assert [target.name for target in stored.card.answers] == ["stars", "food"]
+    assert [target.name for target in stored.card.all_targets] == ["stars", "food"]
     assert (stored.card.tokeniser, len(stored.card.profile.hops)) == (2, 3)
     logits = [0.004722, -0.260479, 0.107463, 0.083891, -0.10944]
     assert stored.network(IDS).logits[0].tolist() == pytest.approx(logits, abs=1e-5)

@@ -5,7 +5,7 @@ import pytest
 import ssa_core
 from checkpoints.recipes import RECIPES
 from checkpoints.report import peak_shares
-from checkpoints.score import evaluation, profile
+from checkpoints.score import evaluate_corpus, profile_hops
 from ssa_core.models.model import backend_of
 from ssa_core.store import registry
 from ssa_core.store.checkpoint import read_card
@@ -39,7 +39,7 @@ def test_the_penalty_at_least_halves_the_overlap(name):
 def test_a_cards_score_is_what_the_stored_file_gets_on_the_public_corpus(name):
     require_corpora()
     model, task = ssa_core.load(name), RECIPES[name].task
-    found = evaluation(model, task, task.corpora[0], "test")
+    found = evaluate_corpus(model, task, task.corpora[0], "test")
     stated = model.card.scores[0]
     assert found.rows == stated.rows
     figures = [(score.accuracy, score.overlap, score.edge) for score in (found, stated)]
@@ -73,7 +73,7 @@ def test_it_reads_what_people_type(name, text, label):
 def test_favourite_words_are_what_measuring_gives(name):
     require_corpora()
     model = ssa_core.load(name)
-    measured = profile(backend_of(model), RECIPES[name].task)
+    measured = profile_hops(backend_of(model), RECIPES[name].task)
     assert [hop.words for hop in measured.hops] == [hop.words for hop in model.profile.hops]
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from ssa_core import SSAError
 from ssa_core.store import checkpoint, registry, user_checkpoints
-from ssa_core.store.reservation import reserved
+from ssa_core.store.reservation import reserve
 from tests.helpers import tiny_checkpoint
 
 
@@ -33,7 +33,7 @@ def test_an_upload_keeps_its_name_or_is_told_why_not(tiny_file):
     content = tiny_file.read_bytes()
     assert user_checkpoints.add("my model.safetensors", content) == ("my model", "")
     assert user_checkpoints.add("a&b.safetensors", content)[1].startswith('it has "&"')
-    with reserved(user_checkpoints.paths_for("topics", pair=True)):
+    with reserve(user_checkpoints.paths_for("topics", pair=True)):
         name, why = user_checkpoints.add("topics.safetensors", content)
     assert (name, why) == ("topics-2", 'a run that is still training will be "topics"')
     assert "topics" not in registry.available()

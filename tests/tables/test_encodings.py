@@ -36,8 +36,8 @@ def test_an_older_encoding_is_guessed_rightly_and_can_be_given(read, encoding, t
     content = delimited([HEADER, *rows_of(texts)]).encode(encoding)
     guessed, given = read(content), read(content, encoding=encoding)
     assert pairs(guessed) == pairs(given) == rows_of(texts)
-    assert "encoding" in guessed.doubts or content.isascii()
-    assert given.doubts == {}
+    assert "encoding" in guessed.read_warnings or content.isascii()
+    assert given.read_warnings == {}
 
 
 def test_a_given_encoding_wins_over_the_guess(read):

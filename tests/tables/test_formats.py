@@ -49,19 +49,22 @@ def write_arrow_stream(table, stream):
 )
 def test_each_format_gives_the_same_rows_whatever_the_file_is_called(read, content):
     table = read(content, "t.bin")
-    assert (pairs(table), table.doubts) == (WESTERN, {})
+    assert (pairs(table), table.read_warnings) == (WESTERN, {})
 
 
 def test_a_sheet_or_a_file_of_a_zip_can_be_chosen_by_name_or_number(read):
     short = [HEADER, *WESTERN[:3]]
     book = workbook(short, [HEADER, *WESTERN])
-    assert '"Sheet2" of "t.xlsx" is read, and not "Sheet1"' in read(book, "t.xlsx").doubts["sheet"]
+    assert (
+        '"Sheet2" of "t.xlsx" is read, and not "Sheet1"'
+        in read(book, "t.xlsx").read_warnings["sheet"]
+    )
     archive = zipped(**{"all.csv": CSV, "Sheet1": delimited(short)})
     for content in (book, archive):
         assert pairs(read(content)) == WESTERN
         for sheet in ("Sheet1", "sheet1", "2"):
             table = read(content, sheet=sheet)
-            assert (pairs(table), table.doubts) == (WESTERN[:3], {})
+            assert (pairs(table), table.read_warnings) == (WESTERN[:3], {})
         with pytest.raises(SSAError, match=r'"May". Choose one of: .*"Sheet1"'):
             read(content, sheet="May")
 

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from ssa_core import SSAError
-from ssa_core.tables.in_memory import table_of
-from ssa_core.tables.labels import shifted
+from ssa_core.tables.in_memory import table_from_lists
+from ssa_core.tables.labels import match_shifted_scale
 from ssa_core.tables.table import read_sheet
 from ssa_core.training.splits import require_trainable
 from tests.tables.helpers import HEADER, delimited, pairs
@@ -59,9 +59,9 @@ def test_each_layout_gives_the_same_rows_and_skips_none(read, content):
 def test_digits_before_the_texts_are_labels_with_a_warning_unless_the_user_says_otherwise(read):
     rows = [(text, str(i // 6)) for i, (text, _) in enumerate(ROWS)]
     table = read(lines("{1} {0}", rows), "t.txt")
-    assert (pairs(table), list(table.doubts)) == (rows, ["delimiter"])
+    assert (pairs(table), list(table.read_warnings)) == (rows, ["delimiter"])
     told = read(lines("{1} {0}", rows), "t.txt", delimiter="none")
-    assert (told.texts[0], told.labels, told.doubts) == (f"0 {ROWS[0][0]}", None, {})
+    assert (told.texts[0], told.labels, told.read_warnings) == (f"0 {ROWS[0][0]}", None, {})
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,7 @@ def test_a_survey_tools_three_header_rows_are_no_texts(read):
 
 def test_the_split_that_was_read_is_named_and_another_can_be_chosen(read):
     content = json.dumps({"train": ROWS[:4], "test": ROWS[4:]})
-    assert 'Only the split "train"' in read(content, "t.json").doubts["sheet"]
+    assert 'Only the split "train"' in read(content, "t.json").read_warnings["sheet"]
     assert pairs(read(content, "t.json", sheet="test")) == ROWS[4:]
     with pytest.raises(SSAError, match=r'no split "dev"\. Choose one of: "train", "test"'):
         read(content, "t.json", sheet="dev")
@@ -171,7 +171,7 @@ def test_several_labels_in_a_cell_are_called_that(read, join):
     assert "several labels in a cell" in table.notes[0]
     with pytest.raises(SSAError, match="several labels in a cell"):
         require_trainable(table)
-    (note,) = table_of(table.texts, {"tags": cells}).notes
+    (note,) = table_from_lists(table.texts, {"tags": cells}).notes
     assert note.startswith('The column "tags" has several labels')
 
 
@@ -183,8 +183,14 @@ def test_labels_of_several_words_are_one_label(read, labels):
 
 
 def test_two_numberings_of_one_scale_are_matched_in_order():
-    assert shifted(list("01234"), list("12345")) == dict(zip("01234", "12345", strict=True))
-    assert shifted(list("12345"), list("12345")) == shifted(list("0124"), list("1234")) == {}
+    assert match_shifted_scale(list("01234"), list("12345")) == dict(
+        zip("01234", "12345", strict=True)
+    )
+    assert (
+        match_shifted_scale(list("12345"), list("12345"))
+        == match_shifted_scale(list("0124"), list("1234"))
+        == {}
+    )
 
 
 def test_a_cell_costs_about_its_own_length(tmp_path):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import ssa_core
 from ssa_core.results.exports import scene
-from ssa_core.text.emoji import FEELINGS
+from ssa_core.text.emoji import EMOTIONS
 from ssa_core.text.stop_words import is_stop_word
 from ssa_core.text.tokens import tokenise
 
@@ -85,7 +85,7 @@ def test_emoji_and_emoticons_carry_their_feeling(everyday, emoji, label):
 
 @pytest.mark.parametrize("name", ["everyday", "aspects"])
 def test_no_listed_emoji_is_unknown(name):
-    text = " ".join(emoji for feeling in FEELINGS for emoji in feeling.emoji)
+    text = " ".join(emoji for feeling in EMOTIONS for emoji in feeling.emoji)
     assert ssa_core.load(name).analyze(text).unknown == []
 
 

@@ -6,9 +6,9 @@ import pytest
 
 import ssa_core
 from ssa_core.common.formatting import percent
-from ssa_core.models.hop_statistics import typed_texts
+from ssa_core.models.hop_statistics import sample_sentences
 from ssa_core.results.analysis import forward_pass_of
-from ssa_core.tour.steps import STEPS, step_of
+from ssa_core.tour.steps import STEPS, build_step
 from tests.awkward import AWKWARD
 
 load = cache(ssa_core.load)
@@ -17,7 +17,7 @@ load = cache(ssa_core.load)
 @pytest.mark.parametrize("name", ["one token", "tex", "chinese", "run"])
 def test_every_step_works_on_an_awkward_text_and_keeps_it_out_of_the_formula(name):
     for title in STEPS:
-        step = step_of(title, AWKWARD[name], load)
+        step = build_step(title, AWKWARD[name], load)
         assert "nan" not in step.caption
         assert r"\times" in step.formula
         assert step.formula.isascii()
@@ -26,17 +26,17 @@ def test_every_step_works_on_an_awkward_text_and_keeps_it_out_of_the_formula(nam
 
 def test_captions_and_shapes_come_from_the_text_at_hand(sentiment):
     result = sentiment.analyze("A dreadful little hotel")
-    assert r"\underset{8 \times 4}{A}" in step_of("Many hops: A", result.text, load).formula
-    caption = step_of("The prediction", result.text, load).caption
+    assert r"\underset{8 \times 4}{A}" in build_step("Many hops: A", result.text, load).formula
+    caption = build_step("The prediction", result.text, load).caption
     assert f"negative, {percent(result.probabilities['negative'])}" in caption
     assert "“dreadful” pushes" in caption
 
 
-TEXTS = [*typed_texts()[:300], "Good", "good good good good", "so very so", "ok ok ok bad bad"]
+TEXTS = [*sample_sentences()[:300], "Good", "good good good good", "so very so", "ok ok ok bad bad"]
 
 
 def captions(title):
-    return [(text, step_of(title, text, load).caption) for text in TEXTS]
+    return [(text, build_step(title, text, load).caption) for text in TEXTS]
 
 
 def test_what_the_step_on_kl_says_follows_from_its_figures():
@@ -87,8 +87,8 @@ def test_the_words_that_a_caption_names_are_those_that_its_picture_has(sentiment
         hop, token = np.unravel_index(result.A.argmax(), result.A.shape)
         assert (
             f"hop {hop + 1}, on “{result.tokens[token][:15]}"
-            in step_of("Many hops: A", text, load).caption
+            in build_step("Many hops: A", text, load).caption
         )
-        first = step_of("Words become vectors", text, load)
+        first = build_step("Words become vectors", text, load)
         assert first.picture.marked == result.unknown
         assert (f"not know {len(result.unknown)} " in first.caption) == bool(result.unknown)

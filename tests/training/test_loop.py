@@ -4,7 +4,7 @@ import torch
 
 from ssa_core.network.batches import pad
 from ssa_core.network.config import Settings
-from ssa_core.training.loop import Examples, NonFiniteLoss, Run
+from ssa_core.training.loop import Examples, NonFiniteLoss, TrainingRun
 from tests.helpers import fit_only, metrics_of, tiny_checkpoint
 
 
@@ -20,7 +20,7 @@ TRAIN, DEV = toy_examples(256, 0), toy_examples(100, 1)
 
 def train_run(**settings):
     settings = Settings(**{"epochs": 6, "batch_size": 32, "learning_rate": 0.03} | settings)
-    run = Run(tiny_checkpoint().network, settings)
+    run = TrainingRun(tiny_checkpoint().network, settings)
     for _ in range(settings.epochs):
         run.epoch(TRAIN, DEV, lambda point: None)
     return run
@@ -61,7 +61,9 @@ def test_weights_that_blow_up_stop_the_run():
 
 def test_a_step_that_runs_out_of_memory_is_made_from_halves_with_the_same_gradient():
     ids, labels = pad(TRAIN.texts[:7]), torch.from_numpy(TRAIN.labels[:7])
-    whole, halved = (Run(tiny_checkpoint().network, Settings(penalty=0.1)) for _ in range(2))
+    whole, halved = (
+        TrainingRun(tiny_checkpoint().network, Settings(penalty=0.1)) for _ in range(2)
+    )
     fit_only(halved.network, 2)
     torch.testing.assert_close(halved.step(ids, labels, 0.01), whole.step(ids, labels, 0.01))
     torch.testing.assert_close(

@@ -8,7 +8,7 @@ from typer.main import get_command
 
 import ssa_core
 from ssa_core.cli.main import ssa
-from ssa_core.training.options import KINDS
+from ssa_core.training.options import OPTIONS
 
 
 @pytest.mark.parametrize("function", [ssa_core.train, ssa_core.sweep])
@@ -16,7 +16,7 @@ def test_help_lists_each_option_with_the_default_and_the_meaning_of_its_flag(fun
     parameters = inspect.signature(function).parameters
     arguments, _ = inspect.getdoc(function).split("Returns:")
     flags = {flag.name: flag for flag in get_command(ssa).commands["train"].params}
-    for name in KINDS:
+    for name in OPTIONS:
         assert parameters[name].default == flags[name].default
         assert f"\n    {name}: {flags[name].help}\n" in arguments
     assert (parameters["learning_rate"].default, parameters["hops"].default) == (0.003, None)

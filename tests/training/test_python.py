@@ -12,7 +12,7 @@ import ssa_core
 from ssa_core import SSAError
 from ssa_core.results.analysis import forward_pass_of
 from ssa_core.results.exports import scene
-from ssa_core.tables.in_memory import table_of
+from ssa_core.tables.in_memory import table_from_lists
 from ssa_core.training import loop
 from ssa_core.training.fit import fit
 from ssa_core.training.options import check_options
@@ -131,7 +131,7 @@ def test_a_run_that_blows_up_costs_neither_its_best_epoch_nor_a_sweeps_other_run
 
 
 def test_fit_hands_out_copies_that_later_steps_do_not_change():
-    plan = make_plan(table_of(*DATA), check_options(SMALL | {"init": "sentiment"}))
+    plan = make_plan(table_from_lists(*DATA), check_options(SMALL | {"init": "sentiment"}))
     copies = []
 
     def keep(progress):
@@ -206,7 +206,7 @@ def test_a_cost_on_stop_words_takes_the_hops_off_them():
 
 
 def test_a_side_target_changes_what_is_learned_and_is_left_out_of_the_model():
-    both = table_of(DATA[0], {"topic": DATA[1], "sentiment": REVIEWS["sentiment"]})
+    both = table_from_lists(DATA[0], {"topic": DATA[1], "sentiment": REVIEWS["sentiment"]})
     plan = make_plan(both, check_options(SMALL))
     (card,) = plan.cards
     card = replace(card, targets=card.targets[:1], side_targets=card.targets[1:])

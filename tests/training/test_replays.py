@@ -6,7 +6,7 @@ import pytest
 import ssa_core
 from ssa_core import SSAError
 from ssa_core.results.replay import replay_scene
-from ssa_core.tables.in_memory import table_of
+from ssa_core.tables.in_memory import table_from_lists
 from ssa_core.training.fit import fit
 from ssa_core.training.options import check_options
 from ssa_core.training.plan import make_plan
@@ -53,7 +53,7 @@ def test_recording_a_run_goes_from_its_start_to_its_end_and_does_not_change_it(e
     options = check_options(
         {"units": 4, "d_a": 4, "hops": 2, "epochs": epochs, "init": "none"}, pair
     )
-    plan = make_plan(table_of(TEXTS, LABELS), options)
+    plan = make_plan(table_from_lists(TEXTS, LABELS), options)
     recorder = SnapshotRecorder(plan)
     recorded = fit(
         plan.cards, plan.data, "cpu", recorder.schedule.report, on_start=recorder.schedule.on_start

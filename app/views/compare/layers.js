@@ -1,6 +1,12 @@
 // The slider for a transformer's layer, under a chart of each layer's overlap.
-import { el, meaning, press, rootIn, switcher } from "../../../ssa_core/render/web/dom.js";
-import { Key, MEASURES, Slider } from "../../../ssa_core/render/web/slider.js";
+import {
+  componentRoot,
+  el,
+  setPressed,
+  smallPrint,
+  toggleGroup,
+} from "../../../ssa_core/render/web/dom.js";
+import { ChartLegend, MEASURES, Slider } from "../../../ssa_core/render/web/slider.js";
 
 const [ACCURACY, OVERLAP, EDGES] = MEASURES;
 const OF_HEADS = {
@@ -17,7 +23,7 @@ const SPECIAL = {
 };
 
 export default function ({ parentElement, data, setStateValue }) {
-  const root = rootIn(parentElement);
+  const root = componentRoot(parentElement);
   root.className = `ssa replay layers ${data.large ? "large" : ""}`;
   const shape = JSON.stringify([data.name, data.title, data.other, data.frames.length]);
   if (root.controls?.shape !== shape) root.controls = new LayerControls(root, data, shape);
@@ -34,10 +40,10 @@ class LayerControls {
     const move = (layer, isDragged) => this.choose({ layer }, !isDragged);
     this.slider = new Slider(axis, { measures, source: "On this text", move });
     this.slider.input.onchange = () => this.choose({}, true);
-    this.key = new Key(measures);
+    this.key = new ChartLegend(measures);
     this.special = this.switchFor("special", "Special tokens", "With special tokens", "Without");
     this.merge = this.switchFor("merge", "Word pieces", "Whole words", "Word pieces");
-    this.sentence = meaning();
+    this.sentence = smallPrint();
     const switches = el("div", { class: "switches" }, this.special, this.merge);
     const side = el("div", { class: "aside" }, this.sentence, switches);
     root.replaceChildren(el("div", { class: "controls" }, this.slider.node, this.key.node, side));
@@ -45,7 +51,7 @@ class LayerControls {
 
   switchFor(setting, name, on, off) {
     const choose = (value) => this.choose({ [setting]: value === "true" }, true);
-    return switcher(name, { true: on, false: off }, choose);
+    return toggleGroup(name, { true: on, false: off }, choose);
   }
 
   /** A choice that the server has yet to receive is not undone by its older answers. */
@@ -70,8 +76,8 @@ class LayerControls {
     const { layer, special, merge } = this.chosen;
     this.slider.show(layer, frames);
     this.key.show(frames[layer]);
-    press(this.special, String(special));
-    press(this.merge, String(merge));
+    setPressed(this.special, String(special));
+    setPressed(this.merge, String(merge));
     this.sentence.textContent = sentence;
   }
 }

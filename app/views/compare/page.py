@@ -18,7 +18,7 @@ from views.compare import transformer_side
 from widgets import device, example_picker, model_cache, opened_files, picker, share, slides
 from widgets.hop_view import hop_view, picture_view
 from widgets.line_list import line_list, open_line
-from widgets.messages import plain_errors, small_table
+from widgets.messages import show_errors, small_table
 from widgets.plotly_charts import numbers_chart, theme
 from widgets.switch import switch
 from widgets.text_box import text_box
@@ -73,14 +73,14 @@ def compare() -> None:
 
 def _pairings(current: tuple[str, str] | None) -> None:
     """The penalty goes on and off for the left checkpoint, if it has a twin and no pairing yet."""
-    own = registry.pair_with(state.visitor().model)
+    own = registry.pair_or_default(state.visitor().model)
     pairings = PAIRINGS if own in PAIRINGS.values() else PAIRINGS | {ON_AND_OFF: own}
 
     def choose() -> None:
-        if chosen := state.widget("pairing"):
+        if chosen := state.widget_value("pairing"):
             state.visitor().choose_models(*pairings[chosen])
 
-    state.set_widget(
+    state.set_widget_value(
         "pairing", next((name for name in pairings if pairings[name] == current), None)
     )
     st.pills(
@@ -102,7 +102,7 @@ def _text_and_picture(pair: tuple[str, str] | None, by_line: bool) -> None:
     usual = ON_AND_OFF if pair and pair[1] == twin_of(pair[0]) else "Side by side"
     if slides.draw_other_slide(slides.COMPARE, text, next(names, usual)):
         return
-    with plain_errors():
+    with show_errors():
         models = [model_cache.model(name) for name in _model_names()]
         if is_blank(text):
             st.info("Type or paste a text above, or try an example, to compare the two on it.")
@@ -143,7 +143,7 @@ def _with_files(*opened: View | None) -> None:
         )
     else:
         opened_files.caption(f"{readers[0]} reads the text of your file.")
-    with plain_errors():
+    with show_errors():
         left, right = (own or _result_of(which, file.text) for which, own in sides)
         _show(left.against(right), "file_view", fit=True)
 
@@ -177,5 +177,5 @@ def _exact_numbers(comparison: Pair) -> None:
     for side, (column, pane) in enumerate(zip(section.columns(2), panes, strict=True)):
         with column:
             st.text(pane.name)
-            figure = heatmaps.square_heatmap(pane.squares["product"], theme(), pane.row)
+            figure = heatmaps.gram_heatmap(pane.gram["product"], theme(), pane.row)
             numbers_chart(figure, f"square_{side}", f"The product of each pair of {pane.row}s")

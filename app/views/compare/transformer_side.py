@@ -11,7 +11,7 @@ from ssa_core import View
 from ssa_core.common.errors import quoted
 from ssa_core.models.transformer_heads import HeadsView, TransformerPass
 from ssa_core.pretrained import local_models
-from ssa_core.render.layer_chart import layers_of
+from ssa_core.render.layer_chart import build_layer_chart
 from ssa_core.render.web.bundling import to_jsonable
 from widgets import access, model_cache, transformers_list
 from widgets.component import component
@@ -35,16 +35,21 @@ def ensure_transformers_exist() -> None:
             if access.read_only():
                 remedy = "A demo has only those that its host has made ready."
             elif not local_models.is_installed():
-                remedy = local_models.NO_EXTRA
+                remedy = local_models.NOT_INSTALLED_MESSAGE
             missing = f"The transformer {quoted(side.heads.name, 100)} is not ready here"
             st.warning(literal(f"{missing}, so this is {side.model}. {remedy}"))
             side.heads = None
 
 
 def heads_view(which: str, chosen: state.HeadsChoice, text: str) -> View:
-    transformer, forward = model_cache.transformer(chosen.name), state.own(_LastPass, which).forward
+    transformer, forward = (
+        model_cache.transformer(chosen.name),
+        state.session_object(_LastPass, which).forward,
+    )
     if not (forward and forward.transformer is transformer and forward.words.text == text):
-        state.own(_LastPass, which).forward = forward = TransformerPass(transformer, text)
+        state.session_object(_LastPass, which).forward = forward = TransformerPass(
+            transformer, text
+        )
     layer = -1 if chosen.layer is None else min(chosen.layer, forward.layers - 1)
     return forward.heads(layer, chosen.special, chosen.merge)
 
@@ -55,12 +60,12 @@ def layer_slider(which: str, heads: HeadsView, other: View) -> None:
         return
 
     def choose() -> None:
-        if (asked := state.widget(key).get("asked")) and asked["name"] == chosen.name:
+        if (asked := state.widget_value(key).get("asked")) and asked["name"] == chosen.name:
             chosen.layer, chosen.chosen_at = max(0, int(asked["layer"])), asked["at"]
             chosen.special, chosen.merge = bool(asked["special"]), bool(asked["merge"])
             state.visitor().needs_page_run = bool(asked["is_final"])
 
-    chart = layers_of(
+    chart = build_layer_chart(
         heads.overlap_by_layer, heads.special_by_layer, heads.attention, other.attention
     )
     data = (

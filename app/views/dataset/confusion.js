@@ -1,13 +1,20 @@
 // The confusion matrix, whose cells filter the texts.
-import { decoded } from "../../../ssa_core/render/web/data.js";
-import { button, el, range, redraw, rootIn, same } from "../../../ssa_core/render/web/dom.js";
-import { legendOf, painter } from "../../../ssa_core/render/web/shades.js";
+import { decodeArrays } from "../../../ssa_core/render/web/data.js";
+import {
+  button,
+  componentRoot,
+  deepEqual,
+  el,
+  range,
+  redraw,
+} from "../../../ssa_core/render/web/dom.js";
+import { legendElement, painter } from "../../../ssa_core/render/web/shades.js";
 
 const HELP = "Labels down, predictions across. Click a cell for its texts.";
 
 export default function ({ parentElement, data, setTriggerValue }) {
-  const root = rootIn(parentElement);
-  const { labels, names, shading, note, chosen } = decoded(data);
+  const root = componentRoot(parentElement);
+  const { labels, names, shading, note, chosen } = decodeArrays(data);
   const paint = painter(root, shading.legend.hues);
   const indices = range(labels.length);
 
@@ -17,7 +24,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     const properties = {
       style: `background:${paint(shading.levels[row][column])}`,
       "aria-label": `${labels[row]}, predicted ${labels[column]}: ${texts}`,
-      "aria-pressed": same(pair, chosen),
+      "aria-pressed": deepEqual(pair, chosen),
       onclick: () => setTriggerValue("clicked", pair),
     };
     return el("td", {}, button(properties, texts.toLocaleString("en")));
@@ -33,5 +40,5 @@ export default function ({ parentElement, data, setTriggerValue }) {
     const cells = indices.map((column) => cell(row, column));
     return el("tr", {}, heading("row", row), ...cells);
   });
-  redraw(root, el("table", {}, caption, header, ...rows), legendOf(shading.legend));
+  redraw(root, el("table", {}, caption, header, ...rows), legendElement(shading.legend));
 }

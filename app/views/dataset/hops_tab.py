@@ -5,8 +5,8 @@ from pathlib import Path
 import streamlit as st
 
 from ssa_core import Survey
-from ssa_core.render.charts.heatmaps import square_heatmap
-from ssa_core.render.profile_rows import profile_rows_of
+from ssa_core.render.charts.heatmaps import gram_heatmap
+from ssa_core.render.profile_rows import build_profile_tables
 from ssa_core.render.shading import Shading, shade
 from ssa_core.render.web.bundling import to_jsonable
 from widgets.component import component
@@ -16,7 +16,9 @@ from widgets.plotly_charts import numbers_chart, theme
 
 def profiles(surveys: dict[str, Survey]) -> None:
     squares = shade([survey.redundancy for survey in surveys.values()], "mean AAᵀ", ("violet",))
-    lists = profile_rows_of([(survey.hops, survey.texts["text"]) for survey in surveys.values()])
+    lists = build_profile_tables(
+        [(survey.hops, survey.texts["text"]) for survey in surveys.values()]
+    )
     columns = st.columns([2, 1] if len(surveys) == 1 else 2, gap="medium")
     for side, name in enumerate(surveys):
         with columns[side]:
@@ -32,5 +34,5 @@ def profiles(surveys: dict[str, Survey]) -> None:
 def _square(square: Shading, side: int) -> None:
     st.caption("The mean AAᵀ. Colour off the diagonal: two hops tend to read the same words.")
     numbers_chart(
-        square_heatmap(square, theme()), f"mean_{side}", "The mean product of each pair of hops"
+        gram_heatmap(square, theme()), f"mean_{side}", "The mean product of each pair of hops"
     )

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ssa_core import Survey
-from ssa_core.tables.labels import columns_for, same_labels, shifted
+from ssa_core.tables.labels import match_columns, match_shifted_scale, match_spellings
 from ssa_core.tables.table import Table
 from views.dataset.table_state import LabelMapping, SurveyJob, persistent_widget, table_state
 from widgets.messages import literal
@@ -16,7 +16,7 @@ def match_labels(table: Table, jobs: list[SurveyJob]) -> None:
     by_labels: dict[tuple[str, ...], LabelMapping] = {}  # once for two with the same labels
     for job in jobs:
         model, mappings, gold = job.run.model, {}, {}
-        columns = columns_for(list(model.targets), list(table.targets))
+        columns = match_columns(list(model.targets), list(table.targets))
         if table.label_column and model.targets and not columns:
             columns = {next(iter(model.targets)): table.label_column}
         for target, column in columns.items():
@@ -43,8 +43,8 @@ def matched_labels(surveys: dict[str, Survey]) -> set[tuple[str, str]]:
 def _mapping(table: Table, labels: list[str], who: str) -> LabelMapping:
     """The visitor can change each, even one that is spelled as the model's: 1 may mean 2 stars."""
     given = list(table.label_counts)
-    same, in_order = same_labels(given, labels), shifted(given, labels)
-    if several := table.note_on_labels:
+    same, in_order = match_spellings(given, labels), match_shifted_scale(given, labels)
+    if several := table.multi_label_note:
         st.info(literal(several))
     if len(given) > MAX_LABELS_TO_MATCH:
         if len(same) < len(given) and not several:

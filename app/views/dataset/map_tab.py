@@ -39,7 +39,7 @@ def embedding_map(surveys: dict[str, Survey]) -> None:
 
 
 def _choose(key: str) -> None:
-    for point in state.widget(key)["selection"]["points"][:1]:
+    for point in state.widget_value(key)["selection"]["points"][:1]:
         table_state().row = int(point["customdata"][0])
 
 
@@ -47,10 +47,10 @@ def _neighbours(survey: Survey, row: int, side: int) -> None:
     key = f"near_{side}"
 
     def choose() -> None:
-        table_state().row = state.widget(key) - 1
+        table_state().row = state.widget_value(key) - 1
 
     with st.container(horizontal=True):
-        state.set_widget(key, row + 1)
+        state.set_widget_value(key, row + 1)
         st.number_input(
             "Nearest to text",
             1,

@@ -8,7 +8,7 @@ import state
 from ssa_core import SSAError, Survey
 from ssa_core.corpus.predictions import survey_rows
 from ssa_core.tables import with_predictions
-from ssa_core.tables.in_memory import sheet_of_lines
+from ssa_core.tables.in_memory import sheet_from_lines
 from views.dataset import hops_tab, map_tab, survey_runner, texts_tab
 from views.dataset.table_state import PageState, set_table, table_state
 from widgets import model_cache, picker, table_input
@@ -66,10 +66,10 @@ def _for_chosen_target(surveys: dict[str, Survey], targets: list[str]) -> dict[s
     """The surveys of the target that the visitor chooses, where their models have it."""
 
     def choose() -> None:
-        state.visitor().target = state.widget("answer")
+        state.visitor().target = state.widget_value("answer")
 
     chosen = state.visitor().target if state.visitor().target in targets else targets[0]
-    state.set_widget("answer", chosen)
+    state.set_widget_value("answer", chosen)
     st.segmented_control(
         "Answer", targets, format_func=literal, required=True, key="answer", on_change=choose
     )
@@ -85,13 +85,13 @@ def _table(source: str, targets: list[str]) -> ChosenTable | None:
             table_input.choose_columns(upload, targets or None, unlabelled=True) if upload else None
         )
     pasted = st.text_area("One text a line", key="pasted", persist_state="session")
-    if state.own(PageState).pasted[0] != pasted:
-        sheet = sheet_of_lines(pasted)
-        state.own(PageState).pasted = (
+    if state.session_object(PageState).pasted[0] != pasted:
+        sheet = sheet_from_lines(pasted)
+        state.session_object(PageState).pasted = (
             pasted,
             ChosenTable(sheet, sheet.table("text")) if sheet else None,
         )
-    if (chosen := state.own(PageState).pasted[1]) is None:
+    if (chosen := state.session_object(PageState).pasted[1]) is None:
         st.button("Read them")  # leaving the box is what sends its text
     return chosen
 

@@ -1,7 +1,7 @@
 // What each hop does over a table: its words, its place and its focus.
-import { decoded } from "../../../ssa_core/render/web/data.js";
-import { el, meaning, redraw, rootIn } from "../../../ssa_core/render/web/dom.js";
-import { legendOf, painter } from "../../../ssa_core/render/web/shades.js";
+import { decodeArrays } from "../../../ssa_core/render/web/data.js";
+import { componentRoot, el, redraw, smallPrint } from "../../../ssa_core/render/web/dom.js";
+import { legendElement, painter } from "../../../ssa_core/render/web/shades.js";
 
 const TITLES = [
   "",
@@ -11,8 +11,8 @@ const TITLES = [
 ];
 
 export default function ({ parentElement, data }) {
-  const root = rootIn(parentElement);
-  const { hops, where } = decoded(data);
+  const root = componentRoot(parentElement);
+  const { hops, where } = decodeArrays(data);
   const paint = painter(root, where.legend.hues);
 
   function places(hop) {
@@ -39,7 +39,7 @@ export default function ({ parentElement, data }) {
 
   const titles = TITLES.map((title) => el("span", {}, title));
   const header = el("div", { class: "profile meaning" }, ...titles);
-  const help = meaning("Click a hop for the texts that it reads most sharply.");
-  const foot = el("div", { class: "foot" }, help, legendOf(where.legend));
+  const help = smallPrint("Click a hop for the texts that it reads most sharply.");
+  const foot = el("div", { class: "foot" }, help, legendElement(where.legend));
   redraw(root, header, ...hops.map(profile), foot);
 }

@@ -47,17 +47,17 @@ class PageState:
 
 
 def table_state() -> TableState:
-    return state.own(PageState).table_state
+    return state.session_object(PageState).table_state
 
 
 def set_table(table: Table | None) -> None:
     if table_state().table is not table:
-        state.own(PageState).table_state = TableState(table)
+        state.session_object(PageState).table_state = TableState(table)
         memory_quota.reserve("surveys", 0)
 
 
 def persistent_widget(name: str, default: object) -> dict[str, Any]:
     """The arguments for a widget whose value lasts as long as the table, on other pages too."""
     current, key = table_state(), f"dataset_{table_state().serial}_{name}"
-    state.set_widget(key, current.values.get(name, default))
-    return {"key": key, "on_change": lambda: current.values.update({name: state.widget(key)})}
+    state.set_widget_value(key, current.values.get(name, default))
+    return {"key": key, "on_change": lambda: current.values.update({name: state.widget_value(key)})}

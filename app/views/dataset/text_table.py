@@ -42,7 +42,7 @@ def choose(table: pd.DataFrame, key: str) -> int:
     key = f"{key}_{table_state().serial}_{hash(tuple(shown.index))}"  # new rows, a new selection
 
     def on_select() -> None:
-        for place, _ in state.widget(key)["selection"]["cells"][:1]:
+        for place, _ in state.widget_value(key)["selection"]["cells"][:1]:
             table_state().row = int(shown.index[place])
 
     row, marked = table_state().row, None

@@ -10,8 +10,8 @@ from picture import analyze
 from ssa_core import Survey
 from ssa_core.common.formatting import count
 from ssa_core.corpus.survey import disagreements_of
-from ssa_core.render.confusion import confusion_of
-from ssa_core.render.scene import scene_of
+from ssa_core.render.confusion import build_confusion_matrix
+from ssa_core.render.scene import build_scene
 from ssa_core.render.web.bundling import to_jsonable
 from views.dataset import text_table
 from views.dataset.label_mapping import matched_labels
@@ -61,7 +61,7 @@ def disagreements(surveys: dict[str, Survey]) -> None:
 def _show_hops(text: str, surveys: dict[str, Survey]) -> None:
     names = list(surveys)
     results = [analyze(name, text, surveys[name].target) for name in names]
-    hop_view(scene_of([result.attention for result in results]), classes="bare")
+    hop_view(build_scene([result.attention for result in results]), classes="bare")
     open_button("Open in Compare" if names[1:] else "Open in Explore", text, *names)
 
 
@@ -79,11 +79,11 @@ def _scores(name: str, survey: Survey) -> None:
         scored = count(int(table["correct"].count()), "text")
         st.markdown(f"**{literal(name)}: {survey.accuracy:.1%}** right, of {scored}")
         chosen = table_state().cell or []
-        matrix = confusion_of(survey.confusion.to_numpy(), list(survey.confusion.columns))
+        matrix = build_confusion_matrix(survey.confusion.to_numpy(), list(survey.confusion.columns))
         key = f"confusion_{hash(name)}"
 
         def on_click() -> None:
-            cell = [name, *state.widget(key)["clicked"]]
+            cell = [name, *state.widget_value(key)["clicked"]]
             table_state().cell = None if cell == chosen else cell
 
         data = to_jsonable(matrix) | {"chosen": chosen[1:] if chosen[:1] == [name] else None}

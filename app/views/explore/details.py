@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from ssa_core import Analysis, View
-from ssa_core.render.charts.heatmaps import heatmap_of
+from ssa_core.render.charts.heatmaps import build_heatmap
 from ssa_core.results.exports import scene
 from widgets.deletion_chart import deletion_chart
-from widgets.messages import plain_errors
+from widgets.messages import show_errors
 from widgets.plotly_charts import numbers_chart, theme
 from widgets.what_if import what_if
 
@@ -33,7 +33,7 @@ def details(result: View) -> None:
 def _section(title: str, part: Callable[[Any], None], result: View) -> None:
     section = st.expander(title, key=f"{part.__name__}_section", on_change="rerun")
     if section.open:
-        with section, plain_errors():
+        with section, show_errors():
             part(result)
 
 
@@ -45,5 +45,7 @@ def _exact_numbers(result: View) -> None:
     matrix, meaning = MATRICES[chosen]
     st.caption(f"{meaning} Drag to zoom, and point for a number.")
     numbers_chart(
-        heatmap_of(scene(result).panes[0], result.attention.M, matrix, theme()), "matrix", meaning
+        build_heatmap(scene(result).panes[0], result.attention.M, matrix, theme()),
+        "matrix",
+        meaning,
     )

@@ -11,7 +11,7 @@ from views.explore.details import details
 from widgets import device, example_picker, model_cache, opened_files, picker, share, slides
 from widgets.hop_view import hop_view, picture_view
 from widgets.line_list import line_list
-from widgets.messages import plain_errors
+from widgets.messages import show_errors
 from widgets.switch import switch
 from widgets.text_box import text_box
 
@@ -52,7 +52,7 @@ def _text_and_picture(name: str, by_line: bool) -> None:
     text = text_box()
     if slides.draw_other_slide(slides.EXPLORE, text):
         return
-    with plain_errors():
+    with show_errors():
         model = model_cache.model(name)
         if is_blank(text):
             st.info("Type or paste a text above, or try an example, to see what each hop reads.")

@@ -9,10 +9,10 @@ from ssa_core.common.formatting import count, truncate
 from ssa_core.models.model import backend_of
 from ssa_core.pretrained.local_models import short_name
 from ssa_core.render.card_text import (
+    describe_extra_losses,
+    describe_labels,
     describe_settings,
-    extra_losses_of,
     faithfulness_table,
-    labels_of,
     profile_table,
 )
 from ssa_core.render.charts.curves import training_curve
@@ -20,7 +20,7 @@ from ssa_core.store import checkpoint, registry, user_checkpoints
 from ssa_core.store.card import Card, Score
 from widgets import access, model_cache
 from widgets.links import open_button
-from widgets.messages import literal, plain_errors, small_table
+from widgets.messages import literal, show_errors, small_table
 from widgets.plotly_charts import chart
 
 COLUMNS = 4
@@ -45,7 +45,7 @@ def checkpoint_card(name: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(f"**{literal(name.strip())}**", width="stretch")
         opened = st.button("Details", key=f"details_{name}", size="small")
-    with plain_errors():
+    with show_errors():
         card = checkpoint.read_card(registry.path_of(name))
         term = ", KL term" if card.settings.term == "kl" and card.settings.penalty else ""
         head = ", pruned head" if card.config.head == "pruned" else ""
@@ -65,7 +65,7 @@ def checkpoint_card(name: str) -> None:
 
 def _details(name: str) -> None:
     actions = st.container(horizontal=True)
-    with plain_errors():
+    with show_errors():
         model, path = model_cache.model(name), registry.path_of(name)
         with actions:
             open_button("Explore", None, name, type="primary")
@@ -86,8 +86,8 @@ def _details(name: str) -> None:
 
 
 def _describe(card: Card, name: str) -> None:
-    st.markdown(literal(f"{card.task}: {labels_of(card)}. Data: {card.data}."))
-    if added := extra_losses_of(card):
+    st.markdown(literal(f"{card.task}: {describe_labels(card)}. Data: {card.data}."))
+    if added := describe_extra_losses(card):
         st.markdown(literal(f"Beyond the paper, it was trained with {' and '.join(added)}."))
     header = ("Split", "Rows", "Accuracy", "TF-IDF", "Macro F1", "Overlap", "Worst hop on an edge")
     rows = [

@@ -81,7 +81,7 @@ def _upload() -> None:
     if access.read_only():
         st.caption(access.DEMO)
         return
-    uploads = state.own(_CheckpointUploads)
+    uploads = state.session_object(_CheckpointUploads)
     key = f"upload_{uploads.count}"
     st.file_uploader("Add a checkpoint: a .safetensors file", key=key, on_change=_add, args=(key,))
     if uploads.outcome:
@@ -92,7 +92,7 @@ def _upload() -> None:
 def _add(key: str) -> None:
     if (uploaded := memory_quota.take_upload(key)) is None:
         return
-    uploads = state.own(_CheckpointUploads)
+    uploads = state.session_object(_CheckpointUploads)
     uploads.count += 1
     try:
         access.require_owner()

@@ -5,11 +5,11 @@ from functools import cache
 
 import streamlit as st
 
-from ssa_core.common.folders import bundled
+from ssa_core.common.folders import bundled_folder
 from ssa_core.common.json_decoding import from_json
 from ssa_core.render.card_text import faithfulness_table
-from ssa_core.render.charts.style import MEASURES
-from ssa_core.render.charts.sweep_charts import StudyRun, against_hops, against_penalty
+from ssa_core.render.charts.style import METRIC_FORMATS
+from ssa_core.render.charts.sweep_charts import StudyRun, chart_by_hops, chart_by_penalty
 from ssa_core.store import registry
 from ssa_core.store.checkpoint import read_card
 from ssa_core.store.twins import off_name
@@ -19,7 +19,7 @@ from widgets.plotly_charts import chart
 
 @cache
 def study_runs() -> list[StudyRun]:
-    rows = json.loads((bundled("checkpoints") / "study.json").read_text(encoding="utf-8"))
+    rows = json.loads((bundled_folder("checkpoints") / "study.json").read_text(encoding="utf-8"))
     return list(from_json(list[StudyRun], rows))
 
 
@@ -32,12 +32,12 @@ def study() -> None:
         "highest. A hop is on an edge when it peaks on the first or last token, as one does that "
         "follows a position and not the words. Max pooling is the paper's baseline, with no hops."
     )
-    sections = {"More penalty": against_penalty, "More hops": against_hops}
+    sections = {"More penalty": chart_by_penalty, "More hops": chart_by_hops}
     for title, figure_of in sections.items():
         st.subheader(title, anchor=False)
         for column, measure in zip(st.columns(3), ("accuracy", "overlap", "edge"), strict=True):
             with column:
-                description = f"{MEASURES[measure][0]} with {title.lower()}"
+                description = f"{METRIC_FORMATS[measure][0]} with {title.lower()}"
                 chart(figure_of(runs, measure), f"{title} {measure}", description)
 
 

@@ -1,25 +1,25 @@
 // A plain matrix, such as H or M, with a name for each row.
-import { decoded } from "../../../ssa_core/render/web/data.js";
+import { decodeArrays } from "../../../ssa_core/render/web/data.js";
 import {
   clamp,
+  componentRoot,
   el,
   fontSize,
   heightBelow,
   initCanvas,
-  meaning,
   onResize,
   range,
-  rootIn,
+  smallPrint,
 } from "../../../ssa_core/render/web/dom.js";
 import { formatNumber } from "../../../ssa_core/render/web/rules.js";
-import { legendOf, painter } from "../../../ssa_core/render/web/shades.js";
+import { legendElement, painter } from "../../../ssa_core/render/web/shades.js";
 
 const MIN_FONT_SIZE = 11; // pixels
 
 export default function ({ parentElement, data }) {
-  const root = rootIn(parentElement);
+  const root = componentRoot(parentElement);
   root.classList.toggle("large", data.large);
-  return onResize(root, () => build(root, decoded(data)));
+  return onResize(root, () => build(root, decodeArrays(data)));
 }
 
 function build(root, { names, spans, shading, marked }) {
@@ -33,8 +33,8 @@ function build(root, { names, spans, shading, marked }) {
   const canvas = el("canvas", { role: "img", "aria-label": description });
   const headings = spans.map((span) => el("span", {}, span));
   const header = el("div", { class: "spans meaning" }, ...headings);
-  const readout = meaning("Point at a cell for its number.");
-  const foot = el("div", { class: "foot" }, legendOf(shading.legend), readout);
+  const readout = smallPrint("Point at a cell for its number.");
+  const foot = el("div", { class: "foot" }, legendElement(shading.legend), readout);
   const labels = rowNames(names, marked, rowHeight, em);
   const grid = [el("span"), header, labels, canvas, el("span"), foot];
   root.replaceChildren(el("div", { class: "matrix" }, ...grid));

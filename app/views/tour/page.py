@@ -12,11 +12,11 @@ from ssa_core.render.scene import Scene
 from ssa_core.render.web.bundling import to_jsonable
 from ssa_core.store import registry
 from ssa_core.text.tokens import is_blank
-from ssa_core.tour.steps import STEPS, Step, step_of
+from ssa_core.tour.steps import STEPS, Step, build_step
 from widgets import example_picker, model_cache, share
 from widgets.component import component
 from widgets.hop_view import hop_view, replay_view
-from widgets.messages import literal, plain_errors
+from widgets.messages import literal, show_errors
 from widgets.stepper import stepper
 from widgets.text_box import text_box
 
@@ -37,7 +37,7 @@ def tour() -> None:
     example_picker.suit_text_to(registry.DEFAULT)
     if in_address := state.incoming().step:
         _go_to(_POSITIONS.get(in_address, 1))
-    number = state.own(_CurrentStep).step
+    number = state.session_object(_CurrentStep).step
     state.add_to_address(step=STEPS[TITLES[number - 1]].numbers[0])
     _text_and_step(number)
 
@@ -46,11 +46,11 @@ def tour() -> None:
 def _text_and_step(number: int) -> None:
     text = text_box()
     stepper("steps", TITLES, number, _go_to)
-    with plain_errors():
+    with show_errors():
         if is_blank(text):
             st.info("Type or paste a sentence above, and each step will be worked out on it.")
             return
-        step = step_of(TITLES[number - 1], text, model_cache.model)
+        step = build_step(TITLES[number - 1], text, model_cache.model)
         with st.container(key="lesson"):
             caption, formula = st.columns([2, 1], vertical_alignment="center")
             caption.markdown(literal(step.caption))
@@ -72,4 +72,4 @@ def _picture(step: Step, number: int) -> None:
 
 
 def _go_to(position: int) -> None:
-    state.own(_CurrentStep).step = position
+    state.session_object(_CurrentStep).step = position

@@ -1,24 +1,24 @@
 // The hops' real r × n weights, beside an empty n × n diagram of a transformer's, on one scale.
-import { decoded } from "../../../ssa_core/render/web/data.js";
+import { decodeArrays } from "../../../ssa_core/render/web/data.js";
 import {
   clamp,
+  componentRoot,
   el,
   fontSize,
   heightBelow,
   initCanvas,
-  meaning,
   onResize,
   range,
-  rootIn,
+  smallPrint,
 } from "../../../ssa_core/render/web/dom.js";
-import { drawCells, legendOf } from "../../../ssa_core/render/web/shades.js";
+import { drawCells, legendElement } from "../../../ssa_core/render/web/shades.js";
 
 const MIN_LABELLED_CELL = 10; // pixels
 
 export default function ({ parentElement, data }) {
-  const root = rootIn(parentElement);
+  const root = componentRoot(parentElement);
   root.classList.toggle("large", data.large);
-  return onResize(root, () => build(root, decoded(data)));
+  return onResize(root, () => build(root, decodeArrays(data)));
 }
 
 function build(root, { tokens, shading }) {
@@ -35,14 +35,14 @@ function build(root, { tokens, shading }) {
   const names = range(r).map((hop) => `query ${hop + 1}`);
   const title = `Hops: ${r} learned queries × ${n} tokens`;
   const hops = buildGrid(title, names, tokens, cell, rowHeight);
-  const legend = legendOf(shading.legend);
-  hops.node.append(el("div", { class: "foot" }, legend, meaning("Real weights.")));
+  const legend = legendElement(shading.legend);
+  hops.node.append(el("div", { class: "foot" }, legend, smallPrint("Real weights.")));
   const rows = hasWords ? tokens : [];
   const heads = buildGrid(`One head: ${n} tokens × ${n} tokens`, rows, tokens, cell, cell);
   const warning = el("b", {}, "Only a diagram: ");
   const why =
     "no transformer has run, so it has no weights. Compare shows the top row of real heads.";
-  heads.node.append(el("div", { class: "foot" }, meaning(warning, why)));
+  heads.node.append(el("div", { class: "foot" }, smallPrint(warning, why)));
   root.replaceChildren(el("div", { class: "queries" }, hops.node, heads.node));
 
   const edges = range(n + 1).map((column) => column * cell);

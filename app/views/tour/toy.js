@@ -1,10 +1,10 @@
 // Two hops over a few words. The browser works out AAᵀ and P as the weights are dragged.
-import { button, el, rootIn, sum } from "../../../ssa_core/render/web/dom.js";
+import { button, componentRoot, el, sum } from "../../../ssa_core/render/web/dom.js";
 import { LEVELS } from "../../../ssa_core/render/web/rules.js";
-import { legendOf, painter } from "../../../ssa_core/render/web/shades.js";
+import { legendElement, painter } from "../../../ssa_core/render/web/shades.js";
 
 export default function ({ parentElement, data }) {
-  const root = rootIn(parentElement);
+  const root = componentRoot(parentElement);
   root.classList.toggle("large", data.large);
   const toy = new PenaltyToy(data, painter(root, data.legend.hues));
   root.replaceChildren(toy.node);
@@ -24,7 +24,7 @@ class PenaltyToy {
 
     const controls = el("div", {}, this.grid(), this.presets(weights));
     const products = el("div", { class: "products" }, ...this.cells);
-    const gram = el("div", {}, products, legendOf(legend));
+    const gram = el("div", {}, products, legendElement(legend));
     const stats = el("div", { class: "figures", role: "status" }, ...this.figures.map(statElement));
     this.node = el("div", { class: "toy" }, controls, gram, stats);
   }

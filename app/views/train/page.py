@@ -18,7 +18,7 @@ from ssa_core.network.config import (
 )
 from ssa_core.store import registry, user_checkpoints
 from ssa_core.tables.table import Table
-from ssa_core.training.options import KINDS, TrainingOptions, check_options
+from ssa_core.training.options import OPTIONS, TrainingOptions, check_options
 from ssa_core.training.splits import require_trainable
 from views.train import run
 from widgets import access, table_input, transformers_list
@@ -67,14 +67,14 @@ def _choose_table() -> tuple[Table | None, str]:
     if upload := uploader("train"):
         chosen = table_input.choose_columns(upload, [])
         return chosen.table if chosen else None, upload.file_name
-    if state.own(_TrainState).sample:
+    if state.session_object(_TrainState).sample:
         return table_input.sample("topic").table, "topics"
     st.button("Try the sample table", on_click=_use_sample)
     return None, ""
 
 
 def _use_sample() -> None:
-    state.own(_TrainState).sample = True
+    state.session_object(_TrainState).sample = True
 
 
 def _preview(table: Table) -> None:
@@ -106,22 +106,25 @@ def _choose_encoder() -> str | None:
         if name == transformers_list.ADD:
             transformers_list.ask("train")
         else:
-            state.own(_TrainState).encoder = name
+            state.session_object(_TrainState).encoder = name
 
     def label_of(name: str) -> str:
         return "a BiLSTM, as in the paper" if name == BILSTM else transformers_list.label_of(name)
 
     transformers_list.dialog("train", choose)
-    options, chosen = [BILSTM, *transformers_list.choices()], state.own(_TrainState).encoder
+    options, chosen = (
+        [BILSTM, *transformers_list.choices()],
+        state.session_object(_TrainState).encoder,
+    )
     if chosen not in options:
         chosen = BILSTM
-    state.set_widget("encoder", chosen)
+    state.set_widget_value("encoder", chosen)
     st.selectbox(
         "Encoder",
         options,
         format_func=label_of,
         key="encoder",
-        on_change=lambda: choose(state.widget("encoder")),
+        on_change=lambda: choose(state.widget_value("encoder")),
         help="What reads the text into H. A pretrained transformer stays frozen, and only the "
         "hops and the classifier learn. On a small table that is usually more accurate.",
         width=380,
@@ -154,10 +157,10 @@ def _advanced_settings(target_count: int, encoder: str | None) -> TrainingOption
     init = second.selectbox(
         "Word vectors of", checkpoints, None, placeholder="one that fits", disabled=bool(encoder)
     )
-    options["seed"] = third.number_input("Seed", 0, MAX_SEED, KINDS["seed"].default)
+    options["seed"] = third.number_input("Seed", 0, MAX_SEED, OPTIONS["seed"].default)
     options["empty_cost"] = fourth.number_input(
         "Cost of empty words",
-        value=KINDS["empty_cost"].default,
+        value=OPTIONS["empty_cost"].default,
         step=0.01,
         help="Keeps hops off marks and words like “the”. It is not the paper's. Try 0.05.",
         **weight,

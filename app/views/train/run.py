@@ -17,7 +17,7 @@ from ssa_core.training.options import CheckedOptions
 from widgets import access, device
 from widgets.hop_view import hop_view, replay_view
 from widgets.links import open_button
-from widgets.messages import literal, plain_errors
+from widgets.messages import literal, show_errors
 from widgets.plotly_charts import chart
 
 _PARTS = ["text", "rows", "square"]
@@ -55,7 +55,7 @@ def show_current() -> None:
 def _show(run: BackgroundRun, was_running: bool) -> None:
     if was_running and run.state != "running":
         st.rerun()
-    with st.container(), plain_errors():
+    with st.container(), show_errors():
         if was_running:
             _show_progress(run)
         else:

@@ -9,7 +9,7 @@ from picture import Picture, PictureRequest, picture_for
 from ssa_core.text.tokens import is_blank
 from widgets import example_picker, model_cache, share, slides
 from widgets.hop_view import picture_view
-from widgets.messages import plain_errors
+from widgets.messages import show_errors
 from widgets.text_box import text_box
 
 BUILT_IN_TASK = "aspects"  # the checkpoint whose task the built-in frames share
@@ -44,9 +44,9 @@ def watch() -> None:
 
 def _frames_control() -> None:
     def choose() -> None:
-        state.visitor().own_frames = state.widget("frames") == FRAMES[True]
+        state.visitor().own_frames = state.widget_value("frames") == FRAMES[True]
 
-    state.set_widget("frames", FRAMES[state.visitor().own_frames])
+    state.set_widget_value("frames", FRAMES[state.visitor().own_frames])
     st.segmented_control(
         "Frames",
         list(FRAMES.values()),
@@ -63,14 +63,14 @@ def _text_and_picture(own_frames: bool) -> None:
     text = text_box()
     if slides.draw_other_slide(slides.WATCH, text, FRAMES[True] if own_frames else None):
         return
-    with plain_errors():
+    with show_errors():
         if is_blank(text):
             kind = "a text" if own_frames else "a restaurant review"
             st.info(f"Type or paste {kind} above, to watch the hops part on it.")
             return
         request, last = (
             PictureRequest("watch", text, own_frames=own_frames),
-            state.own(_LastPicture),
+            state.session_object(_LastPicture),
         )
         if last.picture is None or last.picture.request != request:
             last.picture = picture_for(request)

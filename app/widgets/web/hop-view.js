@@ -1,18 +1,22 @@
 // The library's hop view, as a component of the app. What is chosen in it is kept in the address.
-import { parametersOf, setParameters, stateIn } from "../../../ssa_core/render/web/choices.js";
+import {
+  parseState,
+  setParameters,
+  stateToParameters,
+} from "../../../ssa_core/render/web/choices.js";
 import { showReplay } from "../../../ssa_core/render/web/replay.js";
 import { showScene } from "../../../ssa_core/render/web/view.js";
 import { tab } from "./tab.js";
 
 export default function ({ parentElement, data, setTriggerValue }) {
   const onAnswer = data.options.answerable && ((target) => setTriggerValue("answer", { target }));
-  const onChange = (state) => setParameters(parametersOf(state, data.options));
+  const onChange = (state) => setParameters(stateToParameters(state, data.options));
   const options = { ...data.options, onChange, onAnswer };
   let picture = tab.viewDrawn(data.source, showPreview) ?? data;
 
   function show() {
     const parameters = Object.fromEntries(new URLSearchParams(location.search));
-    const state = stateIn(parameters);
+    const state = parseState(parameters);
     if (picture.scene) return showScene(parentElement, picture.scene, { ...options, state });
     const sliders = options.linked && { place: parameters, onPlace: setParameters };
     return showReplay(parentElement, picture.replay, { ...options, state, ...sliders });

@@ -1,9 +1,9 @@
 // One text a line: each in a compact row, which opens it in the hop view.
-import { button, el, rootIn } from "../../../ssa_core/render/web/dom.js";
-import { legendOf, painter } from "../../../ssa_core/render/web/shades.js";
+import { button, componentRoot, el } from "../../../ssa_core/render/web/dom.js";
+import { legendElement, painter } from "../../../ssa_core/render/web/shades.js";
 
 export default function ({ parentElement, data, setStateValue }) {
-  const root = rootIn(parentElement);
+  const root = componentRoot(parentElement);
   const paint = painter(root, data.legend.hues);
 
   function lineOf({ tokens, gaps, levels, prediction }, index) {
@@ -33,6 +33,6 @@ export default function ({ parentElement, data, setStateValue }) {
     }
     list.children[index].ariaPressed = index === data.chosen;
   }
-  legend.replaceWith(legendOf(data.legend));
+  legend.replaceWith(legendElement(data.legend));
   if (focused) list.children[data.chosen].focus({ preventScroll: true });
 }

@@ -1,6 +1,6 @@
 // The Share menu: a link to the present view, or a file that the server makes of it.
-import { bytesOf } from "../../../ssa_core/render/web/data.js";
-import { button, el, rootIn } from "../../../ssa_core/render/web/dom.js";
+import { decodeBase64 } from "../../../ssa_core/render/web/data.js";
+import { button, componentRoot, el } from "../../../ssa_core/render/web/dom.js";
 import { tab } from "./tab.js";
 
 const FORMATS = {
@@ -17,7 +17,7 @@ const FORMATS = {
 const NO_LINK = "A link cannot carry the file that you opened. Choose HTML to pass this view on.";
 
 export default function ({ parentElement, data, setTriggerValue }) {
-  const root = rootIn(parentElement);
+  const root = componentRoot(parentElement);
   root.menu ??= new Menu(root, data, (request) => setTriggerValue("request", request));
   root.querySelector("[data-format=site]")?.toggleAttribute("hidden", !data.has_live_page);
   if (data.file) root.menu.receive(data.file);
@@ -63,7 +63,7 @@ class Menu {
     this.awaited = null;
     this.say(note);
     if (!content) return;
-    const href = URL.createObjectURL(new Blob([bytesOf(content)]));
+    const href = URL.createObjectURL(new Blob([decodeBase64(content)]));
     el("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }

@@ -1,6 +1,6 @@
 // A title, a dot for each step, and the keys that turn through them: for the Tour and the demo.
 import { setParameters } from "../../../ssa_core/render/web/choices.js";
-import { button, el, redraw, rootIn } from "../../../ssa_core/render/web/dom.js";
+import { button, componentRoot, el, redraw } from "../../../ssa_core/render/web/dom.js";
 import { isComposing } from "../../../ssa_core/render/web/keys.js";
 
 const MOVES = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1 };
@@ -8,7 +8,7 @@ const USES_ARROWS = "textarea, input:not([type=checkbox]), [role^=menu]";
 const TIMEOUT = 3000; // ms, after which a step that was asked for is given up
 
 export default function ({ parentElement, data, setStateValue }) {
-  const root = rootIn(parentElement);
+  const root = componentRoot(parentElement);
   const { titles, step } = data;
   root.classList.toggle("large", data.large);
   root.classList.toggle("compact", data.compact);

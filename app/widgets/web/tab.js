@@ -3,7 +3,7 @@
 //
 // Either end can change the text, and each counts its own changes: `edit` here, and `revision` on
 // the server, as when an example is clicked. The server drops an edit made to an older revision.
-import { same } from "../../../ssa_core/render/web/dom.js";
+import { deepEqual } from "../../../ssa_core/render/web/dom.js";
 import {
   fitsAddress,
   keepForReload,
@@ -102,7 +102,9 @@ class Tab {
   /** Whether a preview is of the same request as the drawn picture, and of a later text. */
   isLater({ request, revision, edit }) {
     const { source } = this;
-    return same(request, source?.request) && revision === source.revision && edit > source.edit;
+    return (
+      deepEqual(request, source?.request) && revision === source.revision && edit > source.edit
+    );
   }
 
   /** Take in the server's status. Returns false if a later one has come already. */

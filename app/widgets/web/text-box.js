@@ -1,5 +1,5 @@
 // The text box. It shows the tab's text and reports keys, and tab.js does the rest.
-import { el, fitToText, meaning, rootIn } from "../../../ssa_core/render/web/dom.js";
+import { componentRoot, el, fitToText, smallPrint } from "../../../ssa_core/render/web/dom.js";
 import { tab } from "./tab.js";
 
 const WAITING = "Waiting for the server. The picture is not yet of this text.";
@@ -12,7 +12,7 @@ const ATTRIBUTES = {
 };
 
 export default function ({ parentElement, data, setStateValue }) {
-  const root = rootIn(parentElement);
+  const root = componentRoot(parentElement);
   root.classList.toggle("large", data.large);
   root.box ??= new TextBox(root);
   root.box.note = data.note;
@@ -31,7 +31,7 @@ class TextBox {
       fitToText(this.textarea);
       tab.typed(this.text);
     };
-    this.status = meaning();
+    this.status = smallPrint();
     this.status.role = "status";
     root.append(this.textarea, this.status);
   }

@@ -1,20 +1,27 @@
 // Striking out words and switching hops off.
-import { decoded } from "../../../ssa_core/render/web/data.js";
-import { button, el, meaning, range, redraw, rootIn } from "../../../ssa_core/render/web/dom.js";
+import { decodeArrays } from "../../../ssa_core/render/web/data.js";
+import {
+  button,
+  componentRoot,
+  el,
+  range,
+  redraw,
+  smallPrint,
+} from "../../../ssa_core/render/web/dom.js";
 import { UNDERLINED } from "../../../ssa_core/render/web/rules.js";
-import { legendOf, painter } from "../../../ssa_core/render/web/shades.js";
-import { sizeFor } from "../../../ssa_core/render/web/text.js";
+import { legendElement, painter } from "../../../ssa_core/render/web/shades.js";
+import { textSizeClass } from "../../../ssa_core/render/web/text.js";
 
 const HELP = "Click a word to strike it out, and the text is read again without it.";
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
 export default function ({ parentElement, data, setStateValue }) {
-  const root = rootIn(parentElement);
+  const root = componentRoot(parentElement);
   root.classList.toggle("large", data.large);
   const version = data.result_id + root.dataset.theme;
   // Built once for a text, so that quick clicks are not undone by the answers to earlier ones.
   if (root.version !== version) {
-    build(root, decoded(data), (removed) => setStateValue("removed", removed));
+    build(root, decodeArrays(data), (removed) => setStateValue("removed", removed));
     root.version = version;
   }
   root.querySelector(".outcome").replaceChildren(...outcomeOf(data.outcome));
@@ -22,7 +29,7 @@ export default function ({ parentElement, data, setStateValue }) {
 
 function outcomeOf({ error, before, after, change }) {
   if (error) return [el("p", { class: "note" }, error)];
-  return [figure("Before", before), figure("Now", after), meaning(change)];
+  return [figure("Before", before), figure("Now", after), smallPrint(change)];
 }
 
 function figure(name, value) {
@@ -61,7 +68,7 @@ function build(root, { tokens, gaps, shading, pushes, result_id: id, removed }, 
     return toggle(removed.hops.includes(hop), { class: "chip" }, ...label);
   });
 
-  const top = el("div", { class: "bar" }, meaning(HELP), legendOf(shading.legend));
+  const top = el("div", { class: "bar" }, smallPrint(HELP), legendElement(shading.legend));
   const group = { class: "chips", role: "group", "aria-label": "Switch hops off" };
   const outcome = el("div", { class: "outcome", role: "status" });
   const resetButton = button({ class: "chip", onclick: reset }, "Reset");
@@ -75,7 +82,7 @@ function pressed(buttons) {
 
 /** One stop for Tab, however long the text; the arrows move within it. */
 function textOf(words, gaps) {
-  const size = sizeFor(words.length) === "small" ? "small" : "medium";
+  const size = textSizeClass(words.length) === "small" ? "small" : "medium";
   const text = el("div", { class: `text ${size}`, dir: "auto" });
   for (const [i, word] of words.entries()) {
     word.tabIndex = i === 0 ? 0 : -1;

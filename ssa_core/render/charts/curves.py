@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
 
-from ssa_core.render.charts.style import MEASURES, base_layout, escape, line_style
+from ssa_core.render.charts.style import METRIC_FORMATS, base_layout, escape, line_style
 from ssa_core.store.card import HistoryPoint
 
 
@@ -23,7 +23,7 @@ def deletion_curves(
 def training_curve(
     runs: Mapping[str, Sequence[HistoryPoint]], measure: str, epochs: int
 ) -> go.Figure:
-    title, y_format = MEASURES[measure]
+    title, y_format = METRIC_FORMATS[measure]
     on_dev = measure in ("accuracy", "overlap")
     title = f"{title} on dev" if on_dev else title
     figure = go.Figure(layout=base_layout("epoch", title, y_format))

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from ssa_core.common.formatting import truncate
 from ssa_core.render.charts.style import base_layout, escape
-from ssa_core.render.shading import css, mix
+from ssa_core.render.shading import blend, to_hex
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,7 +21,7 @@ def embedding_map(points: "pd.DataFrame", by: str, chosen: int) -> go.Figure:
     figure = go.Figure(layout=base_layout("", "", "") | {"xaxis": axis, "yaxis": axis})
     size = 9 if len(points) < 500 else 5
     for index, (label, group) in enumerate(points.groupby(by, observed=True)):
-        colour = css(mix(_HUES[index % len(_HUES)], 1, "light"))
+        colour = to_hex(blend(_HUES[index % len(_HUES)], 1, "light"))
         figure.add_scatter(
             x=group["x"],
             y=group["y"],

@@ -8,16 +8,16 @@ from ssa_core.common.arrays import Floats
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.render.charts.style import escape
 from ssa_core.render.scene import Pane
-from ssa_core.render.shading import Shading, css, mix, shade
+from ssa_core.render.shading import Shading, blend, shade, to_hex
 
 MAX_WORD_TICKS = 60  # Plotly takes seconds to lay out a few hundred
 MAX_ANNOTATED_CELLS = 256
 
 
-def heatmap_of(pane: Pane, M: Floats | None, matrix: str, theme: str = "light") -> go.Figure:
+def build_heatmap(pane: Pane, M: Floats | None, matrix: str, theme: str = "light") -> go.Figure:
     require_choice(matrix, ("A", "redundancy", "M", "evidence"), "matrix")
     if matrix == "redundancy":
-        return square_heatmap(pane.squares["product"], theme, pane.row)
+        return gram_heatmap(pane.gram["product"], theme, pane.row)
     if matrix == "M" and M is not None:
         (shading,) = shade([M], "M", ("orange", "teal"))
         return _heatmap(shading, theme, pane.row, "unit of H", ", unit %{x}")
@@ -36,7 +36,7 @@ def attention_heatmap(hops: Shading, labels: list[str], theme: str, row: str) ->
     return figure
 
 
-def square_heatmap(gram: Shading, theme: str, row: str = "hop") -> go.Figure:
+def gram_heatmap(gram: Shading, theme: str, row: str = "hop") -> go.Figure:
     figure = _heatmap(gram, theme, row, row, " and %{x}")
     if len(gram.values) <= 16:
         figure.update_xaxes(dtick=1)
@@ -46,15 +46,15 @@ def square_heatmap(gram: Shading, theme: str, row: str = "hop") -> go.Figure:
 def _heatmap(shading: Shading, theme: str, row: str, x_title: str, hover_suffix: str) -> go.Figure:
     """Draw a shading. `row` names a row, and `hover_suffix` follows its number on hover."""
     values, hues = shading.values, shading.legend.hues
-    stops = [mix(hue, 1, theme) for hue in hues]
-    stops.insert(-1, mix(hues[0], 0, theme))
+    stops = [blend(hue, 1, theme) for hue in hues]
+    stops.insert(-1, blend(hues[0], 0, theme))
     trace = go.Heatmap(
         z=values,
         x=np.arange(1, values.shape[1] + 1),
         y=np.arange(1, values.shape[0] + 1),
         zmin=-shading.top if len(hues) == 2 else 0,
         zmax=shading.top,
-        colorscale=[css(stop) for stop in stops],
+        colorscale=[to_hex(stop) for stop in stops],
         colorbar={"title": shading.quantity, "thickness": 12},
         hovertemplate=f"{row} %{{y}}{hover_suffix}<br>%{{z:.6g}}<extra></extra>",
     )
@@ -63,7 +63,7 @@ def _heatmap(shading: Shading, theme: str, row: str, x_title: str, hover_suffix:
         trace.colorbar.title.text = f"+ {high}<br>− {low}"
     if values.size <= MAX_ANNOTATED_CELLS:
         cell_format = ".2f" if shading.top >= 0.1 else ".4f"
-        ink = {"color": css(mix("ink", 1, theme))}
+        ink = {"color": to_hex(blend("ink", 1, theme))}
         trace.update(texttemplate=f"%{{z:{cell_format}}}", textfont=ink, xgap=1, ygap=1)
     layout = {
         "xaxis": {"title": x_title, "showgrid": False},

@@ -3,9 +3,9 @@
 import html
 from typing import Any
 
-from ssa_core.render.shading import css, mix
+from ssa_core.render.shading import blend, to_hex
 
-MEASURES = {  # the title and the number format of each metric
+METRIC_FORMATS = {  # the title and the number format of each metric
     "loss": ("Loss", ".2f"),
     "penalty": ("Penalty P", ".1f"),
     "accuracy": ("Accuracy", ".1%"),
@@ -27,7 +27,9 @@ def line_style(index: int) -> dict[str, Any]:
     hue, dash, symbol = _LINES[index % len(_LINES)]
     if index >= len(_LINES):  # the hues repeat from here on, so the markers must not
         symbol = _EXTRA_SYMBOLS[(index // len(_LINES) - 1) % len(_EXTRA_SYMBOLS)]
-    colour = css(mix(hue, 1, "light"))  # the light palette's are bright enough for either theme
+    colour = to_hex(
+        blend(hue, 1, "light")
+    )  # the light palette's are bright enough for either theme
     return {"line": {"color": colour, "dash": dash, "width": 2}, "marker": {"symbol": symbol}}
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ssa_core.common.formatting import format_setting
-from ssa_core.render.charts.style import MEASURES, base_layout, escape, line_style
+from ssa_core.render.charts.style import METRIC_FORMATS, base_layout, escape, line_style
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +31,7 @@ class StudyRun:
     edge: float | None
 
 
-def against_penalty(runs: Sequence[StudyRun], measure: str) -> go.Figure:
+def chart_by_penalty(runs: Sequence[StudyRun], measure: str) -> go.Figure:
     (r,) = {run.r for run in runs if run.kind == "kl"}
     same_r = [run for run in runs if run.r == r]
     series = {
@@ -41,7 +41,7 @@ def against_penalty(runs: Sequence[StudyRun], measure: str) -> go.Figure:
     return _study_chart(runs, series, "penalty", f"λ, with {r} hops", measure)
 
 
-def against_hops(runs: Sequence[StudyRun], measure: str) -> go.Figure:
+def chart_by_hops(runs: Sequence[StudyRun], measure: str) -> go.Figure:
     min_hops = 2 if measure == "overlap" else 1
     frobenius = [run for run in runs if run.kind == "frobenius" and run.r >= min_hops]
     penalty = next(run.penalty for run in frobenius if run.penalty and run.r == 2)
@@ -80,7 +80,7 @@ def sweep_chart(runs: "pd.DataFrame", measure: str, x_setting: str, by: list[str
         label = f"{kind}, {name}" if name and run["pooling"] == "max" else name or kind
         series[escape(label)].append((run[x_setting], run[measure]))
     figure = _chart(series, baseline, _AXIS_TITLES.get(x_setting, x_setting), measure)
-    return figure.update_layout(title_text=f"{MEASURES[measure][0]} on dev", height=360)
+    return figure.update_layout(title_text=f"{METRIC_FORMATS[measure][0]} on dev", height=360)
 
 
 def _chart(
@@ -90,7 +90,7 @@ def _chart(
     x_values = list(dict.fromkeys(x_value for points in series.values() for x_value, _ in points))
     if all(isinstance(x_value, int | float) for x_value in x_values):
         x_values.sort()
-    figure = go.Figure(layout=base_layout(x_title, *MEASURES[measure]))
+    figure = go.Figure(layout=base_layout(x_title, *METRIC_FORMATS[measure]))
     for index, (name, points) in enumerate(series.items()):
         values = defaultdict(list)
         for x_value, value in points:

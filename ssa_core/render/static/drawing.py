@@ -7,10 +7,10 @@ from itertools import groupby
 import numpy as np
 import regex
 
-from ssa_core.render.shading import LEVELS, PALETTES, RGB, Legend, css
-from ssa_core.render.static.typeset import flow, text_width
+from ssa_core.render.shading import LEVELS, PALETTES, RGB, Legend, to_hex
+from ssa_core.render.static.typeset import text_width, wrap_tokens
 
-INK, MUTED = css(PALETTES["light"]["ink"]), "#565b66"
+INK, MUTED = to_hex(PALETTES["light"]["ink"]), "#565b66"
 MIN_FONT_SIZE = 8.5  # pixels, which is 6.4 pt
 CAPTION_SIZE = 9
 _SWATCHES = 17
@@ -58,7 +58,7 @@ class Drawing:
 
     def box(self, x: float, y: float, width: float, height: float, colour: RGB | None) -> None:
         """Draw a filled rectangle, or an outline if there is no colour."""
-        paint = f'fill="{css(colour)}"' if colour else f'fill="none" stroke="{INK}"'
+        paint = f'fill="{to_hex(colour)}"' if colour else f'fill="none" stroke="{INK}"'
         self.parts.append(
             f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" {paint}/>'
         )
@@ -69,7 +69,7 @@ class Drawing:
 
     def paragraph(self, text: str, size: float, fill: str = INK, x: float = 0) -> None:
         words = text.split()
-        placed = flow(words, [" "] * len(words), size, self.room - x, padding=0)
+        placed = wrap_tokens(words, [" "] * len(words), size, self.room - x, padding=0)
         for _, line in groupby(placed, lambda word: word.line):
             ordered = [word.text for word in sorted(line, key=lambda word: word.x)]
             self.line(ordered, x, self.y + 0.7 * size, size, fill)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ssa_core.common.formatting import graphemes
 from ssa_core.render.display_options import DisplayOptions
 from ssa_core.render.scene import Pane, Scene
-from ssa_core.render.shading import LEVELS, Legend, Shading, css
+from ssa_core.render.shading import LEVELS, Legend, Shading, to_hex
 
 _PREAMBLE = r"""% Needs \usepackage{xcolor} and, with pdfLaTeX, \usepackage[T1]{fontenc}.
 \providecommand{\ssaword}[2]{%
@@ -85,7 +85,7 @@ def _legend(name: str, legend: Legend) -> str:
 
 
 def _box(legend: Legend, level: int, content: str) -> str:
-    return rf"\ssaword{{{css(legend.colour(level))[1:].upper()}}}{{{content}}}"
+    return rf"\ssaword{{{to_hex(legend.colour(level))[1:].upper()}}}{{{content}}}"
 
 
 def _escape(text: str) -> str:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ssa_core.common.formatting import cell_number, graphemes
+from ssa_core.common.formatting import format_cell, graphemes
 from ssa_core.render.shading import MIN_ANNOTATED_LEVEL, RGB, Legend, Shading
 from ssa_core.render.static.drawing import CAPTION_SIZE, MIN_FONT_SIZE, MUTED, Drawing
 from ssa_core.render.static.typeset import text_width, truncate_to_width
@@ -96,7 +96,7 @@ def _draw_cells(
         colour = _cell_colour(shading.legend, int(level))
         drawing.box(x + gap / 2, y + gap / 2, width - gap, height - gap, colour)
         if abs(level) >= MIN_ANNOTATED_LEVEL and min(width, height) >= MIN_COLUMN_WIDTH:
-            digits = cell_number(float(shading.values[row, column]))
+            digits = format_cell(float(shading.values[row, column]))
             if not digits or text_width(digits, MIN_FONT_SIZE) + 2 > width:
                 digits = "−" if level < 0 else ""
             drawing.text(digits, x + width / 2, y + height / 2, MIN_FONT_SIZE, anchor="middle")

@@ -47,7 +47,7 @@ def png(figure: SvgFigure, dpi: float) -> bytes:
     return stream.getvalue()
 
 
-def note_on_fonts(figure: SvgFigure) -> str | None:
+def missing_font_warning(figure: SvgFigure) -> str | None:
     """Write a warning that names the first character missing from every font here, if any."""
     lines = "\n".join(line for line in figure.markup.split("\n") if not line.isascii())
     non_ascii = (each for each in dict.fromkeys(graphemes(lines)) if not each.isascii())

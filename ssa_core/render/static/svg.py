@@ -10,7 +10,7 @@ from ssa_core.render.shading import PALETTES, UNDERLINED, Legend, Shading
 from ssa_core.render.static.drawing import CAPTION_SIZE, MUTED, Drawing, legend_width
 from ssa_core.render.static.figure_size import FigureSize
 from ssa_core.render.static.matrices import HopRows, draw_gram, draw_rows
-from ssa_core.render.static.typeset import flow
+from ssa_core.render.static.typeset import wrap_tokens
 
 FONTS = "Helvetica, Arial, 'Liberation Sans', 'Nimbus Sans', 'Noto Sans', 'DejaVu Sans', sans-serif"
 NARROW = 480  # pixels: below this, AAᵀ goes under the hops' rows and not beside them
@@ -74,7 +74,7 @@ def _draw_text(
     size = large if len(pane.tokens) <= 40 else small
     legends = [shading.legend for _, shading, _ in shadings]
     legends[1:] = [replace(legend, hues=("orange",)) for legend in legends[1:]]
-    placed = flow(pane.tokens, pane.gaps, size, drawing.room)
+    placed = wrap_tokens(pane.tokens, pane.gaps, size, drawing.room)
     band, unknown = 1.4 * size / len(shadings), set(pane.unknown)
     for word in placed:
         y = drawing.y + word.line * 1.6 * size
@@ -96,7 +96,7 @@ def _draw_text(
 def _draw_matrices(
     drawing: Drawing, pane: Pane, options: DisplayOptions, side: int, narrow: bool
 ) -> None:
-    chosen, gram = options.selected_map(pane), pane.squares[options.square]
+    chosen, gram = options.selected_map(pane), pane.gram[options.square]
     r = len(gram.values)
     rows = HopRows(
         shading=chosen.hops,
@@ -104,7 +104,7 @@ def _draw_matrices(
         height=max(10, min(13 if narrow else 20, MAX_GRAM_SIZE / r)),
         names=[f"{pane.row} {hop + 1}" for hop in range(r)],
         favourites=[role.words for role in pane.roles],
-        annotations=chosen.asides,
+        annotations=chosen.hop_totals,
         top=chosen.top,
         outlined=options.pinned(pane, side),
     )

@@ -9,12 +9,12 @@ from rich.text import Text
 from ssa_core.common.formatting import format_number
 from ssa_core.render.display_options import DisplayOptions
 from ssa_core.render.scene import Pane, Scene
-from ssa_core.render.shading import LEVELS, PALETTES, Legend, Shading, css
+from ssa_core.render.shading import LEVELS, PALETTES, Legend, Shading, to_hex
 
-_INK = css(PALETTES["light"]["ink"])  # ink and paper are both set, to suit any terminal's theme
+_INK = to_hex(PALETTES["light"]["ink"])  # ink and paper are both set, to suit any terminal's theme
 
 
-def terminal(scenes: Sequence[Scene], options: DisplayOptions) -> RenderableType:
+def render_terminal(scenes: Sequence[Scene], options: DisplayOptions) -> RenderableType:
     parts: list[RenderableType] = []
     for scene in scenes:
         if parts:
@@ -58,7 +58,7 @@ def _hop_name(pane: Pane, hop: int) -> Text:
 
 def _legend(legend: Legend) -> Text:
     levels = range(-LEVELS, LEVELS + 1, 8) if len(legend.hues) == 2 else range(0, LEVELS + 1, 4)
-    bar = [(" ", f"on {css(legend.colour(level))}") for level in levels]
+    bar = [(" ", f"on {to_hex(legend.colour(level))}") for level in levels]
     low, high = legend.extremes
     return Text.assemble(f"{low} ", *bar, f" {high}  {legend.title}")
 
@@ -68,6 +68,6 @@ def _shaded_text(pane: Pane, shading: Shading, row: int) -> Text:
     for i, level in enumerate(shading.levels[row].tolist()):
         if i:
             text.append(pane.gaps[i])
-        style = f"{_INK} on {css(shading.legend.colour(level))}"
+        style = f"{_INK} on {to_hex(shading.legend.colour(level))}"
         text.append(pane.tokens[i], f"{style} underline" if i in pane.unknown else style)
     return text

@@ -58,7 +58,7 @@ def _ems(character: str) -> float:
     return 0.556 if first.isascii() else 0.6
 
 
-def flow(
+def wrap_tokens(
     tokens: list[str], gaps: list[str], size: float, room: float, padding: float = PADDING
 ) -> list[PlacedToken]:
     """Wrap tokens into lines of width `room`, splitting any that is wider than a line."""

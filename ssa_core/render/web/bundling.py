@@ -38,7 +38,7 @@ def _collect_modules(path: Path, modules: dict[str, Any]) -> dict[str, Any]:
 
 
 @cache
-def style() -> str:
+def stylesheet() -> str:
     themes = [
         f'.ssa[data-theme="{theme}"] {{'
         + "".join(f"--{name}: {r} {g} {b};" for name, (r, g, b) in palette.items())

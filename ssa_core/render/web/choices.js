@@ -1,6 +1,6 @@
 // Converting a hop view's state to and from URL parameters.
 
-export function stateIn({ show, square, hop, hop2 }) {
+export function parseState({ show, square, hop, hop2 }) {
   return {
     map: show === "evidence" ? "evidence" : "attention",
     square: ["identity", "cosine"].includes(square) ? square : "product",
@@ -15,7 +15,7 @@ function parseHops(parameter) {
 }
 
 /** Convert a state to parameters. A default becomes "", which is left out of the URL. */
-export function parametersOf({ map, square, hops }, options = {}) {
+export function stateToParameters({ map, square, hops }, options = {}) {
   const [hop, hop2] = hops.map((pinned) => pinned.map((index) => index + 1).join());
   const show = map === "attention" || options.map ? "" : map;
   return { show, square: square === "product" ? "" : square, hop, hop2 };

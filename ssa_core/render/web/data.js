@@ -2,14 +2,14 @@
 import { range } from "./dom.js";
 
 /** Copy a JSON value, replacing each base64 matrix with rows of typed arrays. */
-export function decoded(value) {
+export function decodeArrays(value) {
   if (value === null || typeof value !== "object" || ArrayBuffer.isView(value)) return value;
-  if (Array.isArray(value)) return typeof value[0] === "object" ? value.map(decoded) : value;
+  if (Array.isArray(value)) return typeof value[0] === "object" ? value.map(decodeArrays) : value;
   if (value.dtype) return decodeMatrix(value);
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, decoded(item)]));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, decodeArrays(item)]));
 }
 
-export function bytesOf(base64) {
+export function decodeBase64(base64) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
@@ -17,7 +17,7 @@ export function bytesOf(base64) {
 }
 
 function decodeMatrix({ dtype, shape, data }) {
-  const { buffer } = bytesOf(data);
+  const { buffer } = decodeBase64(data);
   const flat = dtype === "int8" ? new Int8Array(buffer) : new Float32Array(buffer);
   const [rows, columns] = shape;
   return range(rows).map((row) => flat.subarray(row * columns, (row + 1) * columns));

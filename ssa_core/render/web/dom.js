@@ -17,12 +17,12 @@ export function button(properties, ...children) {
 }
 
 /** Create a paragraph of small, muted text. */
-export function meaning(...children) {
+export function smallPrint(...children) {
   return el("p", { class: "meaning" }, ...children);
 }
 
 /** Get the component's root element in `parent`, creating it if needed, and set its theme. */
-export function rootIn(parent) {
+export function componentRoot(parent) {
   const root = parent.querySelector(".ssa") ?? parent.appendChild(el("div", { class: "ssa" }));
   // The colour of the surrounding text tells the theme, in the app, a notebook or a file alike.
   const { color } = getComputedStyle(parent.host ?? parent);
@@ -53,15 +53,15 @@ export function keepingFocus(root, draw) {
 }
 
 /** Create a group of toggle buttons. `choices` maps each value to its label. */
-export function switcher(name, choices, choose) {
+export function toggleGroup(name, choices, choose) {
   const buttons = Object.entries(choices).map(([value, label]) =>
     button({ value, onclick: () => choose(value) }, label),
   );
   return el("div", { class: "switch", role: "group", "aria-label": name }, ...buttons);
 }
 
-/** Mark the button with that value as pressed in a `switcher`, and return the group. */
-export function press(node, value) {
+/** Mark the button with that value as pressed in a `toggleGroup`, and return the group. */
+export function setPressed(node, value) {
   for (const each of node.children) each.ariaPressed = each.value === value;
   return node;
 }
@@ -144,6 +144,6 @@ export function range(length) {
   return Array.from({ length }, (_, index) => index);
 }
 
-export function same(first, second) {
+export function deepEqual(first, second) {
   return JSON.stringify(first) === JSON.stringify(second);
 }

@@ -4,13 +4,13 @@ import {
   el,
   fontSize,
   initCanvas,
-  meaning,
-  press,
   range,
   setOutline,
-  switcher,
+  setPressed,
+  smallPrint,
+  toggleGroup,
 } from "./dom.js";
-import { drawCells, legendOf } from "./shades.js";
+import { drawCells, legendElement } from "./shades.js";
 
 const MODES = { product: "AAᵀ", identity: "AAᵀ − I", cosine: "cosine" };
 const EXPLANATIONS = {
@@ -21,18 +21,18 @@ const EXPLANATIONS = {
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 export class GramMatrix {
-  constructor(root, { squares, row }, size, handlers) {
+  constructor(root, { gram, row }, size, handlers) {
     this.root = root;
     this.rowsNoun = `${row}s`;
-    this.squares = squares;
-    this.r = squares.product.values.length;
+    this.shadings = gram;
+    this.r = gram.product.values.length;
     this.cell = size / this.r;
     this.hops = [];
 
     const label = `Products of pairs of ${this.rowsNoun}. Arrow keys choose a pair.`;
     this.canvas = el("canvas", { role: "img", tabindex: 0, "aria-label": label });
     this.outline = el("div", { class: "outline", hidden: "" });
-    this.modes = switcher("Show the products as", MODES, handlers.gramMode);
+    this.modes = toggleGroup("Show the products as", MODES, handlers.gramMode);
     this.footer = el("div", { class: "square-foot" });
     const cells = el("div", { class: "cells" }, this.canvas, this.outline);
     this.node = el("div", { class: "square", style: `--size:${size}px` }, this.buildAxis(), cells);
@@ -72,14 +72,14 @@ export class GramMatrix {
     if (mode !== this.mode) this.setMode(mode);
   }
 
-  updateWeights(squares) {
-    this.squares = squares;
+  updateWeights(gram) {
+    this.shadings = gram;
     this.paint();
   }
 
   paint() {
     const { root, cell, r, mode } = this;
-    const shading = this.squares[mode];
+    const shading = this.shadings[mode];
     const edges = range(r + 1).map((column) => column * cell);
     const context = initCanvas(this.canvas, cell * r, cell * r);
     context.font = `${0.8 * fontSize(root)}px ${getComputedStyle(root).fontFamily}`;
@@ -89,8 +89,8 @@ export class GramMatrix {
   setMode(mode) {
     this.mode = mode;
     if (this.canvas.isConnected) this.paint();
-    press(this.modes, mode);
+    setPressed(this.modes, mode);
     const words = EXPLANATIONS[mode](this.rowsNoun);
-    this.footer.replaceChildren(legendOf(this.squares[mode].legend), meaning(words));
+    this.footer.replaceChildren(legendElement(this.shadings[mode].legend), smallPrint(words));
   }
 }

@@ -12,12 +12,12 @@ from ssa_core.common.formatting import truncate
 from ssa_core.render.display_options import DisplayOptions
 from ssa_core.render.replay_scene import ReplayScene
 from ssa_core.render.scene import Pane, Scene
-from ssa_core.render.shading import PALETTES, css
+from ssa_core.render.shading import PALETTES, to_hex
 from ssa_core.render.web import bundling
 
 _SEPARATOR = '<hr style="margin:2em 0;opacity:0.3">\n'
 _PAPER, _INK = (
-    {theme: css(PALETTES[theme][part]) for theme in PALETTES} for part in ("paper", "ink")
+    {theme: to_hex(PALETTES[theme][part]) for theme in PALETTES} for part in ("paper", "ink")
 )
 
 
@@ -51,7 +51,7 @@ def _script() -> str:
     """Make the loader. It imports in a second script, so that the page's load event waits."""
     return f"""<script type="module">
 {bundling.bundle(bundling.WEB / "embed.js")}
-const style = {json.dumps(bundling.style())};
+const style = {json.dumps(bundling.stylesheet())};
 const script = document.createElement("script");
 script.type = "module";
 script.textContent = `import {{ embed }} from "${{entry}}"; embed(${{JSON.stringify(style)}});`;
@@ -91,7 +91,9 @@ def _fallback_html(scene: Scene, options: DisplayOptions) -> str:
     for side, pane in enumerate(scene.panes):
         parts += [f"<p>{escape(line)}</p>" for line in [pane.summary, *pane.lines]]
         for name, shading, row in options.text_shadings(pane, side):
-            colours = [css(shading.legend.colour(level)) for level in shading.levels[row].tolist()]
+            colours = [
+                to_hex(shading.legend.colour(level)) for level in shading.levels[row].tolist()
+            ]
             words = "".join(
                 f'{escape(gap)}<span style="background-color:{colour};color:{_INK["light"]}">'
                 f"{escape(token)}</span>"

@@ -1,11 +1,11 @@
 // The view of one attention: its statistics, the shaded text, the hops' rows and AAᵀ.
-import { button, clamp, el, fontSize, meaning, range, same } from "./dom.js";
+import { button, clamp, deepEqual, el, fontSize, range, smallPrint } from "./dom.js";
 import { GramMatrix } from "./gram-matrix.js";
 import { morph, relink } from "./morph.js";
 import { HopRows } from "./rows.js";
 import { formatNumber } from "./rules.js";
-import { legendOf } from "./shades.js";
-import { isShared, ShadedText, sizeFor } from "./text.js";
+import { legendElement } from "./shades.js";
+import { isShared, ShadedText, textSizeClass } from "./text.js";
 
 const NARROW = 480; // pixels: below this, AAᵀ goes under the rows
 const MAX_SUBSTITUTIONS = 3;
@@ -18,7 +18,7 @@ export class PaneView {
     this.r = this.map.hops.values.length;
     this.rowTitle = data.row[0].toUpperCase() + data.row.slice(1);
     this.em = fontSize(root);
-    this.isLong = sizeFor(data.tokens.length) !== "large";
+    this.isLong = textSizeClass(data.tokens.length) !== "large";
 
     const textCard = this.buildTextCard();
     const matrices = this.buildMatrices();
@@ -41,7 +41,10 @@ export class PaneView {
 
   canShow({ tokens, unknown, read_as: readAs, notes, maps }) {
     const { data, r } = this;
-    const sameLookups = same([unknown, readAs, notes], [data.unknown, data.read_as, data.notes]);
+    const sameLookups = deepEqual(
+      [unknown, readAs, notes],
+      [data.unknown, data.read_as, data.notes],
+    );
     return tokens === data.tokens && sameLookups && maps.attention.hops.values.length === r;
   }
 
@@ -50,7 +53,7 @@ export class PaneView {
     this.data = data;
     this.map = data.maps[this.layout.map];
     this.rows.updateWeights(this.map, data.roles);
-    this.gram.updateWeights(data.squares);
+    this.gram.updateWeights(data.gram);
     if (this.statsNode) morph(this.statsNode, this.buildStats());
     this.node.ariaLabel = data.name;
     this.node.querySelector("h2 bdi").textContent = data.name;
@@ -97,7 +100,7 @@ export class PaneView {
       labels: this.data.labels,
       names: range(this.r).map((hop) => `${this.data.row} ${hop + 1}`),
       top: this.map.top,
-      annotations: this.map.asides,
+      annotations: this.map.hop_totals,
       roles: this.data.roles,
       width: stacked ? width : width - sideWidth - this.em,
       rowHeight,
@@ -130,33 +133,34 @@ export class PaneView {
   }
 
   buildRowsFooter() {
-    const footer = el("div", { class: "rows-foot" }, legendOf(this.map.hops.legend));
+    const footer = el("div", { class: "rows-foot" }, legendElement(this.map.hops.legend));
     if (!this.layout.paired || this.layout.map !== "attention") {
       const hasIdleHop = this.data.roles.some((role) => role.idle);
-      footer.append(meaning(this.map.meaning, hasIdleHop && IDLE_NOTE));
+      footer.append(smallPrint(this.map.meaning, hasIdleHop && IDLE_NOTE));
     }
     if (this.data.unknown.length > 0) {
       const sample = el("span", { class: "unknown" }, "dotted");
-      footer.append(meaning(sample, ": unknown to this checkpoint"));
+      footer.append(smallPrint(sample, ": unknown to this checkpoint"));
     }
     const { substitutions } = this.data;
     const listed = substitutions.slice(0, MAX_SUBSTITUTIONS).map((phrase) => el("bdi", {}, phrase));
     if (substitutions.length > MAX_SUBSTITUTIONS) listed.push("and more: point at a dashed word");
-    footer.append(...listed.map((words) => meaning(words)));
+    footer.append(...listed.map((words) => smallPrint(words)));
     this.profile = el("p", { class: "hop-profile", hidden: "" });
     footer.append(this.profile);
     return footer;
   }
 
   show({ hops, pinned, tokens, square }) {
-    if (!same(hops, this.shadedBy)) this.shadeText(hops);
+    if (!deepEqual(hops, this.shadedBy)) this.shadeText(hops);
     this.text.mark(tokens);
     this.rows.show(hops, tokens, pinned);
     this.gram.show(square, hops);
     this.showProfile(hops.length === 1 ? hops[0] : null);
     const words = hops.length === 2 ? this.describePair(hops, square) : this.describe(hops, tokens);
     this.readout.replaceChildren(...words);
-    if (pinned.length > 0 && same(pinned, hops)) this.readout.append(el("small", {}, " · pinned"));
+    if (pinned.length > 0 && deepEqual(pinned, hops))
+      this.readout.append(el("small", {}, " · pinned"));
   }
 
   showProfile(hop) {
@@ -171,18 +175,18 @@ export class PaneView {
     if (hops.length === 2) {
       const { levels, legend } = this.data.maps.attention.hops;
       const legendFor = (hop, hue) =>
-        legendOf({ ...legend, title: `${this.data.row} ${hop + 1}`, hues: [hue] });
+        legendElement({ ...legend, title: `${this.data.row} ${hop + 1}`, hues: [hue] });
       this.text.shadePair(levels[hops[0]], levels[hops[1]]);
       this.textLegend.replaceChildren(legendFor(hops[0], "blue"), legendFor(hops[1], "orange"));
       return;
     }
-    const { levels, legend } = hops.length === 1 ? this.map.hops : this.map.together;
+    const { levels, legend } = hops.length === 1 ? this.map.hops : this.map.overall;
     this.text.shade(levels[hops[0] ?? 0], legend.hues);
-    this.textLegend.replaceChildren(legendOf(legend));
+    this.textLegend.replaceChildren(legendElement(legend));
   }
 
   describePair([first, second], square) {
-    const { values, legend } = this.data.squares[square];
+    const { values, legend } = this.data.gram[square];
     const title = el("b", {}, `${this.rowTitle}s ${first + 1} and ${second + 1}`);
     const { levels } = this.data.maps.attention.hops;
     const overlaps = levels[first].some((level, token) => isShared(level, levels[second][token]));
@@ -194,7 +198,7 @@ export class PaneView {
   describe([hop], tokens) {
     const { map, r } = this;
     const all = hop === undefined;
-    const weights = all ? map.together.values[0] : map.hops.values[hop];
+    const weights = all ? map.overall.values[0] : map.hops.values[hop];
     const top = all ? map.overall_top : map.top[hop];
     const allRowsTitle = r > 1 ? `All ${r} ${this.data.row}s` : `The one ${this.data.row}`;
     const parts = [el("b", {}, all ? allRowsTitle : `${this.rowTitle} ${hop + 1}`)];

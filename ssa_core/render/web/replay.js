@@ -1,6 +1,6 @@
 // A replay: sliders that step one hop view through many models' attention on the same text.
-import { el, rootIn, same } from "./dom.js";
-import { Key, metricStyles, Slider } from "./slider.js";
+import { componentRoot, deepEqual, el } from "./dom.js";
+import { ChartLegend, metricStyles, Slider } from "./slider.js";
 import { showScene } from "./view.js";
 
 const FRAME_DURATION = 1300; // ms
@@ -15,9 +15,9 @@ const FADE_DURATION = 450; // ms
  * - `brief`: hide the note on where the frames come from.
  */
 export function showReplay(parent, replay, options = {}) {
-  const root = rootIn(parent);
+  const root = componentRoot(parent);
   const controlsOf = (each) => [each.sliders, each.label, Object.keys(each.frames[0].metrics)];
-  if (!root.player || !same(controlsOf(root.player.replay), controlsOf(replay))) {
+  if (!root.player || !deepEqual(controlsOf(root.player.replay), controlsOf(replay))) {
     root.player?.close();
     root.player = new Player(root, replay);
   }
@@ -38,7 +38,7 @@ class Player {
       const play = () => (this.playing === index ? this.stop() : this.play(index));
       return new Slider(axis, { measures, source, move, play });
     });
-    this.legend = new Key(measures, source);
+    this.legend = new ChartLegend(measures, source);
     const parts = [...this.sliders, this.legend].map((part) => part.node);
     const controls = el("div", { class: "controls" }, ...parts);
     this.sentence = el("p", { class: "headline", role: "status" });

@@ -22,7 +22,7 @@ export function painter(root, hues) {
   return (level) => colours[level + LEVELS];
 }
 
-export function legendOf({ title, hues, ticks, ends }) {
+export function legendElement({ title, hues, ticks, ends }) {
   const stops = [`rgb(var(--${hues[0]}) / 0)`, `rgb(var(--${hues.at(-1)}))`];
   if (hues.length === 2) stops.unshift(`rgb(var(--${hues[0]}))`);
   const ramp = el("span", { class: "ramp", style: `background:linear-gradient(90deg, ${stops})` });

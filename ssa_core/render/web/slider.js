@@ -1,5 +1,5 @@
 // One slider of a replay, under a chart of the frames along it.
-import { button, el, meaning } from "./dom.js";
+import { button, el, smallPrint } from "./dom.js";
 import { morph } from "./morph.js";
 
 const percent = (share) => `${Math.round(100 * share)}%`;
@@ -95,14 +95,14 @@ export class Slider {
 }
 
 /** A chart's legend, with each metric's value in the current frame. */
-export class Key {
+export class ChartLegend {
   constructor(measures, title) {
     this.measures = measures;
     this.valueNodes = measures.map(() => el("b"));
     const rows = measures.map((measure, i) =>
       el("p", { title: measure.meaning }, swatch(measure), measure.name, this.valueNodes[i]),
     );
-    this.node = el("div", { class: "key" }, title && meaning(title), ...rows);
+    this.node = el("div", { class: "key" }, title && smallPrint(title), ...rows);
   }
 
   show(frame) {

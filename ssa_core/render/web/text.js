@@ -9,7 +9,7 @@ const NEGATIVE_STYLE = "box-shadow:inset 0 -2px currentColor";
 const SHARED_STYLE = "box-shadow:0 0 0 1.5px currentColor";
 
 /** Choose the CSS class that sets the font size of a text of n tokens. */
-export function sizeFor(n) {
+export function textSizeClass(n) {
   if (n <= 30) return "large";
   return n <= 90 ? "medium" : "small";
 }
@@ -21,7 +21,7 @@ export class ShadedText {
     this.spans = [];
     this.marked = [];
     this.node = el("div", {
-      class: `text ${sizeFor(data.tokens.length)}`,
+      class: `text ${textSizeClass(data.tokens.length)}`,
       dir: "auto",
       tabindex: 0,
       role: "group",

@@ -1,22 +1,22 @@
 // The hop view: one or two panes, and the hovering and pinning that link their parts.
-import { decoded } from "./data.js";
+import { decodeArrays } from "./data.js";
 import {
   clamp,
+  componentRoot,
+  deepEqual,
   el,
   fontSize,
   heightBelow,
   keepingFocus,
-  press,
   range,
-  rootIn,
-  same,
-  switcher,
+  setPressed,
+  toggleGroup,
 } from "./dom.js";
 import { listenForKeys } from "./keys.js";
 import { morph } from "./morph.js";
 import { PaneView } from "./pane.js";
 import { HopRows } from "./rows.js";
-import { legendOf } from "./shades.js";
+import { legendElement } from "./shades.js";
 
 const MAX_HEIGHT_CUT = 400; // pixels
 const MIN_FONT_SIZE = 12;
@@ -37,9 +37,9 @@ const HINT =
  * - `classes`: any of the CSS classes `bare`, `large` and `named`.
  */
 export function showScene(parent, scene, options = {}) {
-  const root = rootIn(parent);
+  const root = componentRoot(parent);
   root.view ??= new HopView(root, options);
-  root.view.update(decoded(scene), options);
+  root.view.update(decodeArrays(scene), options);
   return root.view;
 }
 
@@ -70,8 +70,8 @@ class HopView {
 
   update(scene, options) {
     const state = Object.assign(this.state, options.state);
-    if (!same(scene.panes[0].tokens, this.scene?.panes[0].tokens)) this.pinnedGroup = null;
-    if (!same(matrixShapes(scene), this.scene && matrixShapes(this.scene))) this.hovered = {};
+    if (!deepEqual(scene.panes[0].tokens, this.scene?.panes[0].tokens)) this.pinnedGroup = null;
+    if (!deepEqual(matrixShapes(scene), this.scene && matrixShapes(this.scene))) this.hovered = {};
     this.scene = scene;
     this.options = options;
     state.map = options.map ?? state.map;
@@ -84,7 +84,7 @@ class HopView {
   /** Show another frame of a replay. If the text is the same, it is only reshaded. */
   showFrame(scene) {
     const [pane] = this.panes;
-    const next = decoded(scene);
+    const next = decodeArrays(scene);
     if (!pane.canShow(next.panes[0])) {
       this.update(next, { ...this.options, state: undefined });
       return;
@@ -189,12 +189,12 @@ class HopView {
   buildMapSwitch() {
     const names = Object.entries(this.scene.panes[0].maps).map(([key, map]) => [key, map.name]);
     if (this.options.map || names.length < 2) return "";
-    const maps = switcher("Shade by", Object.fromEntries(names), (map) => {
+    const maps = toggleGroup("Shade by", Object.fromEntries(names), (map) => {
       this.state.map = map;
       this.options.onChange?.(this.state);
       this.build();
     });
-    return press(maps, this.state.map);
+    return setPressed(maps, this.state.map);
   }
 
   buildDifference(width) {
@@ -204,7 +204,7 @@ class HopView {
     const rows = { shading, labels, names: [""], width, rowHeight: 26 };
     this.difference = new HopRows(this.root, rows, this.handlersFor(null, range(labels.length)));
     const heading = el("h2", {}, "Where the overall attention differs");
-    const title = el("div", { class: "title" }, heading, legendOf(shading.legend));
+    const title = el("div", { class: "title" }, heading, legendElement(shading.legend));
     return el("section", { class: "difference" }, title, this.difference.node);
   }
 
@@ -221,13 +221,13 @@ class HopView {
       answer: this.options.onAnswer && ((target) => this.chooseAnswer(target)),
       hover: ({ hops, token }) => {
         const hovered = { side, hops, group: groups[token] };
-        if (same(hovered, this.hovered)) return;
+        if (deepEqual(hovered, this.hovered)) return;
         this.hovered = hovered;
         this.show();
       },
       pin: ({ hops, token }) => {
         const group = groups[token];
-        if (hops) state.hops[side] = same(hops, state.hops[side]) ? [] : hops;
+        if (hops) state.hops[side] = deepEqual(hops, state.hops[side]) ? [] : hops;
         if (token !== undefined) this.pinnedGroup = group === this.pinnedGroup ? null : group;
         this.commitSelection(side);
       },
@@ -307,7 +307,7 @@ class HopView {
 }
 
 function matrixShapes({ panes }) {
-  return panes.map((pane) => [pane.squares.product.values.length, pane.tokens.length]);
+  return panes.map((pane) => [pane.gram.product.values.length, pane.tokens.length]);
 }
 
 /** List a group's tokens, which are adjacent. There are none for the other side's [CLS]. */

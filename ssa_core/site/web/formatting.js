@@ -11,9 +11,9 @@ export function graphemes(text) {
 }
 
 export function normalise(typed) {
-  const { UNSEEN, PLAIN, FOLDED } = py.normalise;
-  const composed = translate(UNSEEN.sub("", typed), PLAIN).normalize("NFKC");
-  return UNSEEN.sub("", translate(translate(composed, FOLDED), PLAIN));
+  const { INVISIBLE, PLAIN, FOLDED } = py.normalise;
+  const composed = translate(INVISIBLE.sub("", typed), PLAIN).normalize("NFKC");
+  return INVISIBLE.sub("", translate(translate(composed, FOLDED), PLAIN));
 }
 
 function translate(text, table) {

@@ -29,7 +29,7 @@ export function buildScene({ typed, gaps }, results, pair, target) {
       name: side.checkpoint.name,
       unknown: side.unknown,
       maps: { attention: attention[i], evidence: evidence[i] },
-      squares: { product: product[i], identity: identity[i], cosine: cosine[i] },
+      gram: { product: product[i], identity: identity[i], cosine: cosine[i] },
       stats: buildStats(side),
       notes: side.notes,
       answers: buildAnswers(side),
@@ -52,28 +52,28 @@ function attentionMaps(sides, sqrtScale) {
   const means = matrices.map((A) => sumRows(A, 1 / A.length));
   const top = Math.max(Math.min(1, 3 / means[0][0].length), maxAbs(means));
   const hops = shade(matrices, "weight", ["blue"], { sqrtScale });
-  const together = shade(means, "mean weight", ["blue"], { top, sqrtScale });
-  const [name, meaning] = [phrase("ATTENTION"), phrase("OF_ATTENTION")];
-  return sides.map((_, i) => tokenMap(name, meaning, hops[i], together[i], []));
+  const overall = shade(means, "mean weight", ["blue"], { top, sqrtScale });
+  const [name, meaning] = [phrase("ATTENTION"), phrase("ATTENTION_HELP")];
+  return sides.map((_, i) => tokenMap(name, meaning, hops[i], overall[i], []));
 }
 
 function evidenceMaps(sides, sqrtScale) {
   const matrices = sides.map((side) => side.evidence);
   const totals = matrices.map((matrix) => sumRows(matrix, 1));
   const hops = shade(matrices, "evidence", DIVERGING_HUES, { sqrtScale });
-  const together = shade(totals, "evidence", DIVERGING_HUES, { sqrtScale });
+  const overall = shade(totals, "evidence", DIVERGING_HUES, { sqrtScale });
   return sides.map((side, i) => {
     const [low, high] = side.ends.map((label) => truncate(label, 24));
-    for (const { legend } of [hops[i], together[i]]) legend.ends = [low, high];
-    const asides = side.evidence.map((row) => signed(sum(row)));
-    const meaning = phrase("OF_EVIDENCE", { low, high });
-    return tokenMap(phrase("EVIDENCE"), meaning, hops[i], together[i], asides);
+    for (const { legend } of [hops[i], overall[i]]) legend.ends = [low, high];
+    const hop_totals = side.evidence.map((row) => signed(sum(row)));
+    const meaning = phrase("EVIDENCE_HELP", { low, high });
+    return tokenMap(phrase("EVIDENCE"), meaning, hops[i], overall[i], hop_totals);
   });
 }
 
-function tokenMap(name, meaning, hops, together, asides) {
-  const [top, overall_top] = [hops.values.map(topTokens), topTokens(together.values[0])];
-  return { name, meaning, hops, together, top, overall_top, asides };
+function tokenMap(name, meaning, hops, overall, hop_totals) {
+  const [top, overall_top] = [hops.values.map(topTokens), topTokens(overall.values[0])];
+  return { name, meaning, hops, overall, top, overall_top, hop_totals };
 }
 
 function topTokens(row) {
@@ -94,7 +94,7 @@ function gramShadings(sides) {
 }
 
 function difference(panes, sqrtScale) {
-  const [left, right] = panes.map((pane) => pane.maps.attention.together);
+  const [left, right] = panes.map((pane) => pane.maps.attention.overall);
   const gaps = [[add(right.values[0].slice(), left.values[0], -1)]];
   const top = Math.max(left.top, maxAbs(gaps));
   const [shading] = shade(gaps, "difference in mean weight", DIVERGING_HUES, { top, sqrtScale });

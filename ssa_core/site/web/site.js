@@ -1,5 +1,5 @@
 // The live page: a text box, its state in the URL's hash, and the hop view.
-import { parametersOf, replaceAddress, stateIn } from "../../render/web/choices.js";
+import { parseState, replaceAddress, stateToParameters } from "../../render/web/choices.js";
 import { button, el, fitToText } from "../../render/web/dom.js";
 import { isComposing } from "../../render/web/keys.js";
 import { showScene } from "../../render/web/view.js";
@@ -107,7 +107,7 @@ function onPause() {
 
 function writeAddress() {
   const { alone, target, state } = selection;
-  const others = Object.entries({ alone: alone && "1", target, ...parametersOf(state) });
+  const others = Object.entries({ alone: alone && "1", target, ...stateToParameters(state) });
   const url = new URL(location.href);
   url.hash = new URLSearchParams([["text", textBox.value], ...others.filter(([, value]) => value)]);
   replaceAddress(url);
@@ -117,7 +117,7 @@ function readAddress() {
   const parameters = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   textBox.value = parameters.text ?? settings.text;
   Object.assign(selection, { alone: parameters.alone === "1", target: parameters.target ?? "" });
-  selection.state = stateIn(parameters);
+  selection.state = parseState(parameters);
   showChoices();
   requestScene();
 }

@@ -40,14 +40,14 @@ export function buildStats(side) {
       name: "Overlap",
       value: twoDecimals(overlap),
       detail: r > 1 ? "" : "only one hop",
-      meaning: phrase("OF_OVERLAP"),
+      meaning: phrase("OVERLAP_HELP"),
       segments: [overlap],
     },
     {
       name: "Penalty P",
       value: twoDecimals(total),
       detail: phrase("PARTS", { focus: twoDecimals(focus), shared: twoDecimals(shared) }),
-      meaning: n < r ? phrase("FLOOR", floor) : phrase("OF_PENALTY"),
+      meaning: n < r ? phrase("FLOOR", floor) : phrase("PENALTY_HELP"),
       segments: [focus, shared].map((term) => term / (total || 1)),
     },
   ];
@@ -80,7 +80,7 @@ export function buildRoles({ checkpoint, prediction, logOdds, ablatedLogOdds }) 
     const after = 1 / (1 + Math.exp(-ablatedLogOdds[hop]));
     const stays = roundHalfEven(100 * before) === roundHalfEven(100 * after);
     const fields = { label, before: percent(before), after: percent(after) };
-    const sentences = [profile, phrase(stays ? "STAYS" : "GOES", fields)];
+    const sentences = [profile, phrase(stays ? "ABLATION_SAME" : "ABLATION_CHANGE", fields)];
     return { words, share, idle: share < py.roles.IDLE_SHARE / r, profile: sentences };
   });
 }
@@ -115,6 +115,7 @@ function describeHops(first, second, typed, there) {
     how: Math.abs(gap) < py.comparison.SAME_OVERLAP ? "about as much as" : differing,
     against: a === b ? "in both" : `against ${b}`,
   };
-  if (first.A.length === 1) return phrase(second.A.length === 1 ? "ONE_EACH" : "ONE_HERE", fields);
-  return phrase(second.A.length === 1 ? "ONE_THERE" : "SEVERAL", fields);
+  if (first.A.length === 1)
+    return phrase(second.A.length === 1 ? "ONE_ROW_EACH" : "ONE_ROW_FIRST", fields);
+  return phrase(second.A.length === 1 ? "ONE_ROW_SECOND" : "SEVERAL", fields);
 }

@@ -47,7 +47,7 @@ export class Tokeniser {
     for (const typed of graphemes(chunk)) {
       end += typed.length;
       const character = { word: normalise(typed), start: end - typed.length, end };
-      if (py.tokens.SOLITARY.match(character.word)) {
+      if (py.tokens.STANDALONE.match(character.word)) {
         spans.push(this.tokeniseRun(run), character);
         run = [];
       } else if (character.word) run.push(character);

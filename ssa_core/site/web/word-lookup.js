@@ -45,17 +45,17 @@ export class WordLookup {
   }
 
   emojiSubstitute(word) {
-    if (py.emoji.PICTURE.match(word)) return this.emoji[[...word][0]];
+    if (py.emoji.PICTOGRAPH.match(word)) return this.emoji[[...word][0]];
     if (!py.emoji.EMOTICON.fullmatch(word)) return null;
     return this.emoticons.find(([pattern]) => pattern.fullmatch(word))?.[1];
   }
 
   collapseRepeats(word) {
-    const { STRETCHED, ROMAN, LONGEST, MOST_RUNS } = py.spelling;
-    if (!STRETCHED.search(word) || !isAlpha(word) || ROMAN.fullmatch(word)) return null;
+    const { ELONGATED, ROMAN, LONGEST, MAX_RUNS } = py.spelling;
+    if (!ELONGATED.search(word) || !isAlpha(word) || ROMAN.fullmatch(word)) return null;
     const runs = [...word.matchAll(/(.)(\1*)/gu)];
     const stretched = runs.filter((run) => run[2]).length;
-    if (runs.length < 2 || runs.length > LONGEST || stretched > MOST_RUNS) return null;
+    if (runs.length < 2 || runs.length > LONGEST || stretched > MAX_RUNS) return null;
     let forms = [""];
     for (const [, c, more] of runs)
       forms = forms.flatMap((f) => (more ? [f + c + c, f + c] : f + c));
@@ -67,10 +67,10 @@ export class WordLookup {
     const isPlain = /^[a-z]+$/.test(word) && word.length <= py.spelling.LONGEST;
     if (!isPlain || this.tokeniser.lookalikes.has(word)) return null;
     const id = (form) => this.ids.get(form);
-    for (const [minLength, kind] of py.spelling.SLIPS) {
+    for (const [minLength, kind] of py.spelling.TYPO_KINDS) {
       const found = new Set(word.length < minLength ? [] : TYPO_EDITS[kind](word).filter(id));
       const [best, next] = [...found].sort((a, b) => id(a) - id(b));
-      if (best) return next && id(next) < py.spelling.FAR_COMMONER * id(best) ? null : best;
+      if (best) return next && id(next) < py.spelling.MIN_RANK_RATIO * id(best) ? null : best;
     }
     return null;
   }

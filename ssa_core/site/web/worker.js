@@ -1,5 +1,5 @@
 // The live page's worker, which turns a text into a scene so that typing never waits for it.
-import { bytesOf } from "../../render/web/data.js";
+import { decodeBase64 } from "../../render/web/data.js";
 import { LiveModel } from "./model.js";
 import { InputError, loadConstants } from "./python-constants.js";
 import { buildScene } from "./scene.js";
@@ -28,6 +28,6 @@ export async function serve(payloads) {
 }
 
 function gunzip(base64) {
-  const stream = new Blob([bytesOf(base64)]).stream();
+  const stream = new Blob([decodeBase64(base64)]).stream();
   return new Response(stream.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import psutil
 
 
-class Row(NamedTuple):
+class Measurement(NamedTuple):
     work: str
     ours: str
     baseline: str = ""
@@ -24,21 +24,27 @@ class Row(NamedTuple):
 HEADER = "| Work | Ours | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|"
 
 
-def at_most(work: str, ours: float, baseline: float, times: float) -> Row:
+def at_most(work: str, ours: float, baseline: float, times: float) -> Measurement:
     ratio = ours / baseline
-    return Row(
+    return Measurement(
         work, duration(ours), duration(baseline), f"{ratio:.2f}×", f"≤ {times:g}×", ratio <= times
     )
 
 
-def faster(work: str, ours: float, baseline: float, times: float | None = None) -> Row:
+def faster(work: str, ours: float, baseline: float, times: float | None = None) -> Measurement:
     ratio = baseline / ours
     shown = duration(ours), duration(baseline), f"{ratio:.1f}× faster"
-    return Row(work, *shown, f"≥ {times:g}×", ratio >= times) if times else Row(work, *shown)
+    return (
+        Measurement(work, *shown, f"≥ {times:g}×", ratio >= times)
+        if times
+        else Measurement(work, *shown)
+    )
 
 
-def under(work: str, value: float, unit: str, limit: float) -> Row:
-    return Row(work, f"{value:.3g} {unit}", target=f"≤ {limit:.3g} {unit}", met=value <= limit)
+def under(work: str, value: float, unit: str, limit: float) -> Measurement:
+    return Measurement(
+        work, f"{value:.3g} {unit}", target=f"≤ {limit:.3g} {unit}", met=value <= limit
+    )
 
 
 def timed(work: Callable[[], object], repeats: int = 1) -> float:
@@ -51,7 +57,7 @@ def timed(work: Callable[[], object], repeats: int = 1) -> float:
     return statistics.median(times)
 
 
-def in_turn(*works: Callable[[], object]) -> list[float]:
+def interleaved_medians(*works: Callable[[], object]) -> list[float]:
     """The median of three runs of each. They take turns, so that a slow minute falls on all."""
     rounds = [[timed(work) for work in works] for _ in range(3)]
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
