@@ -44,7 +44,7 @@ def cache_encoder_states(plan: Plan, report: ProgressCallback) -> None:
 def baseline_accuracies(plan: Plan) -> dict[str, float]:
     """Score TF-IDF on the same split, for each target that dev has labels for."""
     accuracies = {}
-    for i, target in enumerate(plan.cards[0].answers):
+    for i, target in enumerate(plan.cards[0].all_targets):
         if (dev := plan.dev.labelled(i))[0]:
             with suppress(MemoryError):  # the card then has none
                 accuracies[target.name] = Baseline(*plan.train.labelled(i)).accuracy(*dev)
