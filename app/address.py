@@ -13,7 +13,8 @@ MAX_TEXT_BYTES = 7_000  # once percent-encoded; servers and chat programs refuse
 class Address:
     """Each field is the parameter of its name. Numbers count from 1, and defaults are left out.
 
-    The hop view writes its own parameters in the browser: its pins, modes and sliders.
+    A choice that lasts from page to page is also a field of `state.Visitor`, which maps it to and
+    from an address. The hop view's pins, modes and sliders are written in the browser.
     """
 
     text: str | None = None
@@ -37,8 +38,9 @@ class Address:
     right_layer: int | None = None
     right_special: bool = True
     right_merge: bool = False
-    hop: str | None = None  # the hop view's, so it is read and never written
-    hop2: str | None = None  # likewise
+    # The pinned hops of the left and the right pane. Only the browser writes these.
+    hop: str | None = None
+    hop2: str | None = None
 
     @classmethod
     def parse(cls, parameters: Mapping[str, str]) -> Self:

@@ -17,7 +17,7 @@ from widgets import access
 
 DEMO_TABLE_BYTES = 25_000_000  # unpacked: 200,000 sentences
 DEMO_BYTES = 800_000_000
-OWN_BYTES = 3_000_000_000
+LOCAL_BYTES = 3_000_000_000
 SECONDS_AWAY = 20  # a tab that comes back within this time still has its files
 
 
@@ -43,7 +43,7 @@ def max_table_bytes() -> int:
 def reserve(name: str, size: int) -> None:
     """Count what this visitor is about to keep under a name, or refuse it. 0 releases it."""
     session, is_demo = state.session_id(), access.read_only()
-    limit = DEMO_BYTES if is_demo else OWN_BYTES
+    limit = DEMO_BYTES if is_demo else LOCAL_BYTES
     with _usage_lock:
         sizes = _usage.setdefault(session, _SessionUsage()).sizes
         others = sum(sum(usage.sizes.values()) for key, usage in _usage.items() if key != session)

@@ -17,7 +17,7 @@ class PictureRequest:
     text: str
     models: list[str] = field(default_factory=list)
     target: str | None = None
-    own_frames: bool = False  # Watch plays the models of SSA_MODELS, and not its built-in frames
+    user_frames: bool = False  # Watch plays the models of SSA_MODELS, and not its built-in frames
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def picture_for(request: PictureRequest) -> Picture:
         case "compare", [left, right]:
             comparison = analyze(left, text, target).against(analyze(right, text, target))
             return Picture(request, comparison)
-        case "watch", _ if request.own_frames:
+        case "watch", _ if request.user_frames:
             return Picture(request, watch(list(model_cache.own_models().values()), text))
         case "watch", _:
             return Picture(request, built_in_frames().replay(text))

@@ -64,7 +64,7 @@ class Visitor:
     line: int = 0  # the one that is open
     presenting: bool = False
     slide: int | None = None  # from 1. None is the page's own picture.
-    own_frames: bool = False  # Watch plays the models of SSA_MODELS
+    user_frames: bool = False  # Watch plays the models of SSA_MODELS
     files: dict[str, dict[str, View]] = field(default_factory=dict)  # by file, then by menu entry
     examples_for: str | None = None  # the model whose examples were last offered
     result: Exportable | Replay | None = None  # what the page has drawn, for Share to export
@@ -100,8 +100,8 @@ class Visitor:
         self.text = text
         self.version.revision += 1
 
-    def follow(self, address: Address) -> None:
-        """Take the choices in an address."""
+    def apply_address(self, address: Address) -> None:
+        """Set the visitor's choices from an address's parameters."""
         if address.text is not None or address.kept:
             self.replace_text(address.text or "")
         if left := address.model or address.left:
@@ -109,7 +109,7 @@ class Visitor:
             self.examples_for = left
         if address.right:
             self.right = SideChoice(address.right)
-        self.target, self.own_frames = address.target, address.frames == "own"
+        self.target, self.user_frames = address.target, address.frames == "own"
         self.by_line, self.line = address.lines, (address.line or 1) - 1
         self.presenting, self.slide = address.present, address.slide
         for which in SIDES:
@@ -176,7 +176,7 @@ def session_id() -> str:
 
 @dataclass
 class _Navigation:
-    arrived_at: int = -1  # the browser's edit at the last arrival
+    last_arrival: int = -1  # the browser's edit count at the last link, Back or Forward
     incoming: Address = field(default_factory=Address)  # until a page has been drawn from it
     page_parameters: dict[str, Any] = field(default_factory=dict)
 
@@ -190,9 +190,9 @@ def begin_page() -> None:
 def arrive(edit: int, address: Address) -> None:
     """Follow a link, a reload, Back or Forward. An arrival that is sent again does nothing."""
     navigation = session_object(_Navigation)
-    if edit > navigation.arrived_at:
-        navigation.arrived_at, navigation.incoming = edit, address
-        visitor().follow(address)
+    if edit > navigation.last_arrival:
+        navigation.last_arrival, navigation.incoming = edit, address
+        visitor().apply_address(address)
 
 
 def incoming() -> Address:

@@ -18,7 +18,7 @@ KEY = "tab_sync"
 def text_status() -> dict[str, object]:
     """The text that this session holds, and its version."""
     visitor = state.visitor()
-    status = {"session": state.session_id(), "text": visitor.text, "longest": MAX_TEXT_BYTES}
+    status = {"session": state.session_id(), "text": visitor.text, "max_bytes": MAX_TEXT_BYTES}
     return status | vars(visitor.version)
 
 

@@ -63,7 +63,7 @@ def report_everyday(model: Model, split: str) -> dict[str, str]:
         overlap = compute_metrics(backend.run(ids), ids, [len(model.labels)]).overlap
         lost = ssa_core.faithfulness(model, texts, progress=False)["top_fifth"]["attention"]
         figures |= {
-            f"{name} dev: most on empty words": f"{max(hop.empty for hop in hops):.2f}",
+            f"{name} dev: most on stop words": f"{max(hop.empty for hop in hops):.2f}",
             f"{name} dev: flattest hop": f"{min(hop.sharpness for hop in hops):.1f}",
             f"{name} dev: overlap": f"{overlap:.2f}",
             f"{name} dev: lost with the top fifth": f"{lost:.2f}",

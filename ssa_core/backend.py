@@ -1,7 +1,7 @@
 """The interface between a `Model` and whatever computes its attention.
 
-A backend must tokenise a text and run batches of texts. Everything else is optional: a method that
-is not overridden raises `Unsupported`, with the reason. The backends themselves are in `models/`.
+The abstract methods tokenise texts and run them. The others are optional, and asking a backend for
+what it lacks raises `Unsupported`, with the reason. The backends themselves are in `models/`.
 """
 
 from abc import ABC, abstractmethod
@@ -49,7 +49,7 @@ class BatchOutput(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class TextOutput:
-    """What a backend gives for one text. It comes back to that backend for the evidence."""
+    """What a backend gives for one text. It is passed back to `evidence` and `ablate`."""
 
     A: Floats
     logits: Floats
@@ -91,8 +91,8 @@ class Backend(ABC):
         """The words by which to count attention over many texts."""
 
     @abstractmethod
-    def probe(self, texts: Iterable[str]) -> int:
-        """The number of hops. A backend that learns it, or its labels, by running reads a text."""
+    def count_hops(self, texts: Iterable[str]) -> int:
+        """Return the number of hops. This may run a text, to discover the hops and the labels."""
 
     def annotate(self, attention: Attention, tokens: Any, encoded: Encoded) -> Attention:
         """Add what else it knows of a text, such as unknown words and notes."""

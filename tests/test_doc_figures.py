@@ -136,7 +136,7 @@ def test_the_recipe_and_the_favourite_words_of_hops_with_roles(name):
         f"r = {card.config.r} and λ = {card.settings.penalty:g}. ",
         f"trains for {IN_WORDS[card.settings.epochs]} epochs",
         f" {words_known(name):,} words, and",
-        f"a cost of {card.settings.empty_cost:g} on empty words",
+        f"a cost of {card.settings.empty_cost:g} on stop words",
     )
 
 
@@ -207,7 +207,7 @@ def test_the_frames_of_watch():
         f"{IN_WORDS[len(moments) // len(last)]} moments from each of {IN_WORDS[len(last)]} runs",
         f"after {IN_WORDS[settings.epochs]} epochs, on the {start.standing.profile.texts:,} dev",
         f"r = {config.r}, u = {config.u}, d_a = {config.d_a} and {config.hidden} hidden units",
-        f"of {settings.empty_cost:g} on empty words",
+        f"of {settings.empty_cost:g} on stop words",
         f"word vectors of `{contents.lender}`",
         f"in float16: {watch_frames.FILE.stat().st_size / 1e6:.1f} MB",
     )

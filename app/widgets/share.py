@@ -27,8 +27,8 @@ class _Menu:
     request: dict[str, Any] | None = None  # for a file, from the browser
 
 
-def corner(exports: bool = True) -> bool:
-    """Draw the corner, and return whether Present is on. With `exports`, Share offers files."""
+def present_and_share(exports: bool = True) -> bool:
+    """Draw both controls, and return whether Present is on. `exports` adds file formats."""
     with st.container(
         key="corner", horizontal=True, vertical_alignment="center", horizontal_alignment="right"
     ):

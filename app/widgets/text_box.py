@@ -1,4 +1,4 @@
-"""The text box, which the picture follows key by key."""
+"""The text box. The picture is updated on each keystroke."""
 
 import streamlit as st
 

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 
 
 def analyze(
-    text: Annotated[str | None, typer.Argument(help="Without it: --file, or stdin.")] = None,
+    text: Annotated[
+        str | None, typer.Argument(help="If omitted, it is read from --file or stdin.")
+    ] = None,
     file: Annotated[Path | None, typer.Option(help="Read the text from this file.")] = None,
     encoding: Encoding = None,
     lines: Annotated[bool, typer.Option("--lines", help="Read each line as a text.")] = False,
@@ -37,9 +39,12 @@ def analyze(
         list[str] | None, typer.Option("--hops", "--hop", help="One or two to pin, as in 3 or 2,5.")
     ] = None,
     right_hops: Annotated[
-        list[str] | None, typer.Option(help="Those of --against. Default: the same.")
+        list[str] | None,
+        typer.Option(help="Hops to pin for the --against model. Default: as --hops."),
     ] = None,
-    square: Annotated[str, typer.Option(help="product, identity or cosine.")] = "product",
+    square: Annotated[
+        str, typer.Option(help="What the AAᵀ matrix shows: product, identity or cosine.")
+    ] = "product",
     width: Annotated[float, typer.Option(help="Of a figure, in inches.")] = FigureSize.width,
     dpi: Annotated[float, typer.Option(help="Of a PNG.")] = FigureSize.dpi,
     as_json: AsJson = False,

@@ -74,7 +74,7 @@ def evaluate(
     print_warnings(parsed.read_warnings)
     if parsed.labels is None:
         raise SSAError(f"No label column was found in {parsed.name}. Name it with --label-column.")
-    backend.probe(parsed.texts)
+    backend.count_hops(parsed.texts)
     targets = backend.require_targets()
     remedy = f"Map each to one of those, as in --map {quoted(f'LABEL={loaded.labels[-1]}')}."
     for column in parsed.targets:

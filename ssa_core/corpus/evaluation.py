@@ -111,7 +111,7 @@ def evaluate(
     """
     backend = backend_of(model)
     table = table_from_lists(texts, labels_by_target(labels, model))
-    backend.probe(table.texts)
+    backend.count_hops(table.texts)
     targets = backend.require_targets()
     example = f"mapping={{{next(iter(table.label_counts), '')!r}: {model.labels[0]!r}}}"
     if not isinstance(mapping, Mapping | None):
@@ -129,7 +129,7 @@ def evaluate(
 
 
 def evaluate_table(backend: Backend, table: Table, gold: Indices, bar: ProgressBar) -> Evaluation:
-    """Evaluate a backend that has been probed. `skipped` is by the table's line numbers."""
+    """Evaluate a backend after its `count_hops`. `skipped` is by the table's line numbers."""
     skipped, encoded = list(table.skipped), {}
     for index, tokens in readable(table, backend.tokenise, skipped):
         encoded[index] = backend.encode(tokens)

@@ -68,7 +68,7 @@ def faithfulness(
     if len(marked) != len(given):
         counts = f"{len(given):,} texts and {len(marked):,} lists of rationales"
         raise SSAError(f"There are {counts}. Give a list of spans, or None, for each text.")
-    backend.probe(given)
+    backend.count_hops(given)
     rows, skipped = [], []
     for index, (text, spans) in enumerate(zip(given, marked, strict=True)):
         checked = _spans([] if is_missing(spans) else spans, f"rationales[{index}]")

@@ -20,7 +20,7 @@ def prediction_rows(
     backend_of(model).require_targets()
     while not run.finished:
         run.step()
-        bar.update(run.read / len(table.texts), "Reading the texts")
+        bar.update(run.texts_done / len(table.texts), "Reading the texts")
     added: list[str] = []
     answers: dict[int, list[object]] = {
         line: [] for row, line in enumerate(lines) if row not in run.problems

@@ -51,7 +51,7 @@ class Survey:
         With labels it also has `label` and `correct`. An unreadable text has only a `problem`.
         """
         run = self._run
-        table = pd.DataFrame(run.figures, columns=["overlap", "penalty"])
+        table = pd.DataFrame(run.overlap_and_penalty, columns=["overlap", "penalty"])
         table.insert(0, "text", pd.Series(run.texts, dtype=object))
         if self.target is not None:
             table.insert(1, "prediction", self._named(self._predictions))

@@ -20,13 +20,13 @@ class SurveyRun:
     """The work behind a `Survey`, a step at a time, so that a page can show progress, or stop."""
 
     def __init__(self, model: Model, texts: list[str]) -> None:
-        self.model, self.texts, self.read = model, texts, 0
+        self.model, self.texts, self.texts_done = model, texts, 0
         self._backend, count = backend_of(model), len(texts)
-        self.hops = self._backend.probe(texts)
+        self.hops = self._backend.count_hops(texts)
         self.statistics = HopStatistics(self._backend.vocabulary(), self.hops, count)
         self.predictions = np.full((count, len(model.targets)), NO_PREDICTION)  # for each target
         self.confidences = np.full(self.predictions.shape, np.nan, dtype=np.float32)
-        self.figures = np.full((count, 2), np.nan, dtype=np.float32)  # overlap and P
+        self.overlap_and_penalty = np.full((count, 2), np.nan, dtype=np.float32)  # overlap and P
         self.problems: dict[int, str] = {}
         self.sample = np.sort(np.random.default_rng(0).permutation(count)[:SAMPLE])
         self.M: np.ndarray | None = None  # of the sample, if the model gives embeddings
@@ -35,7 +35,7 @@ class SurveyRun:
 
     @property
     def finished(self) -> bool:
-        return self.read == len(self.texts)
+        return self.texts_done == len(self.texts)
 
     @property
     def size(self) -> int:
@@ -45,7 +45,7 @@ class SurveyRun:
 
     def step(self, characters: int = CHARACTERS_A_STEP) -> None:
         """Read the next texts: about so many characters, or fewer with a slow model."""
-        backend, encoded, end = self._backend, {}, self.read
+        backend, encoded, end = self._backend, {}, self.texts_done
         left = characters / backend.slowness
         while end < len(self.texts) and left > 0:
             try:
@@ -61,14 +61,14 @@ class SurveyRun:
             self.statistics.add(rows.tolist(), [texts[i] for i in batch], output.A.cpu().numpy())
             self._record(rows, output)
         self.problems |= {int(numbers[index]): reason for index, reason in failures.items()}
-        self.read = end
+        self.texts_done = end
 
     @single_threaded()  # the other cores are running the next batches
     def _record(self, rows: Indices, output: BatchOutput) -> None:
         for i, target in enumerate(self._backend.targets):
             logits = output.logits[:, self._backend.logit_slice(target)].cpu()
             self.confidences[rows, i], self.predictions[rows, i] = logits.softmax(-1).max(-1)
-        self.figures[rows] = overlap_and_penalty(output.A)
+        self.overlap_and_penalty[rows] = overlap_and_penalty(output.A)
         if self.M is not None and output.M is not None:
             sampled = np.isin(rows, self.sample)
             self.M[np.searchsorted(self.sample, rows[sampled])] = output.M.cpu().numpy()[sampled]

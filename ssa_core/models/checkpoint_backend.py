@@ -36,7 +36,7 @@ class CheckpointBackend(Backend):
     def __init__(
         self, name: str, stored: Checkpoint, device: str = "auto", states: WordStates | None = None
     ) -> None:
-        """`states` are those that training has cached. Without them, any encoder is opened."""
+        """`states` are a transformer's cached outputs. By default the card's encoder is loaded."""
         card, network, chosen = stored.card, stored.network, devices.choose(device)
         self.name, self.device = name, chosen.type
         self.targets = {target.name: target.labels for target in card.all_targets}
@@ -73,7 +73,7 @@ class CheckpointBackend(Backend):
     def vocabulary(self) -> Vocabulary:
         return self._lookup.vocabulary()
 
-    def probe(self, texts: Iterable[str]) -> int:
+    def count_hops(self, texts: Iterable[str]) -> int:
         return self.card.config.r
 
     def annotate(self, attention: Attention, tokens: Tokens, encoded: Encoded) -> Attention:

@@ -70,7 +70,7 @@ class WrappedBackend(Backend):
     ) -> None:
         self.name, self.targets = name, {"label": labels} if labels else {}
         self._forward, self._tokenize = forward, tokenize
-        self._hops: int | None = None  # of the text that was last probed
+        self._hops: int | None = None  # of the text that `count_hops` last ran
         self._logit_count: int | None = None  # known once it has read a text
         self._is_deterministic: bool | None = None
 
@@ -103,17 +103,17 @@ class WrappedBackend(Backend):
 
     def outputs(self, texts: Sequence[Encoded]) -> Iterator[tuple[int, TextOutput]]:
         for row, text in enumerate(texts):
-            yield row, self._checked_for_chance(text, self._call(text, with_gradient=True))
+            yield row, self._warn_if_nondeterministic(text, self._call(text, with_gradient=True))
 
     def vocabulary(self) -> Vocabulary:
         return GrowingVocabulary(list)
 
-    def probe(self, texts: Iterable[str]) -> int:
+    def count_hops(self, texts: Iterable[str]) -> int:
         reason = "Give at least one text."
         for text in texts:
             try:
                 encoded = self.encode(self.tokenise(text))
-                self._hops = len(self._checked_for_chance(encoded, self._call(encoded)).A)
+                self._hops = len(self._warn_if_nondeterministic(encoded, self._call(encoded)).A)
                 return self._hops
             except SSAError as error:
                 reason = str(error)
@@ -162,7 +162,7 @@ class WrappedBackend(Backend):
         return output
 
     def _learn_labels(self, logits: int) -> None:
-        """Without labels, they are numbered. Without logits, the labels are of no use."""
+        """Check the number of logits against the labels, which are numbered by default."""
         labels = self.targets.get("label") or [str(index) for index in range(logits)]
         if self._logit_count not in (None, logits):
             raise SSAError(
@@ -175,7 +175,7 @@ class WrappedBackend(Backend):
             )
         self._logit_count, self.targets = logits, {"label": labels} if logits else {}
 
-    def _checked_for_chance(self, text: Encoded, output: TextOutput) -> TextOutput:
+    def _warn_if_nondeterministic(self, text: Encoded, output: TextOutput) -> TextOutput:
         """Read each text twice, until the function is known to repeat itself."""
         if self._is_deterministic:
             return output

@@ -59,7 +59,7 @@ def profile_table(profile: Profile) -> list[list[str]]:
         [str(number), " · ".join(hop.words), f"{hop.sharpness:.1f}", f"{hop.empty:.0%}"]
         for number, hop in enumerate(profile.hops, start=1)
     ]
-    return [["Hop", "Favourite words", "Sharpness", "On empty words"], *rows]
+    return [["Hop", "Favourite words", "Sharpness", "On stop words"], *rows]
 
 
 def describe_labels(card: Card) -> str:

@@ -1,4 +1,4 @@
-"""The one place where weights become colours and legends."""
+"""Turning weights into colours and legends. site/web/scene.js repeats it for the live page."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -145,6 +145,6 @@ def export(
             return spreadsheet.as_csv(serialisation.token_rows(contents))
         case ".json":
             return serialisation.as_json(contents)
-    if not isinstance(contents, Panel):
-        raise SSAError("An NPZ file holds one text. Save each on its own, or all as .json.")
-    return serialisation.as_npz(contents)
+        case ".npz" if isinstance(contents, Panel):
+            return serialisation.as_npz(contents)
+    raise SSAError("An NPZ file holds one text. Save each on its own, or all as .json.")

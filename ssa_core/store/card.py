@@ -36,7 +36,7 @@ class Score:
     accuracy: float
     macro_f1: float
     overlap: float
-    edge: float
+    edge: float  # the share of texts in which the worst hop peaks on the first or last token
     baseline: float | None = None  # the accuracy of TF-IDF with logistic regression
     target: str = ""  # where there are several
 
@@ -86,7 +86,7 @@ class Card:
     faithfulness: list[Faithfulness] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)  # none in format 1: see `all_targets`
     side_targets: list[Target] = field(default_factory=list)  # auxiliary; trained, but not stored
-    tokeniser: int = 1
+    tokeniser: int = 1  # the version of the tokeniser that it was trained with
     profile: Profile | None = None
     encoder: EncoderIdentity | None = None
     positional_hops: list[int] = field(default_factory=list)  # in the profile's corpus

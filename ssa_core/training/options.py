@@ -123,7 +123,7 @@ class CheckedOptions:
         if values["encoder"] is not None:
             settings = replace(settings, vector_rate=0.0, word_dropout=0.0)
         if self.config.pooling == "max" and (self.pair or penalty or settings.empty_cost):
-            raise SSAError("Max pooling has no hops to part. Train it alone, with no penalty.")
+            raise SSAError("Max pooling has no hops to separate. Train it alone, with no penalty.")
         if self.pair and not penalty:
             raise SSAError("With λ = 0 the two of a pair would be the same. Choose a λ above 0.")
         return settings

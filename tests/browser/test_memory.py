@@ -13,7 +13,7 @@ SMALL_DEMO = f"""
 import sys
 sys.path.insert(0, {str(ROOT / "app")!r})
 import holdings
-holdings.DEMO_TABLE_BYTES, holdings.DEMO_BYTES, holdings.SECONDS_AWAY = 2_000_000, 3_000_000, 1
+holdings.DEMO_TABLE_BYTES, holdings.DEMO_QUOTA_BYTES, holdings.SECONDS_AWAY = 2_000_000, 3_000_000, 1
 from ssa_core.cli.main import main
 main()
 """

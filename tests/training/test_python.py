@@ -111,7 +111,7 @@ def test_evaluate_asks_for_a_mapping_in_pythons_terms(sentiment):
         (DATA[1], {"init": "stars", "vectors": "x"}, "Both vectors and init"),
         (DATA[1], {"dev": (["a b"], ["other"])}, "same labels"),
         (DATA[1], {"pooling": "max", "hops": 4}, "one row"),
-        (DATA[1], {"pooling": "max", "penalty": 0.1}, "no hops to part"),
+        (DATA[1], {"pooling": "max", "penalty": 0.1}, "no hops to separate"),
         (DATA[1], SMALL | {"learning_rate": 1000}, "stopped being finite"),
     ],
 )

@@ -37,7 +37,7 @@ Pair = Comparison[View, View]
 
 
 def compare() -> None:
-    presenting = share.corner()
+    presenting = share.present_and_share()
     with st.container():
         picker.ensure_models_exist(both=True)
         opened_files.follow_address()

@@ -39,7 +39,7 @@ def _read_with_progress(jobs: list[SurveyJob]) -> bool:
     total = sum(len(run.texts) for run in runs)
     if table_state().cancelled and not all(run.finished for run in runs):
         with place.container(horizontal=True, vertical_alignment="center"):
-            st.info(f"Cancelled after {sum(s.read for s in runs):,} of {total:,} texts.")
+            st.info(f"Cancelled after {sum(s.texts_done for s in runs):,} of {total:,} texts.")
             st.button("Go on", on_click=_set_cancelled, args=(False,))
         return False
     bar = None
@@ -47,7 +47,7 @@ def _read_with_progress(jobs: list[SurveyJob]) -> bool:
         while not job.run.finished:
             with job.step_lock:
                 job.run.step()
-            if (read := sum(s.read for s in runs)) == total:
+            if (read := sum(s.texts_done for s in runs)) == total:
                 break
             if bar is None:
                 row = place.container(horizontal=True, vertical_alignment="center")

@@ -17,7 +17,7 @@ from widgets.text_box import text_box
 
 
 def explore() -> None:
-    presenting = share.corner()
+    presenting = share.present_and_share()
     with st.container():
         picker.ensure_models_exist()
         opened_files.follow_address()

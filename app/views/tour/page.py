@@ -33,7 +33,7 @@ class _CurrentStep:
 
 
 def tour() -> None:
-    share.corner(exports=False)
+    share.present_and_share(exports=False)
     example_picker.suit_text_to(registry.DEFAULT)
     if in_address := state.incoming().step:
         _go_to(_POSITIONS.get(in_address, 1))

@@ -22,31 +22,31 @@ class _LastPicture:
 
 
 def watch() -> None:
-    share.corner()
+    share.present_and_share()
     names = list(model_cache.own_models())
     with st.container():
-        if state.visitor().own_frames and len(names) < 2:
+        if state.visitor().user_frames and len(names) < 2:
             st.warning(
                 "The server has fewer than two models of your own, so these are the built-in "
                 "frames. Start it with `ssa app --models FILE.py`."
             )
-            state.visitor().own_frames = False
-    own_frames = state.visitor().own_frames
-    examples_for = names[0] if own_frames else BUILT_IN_TASK
+            state.visitor().user_frames = False
+    user_frames = state.visitor().user_frames
+    examples_for = names[0] if user_frames else BUILT_IN_TASK
     example_picker.suit_text_to(examples_for)
     with st.container(key="controls", horizontal=True, vertical_alignment="center", gap="medium"):
         if len(names) >= 2:
             _frames_control()
         example_picker.example_buttons(examples_for)
-    state.add_to_address(frames="own" if own_frames else None)
-    _text_and_picture(own_frames)
+    state.add_to_address(frames="own" if user_frames else None)
+    _text_and_picture(user_frames)
 
 
 def _frames_control() -> None:
     def choose() -> None:
-        state.visitor().own_frames = state.widget_value("frames") == FRAMES[True]
+        state.visitor().user_frames = state.widget_value("frames") == FRAMES[True]
 
-    state.set_widget_value("frames", FRAMES[state.visitor().own_frames])
+    state.set_widget_value("frames", FRAMES[state.visitor().user_frames])
     st.segmented_control(
         "Frames",
         list(FRAMES.values()),
@@ -58,18 +58,18 @@ def _frames_control() -> None:
 
 
 @st.fragment
-def _text_and_picture(own_frames: bool) -> None:
+def _text_and_picture(user_frames: bool) -> None:
     state.visitor().result = None
     text = text_box()
-    if slides.draw_other_slide(slides.WATCH, text, FRAMES[True] if own_frames else None):
+    if slides.draw_other_slide(slides.WATCH, text, FRAMES[True] if user_frames else None):
         return
     with show_errors():
         if is_blank(text):
-            kind = "a text" if own_frames else "a restaurant review"
+            kind = "a text" if user_frames else "a restaurant review"
             st.info(f"Type or paste {kind} above, to watch the hops part on it.")
             return
         request, last = (
-            PictureRequest("watch", text, own_frames=own_frames),
+            PictureRequest("watch", text, user_frames=user_frames),
             state.session_object(_LastPicture),
         )
         if last.picture is None or last.picture.request != request:

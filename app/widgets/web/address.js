@@ -1,4 +1,5 @@
-// The address bar and the history. A text too long for a link is `kept` in its history entry.
+// The address bar and the history, which tab.js writes when typing pauses.
+// A text too long for a link is `kept` in its history entry.
 const STORAGE_KEY = "ssa-explorer-text";
 
 /** The address's text, if it has one, and its other parameters. */
@@ -29,11 +30,11 @@ export function writeAddress(parameters, kept, isNewEntry) {
   }
 }
 
-export function fitsAddress(text, longest) {
-  return String(new URLSearchParams({ text })).length <= longest;
+export function fitsAddress(text, maxBytes) {
+  return String(new URLSearchParams({ text })).length <= maxBytes;
 }
 
-/** The address lags behind the box, by a pause or for as long as the server is away. */
+/** Store the text for a reload, since the address lags behind it. */
 export function keepForReload(text) {
   try {
     sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ text, address: location.href }));

@@ -13,7 +13,7 @@ import {
 } from "./address.js";
 import { PreviewSocket } from "./preview-socket.js";
 
-const PAUSE = 500; // ms without a key, after which the address and the charts catch up
+const TYPING_PAUSE = 500; // ms without a key, after which the address and the charts catch up
 const RETRY = 1000; // ms, after a run that missed Back or Forward
 const TIMEOUT = 2000; // ms without an answer, after which the box says so and the tab sends again
 
@@ -85,7 +85,7 @@ class Tab {
   }
 
   get fitsAddress() {
-    return fitsAddress(this.text, this.server?.longest);
+    return fitsAddress(this.text, this.server?.max_bytes);
   }
 
   /** `picture` is null where the page has a message to show, or the socket has failed. */
@@ -158,7 +158,7 @@ class Tab {
     if (writeAddress(parameters, keptText, this.isNewEntry)) this.isNewEntry = false;
   }
 
-  /** Give Streamlit any keys that it lacks, by the quicker way. */
+  /** Send any unsent edits through a rerun of the fragment. */
   flush() {
     const canSend = this.box?.isConnected && !this.isRestoring;
     if (canSend && this.edit > this.sentEdit) this.send(this.sendToFragment);
@@ -172,7 +172,7 @@ class Tab {
 
   runPageAfterPause() {
     this.cancelPause();
-    this.pauseTimer = setTimeout(() => this.runPage(), PAUSE);
+    this.pauseTimer = setTimeout(() => this.runPage(), TYPING_PAUSE);
   }
 
   cancelPause() {
@@ -189,7 +189,7 @@ class Tab {
     if (this.server.edit < edit) this.awaitAnswer();
   }
 
-  /** Only a page with a box answers early in its run. Asking again would restart a slow one. */
+  /** Send again after a timeout, but only with a text box: elsewhere it would restart a slow run. */
   awaitAnswer() {
     this.answerTimer ??= setTimeout(() => {
       this.answerTimer = null;
