@@ -12,8 +12,8 @@ from tests.helpers import ROOT
 SMALL_DEMO = f"""
 import sys
 sys.path.insert(0, {str(ROOT / "app")!r})
-import holdings
-holdings.DEMO_TABLE_BYTES, holdings.DEMO_QUOTA_BYTES, holdings.SECONDS_AWAY = 2_000_000, 3_000_000, 1
+import memory_quota as quota
+quota.DEMO_TABLE_BYTES, quota.DEMO_BYTES, quota.SECONDS_AWAY = 2_000_000, 3_000_000, 1
 from ssa_core.cli.main import main
 main()
 """
