@@ -29,7 +29,7 @@ def call(page):
 
 
 @pytest.mark.parametrize(
-    ("js_name", "python_name"), [("formatNumber", "format_number"), ("cellNumber", "cell_number")]
+    ("js_name", "python_name"), [("formatNumber", "format_number"), ("cellNumber", "format_cell")]
 )
 def test_numbers_are_written_alike(call, js_name, python_name):
     values = [*VALUES.tolist(), *(-VALUES[1:]).tolist()]
