@@ -52,7 +52,7 @@ def _ordinal_scale(labels: Sequence[str]) -> list[str]:
 def match_columns(targets: Sequence[str], columns: Sequence[str]) -> dict[str, str]:
     """Match targets to columns by name. A lone column with another name goes to the first."""
     named = match_spellings(targets, columns)
-    return named if named or len(columns) != 1 else {targets[0]: columns[0]}
+    return named if named or len(columns) != 1 else dict.fromkeys(targets[:1], columns[0])
 
 
 def multi_label_warning(column: str, labels: Sequence[str]) -> str:

@@ -24,7 +24,7 @@ def test_a_wheel_holds_one_package_and_serves_the_same_app(page, tmp_path):
     stored = {PurePath(name).stem for name in wheel.namelist() if name.endswith(".safetensors")}
     assert stored == {*registry.built_in(), "frames"}
     wheel.extractall(tmp_path)  # the server starts in this folder, so this copy is the one imported
-    script = "from ssa_core.cli import main; assert main.app.bundled('app').name == '_app'"
+    script = "from ssa_core.cli import main; assert main.app.bundled_folder('app').name == '_app'"
     script += "; main.main()"
     with driver.serve(tmp_path, [sys.executable, "-c", script, "app"]) as server:
         page.goto(server.url)

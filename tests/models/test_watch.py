@@ -39,7 +39,7 @@ def test_the_file_follows_its_recipe_within_its_budget_and_is_no_checkpoint():
 
 def test_each_frames_figures_are_what_its_stored_network_gets_on_dev():
     require_corpora()
-    dev = recipe.examples(backend_of(ssa_core.load(recipe.LENDER, "cpu")), "dev")
+    dev = recipe.examples(backend_of(ssa_core.load(recipe.VECTORS_FROM, "cpu")), "dev")
     for frame, model in models():
         found, stated = dev_metrics_of(backend_of(model), *dev), frame.standing
         figures = [(each.accuracy, each.overlap, each.edge) for each in (found, stated)]
