@@ -14,7 +14,13 @@ import typer
 from checkpoints.corpora import CREDITS, RATIONALES, VECTORS_CREDIT
 from checkpoints.prepare import prepare
 from checkpoints.recipes import RECIPES, Recipe
-from checkpoints.score import AGAINST_RATIONALES, measure_faithfulness, profile_hops, score_corpora
+from checkpoints.score import (
+    AGAINST_RATIONALES,
+    idle_thresholds,
+    measure_faithfulness,
+    profile_hops,
+    score_corpora,
+)
 from ssa_core import Model, SSAError
 from ssa_core.common.errors import quoted
 from ssa_core.models.checkpoint_backend import CheckpointBackend
@@ -62,11 +68,11 @@ def make(
         stored = train_recipe(name, RECIPES[name], seed, device) if train else checkpoint.read(path)
         model = Model(backend := CheckpointBackend(name, stored, "cpu"))
         scores, tests = score_corpora(model, task, split), measure_faithfulness(model, task, split)
-        card = replace(
-            stored.card, scores=scores, faithfulness=tests, profile=profile_hops(backend, task)
-        )
+        profile = profile_hops(backend, task)
+        card = replace(stored.card, scores=scores, faithfulness=tests, profile=profile)
         if train:
-            checkpoint.write(replace(stored, card=card), path)
+            thresholds = idle_thresholds(backend, task, profile)
+            checkpoint.write(replace(stored, card=replace(card, idle_thresholds=thresholds)), path)
         print(name, *scores, *tests, sep="\n  ")
 
 

@@ -34,6 +34,14 @@ def peak_shares(model: Model, aspect: str, split: str) -> np.ndarray:
     return np.asarray(np.mean(hits, axis=0))
 
 
+def idle_shares(model: Model, hop: int, aspect: str, split: str) -> tuple[float, float]:
+    """The shares of reviews in which a hop is idle: those without the aspect, and those with it."""
+    rows = [row for row in REVIEWS.rows(split) if row[aspect] is not None]
+    is_idle = np.array([hop in each.idle for each in model.analyze_many(r["text"] for r in rows)])
+    is_mentioned = np.array([row[aspect] in ("negative", "positive") for row in rows])
+    return float(is_idle[~is_mentioned].mean()), float(is_idle[is_mentioned].mean())
+
+
 def report_aspects(model: Model, split: str) -> dict[str, str]:
     """Measure accuracy and the hops' roles. Each aspect's hop is chosen on dev."""
     result = evaluate_corpus(model, ASPECTS, REVIEWS, split)
@@ -48,6 +56,8 @@ def report_aspects(model: Model, split: str) -> dict[str, str]:
         figures[f"peaks on {aspect}"] = (
             f"hop {hop + 1}: {peak_shares(model, aspect, split)[hop]:.0%}"
         )
+        shares = idle_shares(model, hop, aspect, split)
+        figures[f"idle without {aspect}, and with"] = "{:.1%}, {:.1%}".format(*shares)
     return figures
 
 

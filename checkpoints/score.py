@@ -7,6 +7,7 @@ import numpy as np
 from checkpoints.corpora import RATIONALES, Corpus, Task
 from checkpoints.prepare import gold_labels, tokenise_split
 from ssa_core import Model
+from ssa_core.common.arrays import Encoded
 from ssa_core.common.hop_profile import Profile
 from ssa_core.corpus.evaluation import Evaluation, evaluation_of, scores_of
 from ssa_core.corpus.faithfulness import faithfulness_of, rationales_in
@@ -51,8 +52,18 @@ def measure_faithfulness(model: Model, task: Task, split: str) -> list[Faithfuln
 def profile_hops(backend: CheckpointBackend, task: Task) -> Profile:
     """Profile the hops on the dev splits of the task's corpora."""
     corpora = [corpus for corpus in [*task.corpora, *task.also_profiled] if corpus.profiled]
-    texts = [tokens for corpus in corpora for tokens in tokenise_split(task, corpus, "dev")[0]]
-    return backend.measure_hops([*map(backend.encode, texts)], task.texts_name)[0]
+    texts = [text for corpus in corpora for text in _dev_texts(backend, task, corpus)]
+    return backend.measure_hops(texts, task.texts_name)[0]
+
+
+def idle_thresholds(backend: CheckpointBackend, task: Task, profile: Profile) -> list[float | None]:
+    """Measure on the dev splits of the task's corpora."""
+    corpora = [_dev_texts(backend, task, corpus) for corpus in [*task.corpora, *task.also_profiled]]
+    return backend.measure_idle_thresholds(corpora, profile)
+
+
+def _dev_texts(backend: CheckpointBackend, task: Task, corpus: Corpus) -> list[Encoded]:
+    return [*map(backend.encode, tokenise_split(task, corpus, "dev")[0])]
 
 
 @cache

@@ -65,7 +65,10 @@ class Attention:
     unknown: tuple[int, ...] = ()  # positions of tokens
     read_as: Mapping[int, str] = field(default_factory=dict)  # tokens read as another word
     suggested_checkpoint: str | None = None  # a built-in one that knows the text's language
+    H: Floats | None = None
     M: Floats | None = None
+    idle: tuple[int, ...] = ()  # the hops that found nothing of their kind
+    hop_names: tuple[str, ...] = ()
     prediction: Prediction | None = None
     answers: Mapping[str, Prediction] = field(default_factory=dict)  # if there are several targets
     target: str = ""  # the target that `prediction` is for
@@ -76,8 +79,9 @@ class Attention:
     extra_losses: tuple[str, ...] = ()  # what its training added to the paper's loss, in words
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "A", _read_only_copy(self.A))
-        object.__setattr__(self, "M", None if self.M is None else _read_only_copy(self.M))
+        for name in ("A", "H", "M"):
+            if (matrix := getattr(self, name)) is not None:
+                object.__setattr__(self, name, _read_only_copy(matrix))
         object.__setattr__(self, "read_as", dict(self.read_as))
         object.__setattr__(self, "answers", dict(self.answers))
 
@@ -95,6 +99,11 @@ def shared(A: Floats) -> float:
 def min_penalty(r: int, n: int) -> float:
     """Compute the lower bound of P. It is above zero when there are fewer tokens than hops."""
     return (r - n) + (r / n - 1) ** 2 if n < r else 0.0
+
+
+def max_penalty(r: int) -> int:
+    """Compute the upper bound of P: that of r copies on one word, or of one flat hop."""
+    return max(r * (r - 1), r)
 
 
 def cosines(A: Floats) -> NDArray[np.float64]:

@@ -57,6 +57,7 @@ class TextOutput:
     M: Floats | None = None
     margin_gradient: Floats | None = None  # ∂margin/∂A, where only the forward pass can give it
     notes: tuple[str, ...] = ()
+    idle: tuple[int, ...] = ()  # the hops whose scores say that they found nothing of their kind
 
 
 class Backend(ABC):

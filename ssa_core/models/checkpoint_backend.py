@@ -15,11 +15,13 @@ from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.hop_profile import Profile
 from ssa_core.models.checkpoint_notes import notes_on, suggestion_for
 from ssa_core.models.hop_statistics import HopStatistics, sample_sentences, shuffled_texts
+from ssa_core.models.idle_thresholds import TopScores, idle_threshold
 from ssa_core.models.model import Model
 from ssa_core.network import devices
 from ssa_core.network.batches import pad
 from ssa_core.network.encoders import UNKNOWN, FrozenEncoder
 from ssa_core.network.inference import InferenceNetwork
+from ssa_core.network.network import NetworkOutput
 from ssa_core.pretrained.loading import find_encoder
 from ssa_core.pretrained.word_alignment import SubwordLookup
 from ssa_core.pretrained.word_states import WordStates
@@ -50,6 +52,9 @@ class CheckpointBackend(Backend):
             self._lookup = WordLookup(stored.vocabulary, tokeniser)
         self.network = InferenceNetwork(network, chosen)
         self._fingerprint = builtin_profiles.fingerprint(network)
+        known = builtin_profiles.hop_facts().get(self._fingerprint, builtin_profiles.HopFacts())
+        self.idle_thresholds = card.idle_thresholds or known.idle_thresholds
+        self._hop_names = tuple(known.hop_names)
 
     def tokenise(self, text: str) -> Tokens:
         return self._lookup.tokenise(text)
@@ -66,9 +71,10 @@ class CheckpointBackend(Backend):
     def outputs(self, texts: Sequence[Encoded]) -> Iterator[tuple[int, TextOutput]]:
         for rows, output in self.network.run(texts):
             H, A, M, logits = (tensor.cpu().numpy() for tensor in output)
+            is_idle = self._is_idle(output)
             for i, row in enumerate(rows.tolist()):
-                n = len(texts[row])
-                yield row, TextOutput(A[i, :, :n].copy(), logits[i], H[i, :n], M[i])
+                n, idle = len(texts[row]), tuple(np.flatnonzero(is_idle[i]).tolist())
+                yield row, TextOutput(A[i, :, :n].copy(), logits[i], H[i, :n], M[i], idle=idle)
 
     def vocabulary(self) -> Vocabulary:
         return self._lookup.vocabulary()
@@ -84,6 +90,7 @@ class CheckpointBackend(Backend):
             read_as=self._lookup.read_as(tokens, encoded),
             notes=tuple(notes_on(self.card, self._vocabulary, tokens, ids)),
             suggested_checkpoint=suggestion_for(self.card, tokens.text, ids),
+            hop_names=self._hop_names,
             extra_losses=describe_extra_losses(self.card),
         )
 
@@ -148,6 +155,36 @@ class CheckpointBackend(Backend):
             on_stop_words[rows] = (A * is_stop_word[:, None]).sum(axis=-1)
         profile = Profile(corpus, len(texts), statistics.profiles(on_stop_words))
         return profile, statistics.positional_hops()
+
+    def measure_idle_thresholds(
+        self, corpora: Sequence[Sequence[Encoded]], profile: Profile
+    ) -> list[float | None]:
+        """Find for each hop, from some lists of texts, the top score below which it is idle."""
+        if self.card.config.pooling == "max":
+            return []
+        by_corpus = [self._top_scores(texts, profile) for texts in corpora]
+        return [idle_threshold(of_hop) for of_hop in zip(*by_corpus, strict=True)]
+
+    def _top_scores(self, texts: Sequence[Encoded], profile: Profile) -> list[TopScores]:
+        vocabulary, lengths = self.vocabulary(), np.array([len(text) for text in texts])
+        top_scores = np.zeros((len(texts), self.card.config.r), dtype=np.float32)
+        peak_words = np.zeros(top_scores.shape, dtype=np.int32)
+        for rows, output in self.network.run(texts):
+            top_scores[rows] = self.network.top_scores(output)
+            for row, peaks in zip(rows, output.A.argmax(dim=-1).tolist(), strict=True):
+                peak_words[row] = vocabulary.word_ids(texts[row])[peaks]
+        return [
+            TopScores(scores, lengths, np.isin(words, vocabulary.encode(hop.words)))
+            for scores, words, hop in zip(top_scores.T, peak_words.T, profile.hops, strict=True)
+        ]
+
+    def _is_idle(self, output: NetworkOutput) -> np.ndarray:
+        thresholds = np.array(
+            self.idle_thresholds, dtype=float
+        )  # None is NaN, which nothing is under
+        if np.isnan(thresholds).all():
+            return np.zeros(output.A.shape[:2], dtype=bool)
+        return self.network.top_scores(output) < thresholds
 
     def _word_ids(self, texts: Sequence[Encoded]) -> Ids:
         return self.network.word_ids(pad(texts)).numpy()

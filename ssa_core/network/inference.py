@@ -11,6 +11,7 @@ from ssa_core.network import batches
 from ssa_core.network.devices import device_context
 from ssa_core.network.encoders import VECTORS_KEY
 from ssa_core.network.network import Network, NetworkOutput
+from ssa_core.nn import StructuredSelfAttention
 
 
 class InferenceNetwork:
@@ -18,10 +19,8 @@ class InferenceNetwork:
 
     def __init__(self, network: Network, device: torch.device) -> None:
         self.device = device
-        with (
-            device_context(device),
-            torch.inference_mode(False),
-        ):  # or no gradient could pass through it
+        # A copy made in inference mode would let no gradient pass.
+        with device_context(device), torch.inference_mode(False):
             self._network = copy.deepcopy(network).to(device).eval().requires_grad_(False)
 
     def trainable_copy(self) -> Network:
@@ -30,6 +29,15 @@ class InferenceNetwork:
 
     def run(self, texts: Sequence[Encoded]) -> Iterator[tuple[Indices, NetworkOutput]]:
         return batches.run(self._network, texts)
+
+    def top_scores(self, output: NetworkOutput) -> Floats:
+        """Compute each hop's largest score before the softmax, of shape (batch, r)."""
+        layer = self._network.attention
+        assert isinstance(layer, StructuredSelfAttention)
+        with device_context(self.device):
+            peaks = output.H.take_along_dim(output.A.argmax(dim=-1, keepdim=True), dim=1)
+            scores: Floats = (layer.W_s1(peaks).tanh() * layer.W_s2.weight).sum(-1).cpu().numpy()
+        return scores
 
     def word_ids(self, ids: Tensor) -> Tensor:
         return self._network.encoder.word_ids(ids)

@@ -1,7 +1,8 @@
-"""The profiles of the built-in checkpoints of format 1, whose files have no room for one."""
+"""What is known of the built-in checkpoints' hops beyond their files, which never change."""
 
 import hashlib
 import json
+from dataclasses import dataclass, field
 from functools import cache
 
 from ssa_core.common.folders import bundled_folder
@@ -10,6 +11,13 @@ from ssa_core.common.json_decoding import from_json
 from ssa_core.network.network import Network
 
 FILE = bundled_folder("checkpoints") / "profiles.json"
+HOPS_FILE = FILE.with_name("hops.json")
+
+
+@dataclass(frozen=True)
+class HopFacts:
+    idle_thresholds: list[float | None] = field(default_factory=list)
+    hop_names: list[str] = field(default_factory=list)
 
 
 def fingerprint(network: Network) -> str:
@@ -19,6 +27,13 @@ def fingerprint(network: Network) -> str:
 
 @cache
 def profiles() -> dict[str, Profile]:
-    """Read the stored profiles, keyed by fingerprint."""
+    """Read the profiles of the checkpoints of format 1, keyed by fingerprint."""
     entries = json.loads(FILE.read_text(encoding="utf-8"))
     return {entry["fingerprint"]: from_json(Profile, entry) for entry in entries}
+
+
+@cache
+def hop_facts() -> dict[str, HopFacts]:
+    """Read each checkpoint's idle thresholds and any names of its hops, keyed by fingerprint."""
+    entries = json.loads(HOPS_FILE.read_text(encoding="utf-8"))
+    return {entry["fingerprint"]: from_json(HopFacts, entry) for entry in entries}

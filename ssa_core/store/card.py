@@ -90,6 +90,7 @@ class Card:
     profile: Profile | None = None
     encoder: EncoderIdentity | None = None
     positional_hops: list[int] = field(default_factory=list)  # in the profile's corpus
+    idle_thresholds: list[float | None] = field(default_factory=list)  # of each hop's top score
 
     @property
     def all_targets(self) -> list[Target]:

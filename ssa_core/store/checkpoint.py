@@ -173,6 +173,8 @@ def _parse_card(header: dict[str, Any], name: str) -> Card:
         raise ValueError("its targets are too many, or share a name")
     if card.tokeniser not in (1, 2) or (card.profile and len(card.profile.hops) != card.config.r):
         raise ValueError("its tokeniser or its profile is not one that it could have")
+    if len(card.idle_thresholds) not in (0, card.config.r if card.config.pooling != "max" else 0):
+        raise ValueError("its idle thresholds are not one for each hop")
     return card
 
 

@@ -58,6 +58,7 @@ def with_scores(stored: Checkpoint, plan: Plan) -> Checkpoint:
     texts = [*plan.data.dev.texts, *plan.data.train.texts][:MAX_PROFILED_TEXTS]
     profile, positional = backend.measure_hops(texts, "texts of its own table")
     card = replace(stored.card, scores=scores, profile=profile, positional_hops=positional)
+    card = replace(card, idle_thresholds=backend.measure_idle_thresholds([texts], profile))
     return replace(stored, card=card)
 
 
