@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ssa_core import Analysis, Comparison, Replay, watch
 from ssa_core.models.watch import built_in_frames
-from ssa_core.render.web.bundling import to_jsonable
+from ssa_core.render.web.bundling import to_json
 from ssa_core.results.analysis import for_target
 from ssa_core.results.exports import scene
 from ssa_core.results.replay import replay_scene
@@ -31,11 +31,11 @@ class Picture:
         result = self.result
         return result.attention.suggested_checkpoint if isinstance(result, Analysis) else None
 
-    def to_json(self) -> dict[str, object]:
+    def to_json(self) -> str:
         """What web/hop-view.js draws."""
         if isinstance(self.result, Replay):
-            return {"replay": to_jsonable(replay_scene(self.result))}
-        return {"scene": to_jsonable(scene(self.result))}
+            return to_json({"replay": replay_scene(self.result)})
+        return to_json({"scene": scene(self.result)})
 
 
 def picture_for(request: PictureRequest) -> Picture:

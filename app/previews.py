@@ -43,7 +43,7 @@ def _answer(message: str) -> str:
         with suppress(SSAError, RuntimeError, TypeError, ValueError):
             picture = picture_for(from_json(PictureRequest, json.loads(message)))
             if not picture.suggested_checkpoint:
-                return json.dumps(picture.to_json(), allow_nan=False)
+                return picture.to_json()
     return "null"
 
 

@@ -171,7 +171,7 @@ def _pointing(browser: Browser, server: driver.Server) -> Iterator[Measurement]:
 
     with visit(browser, f"{server.url}/?model=sentiment-30") as page:
         _fill(page, page.locator("textarea"), page.locator(".text"), LONG)
-        frame = statistics.median(page.locator(".names > *").evaluate_all(_POINT))
+        frame = statistics.median(page.locator(".hop-row .name").evaluate_all(_POINT))
         yield under("Pointing at a hop, 30 hops and 2,000 tokens", frame, "ms", FRAME)
         for name in built_in():
             page.goto(f"{server.url}/?model={name}")

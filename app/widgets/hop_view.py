@@ -4,6 +4,8 @@
 option `answerable` lets a click on one of several answers choose the visitor's target.
 """
 
+import json
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -20,7 +22,7 @@ JSON = dict[str, Any]  # a scene as it comes from the process that trains
 
 def picture_view(picture: Picture, key: str, previews: bool = False, **options: Any) -> None:
     """With `previews`, the browser repeats the picture's request for each key, with no rerun."""
-    visitor, data = state.visitor(), picture.to_json()
+    visitor, data = state.visitor(), json.loads(picture.to_json())
     visitor.result = picture.result
     if previews:
         request = to_jsonable(replace(picture.request, text=""))
@@ -35,10 +37,11 @@ def hop_view(
     key: str = "hop_view",
     classes: str = "",
     large: bool = False,
+    on_stage: Callable[[str], None] | None = None,
     **options: Any,
 ) -> None:
-    """`large` is for presenting."""
-    _draw({"scene": to_jsonable(scene)}, key, large, options | {"classes": classes})
+    """`large` is for presenting. With `on_stage`, the titles of the flow's stages are links."""
+    _draw({"scene": to_jsonable(scene)}, key, large, options | {"classes": classes}, on_stage)
 
 
 def replay_view(scene: ReplayScene | JSON, key: str, large: bool = False, **options: Any) -> None:
@@ -46,13 +49,25 @@ def replay_view(scene: ReplayScene | JSON, key: str, large: bool = False, **opti
     _draw({"replay": to_jsonable(scene)}, key, large, options)
 
 
-def _draw(data: JSON, key: str, large: bool, options: JSON) -> None:
+def _draw(
+    data: JSON, key: str, large: bool, options: JSON, on_stage: Callable[[str], None] | None = None
+) -> None:
     def choose_target() -> None:
         if answer := state.widget_value(key).get("answer"):
             state.visitor().target = str(answer["target"])
             state.visitor().needs_page_run = True
 
+    def choose_stage() -> None:
+        if on_stage and (stage := state.widget_value(key).get("stage")):
+            on_stage(str(stage))
+            state.visitor().needs_page_run = True
+
     classes = options.get("classes", "bare" if "replay" in data else "")
-    options = {"pageKeys": True, "linked": True} | options
+    options = {"pageKeys": True, "linked": True, "hasStageLinks": bool(on_stage)} | options
     options["classes"] = f"{classes} large" if large else classes
-    component("hop-view")(key=key, data=data | {"options": options}, on_answer_change=choose_target)
+    component("hop-view")(
+        key=key,
+        data=data | {"options": options},
+        on_answer_change=choose_target,
+        on_stage_change=choose_stage,
+    )

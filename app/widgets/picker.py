@@ -68,5 +68,4 @@ def picker(label: str, which: str, alone: bool = False, files: bool = True) -> N
         else:
             setattr(visitor, which, state.SideChoice(chosen))
 
-    width = 270 if alone else 195
-    model_menu(label, opened, list(heads), key=key, on_change=choose, width=width)
+    model_menu(label, opened, list(heads), key=key, on_change=choose, width=270)

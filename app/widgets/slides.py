@@ -19,7 +19,7 @@ from widgets.hop_view import picture_view
 from widgets.line_list import open_line
 from widgets.messages import literal, show_errors
 from widgets.stepper import stepper
-from widgets.what_if import what_if
+from widgets.what_if import strongest_word, what_if
 
 
 def _analyze(text: str) -> Analysis:
@@ -32,7 +32,12 @@ def _one_model(text: str, shown: str) -> None:
     if shown == "evidence" and not hasattr(picture.result, "evidence"):
         st.info(literal(f"{visitor.model} gives no gradient, so it has no evidence to show."))
     else:
-        picture_view(picture, f"slide_{shown}", map=shown)
+        picture_view(picture, f"slide_{shown}", map=shown, view="hops")
+
+
+def _flow(text: str) -> None:
+    request = PictureRequest("explore", text, [state.visitor().model], state.visitor().target)
+    picture_view(picture_for(request), "slide_flow", view="flow")
 
 
 def _pair(text: str, left: str, right: str) -> None:
@@ -51,8 +56,7 @@ def _play(text: str, slider: str) -> None:
 def _what_if(text: str) -> None:
     """The strongest word comes struck out, since a clicker could not do that."""
     result = _analyze(text)
-    strongest = int(getattr(result, "evidence", result.A).sum(axis=0).argmax())
-    what_if(result, [strongest] if len(result.tokens) > 1 else [])
+    what_if(result, strongest_word(result), takes_focus=True)
 
 
 SLIDES: dict[str, Callable[[str], None]] = {
@@ -65,6 +69,7 @@ SLIDES: dict[str, Callable[[str], None]] = {
     "Too much penalty": partial(_pair, left="sentiment", right="sentiment-strong"),
     "Do the top words matter?": lambda text: deletion_chart(_analyze(text)),
     "What if": _what_if,
+    "The whole network": _flow,
 }
 EXPLORE, COMPARE, WATCH = 1, 3, 5  # the slide for which each page shows its own picture
 

@@ -7,6 +7,7 @@ import streamlit as st
 import state
 from ssa_core import Analysis, SSAError
 from ssa_core.common.formatting import describe_change
+from ssa_core.render.hop_colours import hop_hues, text_colours
 from ssa_core.render.web.bundling import to_jsonable
 from ssa_core.results.exports import scene
 from widgets.component import component
@@ -15,8 +16,14 @@ from widgets.messages import literal
 KEY = "what_if"
 
 
-def what_if(result: Analysis, struck: Sequence[int] = ()) -> None:
-    """`struck` are the tokens that are struck out at first."""
+def strongest_word(result: Analysis) -> list[int]:
+    """The token that supports the answer most, unless it is the only one."""
+    strongest = int(getattr(result, "evidence", result.A).sum(axis=0).argmax())
+    return [strongest] if len(result.tokens) > 1 else []
+
+
+def what_if(result: Analysis, struck: Sequence[int] = (), takes_focus: bool = False) -> None:
+    """`struck` are the tokens that are struck out at first. A slide `takes_focus`."""
     before, attention, large = result.probabilities, result.attention, state.visitor().presenting
     if attention.target and not large:
         hint = f"The answer for {attention.target}. Click another above to test that one."
@@ -37,9 +44,13 @@ def what_if(result: Analysis, struck: Sequence[int] = ()) -> None:
         "gaps": pane.gaps,
         "shading": shown.overall,
         "pushes": shown.hop_totals if attention.ablation_drops else [],  # a chip for each
+        "names": [role.name for role in pane.roles],
+        "hues": hop_hues(pane),
+        "numbers": text_colours(pane, "attention").numbers,
         "result_id": result_id,
         "removed": removed,
         "outcome": outcome,
         "large": large,
+        "takes_focus": takes_focus,
     }
     component("what-if")(key=KEY, data=to_jsonable(data), on_removed_change=lambda: None)

@@ -34,7 +34,10 @@ def analyze(
         Path | None,
         typer.Option(help="Write a .pdf, .png, .svg, .html, .tex, .json, .npz or .csv file."),
     ] = None,
-    show: Annotated[str, typer.Option(help="attention or evidence.")] = "attention",
+    show: Annotated[str, typer.Option(help="attention, mean or evidence.")] = "attention",
+    view: Annotated[
+        str, typer.Option(help="hops, or flow: a figure of the whole network.")
+    ] = "hops",
     hops: Annotated[
         list[str] | None, typer.Option("--hops", "--hop", help="One or two to pin, as in 3 or 2,5.")
     ] = None,
@@ -55,6 +58,8 @@ def analyze(
     if out:
         out = as_path(out)
         require_different_file(out, file, "the text's file")
+    if view == "flow" and not out:
+        raise SSAError("A terminal cannot draw the whole network. Add --out, as in --out flow.pdf.")
     if right_hops and not against:
         raise SSAError("--right-hops are those of a second checkpoint. Name one with --against.")
     limit = limits.LINES_CHARACTERS if lines else limits.TEXT_CHARACTERS
@@ -72,7 +77,7 @@ def analyze(
         target_of(models[0], target)  # raises the error for an unknown target
     sides = panels_of(result)[0].sides
     pinned = list(map(_parse_hops, [hops, right_hops or hops], sides))
-    display = display_options_for(result, show, pinned, square)
+    display = display_options_for(result, show, pinned, square, view)
     if out:
         content = export(result, out.suffix.lower(), display, figure_size, warn=print_stderr)
         write_atomically(out, content)

@@ -9,6 +9,7 @@ LINE_END = regex.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
 # Controls would steer a terminal or break XML, and an override would reverse the words after it.
 UNPRINTABLE = regex.compile(r"[\p{Cc}--[\n\t]]|[\p{Cs}\ufffe\uffff]", regex.V1)
 DIRECTION = regex.compile(r"[\u202a-\u202e\u2066-\u2069]")
+NEGLIGIBLE = 1e-4
 _GRAPHEME = regex.compile(r"\X")
 
 
@@ -53,8 +54,8 @@ def format_accuracy(accuracy: float | None) -> str:
 
 def format_number(value: float) -> str:
     """Format with two decimals, or two significant digits if it would otherwise read as zero."""
-    if value == 0:
-        return "0"
+    if abs(value) < NEGLIGIBLE:
+        return "≈ 0" if value else "0"
     return (f"{value:.2f}" if abs(value) >= 0.05 else f"{value:.2g}").replace("-", "−")
 
 
@@ -64,7 +65,7 @@ def format_setting(value: object) -> str:
 
 
 def format_signed(value: float) -> str:
-    return f"{value:+.2f}".replace("-", "−")
+    return "0.00" if abs(value) < 0.005 else f"{value:+.2f}".replace("-", "−")
 
 
 def format_cell(value: float) -> str:
@@ -89,8 +90,9 @@ def format_prediction(label: str, probabilities: dict[str, float]) -> str:
 def describe_change(before: dict[str, float], after: dict[str, float]) -> dict[str, str]:
     """Describe two predictions, and how the probability of the first one's label changed."""
     old, new = (max(side, key=side.__getitem__) for side in (before, after))
-    points = round(100 * (after[old] - before[old]))
-    moved = f"{'gains' if points > 0 else 'loses'} {count(abs(points), 'point')}"
+    points = round(100 * after[old]) - round(100 * before[old])  # of the percentages as shown
+    about = "" if all(0.005 < side[old] < 0.995 for side in (before, after)) else "about "
+    moved = f"{'gains' if points > 0 else 'loses'} {about}{count(abs(points), 'point')}"
     change = f"{truncate(old, 24)} {moved}" if points else ""
     return {
         "before": format_prediction(old, before),

@@ -1,5 +1,10 @@
 """Message templates that Python and the live page share. `ssa site` sends them as data."""
 
+INTRODUCTION = (
+    "See how a neural network reads a text to classify it: its attention is the weight that it "
+    "gives each word, and each of its hops is one such reading, in its own colour."
+)
+
 # A text that cannot be read
 EMPTY = "The text is empty. Type or paste at least one word."
 TOO_LONG = "The text has {count} {unit}, and the limit is {limit}. Shorten it, or read it in parts."
@@ -20,15 +25,30 @@ MAX_POOLING = (
 
 # The statistics, and the effect of switching a hop off
 OVERLAP_HELP = "0 if the {row}s read different words, 1 if they are copies."
-PENALTY_HELP = "Focus grows as {row}s spread out, shared as they repeat."
+PENALTY_HELP = "0 if each {row} keeps to one word of its own, and {most} at worst."
 FLOOR = "{r} {row}s must share {tokens}, so it cannot be under {least}."
-PARTS = "= focus {focus} + shared {shared}"
+PARTS = "{focus} for spreading out, {shared} for sharing words"
 ABLATION_SAME = "Switch it off here, and “{label}” stays at {before}."
 ABLATION_CHANGE = "Switch it off here, and “{label}” goes from {before} to {after}."
+PUSH_BY_ABLATION = "A bar shows how much a hop matters, measured by switching it off."
+PUSH_BY_EVIDENCE = "A bar shows how much a hop matters, estimated from its evidence."
+OTHER = "other"
+
+# A hop whose scores are low
+IDLE = "found nothing of its kind"
+IDLE_BUT_DECISIVE = "a weak match, but matters most"
+
+# The picture of the whole network
+FLOW_HELP = "A wider ribbon is more attention on a word, or a stronger push on the answer."
+FLOW_SOME_TOKENS = (
+    "Of {n} tokens, the {shown} with most attention are drawn. They have {share} of it."
+)
+FLOW_SOME_HOPS = "Only the first {shown} of the {r} {row}s are drawn."
+FLOW_UNITS = "stripes: the size of {shown} of the {width} numbers"
 
 # The titles and captions of the heatmaps
 ATTENTION = "Where it looks"
-ATTENTION_HELP = "Each hop shares out a weight of 1 among the tokens."
+ATTENTION_HELP = "Each hop shares out a weight of 1 among the tokens: that is its attention."
 EVIDENCE = "What counts"
 EVIDENCE_HELP = "After each row, that hop's push: + to {high}, − to {low}."
 ROOT_SCALE = "{title}, square-root scale"

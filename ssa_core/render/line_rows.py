@@ -41,4 +41,4 @@ def line_rows_legend(lines: Sequence[LineRow]) -> Legend:
 
 
 def _shade_weights(weights: Floats) -> Shading:
-    return shade([weights], "mean weight", ("blue",), top=SCALE_MAX)[0]
+    return shade([weights], "mean weight", ("slate",), top=SCALE_MAX)[0]

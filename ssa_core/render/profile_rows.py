@@ -33,7 +33,7 @@ def build_profile_tables(
     """Build a table from each survey's `hops` and texts, on one colour scale."""
     positions = [np.array(hops["where"].tolist(), dtype=np.float32) for hops, _ in surveys]
     top = max(3, *(float(matrix.max()) for matrix in positions))
-    shadings = shade(positions, "times an even share", ("blue",), top)
+    shadings = shade(positions, "times an even share", ("slate",), top)
     return [
         ProfileTable(_rows(hops, texts), shading)
         for (hops, texts), shading in zip(surveys, shadings, strict=True)

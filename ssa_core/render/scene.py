@@ -11,7 +11,8 @@ from ssa_core.common import phrases
 from ssa_core.common.arrays import Floats
 from ssa_core.common.formatting import format_signed, printable, truncate, visible_token
 from ssa_core.render.alignment import align
-from ssa_core.render.roles import Role, build_roles
+from ssa_core.render.flow import Flow, build_flow
+from ssa_core.render.roles import PushAxis, Role, build_push_axis, build_roles
 from ssa_core.render.shading import Shading, shade
 from ssa_core.render.stats import Answer, Stat, build_answers, build_stats, comparison_remarks
 
@@ -49,6 +50,7 @@ class Pane:
     notes: list[str]
     answers: list[Answer]  # one for each target, if the model has several
     roles: list[Role]  # one for each hop, or none
+    push_axis: PushAxis | None
     read_as: dict[str, str]  # the word that was substituted for a token, by token index
     substitutions: list[str]  # each distinct substitution, as a phrase
 
@@ -62,7 +64,13 @@ class Pane:
     @property
     def summary(self) -> str:
         """The short summary, followed by the two terms of P."""
-        return f"{self.short_summary} {self.stats[-1].detail}"
+        return f"{self.short_summary} ({self.stats[-1].detail})"
+
+    @property
+    def idle_notes(self) -> list[str]:
+        """A sentence for each hop whose scores are low, for formats that have no rows."""
+        roles = enumerate(self.roles, start=1)
+        return [f"{self.row.title()} {number}: {role.note}." for number, role in roles if role.note]
 
     @property
     def lines(self) -> list[str]:
@@ -85,6 +93,7 @@ class Scene:
     headline: str = ""
     difference: Difference | None = None
     remarks: list[str] = field(default_factory=list)
+    flow: Flow | None = None  # only with one pane
 
 
 def build_scene(sides: Sequence[Attention], headline: str = "") -> Scene:
@@ -93,7 +102,7 @@ def build_scene(sides: Sequence[Attention], headline: str = "") -> Scene:
     groups = alignment.groups if alignment else [list(range(len(sides[0].tokens)))]
     panes = build_panes(sides, groups)
     if alignment is None:
-        return Scene(panes, printable(headline))
+        return Scene(panes, printable(headline), flow=build_flow(sides[0]))
     difference = _difference(panes, alignment.labels) if alignment.related else None
     return Scene(panes, printable(headline), difference, comparison_remarks(sides))
 
@@ -124,6 +133,7 @@ def build_panes(sides: Sequence[Attention], groups: Sequence[list[int]]) -> list
             notes=[printable(note) for note in side.notes],
             answers=build_answers(side),
             roles=build_roles(side),
+            push_axis=build_push_axis(side),
             read_as={str(i): word for i, word in read_as.items()},
             substitutions=list(dict.fromkeys(substitutions)),
         )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ssa_core.common import phrases
 from ssa_core.common.arrays import Floats
-from ssa_core.common.formatting import format_number
+from ssa_core.common.formatting import NEGLIGIBLE, format_number
 
 RGB = tuple[int, int, int]
 
@@ -18,8 +18,23 @@ LEVELS = 32
 UNDERLINED = -4  # a word at or below this level is underlined, so the sign needs no colour
 MIN_ANNOTATED_LEVEL = 6  # a cell at or above this absolute level shows its value
 
+# The hops' colours are the same in both themes. They differ in lightness as well as in hue, and a
+# test holds them apart under each kind of colour blindness.
+_HOP_COLOURS: dict[str, RGB] = {
+    "hop1": (24, 198, 142),
+    "hop2": (250, 206, 48),
+    "hop3": (84, 132, 255),
+    "hop4": (236, 92, 36),
+    "hop5": (216, 144, 224),
+    "hop6": (140, 218, 253),
+    "hop7": (191, 228, 155),
+    "hop8": (162, 132, 114),
+}
+HOP_HUES = tuple(_HOP_COLOURS)
+
 # A shade is a hue laid over the paper, at an opacity of level / LEVELS. At full strength each
-# still leaves the ink a contrast of 4.5. Orange is only ever set against a cool hue.
+# still leaves the ink a contrast of 4.5; in the dark theme, the ink on a bright hop's colour turns
+# black. Orange is only ever set against a cool hue.
 PALETTES: dict[str, dict[str, RGB]] = {
     "light": {
         "paper": (255, 255, 255),
@@ -28,6 +43,8 @@ PALETTES: dict[str, dict[str, RGB]] = {
         "violet": (160, 116, 246),
         "teal": (16, 172, 164),
         "orange": (246, 138, 40),
+        "slate": (126, 138, 160),
+        **_HOP_COLOURS,
     },
     "dark": {
         "paper": (15, 18, 25),
@@ -36,6 +53,8 @@ PALETTES: dict[str, dict[str, RGB]] = {
         "violet": (128, 80, 226),
         "teal": (4, 124, 122),
         "orange": (178, 84, 8),
+        "slate": (98, 110, 134),
+        **_HOP_COLOURS,
     },
 }
 
@@ -46,6 +65,7 @@ class Legend:
     hues: tuple[str, ...]  # one hue, or those of negative and of positive values
     ticks: tuple[str, str, str]  # at the two ends of the bar and at its middle
     ends: tuple[str, str] = ("", "")  # labels for the negative and the positive end
+    stripes: tuple[str, ...] = ()  # several hues on this one scale, each a stripe of the bar
 
     @property
     def extremes(self) -> tuple[str, str]:
@@ -80,7 +100,7 @@ def shade(
 ) -> list[Shading]:
     """Shade matrices on one colour scale. A square-root scale keeps small weights visible."""
     largest = max(float(np.abs(matrix).max()) for matrix in matrices)
-    top = top or largest or 1.0
+    top = max(top or largest or 1.0, 10 * NEGLIGIBLE)  # so that the ticks are not all "≈ 0"
     if len(hues) == 2:
         ticks = (format_number(-top), "0", f"+{format_number(top)}")
     else:
@@ -101,6 +121,10 @@ def blend(hue: str, opacity: float, theme: str = "light") -> RGB:
     pairs = zip(palette["paper"], palette[hue], strict=True)
     red, green, blue = (round(paper + (full - paper) * opacity) for paper, full in pairs)
     return red, green, blue
+
+
+def shade_colour(hue: str, level: int) -> RGB:
+    return blend(hue, abs(level) / LEVELS)
 
 
 def to_hex(colour: RGB) -> str:

@@ -7,6 +7,7 @@ from ssa_core.attention import (
     Attention,
     Prediction,
     focus,
+    max_penalty,
     min_penalty,
     overlap,
     shared,
@@ -55,9 +56,11 @@ def build_answers(side: Attention) -> list[Answer]:
 
 def build_stats(side: Attention) -> list[Stat]:
     A, cosine, row = side.A, overlap(side.A), side.row
-    focus_term, shared_term = round(focus(A), 2), round(shared(A), 2)  # so that the sum adds up
-    penalty_meaning, (r, n) = phrases.PENALTY_HELP.format(row=row), A.shape
-    if n < r and sums_to_one(A).all():
+    focus_term, shared_term, (r, n) = focus(A), shared(A), A.shape
+    penalty_meaning = phrases.PENALTY_HELP.format(row=row, most=f"{max_penalty(r):,}")
+    if not sums_to_one(A).all():
+        penalty_meaning = "It is meant for rows that sum to 1."
+    elif n < r:
         least = f"{min_penalty(r, n):.2f}"
         penalty_meaning = phrases.FLOOR.format(r=r, row=row, tokens=count(n, "token"), least=least)
     stats = [
@@ -73,7 +76,10 @@ def build_stats(side: Attention) -> list[Stat]:
             f"{focus_term + shared_term:.2f}",
             phrases.PARTS.format(focus=f"{focus_term:.2f}", shared=f"{shared_term:.2f}"),
             penalty_meaning,
-            [part / (focus_term + shared_term or 1) for part in (focus_term, shared_term)],
+            [
+                part / max(max_penalty(r), focus_term + shared_term)
+                for part in (focus_term, shared_term)
+            ],
         ),
     ]
     return [_prediction_stat(side.prediction, side.target), *stats] if side.prediction else stats
@@ -82,7 +88,7 @@ def build_stats(side: Attention) -> list[Stat]:
 def _prediction_stat(prediction: Prediction, target: str) -> Stat:
     ranked = sorted(prediction.probabilities.items(), key=lambda item: -item[1])
     best, *others = [format_prediction(label, prediction.probabilities) for label, _ in ranked]
-    meaning = "The model's answer, and how sure it is."
+    meaning = "How sure the model is."
     if _lacks_neutral(prediction):
         meaning = f"It {NO_NEUTRAL}"
     if target:

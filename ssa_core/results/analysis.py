@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -125,15 +126,14 @@ class Analysis(View):
     @cached_property
     def attention(self) -> Attention:
         """The frozen data that pictures and files are made from."""
-        attention = self._attention
+        fields: dict[str, Any] = {"H": self._forward.output.H}
         with suppress(Unsupported):
-            evidence = Evidence(self.evidence, self.label, self.runner_up)
-            attention = replace(attention, evidence=evidence)
+            fields["evidence"] = Evidence(self.evidence, self.label, self.runner_up)
         with suppress(Unsupported):
-            attention = replace(attention, ablation_drops=self._ablation_drops())
+            fields["ablation_drops"] = self._ablation_drops()
         with suppress(Unsupported):
-            attention = replace(attention, profile=self._backend.profile)
-        return attention
+            fields["profile"] = self._backend.profile
+        return replace(self._attention, **fields)
 
     def what_if(
         self, without_words: Iterable[int] = (), without_hops: Iterable[int] = ()
@@ -186,6 +186,7 @@ class Analysis(View):
             text=self.text,
             notes=forward.output.notes,
             M=forward.output.M,
+            idle=forward.output.idle,
             settings=self._backend.settings,
             prediction=self._prediction if self._backend.targets else None,
             answers={target: answer._prediction for target, answer in several.items()},
@@ -230,7 +231,7 @@ def for_target(result: Analysis, target: str | None) -> Analysis:
 
 
 def attention_without_evidence(result: Analysis) -> Attention:
-    """A result's attention, less the evidence, ablations and profile, which cost further work."""
+    """A result's attention, less H, the evidence, ablations and profile, which cost more."""
     return result._attention
 
 

@@ -41,19 +41,22 @@ class Exportable:
         hops: Iterable[int] | Iterable[Iterable[int]] | None = None,
         square: str = "product",
         dpi: float = FigureSize.dpi,
+        view: str = "hops",
     ) -> None:
         """Write a figure, an interactive page or the numbers to a file.
 
         Args:
             path: Its ending chooses the format: .pdf, .png, .svg, .html, .tex, .json, .npz or .csv.
             width: A figure's width, in inches.
-            show: "attention" or "evidence", which shades the text and the rows.
-            hops: One or two hops, from 0, to shade the text with in place of the mean of all. A
-                comparison also takes a list for each side.
+            show: What shades the text: "attention" for each hop's colour, "mean" for the mean of
+                the hops, or "evidence", which also shades the rows.
+            hops: One or two hops, from 0, to shade the text with in place of all. A comparison
+                also takes a list for each side.
             square: What the AAᵀ matrix shows: "product", "identity" (AAᵀ − I) or "cosine".
             dpi: A PNG's resolution.
+            view: "hops", or "flow" for the whole network in one picture, which takes one model.
         """
-        path, options = as_path(path), display_options_for(self, show, hops, square)
+        path, options = as_path(path), display_options_for(self, show, hops, square, view)
         warn = partial(warnings.warn, stacklevel=3)
         write_atomically(
             path, export(self, path.suffix.lower(), options, FigureSize(width, dpi), warn)
@@ -90,9 +93,13 @@ def scene(subject: Exportable) -> Scene:
     return only
 
 
-def display_options_for(subject: Exportable, show: str, hops: Any, square: str) -> DisplayOptions:
+def display_options_for(
+    subject: Exportable, show: str, hops: Any, square: str, view: str
+) -> DisplayOptions:
     """A script's choices, checked against what there is to show."""
-    options, panels = DisplayOptions(show, square), panels_of(subject)
+    options, panels = DisplayOptions(show, square, view=view), panels_of(subject)
+    if view == "flow" and any(len(panel.sides) > 1 for panel in panels):
+        raise SSAError("The whole network is drawn for one model. Save each side on its own.")
     if show == "evidence":
         for side in (side for panel in panels for side in panel.sides):
             if side.evidence is None:
@@ -140,6 +147,8 @@ def export(
         case ".html":
             return html_export.document(scenes(subject), options).encode()
         case ".tex":
+            if options.view == "flow":
+                warn("LaTeX has the shaded text alone. For the whole network, choose PDF.")
             return latex.snippet(scenes(subject), options).encode()
         case ".csv":
             return spreadsheet.as_csv(serialisation.token_rows(contents))

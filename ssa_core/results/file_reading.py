@@ -22,7 +22,7 @@ from ssa_core.text.normalise import replace_surrogates
 _FIELDS = (
     *("tokens", "A", "text", "checkpoint", "unknown", "notes", "M", "labels"),
     *("probabilities", "evidence", "evidence_towards", "evidence_against"),
-    *("target", "answers", "read_as", "profile", "falls", "row"),
+    *("target", "answers", "read_as", "profile", "falls", "row", "idle", "hop_names"),
 )
 _REMEDY = 'Give a JSON or NPZ file with "tokens" and "A", or one that Share made.'
 _EXTRA_FIELDS_IGNORED = (
@@ -158,13 +158,21 @@ def _with_hop_fields(attention: Attention, record: Record) -> Attention:
     r, n = attention.A.shape
     profile = from_json(Profile | None, _nested(record.get("profile")))
     drops = from_json(list[float], record.get("falls", [])) if attention.prediction else []
-    if (profile and len(profile.hops) != r) or len(drops) not in (0, r):
+    idle = sorted(set(from_json(list[int], record.get("idle", []))) & set(range(r)))
+    names = from_json(list[str], record.get("hop_names", []))
+    if (profile and len(profile.hops) != r) or not {len(drops), len(names)} <= {0, r}:
         raise ValueError("not of these hops")
     words = from_json(list[str], record.get("read_as", []))[:n]
     read_as = {i: word for i, word in enumerate(words) if word}
     row = "head" if record.get("row") == "head" else "hop"
     return replace(
-        attention, profile=profile, ablation_drops=tuple(drops), read_as=read_as, row=row
+        attention,
+        profile=profile,
+        ablation_drops=tuple(drops),
+        read_as=read_as,
+        row=row,
+        idle=tuple(idle),
+        hop_names=tuple(names),
     )
 
 

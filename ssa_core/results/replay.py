@@ -55,7 +55,7 @@ class Replay:
             raise SSAError(f"{quoted(given)} is no place here. Give a position for {names}.")
         at = [require_index(i, size, "position") for i, size in zip(given, sizes, strict=True)]
         snapshot = self._snapshots[self._cells[np.ravel_multi_index(at, sizes)]]
-        return View(replace(snapshot.attention, M=None, settings={}))
+        return View(replace(snapshot.attention, H=None, M=None, settings={}))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a page that plays, with no server and no network.

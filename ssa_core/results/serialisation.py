@@ -36,6 +36,10 @@ def _record(attention: Attention) -> dict[str, Any]:
         record["read_as"] = [attention.read_as.get(i, "") for i in range(len(attention.tokens))]
     if attention.profile:
         record["profile"] = asdict(attention.profile)
+    if attention.idle:
+        record["idle"] = list(attention.idle)
+    if attention.hop_names:
+        record["hop_names"] = list(attention.hop_names)
     if attention.ablation_drops:
         record["falls"] = list(attention.ablation_drops)
     record |= {"overlap": overlap(A), "penalty": focus(A) + shared(A)}

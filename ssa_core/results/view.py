@@ -60,6 +60,14 @@ class View(Exportable):
         return list(self._attention.notes)
 
     @property
+    def idle(self) -> list[int]:
+        """The hops, from 0, whose scores before the softmax say that they found nothing to read.
+
+        It is empty where there are no scores or no thresholds, as for `view` and `wrap`.
+        """
+        return list(self._attention.idle)
+
+    @property
     def redundancy(self) -> Floats:
         """AAᵀ, of shape (r, r): large off the diagonal where two hops read the same words."""
         A = self.A

@@ -8,6 +8,7 @@ from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
+from ssa_core.common import phrases
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.examples import examples_for
 from ssa_core.common.formatting import printable
@@ -82,6 +83,7 @@ def _html(
     fields = {
         "style": (WEB / "site.css").read_text(encoding="utf-8"),
         "name": escape(printable(chosen.name)),
+        "introduction": phrases.INTRODUCTION,
         "about": "".join(f"<li>{escape(printable(line))}</li>" for line in about),
         "settings": json.dumps(settings).replace("<", "\\u003c"),
         "parts": "\n".join(map(_gzip_script_tag, payloads)),

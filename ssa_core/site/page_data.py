@@ -10,10 +10,10 @@ from spacy.symbols import ORTH
 from ssa_core.common import formatting, limits, phrases
 from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.model import Model
-from ssa_core.render import roles, scene
+from ssa_core.render import flow, roles, scene
 from ssa_core.render.stats import build_stats, comparison_remarks
 from ssa_core.results import comparison
-from ssa_core.results.analysis import Analysis, for_target, forward_pass_of
+from ssa_core.results.analysis import Analysis, for_target
 from ssa_core.site.js_regex import to_js_regex
 from ssa_core.store import checkpoint
 from ssa_core.text import emoji, glued_words, language, normalise, spelling, tokens, vocabulary
@@ -29,7 +29,8 @@ _CONSTANTS = {
     language: "WORD",
     limits: "MARKS TEXT_CHARACTERS TEXT_TOKENS",
     normalise: "INVISIBLE",
-    roles: "IDLE_SHARE",
+    flow: "MAX_HOPS MAX_TOKENS TOKENS_OF_A_LONG_TEXT UNITS",
+    roles: "CLEAR_LEAD",
     scene: "SQRT_SCALE_ABOVE TOP_TOKENS",
     spelling: "MIN_RANK_RATIO LONGEST MAX_RUNS ROMAN ELONGATED",
     tokens: "ADDRESS ADDRESS_OR_EMOTICON CHUNK LONGEST_RUN MARKS STANDALONE WORD_OR_MARK",
@@ -44,7 +45,7 @@ def page_data(backends: list[CheckpointBackend]) -> dict[str, Any]:
     return {
         "constants": _constants(),
         "tokeniser": _tokeniser_data(tokeniser_of(backends[0])),
-        "checkpoints": [_checkpoint_data(result) for result in results],
+        "checkpoints": list(map(_checkpoint_data, backends, results)),
         "pair": _comparison_data(*results) if len(results) == 2 else None,
     }
 
@@ -98,8 +99,7 @@ def _tokeniser_data(tokeniser: tokens.Tokeniser) -> dict[str, Any]:
     }
 
 
-def _checkpoint_data(result: Analysis) -> dict[str, Any]:
-    backend = forward_pass_of(result).backend
+def _checkpoint_data(backend: CheckpointBackend, result: Analysis) -> dict[str, Any]:
     card, known = backend.card, backend.vocabulary()
 
     def first_known(words: list[str]) -> str | None:
@@ -122,8 +122,9 @@ def _checkpoint_data(result: Analysis) -> dict[str, Any]:
             vars(target) | {"meaning": build_stats(answer.attention)[0].meaning}
             for target, answer in zip(card.all_targets, result.answers.values(), strict=True)
         ],
+        "idleThresholds": backend.idle_thresholds,
         "roles": [
-            {"words": role.words, "profile": role.profile[0]}
+            {"name": role.name, "words": role.words, "profile": role.profile[0]}
             for role in roles.build_roles(result.attention)
         ],
     }

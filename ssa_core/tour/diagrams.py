@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ssa_core.attention import cosines
 from ssa_core.common.arrays import Floats
 from ssa_core.common.formatting import truncate
 from ssa_core.render.shading import Legend, Shading, shade
@@ -22,6 +23,7 @@ class Matrix:
 
 @dataclass(frozen=True)
 class Toy:
+    hops: list[int]  # two of the model's
     words: list[str]
     weights: list[list[float]]  # of two hops
     legend: Legend  # of AAᵀ
@@ -33,6 +35,7 @@ class Queries:
 
     tokens: list[str]
     shading: Shading
+    hues: list[str]  # of each hop
 
 
 def build_matrix(
@@ -43,11 +46,13 @@ def build_matrix(
 
 
 def build_toy(A: Floats, tokens: list[str]) -> Toy:
-    """Start the penalty toy from the first two hops, over the words that they weigh most."""
-    kept = np.sort(np.argsort(-A[:2].sum(axis=0), kind="stable")[:MAX_TOY_WORDS])
-    weights = A[:2, kept].astype(np.float64) + 1e-9
+    """Start the penalty toy from the two hops that overlap most, over their top words."""
+    similarities = cosines(A) - 2 * np.eye(len(A))
+    hops = sorted(divmod(int(similarities.argmax()), len(A)))
+    kept = np.sort(np.argsort(-A[hops].sum(axis=0), kind="stable")[:MAX_TOY_WORDS])
+    weights = A[hops][:, kept].astype(np.float64) + 1e-9
     words = [truncate(tokens[i], 12) for i in kept]
     if len(kept) == 1:  # with nowhere to move the weight, there would be nothing to drag
         words, weights = [*words, "(another)"], np.pad(weights, ((0, 0), (0, 1)))
     (shading,) = shade([np.ones((1, 1), np.float32)], "AAᵀ", ("violet",))
-    return Toy(words, (weights / weights.sum(axis=1, keepdims=True)).tolist(), shading.legend)
+    return Toy(hops, words, (weights / weights.sum(axis=1, keepdims=True)).tolist(), shading.legend)

@@ -8,17 +8,21 @@ from ssa_core.common.arrays import Floats
 from ssa_core.common.formatting import count, format_number, percent, truncate
 from ssa_core.models.model import Model
 from ssa_core.models.watch import built_in_frames
+from ssa_core.render.hop_colours import hop_hues
 from ssa_core.render.replay_scene import ReplayScene
 from ssa_core.render.scene import Scene, build_scene
 from ssa_core.results.analysis import Analysis, forward_pass_of
 from ssa_core.results.comparison import peak_words
 from ssa_core.results.replay import replay_scene
+from ssa_core.store import registry
 from ssa_core.store.card import Card
 from ssa_core.store.twins import off_name
 from ssa_core.tour.diagrams import Matrix, Queries, Toy, build_matrix, build_toy
 
 MIN_ACCURACY_GAIN = 0.005
 MIN_DIFFERENCE = 0.03  # two weights or overlaps that are closer than this are called about equal
+
+CHECKPOINT = registry.APP_DEFAULT  # a step that needs another says so
 
 Analyze = Callable[[str], Analysis]  # analyses the visitor's text with the named checkpoint
 
@@ -27,12 +31,27 @@ Analyze = Callable[[str], Analysis]  # analyses the visitor's text with the name
 class Step:
     caption: str
     formula: str  # LaTeX, with numbers but none of the visitor's words
-    picture: Scene | ReplayScene | Matrix | Queries | Toy
+    picture: Scene | ReplayScene | Matrix | Queries | Toy | Analysis  # the last for What if
     parts: str = ""  # the parts of a scene to show, separated by spaces
 
 
+def _the_problem(analyze: Analyze) -> Step:
+    result = analyze(CHECKPOINT)
+    (r, n), width = result.A.shape, result.H.shape[1]
+    return Step(
+        f"A classifier needs one summary of a fixed size, whether a text has {count(n, 'token')} "
+        f"or a thousand. A mean of all the words would blur them, so the checkpoint {CHECKPOINT} "
+        f"uses attention: each of its {r} hops chooses some words, and keeps a summary of those. "
+        "This picture is the map of the tour: click a title to go to that part.",
+        rf"{_shaped('S', n, _card(result).config.d)} \to {_shaped('H', n, width)} \to "
+        + _shaped("M", r, width),
+        _scene(result),
+        "flow",
+    )
+
+
 def _word_vectors(analyze: Analyze) -> Step:
-    result = analyze("sentiment")
+    result = analyze(CHECKPOINT)
     forward = forward_pass_of(result)
     S = forward.backend.word_vectors(forward.encoded)
     n, d = S.shape
@@ -40,15 +59,15 @@ def _word_vectors(analyze: Analyze) -> Step:
     if unknown := len(result.unknown):
         remark = f"It does not know {unknown} of them (dotted), and has one row for all such."
     return Step(
-        f"The text is cut into {count(n, 'token')}, and the model looks up {d} learned numbers for "
-        f"each. {remark}",
+        f"The text is split into {count(n, 'token')}, and the model looks up {d} learned numbers "
+        f"for each. {remark}",
         _shaped("S", n, d) + r" = (w_1, \dots, w_n)",
         build_matrix(S, result.tokens, [f"{d} numbers"], "S", result.unknown),
     )
 
 
 def _hidden_states(analyze: Analyze) -> Step:
-    result = analyze("sentiment")
+    result = analyze(CHECKPOINT)
     n, width = result.H.shape
     halves = [f"{width // 2} units reading {way}" for way in ("forwards", "backwards")]
     return Step(
@@ -68,8 +87,9 @@ def _one_hop_or_many(analyze: Analyze) -> Step:
     gain = "raise accuracy" if is_better else "show more, and score no higher"
     m = f"{_shaped('m', 1, width)} = {_shaped('a', 1, n)}"
     return Step(
-        "A hop shares out a weight of 1, and takes one mean, in which opposites can cancel. Alone, "
-        f"it gives most to {_top_token(one, one.A[0])}; {r} hops keep {r} means, and peak on "
+        "A hop shares out a weight of 1, and takes one mean, in which opposites can cancel. This "
+        f"step needs two other checkpoints, {one.name} and {many.name}. Alone, "
+        f"a hop gives most to {_top_token(one, one.A[0])}; {r} hops keep {r} means, and peak on "
         f"{count(peak_words(many.attention), 'word')}. On {a.split} one hop scores "
         f"{a.accuracy:.1%} and {r} hops {b.accuracy:.1%}: with one yes-or-no label, "
         f"more hops {gain}.",
@@ -80,14 +100,15 @@ def _one_hop_or_many(analyze: Analyze) -> Step:
 
 
 def _attention(analyze: Analyze) -> Step:
-    result = analyze("sentiment")
+    result = analyze(CHECKPOINT)
     (r, n), width, d_a = result.A.shape, result.H.shape[1], _card(result).config.d_a
     hop = int(result.A.max(axis=1).argmax())
     W_s2, W_s1 = _shaped("W_{s2}", r, d_a), _shaped("W_{s1}", d_a, width)
     inner = rf"{W_s2} \tanh({W_s1}\ {_shaped('H^{T}', width, n)})"
     return Step(
-        "A small network scores every token once for each hop, and softmax makes each row sum to "
-        f"1. The sharpest here is hop {hop + 1}, on {_top_token(result, result.A[hop])}.",
+        "This is the attention. A small network scores every token once for each hop, and "
+        "softmax makes each row sum to 1, even where the hop finds nothing. The sharpest here is "
+        f"hop {hop + 1}, on {_top_token(result, result.A[hop])}.",
         rf"{_shaped('A', r, n)} = \mathrm{{softmax}}({inner})",
         _scene(result),
         "text rows",
@@ -95,7 +116,7 @@ def _attention(analyze: Analyze) -> Step:
 
 
 def _embedding(analyze: Analyze) -> Step:
-    result = analyze("sentiment")
+    result = analyze(CHECKPOINT)
     (r, n), width = result.A.shape, result.H.shape[1]
     names = [
         f"hop {i + 1} “{truncate(result.tokens[top], 12)}”"
@@ -110,7 +131,7 @@ def _embedding(analyze: Analyze) -> Step:
 
 
 def _prediction(analyze: Analyze) -> Step:
-    result = analyze("sentiment")
+    result = analyze(CHECKPOINT)
     p, M = _shaped("p", 1, len(result.probabilities)), _shaped("M", *result.M.shape)
     evidence = result.evidence.sum(axis=0)
     token = truncate(result.tokens[int(evidence.argmax())])
@@ -126,11 +147,12 @@ def _prediction(analyze: Analyze) -> Step:
 
 
 def _penalty_on_and_off(analyze: Analyze) -> Step:
-    on, off = analyze("sentiment"), analyze(off_name("sentiment"))
+    on, off = analyze(CHECKPOINT), analyze(off_name(CHECKPOINT))
     (r, n), a, b = on.A.shape, _card(on).scores[0], _card(off).scores[0]
     return Step(
-        f"A cell of AAᵀ is large where two hops weigh the same words. {on.against(off).verdict} On "
-        f"{a.split} it scores {a.accuracy:.1%} with the penalty and {b.accuracy:.1%} without.",
+        f"This step adds the twin {off.name}, trained with no penalty. A cell of AAᵀ is large "
+        f"where two hops weigh the same words. {on.against(off).verdict} On {a.split} it scores "
+        f"{a.accuracy:.1%} with the penalty and {b.accuracy:.1%} without.",
         f"{_shaped('AA^{T}', r, r)} = {_shaped('A', r, n)}\\ {_shaped('A^{T}', n, r)}",
         _scene(on, off),
         "text rows square",
@@ -138,13 +160,13 @@ def _penalty_on_and_off(analyze: Analyze) -> Step:
 
 
 def _penalty(analyze: Analyze) -> Step:
-    result = analyze(off_name("sentiment"))
+    result = analyze(off_name(CHECKPOINT))
     toy = build_toy(result.A, result.tokens)
     return Step(
-        "The penalty P asks AAᵀ to be the identity: each hop on one word (focus), and no word "
-        f"shared. Here are two hops of {result.checkpoint} on their top words only, rescaled to "
-        "sum to 1. Drag the weights: can you bring P to 0?",
-        rf"P = \|{_shaped('AA^{T}', 2, 2)} - I\|_F^2 = \text{{focus}} + \text{{shared}}",
+        "The penalty P asks AAᵀ to be the identity: each hop on one word, and no word shared. "
+        f"Here are the two hops of the twin {result.checkpoint} that overlap most, on their top "
+        "words only, rescaled to sum to 1. Drag the weights: can you bring P to 0?",
+        rf"P = \|{_shaped('AA^{T}', 2, 2)} - I\|_F^2 = \text{{spreading}} + \text{{sharing}}",
         toy,
     )
 
@@ -157,7 +179,8 @@ def _why_not_kl(analyze: Analyze) -> Step:
     alike = _compare_phrase(kl.overlap, frobenius.overlap, "alike")
     return Step(
         "The paper first tried rewarding the KL divergence between hops, found it unstable, and "
-        f"chose P. On this text KL's hops are {focused} P's (mean top weight {a:.2f} against "
+        f"chose P. This step needs two other checkpoints, {kl.name} and {frobenius.name}. On this "
+        f"text KL's hops are {focused} P's (mean top weight {a:.2f} against "
         f"{b:.2f}), and {alike} P's (overlap {kl.overlap:.2f} against {frobenius.overlap:.2f}).",
         rf"-\underset{{i \ne j}}{{\mathrm{{mean}}}}\ \mathrm{{KL}}({a_i} \,\|\, {a_j})",
         _scene(kl, frobenius),
@@ -175,9 +198,9 @@ def _too_much_penalty(analyze: Analyze) -> Step:
     lesson = "They follow a position, and say" if fixed > 1 else "It follows a position, and says"
     lesson = f"{lesson} nothing about the words." if fixed else "Try a longer text."
     return Step(
-        f"With the paper's own λ, the overlap here is {result.overlap:.2f}. Feed in the words "
-        f"backwards, and {fixed} of {r} hops peak at the same place as before, on another word. "
-        + lesson,
+        f"This step needs another checkpoint, {result.name}, with the paper's own λ. Its overlap "
+        f"here is {result.overlap:.2f}. Feed in the words backwards, and {fixed} of {r} hops peak "
+        "at the same place as before, on another word. " + lesson,
         _loss_formula(result),
         _scene(result),
         "text rows square",
@@ -189,10 +212,10 @@ def _roles(analyze: Analyze) -> Step:
     targets = list(on.answers)
     a, b = (_card(side).scores[0].overlap for side in (on, off))
     return Step(
-        f"A hop takes on a role when the task has a use for it. These two answer {len(targets)} "
-        f"questions at once ({', '.join(targets)}), and no hop is tied to one. With the penalty, "
-        f"the hops favour {_first_favourites(on)}. Over many reviews they overlap by "
-        f"{a:.2f}, against {b:.2f} without it.",
+        f"A hop takes on a role when the task has a use for it. This step needs {on.name} and its "
+        f"twin, which answer {len(targets)} questions at once ({', '.join(targets)}), and no hop "
+        f"is tied to one. With the penalty, the hops favour {_first_favourites(on)}. Over many "
+        f"reviews they overlap by {a:.2f}, against {b:.2f} without it.",
         _loss_formula(on),
         _scene(on, off),
         "text rows",
@@ -200,11 +223,11 @@ def _roles(analyze: Analyze) -> Step:
 
 
 def _watch(analyze: Analyze) -> Step:
-    replay = built_in_frames().replay(analyze("sentiment").text)
+    replay = built_in_frames().replay(analyze(CHECKPOINT).text)
     scene, r = replay_scene(replay), len(replay.at([0, 0]).A)
     return Step(
-        f"These are {len(scene.frames)} small networks, from runs that differ only in λ. Play the "
-        "training, or raise λ, and see what becomes of the hops on your text.",
+        f"This step needs {len(scene.frames)} other, smaller networks, from runs that differ only "
+        "in λ. Play the training, or raise λ, and see what becomes of the hops on your text.",
         rf"\text{{loss}} + \lambda\,\|{_shaped('AA^{T}', r, r)} - I\|_F^2",
         scene,
         "text rows square",
@@ -212,37 +235,54 @@ def _watch(analyze: Analyze) -> Step:
 
 
 def _transformers(analyze: Analyze) -> Step:
-    result = analyze("sentiment")
+    result = analyze(CHECKPOINT)
     (r, n), (pane,) = result.A.shape, build_scene([result.attention]).panes
     hops, head = _shaped("W_{s2}K^{T}", r, n), _shaped("QK^{T}", n, n)
     return Step(
-        f"The {r} rows of W_s2 are queries: learned once, the same for every text, and matched "
-        f"with each token's key in K. That makes {count(r * n, 'weight')} here. A transformer "
-        f"makes a query of each token too, so one head alone has {n * n:,}.",
+        f"In a transformer's terms the {r} hops are queries: learned once, the same for every "
+        f"text, and matched with each token's key in K. That makes {count(r * n, 'weight')} here. "
+        f"A transformer makes a query of each token too, so one head alone has {n * n:,}.",
         rf"{hops}\quad\text{{against}}\quad {head}",
-        Queries(pane.labels, pane.maps["attention"].hops),
+        Queries(pane.labels, pane.maps["attention"].hops, hop_hues(pane)),
+    )
+
+
+def _test_it(analyze: Analyze) -> Step:
+    result = analyze(CHECKPOINT)
+    return Step(
+        "Attention shows where the network looks, and that is not always why it answers as it "
+        "does. So end with a test: strike out words or switch hops off, and the network answers "
+        f"again. With everything in place it says {result.label}, "
+        f"{percent(result.probabilities[result.label])}.",
+        rf"p = \mathrm{{softmax}}(\mathrm{{MLP}}({_shaped('M', *result.M.shape)}))",
+        result,
     )
 
 
 class StepDefinition(NamedTuple):
     numbers: tuple[int, ...]  # its `step` values in a URL, which must never change
     build: Callable[[Analyze], Step]
+    stage: str  # the part of the network that it is about, which the map marks
 
 
 STEPS = {
-    "Words become vectors": StepDefinition((1,), _word_vectors),
-    "A BiLSTM reads them into H": StepDefinition((2,), _hidden_states),
-    "One hop, and why have more": StepDefinition((3, 4), _one_hop_or_many),
-    "Many hops: A": StepDefinition((5,), _attention),
-    "The embedding M": StepDefinition((6,), _embedding),
-    "The prediction": StepDefinition((7,), _prediction),
-    "Hops repeat one another: penalty on and off": StepDefinition((8, 11), _penalty_on_and_off),
-    "The penalty": StepDefinition((9,), _penalty),
-    "Why not KL?": StepDefinition((10,), _why_not_kl),
-    "Too much penalty": StepDefinition((12,), _too_much_penalty),
-    "Hops find roles": StepDefinition((13,), _roles),
-    "Watch the hops part": StepDefinition((14,), _watch),
-    "From hops to transformers": StepDefinition((15,), _transformers),
+    "The problem: one summary for a whole text": StepDefinition((16,), _the_problem, ""),
+    "Words become vectors": StepDefinition((1,), _word_vectors, "words"),
+    "A BiLSTM reads them into H": StepDefinition((2,), _hidden_states, "H"),
+    "Attention, in many hops: A": StepDefinition((5,), _attention, "A"),
+    "The embedding M": StepDefinition((6,), _embedding, "M"),
+    "The prediction": StepDefinition((7,), _prediction, "answer"),
+    "Hops repeat one another: penalty on and off": StepDefinition(
+        (8, 11), _penalty_on_and_off, "A"
+    ),
+    "The penalty": StepDefinition((9,), _penalty, "A"),
+    "One hop, and why have more": StepDefinition((3, 4), _one_hop_or_many, "A"),
+    "Why not KL?": StepDefinition((10,), _why_not_kl, "A"),
+    "Too much penalty": StepDefinition((12,), _too_much_penalty, "A"),
+    "Hops find roles": StepDefinition((13,), _roles, "A"),
+    "Watch the hops part": StepDefinition((14,), _watch, "A"),
+    "From hops to transformers": StepDefinition((15,), _transformers, "A"),
+    "Do the words matter? Test it": StepDefinition((17,), _test_it, "answer"),
 }
 
 

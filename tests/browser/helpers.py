@@ -41,6 +41,11 @@ def select(page, label, option):
     page.get_by_role("option").filter(has_text=re.compile(f"^{re.escape(option)}( · |$)")).click()
 
 
+def choose_pairing(page, name):
+    page.locator(".st-key-pairing button").first.click()
+    page.get_by_role("menuitem", name=name).click()
+
+
 def go_to(page, name):
     page.get_by_role("link", name=name, exact=True).click()
     expect(page).to_have_title(f"{name} · SSA Explorer")
@@ -70,4 +75,4 @@ def upload(page, content, name="t.csv"):
 
 
 def pressed(page):
-    return page.locator(".switch [aria-pressed=true]")
+    return page.locator(".switch:not([aria-label=View]) [aria-pressed=true]")

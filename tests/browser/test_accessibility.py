@@ -30,5 +30,6 @@ def test_axe_finds_nothing_serious_in_our_components(page, visit, theme):
     page.get_by_role("tab", name="Hops").click()
     expect(page.locator("summary.profile").first).to_be_visible()
     assert serious(page) == []
-    assert serious(visit("tour", wait=".matrix")) == []
+    assert serious(visit("tour", wait=".flow")) == []
+    assert serious(visit("tour", wait=".matrix", step=1)) == []
     assert serious(visit("tour", wait=".toy", step=9)) == []

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 import ssa_core
 from ssa_core.store import checkpoint
-from tests.browser.helpers import tokens
+from tests.browser.helpers import choose_pairing, tokens
 from tests.helpers import SENTENCE, tiny_checkpoint
 
 
@@ -34,9 +34,9 @@ def test_it_copes_with_other_hops_labels_and_tokenisers(visit, server):
 
 def test_a_named_pairing_is_a_click_away(visit):
     page = visit("compare", text=SENTENCE)
-    page.get_by_text("The paper's 30 hops").click()
+    choose_pairing(page, "The paper's 30 hops")
     expect(page.locator(".pane h2")).to_have_text(["sentiment-30", "sentiment-30-off"])
-    expect(page.locator(".names button")).to_have_count(60)
+    expect(page.locator(".name button")).to_have_count(60)
     page.get_by_role("button", name="Examples").click()
     page.get_by_role("menuitem", name="A product").click()
     expect(tokens(page).first).to_have_text("Cheap")

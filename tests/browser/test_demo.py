@@ -34,6 +34,8 @@ def test_the_demo_minute_by_minute_by_keyboard_without_leaving_present(page, vis
     arrive(".single.large", "Escape")
     page.keyboard.press("ArrowRight")
     expect(page.locator(".reading")).to_contain_text("Hop 1: delicious")
+    page.keyboard.press("ArrowDown")
+    expect(page.locator(".reading")).to_contain_text("Hop 2: but")
     assert tokens(page).first.bounding_box()["height"] > height / 20
     box(page).press("End")
     page.keyboard.type(" Ugh.")
@@ -44,7 +46,7 @@ def test_the_demo_minute_by_minute_by_keyboard_without_leaving_present(page, vis
     arrive(".pane[aria-label=everyday-off]")
     expect(page.locator(".headline")).to_contain_text("With the penalty, the hops overlap less")
     arrive(".pane[aria-label=aspects-off]")
-    expect(page.locator(".pane").first.locator(".names")).to_contain_text(
+    expect(page.locator(".pane").first.locator(".rows")).to_contain_text(
         re.compile("food.*service")
     )
 
@@ -61,11 +63,18 @@ def test_the_demo_minute_by_minute_by_keyboard_without_leaving_present(page, vis
     expect(page.get_by_text("without the top")).to_be_in_viewport(ratio=1)
     arrive(".text button[aria-pressed=true]")
     expect(page.locator(".outcome")).to_contain_text(re.compile("Before.*Now"))
-    assert next(titles, None) is None
-
     wait_for_address(page, "slide", "9")
+    expect(page.locator(".text button").first).to_be_focused()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="pasta")).to_have_attribute("aria-pressed", "true")
+
+    # Minute 5: all of it at once.
+    arrive(".flow")
+    assert next(titles, None) is None
+    wait_for_address(page, "slide", "10")
     page.reload()
-    expect(page.locator(".outcome")).to_be_visible()
+    expect(page.locator(".flow")).to_be_visible()
     page.keyboard.press("PageUp")
     expect(page.get_by_role("heading", level=1)).to_contain_text(TITLES[-2])
     expect(page.get_by_role("link", name="Models")).to_be_hidden()
@@ -85,3 +94,18 @@ def test_a_page_is_presented_as_it_stands_and_leads_on_to_the_demo(page, visit, 
     wait_for_address(page, "slide", "4" if path == "compare" else "6")
     page.get_by_text("Present", exact=True).click()
     wait_for_address(page, "slide", None)
+
+
+@pytest.mark.parametrize("slide", [1, 3, 4, 5, 6, 7])
+def test_a_review_of_38_tokens_is_whole_and_fills_a_small_projector(page, visit, slide):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    text = (
+        "We booked a table for eight, waited forty minutes in the cold, and the staff never said "
+        "sorry, but the lamb was superb and the wine list is the best in town by far."
+    )
+    visit(text=text, present=1, slide=slide)
+    page.wait_for_function(FITS, timeout=10_000)
+    is_whole = "(nodes) => nodes.every((node) => node.scrollHeight <= node.clientHeight + 1)"
+    assert page.locator(".text").evaluate_all(is_whole)
+    picture = page.locator(".panes").bounding_box()
+    assert picture["y"] + picture["height"] > 0.85 * 720

@@ -11,7 +11,7 @@ def test_the_switch_shades_by_evidence_with_named_ends_and_each_hops_push(visit,
     total = np.abs(result.evidence.sum(axis=0))
     np.testing.assert_allclose(opacities(page), total / total.max(), atol=0.02)
     expect(page.locator(".text-legend .end")).to_have_text(["negative", "positive"])
-    pushes = [float(t.replace("−", "-")) for t in page.locator(".values span").all_inner_texts()]
+    pushes = [float(t.replace("−", "-")) for t in page.locator(".weight").all_inner_texts()]
     sign = 1 if result.label == "positive" else -1
     np.testing.assert_allclose(pushes, sign * result.evidence.sum(axis=1), atol=0.006)
 

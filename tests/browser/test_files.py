@@ -9,7 +9,16 @@ from playwright.sync_api import expect
 import ssa_core
 from ssa_core.results.exports import export
 from tests.awkward import MARKUP
-from tests.browser.helpers import alert, box, download, go_to, opacities, select, tokens
+from tests.browser.helpers import (
+    alert,
+    box,
+    choose_pairing,
+    download,
+    go_to,
+    opacities,
+    select,
+    tokens,
+)
 from tests.helpers import SENTENCE
 
 PIECES = ["[CLS]", "not", "wonder", "##ful", "[SEP]"]
@@ -77,7 +86,7 @@ def test_a_bad_file_gets_its_cause_and_costs_nothing(visit):
     open_file(page, A=np.transpose(A).tolist())
     expect(alert(page)).to_contain_text("looks transposed")
     expect(tokens(page).first).to_have_text(MARKUP)
-    assert page.locator("[data-testid=stMain] :is(img, i, a)").count() == 0
+    assert page.locator("[data-testid=stMain] :is(img, i, a:not([href$=tour]))").count() == 0
     open_file(page, A=[2, 1, 0, 0, 0])  # the same name again, mended
     expect(page.locator(".note")).to_contain_text("sums to 3.00")
     expect(alert(page)).to_have_count(0)
@@ -97,7 +106,7 @@ def test_compare_sets_a_file_beside_a_checkpoint_or_another_file(visit):
     expect(page.locator(".pane h2")).to_have_text(["heads", "second"])
     open_file(page, checkpoint="mended")
     expect(page.locator(".pane h2")).to_have_text(["mended", "second"])
-    page.get_by_text("Too much penalty").click()
+    choose_pairing(page, "Too much penalty")
     expect(page.locator(".text")).to_have_text([SENTENCE] * 2)
 
 

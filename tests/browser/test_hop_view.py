@@ -4,10 +4,85 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+import ssa_core
+from ssa_core.render.hop_colours import text_colours
 from ssa_core.render.scene import build_scene
 from tests.awkward import AWKWARD
-from tests.browser.helpers import box, messages_sent, opacities, tokens
+from tests.browser.helpers import box, messages_sent, opacities, tokens, wait_for_address
 from tests.helpers import SENTENCE
+
+
+def numbers(page):
+    """By word of the running text, the hops whose numbers stand under it."""
+    under = (
+        "(all) => all.map((node) => [node.innerText, getComputedStyle(node, '::after').content])"
+    )
+    found = {
+        word: re.findall(r"\d+", content) for word, content in tokens(page).evaluate_all(under)
+    }
+    return {word: list(map(int, hops)) for word, hops in found.items() if hops}
+
+
+@pytest.mark.parametrize(
+    "text", ["The soup was cold, and we left. " * 20, "האוכל היה good but bad מאוד"]
+)
+def test_numbers_stand_under_their_words_in_long_and_right_to_left_texts(visit, text):
+    page = visit(text=text)
+    [pane] = build_scene(ssa_core.load("everyday").analyze(text)).panes
+    expected = text_colours(pane, "attention").numbers
+    overlay = page.locator(".text .overlay > *")
+    expect(overlay).to_have_count(len(expected))
+    for token, number in zip(sorted(expected), overlay.all(), strict=True):
+        word, anchor = tokens(page).nth(token).bounding_box(), number.bounding_box()
+        assert anchor["x"] == pytest.approx(word["x"] + word["width"] / 2, abs=1.5)
+        assert anchor["y"] == pytest.approx(word["y"] + word["height"], abs=1.5)
+
+
+def test_a_sentence_reads_as_text_in_the_rows_of_two_models_with_eight_hops(visit):
+    page = visit("compare", left="sentiment", text=SENTENCE)
+    expect(page.locator(".pane .row-text")).to_have_text([SENTENCE] * 16)
+
+
+def background(locator):
+    return locator.evaluate("(node) => getComputedStyle(node).backgroundColor")
+
+
+def test_a_word_has_its_hops_colour_and_number_and_the_mean_is_a_click_away(visit):
+    page, A = visit(text=SENTENCE), ssa_core.load("everyday").analyze(SENTENCE).A
+    assert numbers(page) == {
+        "food": [3],
+        "wonderful": [1],
+        "but": [2],
+        "painfully": [4],
+        "slow": [4],
+    }
+    np.testing.assert_allclose(opacities(page), A.max(axis=0) / A.max(), atol=0.02)
+    for hop, token in enumerate(A.argmax(axis=1)):
+        in_row = page.locator(".row-text").nth(hop).locator("span").nth(token)
+        assert background(in_row) == background(tokens(page).nth(token))
+        badges = page.locator(f".badge[data-hop='{hop + 1}']").all()
+        colours = {tuple(re.findall(r"\d+", background(each))[:3]) for each in [in_row, *badges]}
+        assert (len(badges), len(colours)) == (3, 1)  # in its row, and on both axes of AAᵀ
+    page.get_by_role("button", name="Mean of hops").click()
+    wait_for_address(page, "show", "mean")
+    np.testing.assert_allclose(opacities(page), A.mean(axis=0) / A.mean(axis=0).max(), atol=0.02)
+    assert numbers(page) == {}
+
+
+def test_a_hop_that_found_nothing_says_so_and_keeps_its_weights_in_its_row(visit):
+    page = visit(text="My grandmother died last night.")
+    praise = page.locator(".hop-row").first
+    expect(praise).to_contain_text("found nothing of its kind")
+    assert background(praise.locator(".row-text span", has_text="night")) == "rgb(24, 198, 142)"
+    assert opacities(page)[4] < 0.1 < 0.5 < opacities(page)[2]
+
+
+def test_the_box_shows_that_a_text_goes_on(visit):
+    page = visit()
+    expect(page.get_by_role("button", name="Show all")).to_be_hidden()
+    page.get_by_role("button", name="A long review").click()
+    page.get_by_role("button", name="Show all").click()
+    assert box(page).evaluate("(box) => box.scrollHeight <= box.clientHeight + 2")
 
 
 def test_pointing_links_every_part_with_no_rerun(page, visit, sentiment):
@@ -21,8 +96,8 @@ def test_pointing_links_every_part_with_no_rerun(page, visit, sentiment):
     np.testing.assert_allclose(opacities(page), result.A[2] / result.A.max(), atol=0.02)
 
     tokens(page).nth(3).hover()
-    expect(page.locator(".words .marked")).to_have_text("wonderful")
-    weights = [float(t.replace("≈", "")) for t in page.locator(".values span").all_inner_texts()]
+    expect(page.locator(".row-text .marked")).to_have_text(["wonderful"] * 8)
+    weights = [float(t.replace("≈", "")) for t in page.locator(".weight").all_inner_texts()]
     np.testing.assert_allclose(weights, result.A[:, 3], atol=0.001)
 
     square = page.locator(".square canvas")
@@ -34,11 +109,11 @@ def test_pointing_links_every_part_with_no_rerun(page, visit, sentiment):
     expect(readout).to_contain_text("Hops 2 and 5")
     shown = float(re.search(r"AAᵀ (\d+\.\d+)", readout.inner_text())[1])
     assert shown == pytest.approx(result.redundancy[1, 4], abs=0.006)
-    assert page.locator("[data-token][style*=linear-gradient]").count() > 0
+    assert {hop for hops in numbers(page).values() for hop in hops} == {2, 5}
 
     for mode in ("AAᵀ − I", "cosine"):
         page.get_by_role("button", name=mode, exact=True).click()
-        expect(page.locator(".square-foot .legend")).to_contain_text(mode)
+        expect(page.locator(".gram-controls .legend")).to_contain_text(mode)
     assert len(sent) == before
 
 
@@ -69,8 +144,8 @@ def test_a_click_on_a_strip_scrolls_a_long_text_there_and_shades_all_of_it(visit
     box(page).fill("The soup was cold but the staff were kind. " * 200)
     expect(tokens(page)).to_have_count(2000)
     expect(tokens(page).nth(1900)).not_to_be_in_viewport()
-    expect(page.locator(".top-words > span")).to_have_count(8)
-    strip = page.locator(".rows canvas")
+    expect(page.locator(".top-words")).to_have_count(8)
+    strip = page.locator(".rows canvas").first
     strip.click(position={"x": strip.bounding_box()["width"] * 0.95, "y": 5})
     expect(tokens(page).nth(1900)).to_be_in_viewport()
     A = sentiment.analyze(box(page).input_value()).A

@@ -42,7 +42,8 @@ FAULTS = """() => {
   return faults;
 }"""  # noqa: E501
 CUT = """(lists) => lists.flatMap((list) => [...list.children]
-  .filter((row) => row.scrollWidth > list.clientWidth + 1).map((row) => row.textContent))"""
+  .filter((part) => part.getBoundingClientRect().right > list.getBoundingClientRect().right + 1)
+  .map((row) => row.textContent))"""
 
 
 @pytest.fixture(scope="module")
@@ -82,8 +83,8 @@ def test_watch_compare_and_the_tour(visit):
     page.get_by_text("Exact numbers").click()
     expect(page.locator(".js-plotly-plot")).to_have_count(2)
     assert faults(page) == []
-    visit("tour", wait=".matrix")
-    for step in (1, 4, 8, 12):
+    visit("tour", wait=".flow")
+    for step in (1, 2, 4, 8, 13, 15):
         page.get_by_role("button", name=f"Step {step}:").click()
         expect(page.get_by_role("heading", level=1)).to_contain_text(f"{step} of")
         assert faults(page) == []
@@ -124,4 +125,19 @@ def test_the_figures_beside_the_hops_of_a_long_review_are_whole(visit, path):
         page.set_viewport_size({"width": width, "height": 844})
         for name in ("What counts", "Where it looks"):
             page.get_by_role("button", name=name).click()
-            assert page.locator(".values, .top-words").evaluate_all(CUT) == [], (width, name)
+            assert page.locator(".after, .top-words").evaluate_all(CUT) == [], (width, name)
+
+
+@pytest.mark.parametrize("width", [390, 1440])
+def test_a_pinned_hops_description_covers_nothing(page, visit, width):
+    page.set_viewport_size({"width": width, "height": 900})
+    visit("compare", left="sentiment-strong", right="sentiment-off", hop=1, hop2=1)
+    bottom = "(node) => node.getBoundingClientRect().bottom"
+    below = page.locator(".square" if width < 600 else ".remarks").first
+    assert page.locator(".hop-profile").first.evaluate(bottom) <= below.bounding_box()["y"]
+
+
+def test_a_term_is_explained_on_a_tap(visit):
+    term = visit().locator("abbr", has_text="tokens").first
+    term.tap()
+    assert "A token is" in term.evaluate("(node) => getComputedStyle(node, '::after').content")

@@ -27,26 +27,27 @@ def test_the_app_opens_on_everyday_unless_a_link_was_made_for_sentiment(visit, p
     expect(visit(path, **asked).locator(".pane h2")).to_have_text(names)
 
 
-def test_each_row_has_its_words_its_share_and_on_pointing_its_profile(visit, sentiment):
+def test_each_row_has_its_words_its_push_and_on_pointing_its_profile(visit, sentiment):
     page = visit(model="sentiment", text=REVIEW)
     roles = scene(sentiment.analyze(REVIEW)).panes[0].roles
     expect(page.locator(".favourite-words > :first-child")).to_have_text(
         [r.words[0] for r in roles]
     )
-    expect(page.locator(".values > *")).to_have_text([f"{role.share:.0%}" for role in roles])
-    idle = [hop for hop, role in enumerate(roles) if role.idle]
-    expect(page.locator(".veil.idle")).to_have_count(len(idle))
-    before = page.locator(".pane").bounding_box()
-    page.locator(".favourite-words").nth(idle[0]).hover()
-    expect(page.locator(".hop-profile")).to_contain_text(" ".join(roles[idle[0]].profile))
-    expect(page.locator(".veil.idle")).to_have_count(len(idle) - 1)
-    assert page.locator(".pane").bounding_box() == before
+    towards_answer = 1 if sentiment.analyze(REVIEW).label == "positive" else -1
+    bars = page.locator(".push > *").evaluate_all("(all) => all.map(({ style }) => style.cssText)")
+    for role, bar in zip(roles, bars, strict=True):
+        left, width = map(float, re.findall(r"([\d.e-]+)%", bar))
+        assert (left - 50 or width) == pytest.approx(50 * towards_answer * role.push, abs=0.01)
+    before = page.locator(".rows").bounding_box()
+    page.locator(".favourite-words").nth(2).hover()
+    expect(page.locator(".hop-profile")).to_contain_text(" ".join(roles[2].profile))
+    assert page.locator(".rows").bounding_box() == before
     box(page).fill("Superb")
     expect(page.locator(".stat").last).to_contain_text("cannot be under 56.00")
     expect(page.locator(".note")).to_have_count(0)
 
 
-def test_the_view_says_what_a_slip_was_read_as_and_the_list_what_a_checkpoint_is_for(visit):
+def test_the_view_says_what_a_typo_was_read_as_and_the_list_what_a_checkpoint_is_for(visit):
     page = visit(text="The soup was terible")
     expect(page.locator(".read-as")).to_have_text("terible")
     expect(page.locator(".rows-foot")).to_contain_text("terible read as terrible")
@@ -60,7 +61,7 @@ def test_choosing_an_answer_shows_its_evidence_and_what_if_and_lasts(visit):
     expect(page.locator(".answer .value")).to_have_text([a.label for a in result.answers.values()])
     page.locator(".answer", has_text="service").click()
     service, chosen = result.answers["service"], page.locator(".answer[aria-pressed=true] .name")
-    expect(page.locator(".values > *")).to_have_text(
+    expect(page.locator(".weight")).to_have_text(
         scene(service).panes[0].maps["evidence"].hop_totals
     )
     expect(page.locator(".answer[aria-pressed=true]")).to_be_focused()

@@ -1,11 +1,18 @@
 """The rules that Python and JavaScript both have give the same answers."""
 
+import json
+
 import numpy as np
 import pytest
 
+import ssa_core
 from ssa_core.common import formatting
+from ssa_core.models.hop_statistics import sample_sentences
 from ssa_core.render import shading
+from ssa_core.render.display_options import MAPS
+from ssa_core.render.hop_colours import text_colours
 from ssa_core.render.web import bundling
+from ssa_core.results.exports import scene
 
 TIES = [0, 1, 0.125, 0.375, 0.03125, 0.05, 0.0499, 0.005, 0.995, 1e-4, 9.99e-5, 1e-5, 1.2e-5, 10.5]
 VALUES = np.float32(
@@ -60,3 +67,48 @@ def test_each_level_is_painted_in_the_same_colour(call, theme):
     from_js = call("shades.js", painted, {"theme": theme, "levels": levels, "paper": paper})
     legend = shading.Legend("", ("orange", "teal"), ("", "", ""))
     np.testing.assert_allclose(from_js, [legend.colour(level, theme) for level in levels], atol=2)
+
+
+@pytest.mark.parametrize("name", ["everyday", "sentiment-off", "sentiment-30"])
+def test_the_text_is_coloured_alike(call, name):
+    model = ssa_core.load(name)
+    results = [*model.analyze_many(sample_sentences()[:40]), model.analyze("So good. " * 40)]
+    panes = [scene(result).panes[0] for result in results]
+    choices = [(show, pinned) for show in MAPS for pinned in ([], [2], [3, 1])]
+    coloured = """(() => {
+        const rows = (key, value) => value?.dtype ? value.rows : value;
+        return JSON.parse(argument.panes, rows).flatMap((pane) => argument.choices.map((choice) => {
+            const { levels, hues, numbers, legend } = module.textColours(pane, ...choice);
+            return [[...levels], hues, numbers, legend.hues, legend.stripes];
+        }));
+    })()"""
+
+    def plain(value):
+        return (
+            {"dtype": 1, "rows": value.tolist()} if isinstance(value, np.ndarray) else vars(value)
+        )
+
+    argument = {"panes": json.dumps(panes, default=plain), "choices": choices}
+    in_python = [text_colours(pane, *choice) for pane in panes for choice in choices]
+    fields = [[c.levels, c.hues, c.numbers, c.legend.hues, c.legend.stripes] for c in in_python]
+    assert call("hop-colours.js", coloured, argument) == json.loads(json.dumps(fields))
+
+
+@pytest.mark.parametrize("theme", shading.PALETTES)
+def test_a_word_can_be_read_on_every_shade(call, theme):
+    styled = """(() => {
+        const root = document.querySelector(".ssa");
+        root.dataset.theme = argument.theme;
+        return argument.shades.map((shade) => {
+            const word = root.appendChild(document.createElement("span"));
+            word.style.cssText = module.shadeStyle(root, ...shade);
+            return getComputedStyle(word).color.match(/\\d+/g).map(Number);
+        });
+    })()"""
+    hues = [hue for hue in shading.PALETTES[theme] if hue not in ("paper", "ink")]
+    shades = [(hue, level) for hue in hues for level in range(shading.LEVELS + 1)]
+    inks = call("shades.js", styled, {"theme": theme, "shades": shades})
+    papers = [shading.blend(hue, level / shading.LEVELS, theme) for hue, level in shades]
+    linear = ((np.array([inks, papers]) / 255 + 0.055) / 1.055) ** 2.4
+    luminances = np.where(np.array([inks, papers]) > 0, linear, 0) @ [0.2126, 0.7152, 0.0722] + 0.05
+    assert (luminances.max(axis=0) / luminances.min(axis=0)).min() >= 4.5

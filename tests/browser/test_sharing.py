@@ -10,7 +10,7 @@ import ssa_core
 from ssa_core.render.display_options import DisplayOptions
 from ssa_core.results.exports import export, scene
 from tests.awkward import AWKWARD, MARKUP
-from tests.browser.helpers import box, download, tokens, wait_for_address
+from tests.browser.helpers import box, download, pressed, tokens, wait_for_address
 from tests.helpers import SENTENCE
 
 CLIPPED = """() => {
@@ -36,7 +36,7 @@ def test_exports_and_the_link_show_what_is_on_screen(visit, sentiment):
     expect(page.get_by_text("Copied.")).to_be_visible()
     page.goto(page.evaluate("navigator.clipboard.readText()"))
     expect(page.locator(".reading")).to_contain_text(re.compile("Hop 3.*pinned"))
-    expect(page.locator(".switch [aria-pressed=true]")).to_have_text(["What counts", "cosine"])
+    expect(pressed(page)).to_have_text(["What counts", "cosine"])
     expect(box(page)).to_have_value(SENTENCE)
 
 

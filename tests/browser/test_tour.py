@@ -15,14 +15,16 @@ def test_the_whole_tour_by_keyboard_with_the_network_blocked(page, visit, presen
     page.set_viewport_size({"width": 1280, "height": 720})
     visit(
         "tour",
-        wait=".matrix",
+        wait=".flow",
         present=present,
         text="The bed was soft, but the street outside was far too loud at night.",
     )
     for number, (title, entry) in enumerate(STEPS.items(), start=1):
         expect(page.get_by_role("heading", level=1)).to_contain_text(title)
         wait_for_address(page, "step", str(entry.numbers[0]))
-        expect(page.locator(".pane, .matrix, .toy, .replay, .queries").first).to_be_visible()
+        expect(
+            page.locator(".card, .flow.down, .queries, .matrix, .toy, .outcome").first
+        ).to_be_visible()
         expect(page.locator(".katex")).to_have_count(1)
         page.wait_for_function(FITS, timeout=10_000)
         page.keyboard.press(["ArrowRight", "PageDown", "ArrowDown"][number % 3])
@@ -63,17 +65,17 @@ def test_the_toy_agrees_with_the_library(visit):
     assert check() == 0
 
 
-def test_the_last_step_draws_real_queries_beside_a_diagram_that_says_so(visit):
+def test_the_step_on_transformers_draws_real_queries_beside_a_diagram_that_says_so(visit):
     text = "A <b>dreadful</b> hotel"
     page = visit("tour", wait=".queries", step=15, text=text)
-    n = page.locator(".across").first.locator("bdi").count()
+    n = page.locator(".queries .across").first.locator("bdi").count()
     hops, head = page.locator(".queries section").all()
-    expect(hops.locator(".down bdi")).to_have_count(8)
+    expect(hops.locator(".down bdi")).to_have_count(4)
     assert (
         head.locator(".down bdi").all_inner_texts()
         == ssa_core.load("everyday").analyze(text).tokens
     )
-    expect(page.locator(".st-key-lesson")).to_contain_text(f"{8 * n} weights")
+    expect(page.locator(".st-key-lesson")).to_contain_text(f"{4 * n} weights")
     expect(page.locator(".st-key-lesson")).to_contain_text(f"alone has {n * n}.")
     expect(head).to_contain_text("Only a diagram")
     expect(hops).not_to_contain_text("diagram")
@@ -84,6 +86,7 @@ def test_row_names_stand_at_their_rows_and_an_unknown_word_is_marked(page, visit
     visit(
         "tour",
         wait=".matrix",
+        step=1,
         text="We ate qzxv soup and then " + "a very nice cake , " * 4 + "yes",
     )
     expect(page.locator(".row-names .unknown")).to_have_text("qzxv")

@@ -7,6 +7,7 @@ from tests.browser.helpers import (
     address,
     alert,
     box,
+    choose_pairing,
     go_to,
     select,
     tokens,
@@ -22,7 +23,9 @@ def test_heads_beside_a_checkpoint_follow_the_slider_the_switches_and_the_addres
     page = visit("compare", text="Unbelievably good gnocchi")
     select(page, "Right checkpoint", local_models.short_name(distilbert))
     expect(tokens(page, 1).first).to_have_text("[CLS]", timeout=SLOW)
-    expect(page.locator(".pane").nth(1).locator(".names button").last).to_have_text("head 12")
+    expect(page.locator(".pane").nth(1).locator(".name button").last).to_have_accessible_name(
+        "head 12"
+    )
     page.get_by_role("slider", name="Layer").press("ArrowLeft")
     wait_for_address(page, "right_layer", "5")
     page.get_by_role("button", name="Whole words").click()
@@ -39,7 +42,7 @@ def test_heads_beside_a_checkpoint_follow_the_slider_the_switches_and_the_addres
     expect(tokens(page, 1).first).to_have_text("[CLS]")
     box(page).fill("word " * 600)
     expect(alert(page)).to_contain_text("602 word pieces")
-    page.get_by_role("radio", name="Penalty on and off").click()
+    choose_pairing(page, "Penalty on and off")
     expect(page.locator(".pane h2")).to_have_text(["everyday", "everyday-off"])
     wait_for_address(page, "right_heads", None)
 

@@ -4,6 +4,8 @@ import numpy as np
 from playwright.sync_api import expect
 
 from ssa_core.models.watch import built_in_frames
+from ssa_core.render.hop_colours import text_colours
+from ssa_core.render.scene import Pane
 from ssa_core.results.replay import replay_scene
 from tests.browser.helpers import address, box, download, messages_sent, opacities, wait_for_address
 
@@ -19,8 +21,8 @@ def check(page, text, place):
     scene = replay_scene(built_in_frames().replay(text))
     frame = scene.frames[scene.cells[5 * place[0] + place[1]]]
     expect(page.locator(".replay > .headline")).to_have_text(frame.sentence)
-    levels = frame.pane["maps"]["attention"].overall.levels[0]
-    np.testing.assert_allclose(opacities(page), levels / 32, atol=0.01)
+    levels = text_colours(Pane(**scene.frames[0].pane | frame.pane), "attention").levels
+    np.testing.assert_allclose(opacities(page), np.divide(levels, 32), atol=0.01)
     assert page.locator(".key b").all_inner_texts()[1] == f"{frame.metrics['overlap']:.2f}"
     assert page.locator(".stat .value").first.inner_text() == frame.pane["stats"][1].value
 
@@ -31,7 +33,7 @@ def test_the_sliders_recolour_and_write_the_address_with_no_rerun(page, visit):
     check(page, TEXT, (2, 4))
     page.wait_for_timeout(500)
     before, (penalty, epoch) = len(sent), sliders(page)
-    columns = page.locator(".rows canvas").bounding_box()
+    columns = page.locator(".row-text").first.bounding_box()
     for slider, key, place in [
         (penalty, "End", (4, 4)),
         (epoch, "ArrowLeft", (4, 3)),
@@ -39,7 +41,7 @@ def test_the_sliders_recolour_and_write_the_address_with_no_rerun(page, visit):
     ]:
         slider.press(key)
         check(page, TEXT, place)
-        assert page.locator(".rows canvas").bounding_box() == columns
+        assert page.locator(".row-text").first.bounding_box() == columns
     expect(epoch).to_have_attribute("aria-valuetext", "untrained")
     assert (address(page)["penalty"], address(page)["epoch"], len(sent)) == ("1", "0", before)
 

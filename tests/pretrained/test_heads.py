@@ -82,7 +82,7 @@ def test_a_loaded_model_is_left_as_it_was(hf, tiny, save_tiny):
 def test_heads_are_compared_exported_and_opened_again_as_heads(distilbert, sentiment):
     comparison = sentiment.analyze(TEXT).against(ssa_core.heads(distilbert, TEXT))
     assert "than the heads in distilbert" in comparison.verdict
-    assert b"head 12" in export(comparison, ".svg")
+    assert b"A row for each head" in export(comparison, ".svg")
     for suffix in (".json", ".npz"):
         left, right = read_views(f"a{suffix}", export(comparison, suffix))
         assert (left.attention.row, right.attention.row) == ("hop", "head")

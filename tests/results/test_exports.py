@@ -96,7 +96,8 @@ def test_latex_compiles_on_the_awkward_texts(comparisons, engine, tmp_path):
 
 def test_latex_escapes_what_it_would_otherwise_obey(sentiment):
     snippet = export(sentiment.analyze(r"5% \input a_b"), ".tex").decode()
-    assert re.findall(r"\\ssaword\{\w{6}\}\{(.*)\}", snippet)[:4] == [
+    without_numbers = re.sub(r"\$_\{[\d,]+\}\$", "", snippet)
+    assert re.findall(r"\\ssaword\{\w{6}\}\{(.*)\}", without_numbers)[:4] == [
         r"5}\hspace{0pt",
         r"\%",
         r"\textbackslash{}input",

@@ -12,6 +12,7 @@ from pypdf import PdfReader
 import ssa_core
 from ssa_core import SSAError
 from ssa_core.render.display_options import DisplayOptions
+from ssa_core.render.shading import HOP_HUES, PALETTES
 from ssa_core.results.exports import export, scene
 from tests.awkward import AWKWARD
 from tests.helpers import SENTENCE
@@ -56,9 +57,9 @@ def test_a_pdf_has_its_width_its_words_and_its_fonts(result, tmp_path):
 def test_a_png_carries_its_resolution_and_the_scenes_shades(result, tmp_path):
     picture = Image.open(io.BytesIO(saved(result, tmp_path / "a.png", width=3.2, dpi=200)))
     assert (picture.width, picture.info["dpi"]) == (640, pytest.approx((200, 200), abs=0.01))
-    shading = scene(result).panes[0].maps["attention"].overall
+    strongest = HOP_HUES[result.A.max(axis=1).argmax()]
     counts = {colour: count for count, colour in picture.getcolors(1 << 24)}
-    assert counts[shading.legend.colour(int(shading.levels.max()))] > 500
+    assert counts[PALETTES["light"][strongest]] > 500
     with pytest.raises(SSAError, match=r"million pixels.*lower dpi"):
         result.save(tmp_path / "b.png", width=30, dpi=2400)
 
@@ -97,7 +98,7 @@ def test_a_scripts_choices_are_those_of_the_screen(result, sentiment_off, tmp_pa
         ({"width": 720}, "inches cannot be 720"),
         ({"width": "3.2in"}, "Give a number"),
         ({"dpi": 0}, "dpi cannot be 0"),
-        ({"show": "A"}, "attention or evidence"),
+        ({"show": "A"}, "attention, mean or evidence"),
         ({"square": None}, "product, identity or cosine"),
         ({"hops": [8]}, 'no hop "8".*0 to 7'),
         ({"hops": [-1]}, "0 to 7"),

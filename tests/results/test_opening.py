@@ -3,6 +3,7 @@ import json
 import os
 import random
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -33,8 +34,9 @@ def test_an_export_opens_to_the_very_same_picture(sentiment, sentiment_off, name
     comparison = ssa_core.compare(AWKWARD[name], sentiment, sentiment_off)
     views = read_views(f"a{suffix}", export(comparison, suffix))
     for view, result in zip(views, (comparison.left, comparison.right), strict=True):
+        without_H = ssa_core.View(replace(result.attention, H=None))  # which no file holds
         for kind in (".html", ".json"):
-            assert export(view, kind) == export(result, kind)
+            assert export(view, kind) == export(without_H, kind)
 
 
 @pytest.mark.parametrize(

@@ -24,12 +24,24 @@ def test_every_step_works_on_an_awkward_text_and_keeps_it_out_of_the_formula(nam
         assert "Superb" not in step.formula
 
 
-def test_captions_and_shapes_come_from_the_text_at_hand(sentiment):
-    result = sentiment.analyze("A dreadful little hotel")
-    assert r"\underset{8 \times 4}{A}" in build_step("Many hops: A", result.text, load).formula
+def test_captions_and_shapes_come_from_the_text_at_hand():
+    result = load("everyday").analyze("A dreadful little hotel")
+    assert (
+        r"\underset{4 \times 4}{A}"
+        in build_step("Attention, in many hops: A", result.text, load).formula
+    )
     caption = build_step("The prediction", result.text, load).caption
     assert f"negative, {percent(result.probabilities['negative'])}" in caption
     assert "“dreadful” pushes" in caption
+
+
+@pytest.mark.parametrize("title", STEPS)
+def test_a_step_keeps_to_one_checkpoint_or_names_the_other_that_it_needs(title):
+    used = []
+    caption = build_step(title, "Cold soup", lambda name: used.append(name) or load(name)).caption
+    for name in set(used) - {"everyday"}:
+        assert name in caption or f"{name.removesuffix('-off')} and its twin" in caption
+    assert "W_s" not in caption
 
 
 TEXTS = [*sample_sentences()[:300], "Good", "good good good good", "so very so", "ok ok ok bad bad"]
@@ -81,13 +93,13 @@ def test_a_hop_is_said_to_follow_a_position_only_where_one_was_seen_to():
     assert {0, 8} <= counts
 
 
-def test_the_words_that_a_caption_names_are_those_that_its_picture_has(sentiment):
+def test_the_words_that_a_caption_names_are_those_that_its_picture_has():
     for text in TEXTS:
-        result = sentiment.analyze(text)
+        result = load("everyday").analyze(text)
         hop, token = np.unravel_index(result.A.argmax(), result.A.shape)
         assert (
             f"hop {hop + 1}, on “{result.tokens[token][:15]}"
-            in build_step("Many hops: A", text, load).caption
+            in build_step("Attention, in many hops: A", text, load).caption
         )
         first = build_step("Words become vectors", text, load)
         assert first.picture.marked == result.unknown

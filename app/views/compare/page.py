@@ -16,6 +16,7 @@ from ssa_core.text import subwords
 from ssa_core.text.tokens import is_blank
 from views.compare import transformer_side
 from widgets import device, example_picker, model_cache, opened_files, picker, share, slides
+from widgets.explained import explained
 from widgets.hop_view import hop_view, picture_view
 from widgets.line_list import line_list, open_line
 from widgets.messages import show_errors, small_table
@@ -48,9 +49,9 @@ def compare() -> None:
     are_models = not any([*opened, visitor.left.heads, visitor.right.heads])
     example_picker.suit_text_to(left)
     with st.container(key="controls", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        _pairings((left, right) if are_models else None)
         picker.picker("Left checkpoint", "left")
         picker.picker("Right checkpoint", "right")
-        _pairings((left, right) if are_models else None)
         if not any(opened):
             example_picker.example_menu(left)
         # It is switched on in Explore, where there is room for the switch.
@@ -77,20 +78,10 @@ def _pairings(current: tuple[str, str] | None) -> None:
     pairings = PAIRINGS if own in PAIRINGS.values() else PAIRINGS | {ON_AND_OFF: own}
 
     def choose() -> None:
-        if chosen := state.widget_value("pairing"):
-            state.visitor().choose_models(*pairings[chosen])
+        state.visitor().choose_models(*pairings[state.widget_value("pairing")])
 
-    state.set_widget_value(
-        "pairing", next((name for name in pairings if pairings[name] == current), None)
-    )
-    st.pills(
-        "Pairings",
-        list(PAIRINGS),
-        key="pairing",
-        on_change=choose,
-        label_visibility="collapsed",
-        size="small",
-    )
+    label = next((name for name in pairings if pairings[name] == current), "Pairings")
+    st.menu_button(label, list(PAIRINGS), key="pairing", on_click=choose)
 
 
 @st.fragment
@@ -167,6 +158,7 @@ def _differences(comparison: Pair) -> None:
     rows = [("", comparison.left.attention.name, comparison.right.attention.name)]
     rows += [(name, *values) for name, values in comparison.differences.items()]
     small_table(rows)
+    explained("In training, λ weighs the penalty, whose term is the paper's P or else KL.", "terms")
 
 
 def _exact_numbers(comparison: Pair) -> None:

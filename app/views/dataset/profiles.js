@@ -1,6 +1,7 @@
 // What each hop does over a table: its words, its place and its focus.
 import { decodeArrays } from "../../../ssa_core/render/web/data.js";
 import { componentRoot, el, redraw, smallPrint } from "../../../ssa_core/render/web/dom.js";
+import { badge } from "../../../ssa_core/render/web/hop-colours.js";
 import { legendElement, painter } from "../../../ssa_core/render/web/shades.js";
 
 const TITLES = [
@@ -24,7 +25,12 @@ export default function ({ parentElement, data }) {
   }
 
   function profile({ words, focus, flag, examples }, hop) {
-    const name = el("b", {}, `hop ${hop + 1}`);
+    const name = el(
+      "b",
+      { "aria-label": `hop ${hop + 1}` },
+      "hop ",
+      badge(hop, hops.length > 8 ? "blue" : `hop${hop + 1}`),
+    );
     const favourites = el(
       "span",
       { class: "favourites" },

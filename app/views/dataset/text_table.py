@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 import state
+from ssa_core.common import phrases
 from ssa_core.common.formatting import count
 from views.dataset.table_state import table_state
 
@@ -20,8 +21,10 @@ _COLUMNS = {
     "confidence": _Number("Confidence", format="%.3f"),
     "other_prediction": st.column_config.TextColumn("Second's prediction"),
     "other_confidence": _Number("Second's confidence", format="%.3f"),
-    "overlap": _Number("Overlap", format="%.2f"),
-    "penalty": _Number("P", format="%.2f"),
+    "overlap": _Number("Overlap", format="%.2f", help=phrases.OVERLAP_HELP.format(row="hop")),
+    "penalty": _Number(
+        "P", format="%.2f", help="The penalty: 0 if each hop keeps to a word of its own."
+    ),
     "cosine": _Number("Cosine", format="%.2f"),
 }
 

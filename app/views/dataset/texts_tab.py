@@ -17,6 +17,7 @@ from views.dataset import text_table
 from views.dataset.label_mapping import matched_labels
 from views.dataset.table_state import persistent_widget, table_state
 from widgets.component import component
+from widgets.explained import explained
 from widgets.hop_view import hop_view
 from widgets.links import open_button
 from widgets.messages import literal
@@ -61,13 +62,15 @@ def disagreements(surveys: dict[str, Survey]) -> None:
 def _show_hops(text: str, surveys: dict[str, Survey]) -> None:
     names = list(surveys)
     results = [analyze(name, text, surveys[name].target) for name in names]
-    hop_view(build_scene([result.attention for result in results]), classes="bare")
+    hop_view(build_scene([result.attention for result in results]), classes="bare", view="hops")
     open_button("Open in Compare" if names[1:] else "Open in Explore", text, *names)
 
 
 def _scores(name: str, survey: Survey) -> None:
     table = survey.texts
-    means = f"Mean overlap {table['overlap'].mean():.2f}, mean P {table['penalty'].mean():.2f}"
+    means = (
+        f"Mean overlap {table['overlap'].mean():.2f}, mean penalty {table['penalty'].mean():.2f}"
+    )
     if survey.confusion is None:
         st.markdown(f"**{literal(name)}**")
         if survey.target is None:
@@ -90,7 +93,7 @@ def _scores(name: str, survey: Survey) -> None:
         component("confusion", Path(__file__).parent)(
             key=key, data=data, on_clicked_change=on_click
         )
-    st.caption(means)
+    explained(means, f"means_{hash(name)}")
 
 
 def _chosen_cell(surveys: dict[str, Survey]) -> list[str] | None:

@@ -1,10 +1,14 @@
 """Explore: what does each hop read in this text?"""
 
+import re
+
 import streamlit as st
 
+import routes
 import state
 from picture import PictureRequest, picture_for
 from ssa_core import View
+from ssa_core.common import phrases
 from ssa_core.results.exports import scene
 from ssa_core.text.tokens import is_blank
 from views.explore.details import details
@@ -23,6 +27,7 @@ def explore() -> None:
         opened_files.follow_address()
     name, file = state.visitor().model, state.visitor().file_on(state.visitor().left)
     example_picker.suit_text_to(name)
+    _introduction()
     with st.container(key="controls", horizontal=True, vertical_alignment="center", gap="medium"):
         picker.picker("Checkpoint", "left", alone=True)
         if file is None:
@@ -38,6 +43,15 @@ def explore() -> None:
         details(result)
         if file is None and name not in model_cache.own_models():
             device.caption()
+
+
+def _introduction() -> None:
+    with st.container(
+        key="introduction", horizontal=True, vertical_alignment="center", gap="xsmall"
+    ):
+        emphasised = re.sub(r"(?<=its )(attention|hops)", r"**\1**", phrases.INTRODUCTION)
+        st.markdown(emphasised, width="content")
+        st.page_link(routes.page("tour"), label="Take the tour →")
 
 
 def _opened_file(file: View) -> None:

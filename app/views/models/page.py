@@ -12,6 +12,7 @@ from ssa_core.store import checkpoint, registry, user_checkpoints
 from views.models import cards
 from views.models.study_tab import faithfulness, study
 from widgets import access, model_cache, transformers_list
+from widgets.explained import explained
 from widgets.messages import literal
 from widgets.model_menu import GROUPS
 from widgets.tabs import lazy_tabs
@@ -34,6 +35,11 @@ def models() -> None:
 
 
 def _checkpoints() -> None:
+    explained(
+        "Each checkpoint has its number of hops, the λ of its penalty (or of a KL term in its "
+        "place), its accuracy, the overlap of its hops, and how often one is on an edge.",
+        "terms",
+    )
     _own_models()
     built_in = registry.built_in()
     tasks = defaultdict(list)

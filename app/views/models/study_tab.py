@@ -13,6 +13,7 @@ from ssa_core.render.charts.sweep_charts import StudyRun, chart_by_hops, chart_b
 from ssa_core.store import registry
 from ssa_core.store.checkpoint import read_card
 from ssa_core.store.twins import off_name
+from widgets.explained import explained
 from widgets.messages import literal, small_table
 from widgets.plotly_charts import chart
 
@@ -26,11 +27,13 @@ def study_runs() -> list[StudyRun]:
 def study() -> None:
     runs = study_runs()
     seeds = len({run.seed for run in runs})
-    st.caption(
+    explained(
         f"{len(runs)} small models, trained on the sentences of sst2 and scored on its test "
         f"split. A point is the mean of {seeds} seeds, and its bar runs from the lowest to the "
         "highest. A hop is on an edge when it peaks on the first or last token, as one does that "
-        "follows a position and not the words. Max pooling is the paper's baseline, with no hops."
+        "follows a position and not the words. Max pooling is the paper's baseline, with no hops. "
+        "The charts show accuracy and overlap as λ rises.",
+        "study_terms",
     )
     sections = {"More penalty": chart_by_penalty, "More hops": chart_by_hops}
     for title, figure_of in sections.items():

@@ -7,18 +7,21 @@ from typing import Any
 import streamlit as st
 
 import state
+from ssa_core import Analysis
 from ssa_core.render.replay_scene import ReplayScene
 from ssa_core.render.scene import Scene
 from ssa_core.render.web.bundling import to_jsonable
-from ssa_core.store import registry
+from ssa_core.results.exports import scene
 from ssa_core.text.tokens import is_blank
-from ssa_core.tour.steps import STEPS, Step, build_step
+from ssa_core.tour.steps import CHECKPOINT, STEPS, Step, build_step
 from widgets import example_picker, model_cache, share
 from widgets.component import component
+from widgets.explained import explained
 from widgets.hop_view import hop_view, replay_view
-from widgets.messages import literal, show_errors
+from widgets.messages import show_errors
 from widgets.stepper import stepper
 from widgets.text_box import text_box
+from widgets.what_if import strongest_word, what_if
 
 HERE = Path(__file__).parent
 TITLES = list(STEPS)
@@ -34,7 +37,7 @@ class _CurrentStep:
 
 def tour() -> None:
     share.present_and_share(exports=False)
-    example_picker.suit_text_to(registry.DEFAULT)
+    example_picker.suit_text_to(CHECKPOINT)
     if in_address := state.incoming().step:
         _go_to(_POSITIONS.get(in_address, 1))
     number = state.session_object(_CurrentStep).step
@@ -51,24 +54,42 @@ def _text_and_step(number: int) -> None:
             st.info("Type or paste a sentence above, and each step will be worked out on it.")
             return
         step = build_step(TITLES[number - 1], text, model_cache.model)
-        with st.container(key="lesson"):
-            caption, formula = st.columns([2, 1], vertical_alignment="center")
-            caption.markdown(literal(step.caption))
-            formula.latex(step.formula)
+        with st.container(key="lesson", horizontal=True, vertical_alignment="center"):
+            if stage := STEPS[TITLES[number - 1]].stage:
+                _map(text, stage)
+            explained(step.caption, "caption", "lesson")
+            st.latex(step.formula, width="content")
         _picture(step, number)
+
+
+def _map(text: str, stage: str) -> None:
+    """Draw the whole network in miniature, with this step's part marked."""
+    result = model_cache.model(CHECKPOINT).analyze(text)
+    options: dict[str, Any] = {"view": "flow", "miniature": stage, "pageKeys": False, "parts": []}
+    with st.container(key="map", width=200):
+        hop_view(scene(result), "tour_map", "bare", on_stage=_go_to_stage, **options)
 
 
 def _picture(step: Step, number: int) -> None:
     picture, parts, large = step.picture, step.parts.split(), state.visitor().presenting
     options: dict[str, Any] = {"pageKeys": False, "fit": True, "parts": parts}
     if isinstance(picture, Scene):
-        key, shown = f"step_{number}", "evidence" if "evidence" in parts else "attention"
-        hop_view(picture, key, "bare", large, map=shown, **options)
+        options["map"] = "evidence" if "evidence" in parts else "attention"
+        options["view"] = "flow" if "flow" in parts else "hops"
+        hop_view(picture, f"step_{number}", "bare", large, on_stage=_go_to_stage, **options)
+    elif isinstance(picture, Analysis):
+        what_if(picture, strongest_word(picture))
     elif isinstance(picture, ReplayScene):
         replay_view(picture, "step_replay", large, brief=True, **options)
     else:
         name = type(picture).__name__.lower()  # each kind has its component beside this file
         component(name, HERE)(key=name, data=to_jsonable(picture) | {"large": large})
+
+
+def _go_to_stage(stage: str) -> None:
+    stages = [entry.stage for entry in STEPS.values()]
+    if stage in stages:
+        _go_to(stages.index(stage) + 1)
 
 
 def _go_to(position: int) -> None:

@@ -21,7 +21,7 @@ export default function ({ parentElement, data }) {
   return onResize(root, () => build(root, decodeArrays(data)));
 }
 
-function build(root, { tokens, shading }) {
+function build(root, { tokens, shading, hues }) {
   const em = fontSize(root);
   const n = tokens.length;
   const r = shading.values.length;
@@ -35,7 +35,7 @@ function build(root, { tokens, shading }) {
   const names = range(r).map((hop) => `query ${hop + 1}`);
   const title = `Hops: ${r} learned queries × ${n} tokens`;
   const hops = buildGrid(title, names, tokens, cell, rowHeight);
-  const legend = legendElement(shading.legend);
+  const legend = legendElement({ ...shading.legend, stripes: [...new Set(hues)] });
   hops.node.append(el("div", { class: "foot" }, legend, smallPrint("Real weights.")));
   const rows = hasWords ? tokens : [];
   const heads = buildGrid(`One head: ${n} tokens × ${n} tokens`, rows, tokens, cell, cell);
@@ -48,7 +48,15 @@ function build(root, { tokens, shading }) {
   const edges = range(n + 1).map((column) => column * cell);
   const context = initCanvas(hops.canvas, n * cell, r * rowHeight);
   context.font = `${0.8 * em}px ${getComputedStyle(root).fontFamily}`;
-  drawCells(context, root, shading, edges, rowHeight);
+  for (const [hop, hue] of hues.entries()) {
+    const row = {
+      levels: [shading.levels[hop]],
+      values: [shading.values[hop]],
+      legend: { hues: [hue] },
+    };
+    drawCells(context, root, row, edges, rowHeight);
+    context.translate(0, rowHeight);
+  }
   drawDiagram(initCanvas(heads.canvas, n * cell, n * cell), getComputedStyle(root).color, n, cell);
 }
 

@@ -1,7 +1,10 @@
 // Two hops over a few words. The browser works out AAᵀ and P as the weights are dragged.
 import { button, componentRoot, el, sum } from "../../../ssa_core/render/web/dom.js";
+import { badge } from "../../../ssa_core/render/web/hop-colours.js";
 import { LEVELS } from "../../../ssa_core/render/web/rules.js";
 import { legendElement, painter } from "../../../ssa_core/render/web/shades.js";
+
+const NAMES = { focus: "for spreading out", shared: "for sharing words", P: "the penalty P" };
 
 export default function ({ parentElement, data }) {
   const root = componentRoot(parentElement);
@@ -12,7 +15,8 @@ export default function ({ parentElement, data }) {
 }
 
 class PenaltyToy {
-  constructor({ words, weights, legend }, paint) {
+  constructor({ hops, words, weights, legend }, paint) {
+    this.hops = hops;
     this.words = words;
     this.paint = paint;
     this.sliders = [0, 1].map((hop) => words.map((_, word) => this.slider(hop, word)));
@@ -35,7 +39,7 @@ class PenaltyToy {
       min: 0,
       max: 1,
       step: "any",
-      "aria-label": `Hop ${hop + 1}'s weight on ${this.words[word]}`,
+      "aria-label": `Hop ${this.hops[hop] + 1}'s weight on ${this.words[word]}`,
       oninput: (event) => this.drag(hop, word, Number(event.target.value)),
       onpointerup: (event) => event.target.blur(), // so that the arrow keys still change the step
     });
@@ -46,9 +50,17 @@ class PenaltyToy {
     const grid = el("div", { class: "sliders", style: `--words:${this.words.length}` }, el("span"));
     grid.append(...this.words.map((word) => el("bdi", {}, word)));
     for (const [hop, sliders] of this.sliders.entries()) {
-      grid.append(el("span", { class: "meaning" }, `hop ${hop + 1}`));
+      const hue = `hop${this.hops[hop] + 1}`;
+      grid.append(el("span", { class: "meaning" }, "hop ", badge(this.hops[hop], hue)));
       for (const [word, slider] of sliders.entries()) {
-        grid.append(el("div", { class: `weight hop-${hop + 1}` }, slider, this.numbers[hop][word]));
+        grid.append(
+          el(
+            "div",
+            { class: "weight", style: `--hue:var(--${hue})` },
+            slider,
+            this.numbers[hop][word],
+          ),
+        );
       }
     }
     return grid;
@@ -110,6 +122,6 @@ function dot(first, second) {
 }
 
 function statElement(figure) {
-  const name = el("span", { class: "name" }, figure.dataset.figure);
+  const name = el("span", { class: "name" }, NAMES[figure.dataset.figure]);
   return el("div", { class: "stat" }, name, figure);
 }

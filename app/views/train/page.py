@@ -22,6 +22,7 @@ from ssa_core.training.options import OPTIONS, TrainingOptions, check_options
 from ssa_core.training.splits import require_trainable
 from views.train import run
 from widgets import access, table_input, transformers_list
+from widgets.explained import explained
 from widgets.messages import literal
 from widgets.uploads import uploader
 
@@ -136,7 +137,11 @@ def _advanced_settings(target_count: int, encoder: str | None) -> TrainingOption
     options: TrainingOptions[None] = {"encoder": encoder}
     automatic = "by the table's size"
     weight: dict[str, Any] = {"min_value": 0.0, "max_value": float(MAX_LOSS_WEIGHT), "format": "%g"}
-    first, second, third, fourth = st.expander("Advanced settings").columns(4)
+    with (section := st.expander("Advanced settings")):
+        explained(
+            "The hops and the LSTM set the size. λ weighs the penalty, or KL in its place.", "terms"
+        )
+    first, second, third, fourth = section.columns(4)
 
     options["preset"] = name = first.selectbox(
         "Sizes", list(PRESETS), help="`paper` is far slower."
@@ -145,7 +150,7 @@ def _advanced_settings(target_count: int, encoder: str | None) -> TrainingOption
     options["head"] = first.selectbox("Head", HEADS)
     options["hops"] = second.number_input("Hops r", 1, MAX_HOPS, preset.r)
     units = third.number_input("LSTM units u", 1, 1024, preset.u, disabled=bool(encoder))
-    options["d_a"] = fourth.number_input("Attention units d_a", 1, 1024, preset.d_a)
+    options["d_a"] = fourth.number_input("Attention units", 1, 1024, preset.d_a)
     options["penalty"] = second.number_input(
         "Penalty λ", value=None, step=0.005, placeholder=automatic, **weight
     )

@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from ssa_core import SSAError
-from ssa_core.common.formatting import format_accuracy, truncate
+from ssa_core.common.formatting import format_accuracy, printable, truncate
 from ssa_core.render.charts.curves import training_curve
 from ssa_core.store import checkpoint, registry, user_checkpoints
 from ssa_core.store.card import Score
@@ -15,6 +15,7 @@ from ssa_core.tables.table import Table
 from ssa_core.training.background import BackgroundRun
 from ssa_core.training.options import CheckedOptions
 from widgets import access, device
+from widgets.explained import explained
 from widgets.hop_view import hop_view, replay_view
 from widgets.links import open_button
 from widgets.messages import literal, show_errors
@@ -60,14 +61,14 @@ def _show(run: BackgroundRun, was_running: bool) -> None:
             _show_progress(run)
         else:
             _show_outcome(run)
-    st.caption(literal(" ".join(run.notes[-5:])))
+    explained(printable(" ".join(run.notes[-5:])), "run_notes")
     if run.replays:
         text = st.selectbox(
             "How the hops moved on", list(run.replays), format_func=partial(truncate, limit=120)
         )
         replay_view(run.replays[text], "replay", parts=_PARTS, linked=False)
     elif run.scene:
-        hop_view(run.scene, "watched", "bare", map="attention", parts=_PARTS)
+        hop_view(run.scene, "watched", "bare", map="attention", view="hops", parts=_PARTS)
     if run.scene:
         histories = dict(zip(run.names, run.histories, strict=True))
         measures = ("loss", "penalty", "accuracy", "overlap")

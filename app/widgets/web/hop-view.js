@@ -11,7 +11,8 @@ import { tab } from "./tab.js";
 export default function ({ parentElement, data, setTriggerValue }) {
   const onAnswer = data.options.answerable && ((target) => setTriggerValue("answer", { target }));
   const onChange = (state) => setParameters(stateToParameters(state, data.options));
-  const options = { ...data.options, onChange, onAnswer };
+  const onStage = data.options.hasStageLinks && ((stage) => setTriggerValue("stage", stage));
+  const options = { ...data.options, onChange, onAnswer, onStage };
   let picture = tab.viewDrawn(data.source, showPreview) ?? data;
 
   function show() {

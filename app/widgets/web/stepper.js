@@ -29,7 +29,12 @@ export default function ({ parentElement, data, setStateValue }) {
 
   const dots = titles.map((title, index) => {
     const number = index + 1;
-    const properties = { class: "dot", "aria-current": number === step, onclick: () => go(number) };
+    const properties = {
+      class: "dot",
+      tabindex: -1,
+      "aria-current": number === step,
+      onclick: () => go(number),
+    };
     return namedButton(`Step ${number}: ${title}`, properties);
   });
   const back = namedButton("Back", { class: "chip", onclick: () => move(-1) }, "←");
@@ -51,7 +56,16 @@ export default function ({ parentElement, data, setStateValue }) {
 
 /** What was chosen in one step's picture would spoil the next one's. */
 function unpin() {
-  setParameters({ hop: "", hop2: "", square: "", show: "", penalty: "", epoch: "", frame: "" });
+  setParameters({
+    hop: "",
+    hop2: "",
+    square: "",
+    show: "",
+    penalty: "",
+    epoch: "",
+    frame: "",
+    view: "",
+  });
 }
 
 function namedButton(name, properties, ...children) {

@@ -1,5 +1,11 @@
 // The text box. It shows the tab's text and reports keys, and tab.js does the rest.
-import { componentRoot, el, fitToText, smallPrint } from "../../../ssa_core/render/web/dom.js";
+import {
+  button,
+  componentRoot,
+  el,
+  fitToText,
+  smallPrint,
+} from "../../../ssa_core/render/web/dom.js";
 import { tab } from "./tab.js";
 
 const WAITING = "Waiting for the server. The picture is not yet of this text.";
@@ -33,7 +39,13 @@ class TextBox {
     };
     this.status = smallPrint();
     this.status.role = "status";
-    root.append(this.textarea, this.status);
+    const more = button({ class: "chip more", "aria-expanded": false }, "Show all");
+    more.onclick = () => {
+      more.ariaExpanded = root.classList.toggle("expanded");
+      more.textContent = more.ariaExpanded === "true" ? "Show less" : "Show all";
+      fitToText(this.textarea);
+    };
+    root.append(this.textarea, more, this.status);
   }
 
   get isConnected() {

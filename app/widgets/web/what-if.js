@@ -8,8 +8,8 @@ import {
   redraw,
   smallPrint,
 } from "../../../ssa_core/render/web/dom.js";
-import { UNDERLINED } from "../../../ssa_core/render/web/rules.js";
-import { legendElement, painter } from "../../../ssa_core/render/web/shades.js";
+import { badge, numbersStyle } from "../../../ssa_core/render/web/hop-colours.js";
+import { legendElement, shadeStyle } from "../../../ssa_core/render/web/shades.js";
 import { textSizeClass } from "../../../ssa_core/render/web/text.js";
 
 const HELP = "Click a word to strike it out, and the text is read again without it.";
@@ -23,6 +23,9 @@ export default function ({ parentElement, data, setStateValue }) {
   if (root.version !== version) {
     build(root, decodeArrays(data), (removed) => setStateValue("removed", removed));
     root.version = version;
+    // On a slide the words take the focus, unless the presenter is typing.
+    const isTyping = document.activeElement?.shadowRoot?.activeElement?.matches("textarea");
+    if (data.takes_focus && !isTyping) root.querySelector(".text [tabindex='0']").focus();
   }
   root.querySelector(".outcome").replaceChildren(...outcomeOf(data.outcome));
 }
@@ -37,8 +40,11 @@ function figure(name, value) {
   return el("div", { class: "stat" }, label, el("bdi", { class: "value" }, value));
 }
 
-function build(root, { tokens, gaps, shading, pushes, result_id: id, removed }, send) {
-  const paint = painter(root, shading.legend.hues);
+function build(
+  root,
+  { tokens, gaps, shading, pushes, names, hues, numbers, result_id: id, removed },
+  send,
+) {
   const report = () => send({ result_id: id, words: pressed(words), hops: pressed(hops) });
 
   function toggle(isPressed, properties, ...children) {
@@ -57,15 +63,18 @@ function build(root, { tokens, gaps, shading, pushes, result_id: id, removed }, 
 
   const words = tokens.map((token, i) => {
     const level = shading.levels[0][i];
-    const attributes = {
-      class: level <= UNDERLINED ? "negative" : "",
-      style: `background:${paint(level)}`,
-    };
-    return toggle(removed.words.includes(i), attributes, token);
+    const style = shadeStyle(root, shading.legend.hues.at(level < 0 ? 0 : -1), level);
+    const readers = numbersStyle(numbers[i], hues);
+    return toggle(
+      removed.words.includes(i),
+      { style: style + readers, "aria-label": token },
+      token,
+    );
   });
   const hops = pushes.map((push, hop) => {
-    const label = [`hop ${hop + 1} `, el("small", {}, push)];
-    return toggle(removed.hops.includes(hop), { class: "chip" }, ...label);
+    const label = [badge(hop, hues[hop]), el("bdi", {}, names[hop] || `hop ${hop + 1}`)];
+    const properties = { class: "chip", "aria-label": `hop ${hop + 1} ${names[hop]} ${push}` };
+    return toggle(removed.hops.includes(hop), properties, ...label, el("small", {}, push));
   });
 
   const top = el("div", { class: "bar" }, smallPrint(HELP), legendElement(shading.legend));
@@ -83,7 +92,7 @@ function pressed(buttons) {
 /** One stop for Tab, however long the text; the arrows move within it. */
 function textOf(words, gaps) {
   const size = textSizeClass(words.length) === "small" ? "small" : "medium";
-  const text = el("div", { class: `text ${size}`, dir: "auto" });
+  const text = el("div", { class: `text numbered ${size}`, dir: "auto" });
   for (const [i, word] of words.entries()) {
     word.tabIndex = i === 0 ? 0 : -1;
     text.append(i === 0 ? "" : gaps[i], word);

@@ -56,7 +56,7 @@ def _heatmap(shading: Shading, theme: str, row: str, x_title: str, hover_suffix:
         zmax=shading.top,
         colorscale=[to_hex(stop) for stop in stops],
         colorbar={"title": shading.quantity, "thickness": 12},
-        hovertemplate=f"{row} %{{y}}{hover_suffix}<br>%{{z:.6g}}<extra></extra>",
+        hovertemplate=f"{row} %{{y}}{hover_suffix}<br>%{{z:.6f}}<extra></extra>",
     )
     if all(shading.legend.ends):
         low, high = map(escape, shading.legend.ends)

@@ -7,14 +7,25 @@ from itertools import groupby
 import numpy as np
 import regex
 
-from ssa_core.render.shading import LEVELS, PALETTES, RGB, Legend, to_hex
+from ssa_core.render.shading import (
+    HOP_HUES,
+    LEVELS,
+    PALETTES,
+    RGB,
+    UNDERLINED,
+    Legend,
+    shade_colour,
+    to_hex,
+)
 from ssa_core.render.static.typeset import text_width, wrap_tokens
 
-INK, MUTED = to_hex(PALETTES["light"]["ink"]), "#565b66"
+INK_RGB, MUTED_RGB, EMPTY_CELL = PALETTES["light"]["ink"], (86, 91, 102), (245, 246, 248)
+INK, MUTED = to_hex(INK_RGB), to_hex(MUTED_RGB)
+BADGE_SIZE = 12
 MIN_FONT_SIZE = 8.5  # pixels, which is 6.4 pt
 CAPTION_SIZE = 9
 _SWATCHES = 17
-_MAIN_FONT_TEXT = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}\x20-\x7e·−≥…]*")
+_MAIN_FONT_TEXT = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}\x20-\x7e·−≥≈←→…]*")
 _EMOJI = regex.compile(r"(?=\p{Emoji_Presentation}|.\ufe0f)\X")
 _EMOJI_FONTS = "'Apple Color Emoji', 'Segoe UI Emoji', 'Noto Color Emoji', sans-serif"
 
@@ -33,7 +44,6 @@ class Drawing:
         size: float,
         fill: str = INK,
         anchor: str = "start",
-        rotation: int = 0,
     ) -> None:
         """Draw text centred on `y`, stretched to its estimated width whatever the font."""
         if not words:
@@ -45,8 +55,6 @@ class Drawing:
             attributes += f' font-family="{_EMOJI_FONTS}"'
         if anchor != "start":
             attributes += f' text-anchor="{anchor}"'
-        if rotation:
-            attributes += f' transform="rotate({-rotation} {x:.1f} {y:.1f})"'
         self.parts.append(f"<text {attributes}>{escape(words)}</text>")
 
     def line(self, words: Sequence[str], x: float, y: float, size: float, fill: str = INK) -> None:
@@ -56,12 +64,39 @@ class Drawing:
                 self.text(segment, x, y, size, fill)
                 x += text_width(f"{segment} ", size)
 
-    def box(self, x: float, y: float, width: float, height: float, colour: RGB | None) -> None:
+    def box(
+        self, x: float, y: float, width: float, height: float, colour: RGB | None, radius: float = 0
+    ) -> None:
         """Draw a filled rectangle, or an outline if there is no colour."""
         paint = f'fill="{to_hex(colour)}"' if colour else f'fill="none" stroke="{INK}"'
+        if radius:
+            paint += f' rx="{radius:g}"'
         self.parts.append(
             f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" {paint}/>'
         )
+
+    def ribbon(self, path: str, width: float, colour: RGB, opacity: float) -> None:
+        stroke = f'stroke="{to_hex(colour)}" stroke-opacity="{opacity}"'
+        self.parts.append(
+            f'<path d="{path}" fill="none" {stroke} stroke-width="{max(width, 0.6):.1f}"/>'
+        )
+
+    def shaded_word(
+        self, word: str, x: float, y: float, width: float, size: float, hue: str, level: int
+    ) -> None:
+        """Draw a word on its shade. A negative level is underlined, so its sign needs no colour."""
+        if level:
+            self.box(x, y, width, 1.4 * size, shade_colour(hue, level), radius=round(size / 5))
+        if level <= UNDERLINED:
+            self.box(x, y + 1.4 * size - 1, width, 1, INK_RGB)
+        self.text(word, x + width / 2, y + 0.7 * size, size, anchor="middle")
+
+    def badge(self, hop: int, hue: str, x: float, y: float) -> None:
+        """Draw a hop's number on a disc of its colour, centred on a point."""
+        half = BADGE_SIZE / 2
+        if hue in HOP_HUES:
+            self.box(x - half, y - half, BADGE_SIZE, BADGE_SIZE, PALETTES["light"][hue], half)
+        self.text(str(hop + 1), x, y, MIN_FONT_SIZE, anchor="middle")
 
     def dotted_line(self, x: float, y: float, width: float) -> None:
         path = f"M{x:.1f} {y:.1f}h{width:.1f}"
@@ -112,9 +147,18 @@ class Drawing:
         width, lowest = _bar_width(legend), -LEVELS if len(legend.hues) == 2 else 0
         step = width / _SWATCHES
         for i, level in enumerate(np.linspace(lowest, LEVELS, _SWATCHES)):
-            self.box(x + i * step, self.y + 1, step + 0.4, 7, legend.colour(round(level)))
+            hues = legend.stripes or (legend.hues[0 if level < 0 else -1],)
+            for stripe, hue in enumerate(hues):
+                y, colour = self.y + 8 * stripe / len(hues), shade_colour(hue, round(level))
+                self.box(x + i * step, y, step + 0.4, 8 / len(hues), colour)
         for i, anchor in enumerate(("start", "middle", "end")):
             self.text(legend.ticks[i], x + i * width / 2, self.y + 15, MIN_FONT_SIZE, MUTED, anchor)
+
+
+def cell_colour(hue: str, level: int) -> RGB:
+    """Return a cell's colour, which is never lighter than an empty cell."""
+    colour = shade_colour(hue, level)
+    return colour if sum(colour) < sum(EMPTY_CELL) else EMPTY_CELL
 
 
 def legend_width(title: str, legend: Legend) -> float:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from ssa_core.common.formatting import graphemes
 from ssa_core.render.display_options import DisplayOptions
+from ssa_core.render.hop_colours import TextColours
 from ssa_core.render.scene import Pane, Scene
-from ssa_core.render.shading import LEVELS, Legend, Shading, to_hex
+from ssa_core.render.shading import LEVELS, Legend, shade_colour, to_hex
 
 _PREAMBLE = r"""% Needs \usepackage{xcolor} and, with pdfLaTeX, \usepackage[T1]{fontenc}.
 \providecommand{\ssaword}[2]{%
@@ -37,6 +38,7 @@ _ESCAPES = {c: "\\" + c for c in "#$%&_{}"} | {
     "—": "---",
     "…": r"\dots{}",
     "−": "$-$",
+    "≈": r"$\approx$",
     "≥": r"$\geq$",
 }
 _LATIN = set("ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿŒœŁłŠšŽžČč¡¿£€°·")
@@ -50,23 +52,26 @@ def snippet(scenes: Sequence[Scene], options: DisplayOptions) -> str:
         if scene.headline:
             blocks.append(_escape(scene.headline))
         for side, pane in enumerate(scene.panes):
-            blocks += [rf"{{\small {_escape(line)}}}" for line in [pane.summary, *pane.lines]]
-            for name, shading, row in options.text_shadings(pane, side):
-                blocks += [_text(pane, shading, row), _legend(name, shading.legend)]
+            lines = [pane.summary, *pane.lines, *pane.idle_notes]
+            blocks += [rf"{{\small {_escape(line)}}}" for line in lines]
+            colours = options.text_colours(pane, side)
+            blocks += [_text(pane, colours), _legend(colours.title, colours.legend)]
     body = "\n\n".join(blocks)
     macros = _PREAMBLE + (_UNICODE_PREAMBLE if r"\ssachar" in body else "")
     return f"{macros}\\begin{{flushleft}}\n{body}\n\\end{{flushleft}}\n"
 
 
-def _text(pane: Pane, shading: Shading, row: int) -> str:
+def _text(pane: Pane, colours: TextColours) -> str:
     """Write a token a line, which keeps a long text within TeX's limit on line length."""
     parts: list[str] = []
-    for i, level in enumerate(shading.levels[row].tolist()):
+    for i, level in enumerate(colours.levels):
         before, characters = _gap(pane.gaps[i]), graphemes(pane.tokens[i])
         for start in range(0, len(characters), _MAX_BOX_LENGTH):
             chunk = _escape("".join(characters[start : start + _MAX_BOX_LENGTH]))
-            parts += [before if parts else "", _box(shading.legend, level, chunk)]
+            parts += [before if parts else "", _box(colours.hues[i], level, chunk)]
             before = _NO_SPACE
+        if hops := colours.numbers.get(i):
+            parts.append(f"$_{{{','.join(str(hop + 1) for hop in hops)}}}$")
     return "".join(parts)
 
 
@@ -79,13 +84,15 @@ def _gap(typed: str) -> str:
 def _legend(name: str, legend: Legend) -> str:
     levels = (-LEVELS, 0, LEVELS) if len(legend.hues) == 2 else (0, LEVELS // 2, LEVELS)
     ticks = map(_escape, legend.ticks)
-    swatches = [_box(legend, level, tick) for level, tick in zip(levels, ticks, strict=True)]
+    hues = [legend.hues[0], legend.hues[-1], legend.hues[-1]]
+    swatches = list(map(_box, hues, levels, ticks))
+    swatches += [_box(hue, LEVELS, _escape(legend.ticks[-1])) for hue in legend.stripes[1:]]
     low, high = map(_escape, legend.ends)
     return rf"{{\footnotesize {name}, {legend.title}: {' '.join([low, *swatches, high]).strip()}}}"
 
 
-def _box(legend: Legend, level: int, content: str) -> str:
-    return rf"\ssaword{{{to_hex(legend.colour(level))[1:].upper()}}}{{{content}}}"
+def _box(hue: str, level: int, content: str) -> str:
+    return rf"\ssaword{{{to_hex(shade_colour(hue, level))[1:].upper()}}}{{{content}}}"
 
 
 def _escape(text: str) -> str:

@@ -1,15 +1,16 @@
 """Scenes as a figure for a paper: SVG with real text, made without a browser."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from ssa_core.render.display_options import DisplayOptions
+from ssa_core.render.hop_colours import TextColours, hop_hues, rows_legend
 from ssa_core.render.scene import Difference, Pane, Scene
-from ssa_core.render.shading import PALETTES, UNDERLINED, Legend, Shading
-from ssa_core.render.static.drawing import CAPTION_SIZE, MUTED, Drawing, legend_width
+from ssa_core.render.static.drawing import BADGE_SIZE, CAPTION_SIZE, MUTED, Drawing
 from ssa_core.render.static.figure_size import FigureSize
-from ssa_core.render.static.matrices import HopRows, draw_gram, draw_rows
+from ssa_core.render.static.flow_figure import draw_flow
+from ssa_core.render.static.gram_matrix import AXIS_SIZE, MAX_CELL, draw_gram
+from ssa_core.render.static.hop_rows import RowsLayout, draw_rows
 from ssa_core.render.static.typeset import wrap_tokens
 
 FONTS = "Helvetica, Arial, 'Liberation Sans', 'Nimbus Sans', 'Noto Sans', 'DejaVu Sans', sans-serif"
@@ -53,11 +54,16 @@ def _draw_scene(drawing: Drawing, scene: Scene, options: DisplayOptions, narrow:
     for side, pane in enumerate(scene.panes):
         drawing.paragraph(pane.short_summary if narrow else pane.summary, heading)
         drawing.y += 4
-        _draw_text(drawing, pane, options.text_shadings(pane, side), narrow)
+        is_flow = options.view == "flow" and scene.flow
+        if scene.flow and is_flow:
+            draw_flow(drawing, pane, scene.flow, options.pinned(pane, side))
+        else:
+            _draw_text(drawing, pane, options.text_colours(pane, side), narrow)
         for note in [*pane.lines, *pane.notes]:
             drawing.paragraph(note, CAPTION_SIZE, MUTED)
             drawing.y += 4
-        _draw_matrices(drawing, pane, options, side, narrow)
+        if not is_flow:
+            _draw_matrices(drawing, pane, options, side, narrow)
         drawing.y += 6
     if scene.difference:
         drawing.paragraph("Where the overall attention differs", heading)
@@ -66,29 +72,29 @@ def _draw_scene(drawing: Drawing, scene: Scene, options: DisplayOptions, narrow:
         drawing.paragraph(remark, CAPTION_SIZE, MUTED)
 
 
-def _draw_text(
-    drawing: Drawing, pane: Pane, shadings: Sequence[tuple[str, Shading, int]], narrow: bool
-) -> None:
-    """Draw the shaded text. With two hops, each shades half of a word's height in its own hue."""
+def _draw_text(drawing: Drawing, pane: Pane, colours: TextColours, narrow: bool) -> None:
+    """Draw the shaded text, with the numbers of the hops that read each word under it."""
     large, small = (13, 9.5) if narrow else (17, 11)
-    size = large if len(pane.tokens) <= 40 else small
-    legends = [shading.legend for _, shading, _ in shadings]
-    legends[1:] = [replace(legend, hues=("orange",)) for legend in legends[1:]]
-    placed = wrap_tokens(pane.tokens, pane.gaps, size, drawing.room)
-    band, unknown = 1.4 * size / len(shadings), set(pane.unknown)
+    size, numbers = large if len(pane.tokens) <= 40 else small, dict(colours.numbers)
+    min_widths = {token: BADGE_SIZE * len(hops) for token, hops in numbers.items()}
+    placed = wrap_tokens(pane.tokens, pane.gaps, size, drawing.room, min_widths=min_widths)
+    numbered_lines = {word.line for word in placed if word.token in numbers}
+    unknown, badges = set(pane.unknown), []
     for word in placed:
-        y = drawing.y + word.line * 1.6 * size
-        for i, ((_, shading, row), legend) in enumerate(zip(shadings, legends, strict=True)):
-            if level := int(shading.levels[row, word.token]):
-                drawing.box(word.x, y + i * band, word.width, band, legend.colour(level))
-            if level <= UNDERLINED:
-                drawing.box(word.x, y + 1.4 * size - 1, word.width, 1, PALETTES["light"]["ink"])
-        drawing.text(word.text, word.x + word.width / 2, y + 0.7 * size, size, anchor="middle")
+        lines_of_numbers = sum(line < word.line for line in numbered_lines)
+        y = drawing.y + word.line * 1.6 * size + lines_of_numbers * BADGE_SIZE
+        hue, level = colours.hues[word.token], colours.levels[word.token]
+        drawing.shaded_word(word.text, word.x, y, word.width, size, hue, level)
         if word.token in unknown:
             drawing.dotted_line(word.x + 1, y + 1.25 * size, word.width - 2)
-    drawing.y += (placed[-1].line + 1) * 1.6 * size + 3
-    titles = [f"{name}, {shading.legend.title}" for name, shading, _ in shadings]
-    drawing.legends(list(zip(titles, legends, strict=True)))
+        hops = numbers.pop(word.token, [])
+        for place, hop in enumerate(hops):
+            x = word.x + word.width / 2 + (place - (len(hops) - 1) / 2) * BADGE_SIZE
+            badges.append((hop, colours.hop_hues[hop], x, y + 1.4 * size + BADGE_SIZE / 2 + 1))
+    for badge in badges:  # after the words, so that those can be copied as one text
+        drawing.badge(*badge)
+    drawing.y += (placed[-1].line + 1) * 1.6 * size + len(numbered_lines) * BADGE_SIZE + 4
+    drawing.legends([(f"{colours.title}, {colours.legend.title}", colours.legend)])
     if unknown:
         drawing.paragraph("dotted: unknown word", CAPTION_SIZE, MUTED)
 
@@ -97,62 +103,59 @@ def _draw_matrices(
     drawing: Drawing, pane: Pane, options: DisplayOptions, side: int, narrow: bool
 ) -> None:
     chosen, gram = options.selected_map(pane), pane.gram[options.square]
-    r = len(gram.values)
-    rows = HopRows(
+    pinned = options.pinned(pane, side)
+    hues = hop_hues(pane, pinned)
+    rows = RowsLayout(
         shading=chosen.hops,
         labels=pane.labels,
-        height=max(10, min(13 if narrow else 20, MAX_GRAM_SIZE / r)),
-        names=[f"{pane.row} {hop + 1}" for hop in range(r)],
-        favourites=[role.words for role in pane.roles],
+        gaps=pane.gaps,
+        hues=hues,
+        roles=pane.roles,
+        push_axis=pane.push_axis,
         annotations=chosen.hop_totals,
         top=chosen.top,
-        outlined=options.pinned(pane, side),
+        outlined=pinned,
     )
-    if any(rows.favourites):
-        caption = "Beside each hop: its favourite words over a corpus."
-        drawing.paragraph(caption, CAPTION_SIZE, MUTED)
-    legends = _titled(chosen.hops.legend), _titled(gram.legend)
-    if narrow:
-        draw_rows(drawing, rows, drawing.room)
-        _draw_gram_below(drawing, gram, *legends)
-        return
-    left = drawing.room - MAX_GRAM_SIZE
-    draw_rows(drawing, rows, left - 12)
-    draw_gram(drawing, gram, left, drawing.y - r * rows.height, min(20, MAX_GRAM_SIZE / r))
-    drawing.y += 6
-    legend_x = min(left, drawing.room - legend_width(*legends[1]))
-    if legend_width(*legends[0]) + 24 <= legend_x:
-        drawing.legend(*legends[1], legend_x)
-        drawing.legends(legends[:1])
-    else:
+    legend = chosen.hops.legend if chosen.hop_totals else rows_legend(pane, hues)
+    gram_size, top = min(MAX_GRAM_SIZE, AXIS_SIZE + MAX_CELL * len(hues)), drawing.y + 2
+    drawing.y = top
+    draw_rows(drawing, rows, drawing.room if narrow else drawing.room - gram_size - 12)
+    if not narrow:
+        draw_gram(drawing, gram, hues, drawing.room - gram_size, top, gram_size)
+        drawing.y = max(drawing.y, top + gram_size)
+    drawing.y += 4
+    drawing.paragraph(_rows_caption(rows, pane.row), CAPTION_SIZE, MUTED)
+    drawing.y += 4
+    legends = [(legend.title, legend), (gram.legend.title, gram.legend)]
+    if legend == options.text_colours(pane, side).legend:  # it stands under the text already
+        del legends[0]
+    if not narrow:
         drawing.legends(legends)
+        return
+    if legends[:-1]:
+        drawing.legends(legends[:-1])
+    top = drawing.y
+    size = draw_gram(drawing, gram, hues, 0, top, min(gram_size, drawing.room))
+    is_beside = drawing.room - size >= 115
+    drawing.y = top + (AXIS_SIZE if is_beside else size + 5)
+    drawing.legends(legends[-1:], size + 12 if is_beside else 0)
+    drawing.y = max(drawing.y, top + size + 4)
 
 
-def _draw_gram_below(
-    drawing: Drawing,
-    gram: Shading,
-    rows_legend: tuple[str, Legend],
-    gram_legend: tuple[str, Legend],
-) -> None:
-    drawing.y += 5
-    drawing.legends([rows_legend])
-    r, top = len(gram.values), drawing.y + 14
-    cell = min(15, min(MAX_GRAM_SIZE, drawing.room) / r)
-    draw_gram(drawing, gram, 0, top, cell)
-    if drawing.room - r * cell >= 115:  # its legend fits beside it
-        drawing.y = top
-        drawing.legends([gram_legend], r * cell + 12)
-        drawing.y = max(drawing.y, top + r * cell + 4)
-    else:
-        drawing.y = top + r * cell + 5
-        drawing.legends([gram_legend])
+def _rows_caption(rows: RowsLayout, row: str) -> str:
+    has_words = any(role.words for role in rows.roles)
+    caption = (
+        f"A row for each {row}{', with its favourite words over a corpus' if has_words else ''}."
+    )
+    if rows.push_axis and not rows.annotations:
+        left, right = rows.push_axis.ends
+        caption += f" Bars push the answer: left to {left}, right to {right}."
+    return caption
 
 
 def _draw_difference(drawing: Drawing, difference: Difference) -> None:
-    draw_rows(drawing, HopRows(difference.shading, difference.labels, height=18), drawing.room)
-    drawing.y += 6
-    drawing.legends([_titled(difference.shading.legend)])
-
-
-def _titled(legend: Legend) -> tuple[str, Legend]:
-    return legend.title, legend
+    gaps = [" "] * len(difference.labels)
+    drawing.y += 3
+    draw_rows(drawing, RowsLayout(difference.shading, difference.labels, gaps), drawing.room)
+    drawing.y += 3
+    drawing.legends([(difference.shading.legend.title, difference.shading.legend)])

@@ -1,7 +1,7 @@
 """Text layout without a font file, from the character widths of Helvetica and similar fonts."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
@@ -16,14 +16,14 @@ _WIDTHS = {  # in ems. The other small Latin letters, and the digits, are 0.556.
     0.37: '"*',
     0.44: "ᵀ",
     0.5: "Jckszvxy^λ",
-    0.584: "+<=>~−≥",
+    0.584: "+<=>~−≥≈",
     0.611: "FTZ",
     0.667: "&ABEKPSVXY",
     0.722: "CDHNRUw",
     0.778: "GOQ",
     0.833: "Mm",
     0.92: "%W",
-    1.0: "@—…",
+    1.0: "@—…←→",
 }
 _EMS = {character: ems for ems, characters in _WIDTHS.items() for character in characters}
 PADDING = 0.12  # ems on either side of a token
@@ -59,7 +59,12 @@ def _ems(character: str) -> float:
 
 
 def wrap_tokens(
-    tokens: list[str], gaps: list[str], size: float, room: float, padding: float = PADDING
+    tokens: list[str],
+    gaps: list[str],
+    size: float,
+    room: float,
+    padding: float = PADDING,
+    min_widths: Mapping[int, float] | None = None,
 ) -> list[PlacedToken]:
     """Wrap tokens into lines of width `room`, splitting any that is wider than a line."""
     placed: list[PlacedToken] = []
@@ -71,6 +76,7 @@ def wrap_tokens(
             x += (0.2 if padding else _EMS[" "]) * size
         for chunk in _split_to_fit(token, size, 0.9 * room):
             width = text_width(chunk, size) + 2 * padding * size
+            width = max(width, (min_widths or {}).get(index, 0))
             if x + width > room:
                 line, x = line + 1, 0
             placed.append(PlacedToken(index, chunk, line, x, width))

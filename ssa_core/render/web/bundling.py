@@ -2,7 +2,6 @@
 
 import base64
 import json
-from dataclasses import is_dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -45,23 +44,23 @@ def stylesheet() -> str:
         + "}"
         for theme, palette in PALETTES.items()
     ]
-    sheets = WEB / "hop-view.css", WEB / "replay.css"
+    sheets = WEB / "hop-view.css", WEB / "flow.css", WEB / "replay.css"
     return "\n".join([*themes, *(sheet.read_text(encoding="utf-8") for sheet in sheets)])
 
 
+def to_json(value: Any) -> str:
+    """Write dataclasses as JSON, with each array in base64."""
+    return json.dumps(value, default=_encode, allow_nan=False, separators=(",", ":"))
+
+
 def to_jsonable(value: Any) -> Any:
-    """Convert dataclasses to plain JSON values, with each array in base64."""
-    if isinstance(value, str | float):
-        return value
-    if isinstance(value, np.ndarray):
-        data = base64.b64encode(value.astype(value.dtype.newbyteorder("<")).tobytes()).decode()
-        kind = "int8" if value.itemsize == 1 else "float32"
-        return {"dtype": kind, "shape": list(value.shape), "data": data}
-    if is_dataclass(value):
-        value = vars(value)
-    if isinstance(value, dict):
-        return {key: to_jsonable(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        flat = not value or isinstance(value[0], str | int | float)
-        return list(value) if flat else [to_jsonable(item) for item in value]
-    return value
+    """Convert to the plain values that `to_json` writes, for a component or a message."""
+    return json.loads(to_json(value))
+
+
+def _encode(value: Any) -> Any:
+    if not isinstance(value, np.ndarray):
+        return vars(value)
+    data = base64.b64encode(value.astype(value.dtype.newbyteorder("<")).tobytes()).decode()
+    kind = "int8" if value.itemsize == 1 else "float32"
+    return {"dtype": kind, "shape": list(value.shape), "data": data}

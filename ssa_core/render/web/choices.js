@@ -1,8 +1,9 @@
 // Converting a hop view's state to and from URL parameters.
 
-export function parseState({ show, square, hop, hop2 }) {
+export function parseState({ show, square, hop, hop2, view }) {
   return {
-    map: show === "evidence" ? "evidence" : "attention",
+    map: ["mean", "evidence"].includes(show) ? show : "attention",
+    view: view === "flow" ? "flow" : "hops",
     square: ["identity", "cosine"].includes(square) ? square : "product",
     hops: [parseHops(hop), parseHops(hop2)],
   };
@@ -15,10 +16,11 @@ function parseHops(parameter) {
 }
 
 /** Convert a state to parameters. A default becomes "", which is left out of the URL. */
-export function stateToParameters({ map, square, hops }, options = {}) {
+export function stateToParameters({ map, square, hops, view }, options = {}) {
   const [hop, hop2] = hops.map((pinned) => pinned.map((index) => index + 1).join());
   const show = map === "attention" || options.map ? "" : map;
-  return { show, square: square === "product" ? "" : square, hop, hop2 };
+  const flow = view === "flow" && !options.view ? view : "";
+  return { show, square: square === "product" ? "" : square, hop, hop2, view: flow };
 }
 
 /** Update the URL's query without navigating. An empty value removes its parameter. */

@@ -1,4 +1,4 @@
-// Decoding the JSON that `to_jsonable` in bundling.py writes.
+// Decoding the JSON that `to_json` in bundling.py writes.
 import { range } from "./dom.js";
 
 /** Copy a JSON value, replacing each base64 matrix with rows of typed arrays. */

@@ -12,6 +12,13 @@ export function el(tag, properties = {}, ...children) {
   return node;
 }
 
+export function svg(tag, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+
 export function button(properties, ...children) {
   return el("button", { type: "button", ...properties }, ...children);
 }
@@ -76,16 +83,35 @@ export function onResize(root, draw) {
   return () => root.resizeObserver.disconnect();
 }
 
-/** Grow a textarea with its text, in browsers without CSS `field-sizing`. */
+/**
+ * Grow a textarea with its text, in browsers without CSS `field-sizing`. If it then holds more than
+ * it shows, its parent gets the class `has-more`.
+ */
 export function fitToText(box) {
-  if (CSS.supports("field-sizing", "content")) return;
-  box.style.height = "auto";
-  box.style.height = `${box.scrollHeight + 2}px`;
+  if (!CSS.supports("field-sizing", "content")) {
+    box.style.height = "auto";
+    box.style.height = `${box.scrollHeight + 2}px`;
+  }
+  clearTimeout(box.overflowTimer); // measuring would force a layout on each key
+  box.overflowTimer = setTimeout(() => {
+    box.parentNode?.classList.toggle("has-more", box.scrollHeight > box.clientHeight + 2);
+  }, 200);
 }
 
 /** Get the font size of `node`, in pixels. */
 export function fontSize(node) {
   return parseFloat(getComputedStyle(node).fontSize);
+}
+
+let measuringContext;
+
+/** Measure a text's width, in ems. */
+export function textWidth(text, fontFamily) {
+  measuringContext ??= el("canvas").getContext("2d");
+  if (fontFamily !== measuringContext.family) {
+    Object.assign(measuringContext, { family: fontFamily, font: `100px ${fontFamily}` });
+  }
+  return measuringContext.measureText(text).width / 100;
 }
 
 /** Size and clear a canvas for the device's pixel ratio. Its context draws in CSS pixels. */

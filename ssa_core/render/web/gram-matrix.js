@@ -1,8 +1,8 @@
 // The Gram matrix AAᵀ of the hops, in one of its three display modes.
 import {
   clamp,
+  deepEqual,
   el,
-  fontSize,
   initCanvas,
   range,
   setOutline,
@@ -10,46 +10,55 @@ import {
   smallPrint,
   toggleGroup,
 } from "./dom.js";
+import { explained } from "./glossary.js";
+import { badge, setBadgeHue } from "./hop-colours.js";
+import { relink } from "./morph.js";
 import { drawCells, legendElement } from "./shades.js";
 
 const MODES = { product: "AAᵀ", identity: "AAᵀ − I", cosine: "cosine" };
 const EXPLANATIONS = {
-  product: (rowsNoun) => `Colour off the diagonal: two ${rowsNoun} read the same words.`,
-  identity: () => "P is the sum of these cells, each squared.",
+  product: (rowsNoun) => `AAᵀ. Colour off the diagonal: two ${rowsNoun} read the same words.`,
+  identity: () => "The penalty P is the sum of these cells, each squared.",
   cosine: (rowsNoun) => `1 if two ${rowsNoun} are copies, however thinly they spread.`,
 };
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 export class GramMatrix {
-  constructor(root, { gram, row }, size, handlers) {
-    this.root = root;
-    this.rowsNoun = `${row}s`;
-    this.shadings = gram;
+  constructor(root, { gram, row }, { cell, em, fontFamily }, handlers) {
+    Object.assign(this, { root, cell, rowsNoun: `${row}s`, shadings: gram, hops: [], hues: [] });
+    this.font = `${0.8 * em}px ${fontFamily}`;
     this.r = gram.product.values.length;
-    this.cell = size / this.r;
-    this.hops = [];
 
     const label = `Products of pairs of ${this.rowsNoun}. Arrow keys choose a pair.`;
     this.canvas = el("canvas", { role: "img", tabindex: 0, "aria-label": label });
     this.outline = el("div", { class: "outline", hidden: "" });
     this.modes = toggleGroup("Show the products as", MODES, handlers.gramMode);
-    this.footer = el("div", { class: "square-foot" });
+    this.legend = el("div");
+    this.caption = el("div", { class: "square-foot" });
+    this.controls = el("div", { class: "gram-controls" }, this.legend, this.modes);
     const cells = el("div", { class: "cells" }, this.canvas, this.outline);
-    this.node = el("div", { class: "square", style: `--size:${size}px` }, this.buildAxis(), cells);
+    const axes = ["across", "down"].map((direction) => this.buildAxis(direction));
+    this.node = el("div", { class: "square", style: `--cell:${cell}px` }, ...axes, cells);
     this.listen(handlers);
   }
 
-  /** Number the columns, skipping some if they do not all fit. */
-  buildAxis() {
-    const tickStep = Math.ceil((this.r < 100 ? 16 : 24) / this.cell);
-    const ticks = range(this.r).map((hop) => el("span", {}, (hop + 1) % tickStep === 0 && hop + 1));
-    return el("div", { class: "numbers" }, ...ticks);
+  /** Number the hops along one side, skipping some if they do not all fit. */
+  buildAxis(direction) {
+    const step = Math.ceil((this.r <= 8 ? 11 : 17) / this.cell);
+    const ticks = range(this.r).map((hop) => el("span", {}, (hop + 1) % step === 0 && badge(hop)));
+    return el("div", { class: `axis ${direction}` }, ...ticks);
+  }
+
+  /** Finish drawing, once `morph` has put the nodes in the page. */
+  mount(reused) {
+    relink(this, reused);
+    this.paint();
   }
 
   listen(handlers) {
     const pair = (row, column) => {
       const hops = [row, column].map((hop) => clamp(hop, 0, this.r - 1));
-      return { hops: [...new Set(hops)] };
+      return { hops: [...new Set(hops)], isOnGram: true };
     };
     const pairAt = ({ offsetX, offsetY }) =>
       pair(Math.floor(offsetY / this.cell), Math.floor(offsetX / this.cell));
@@ -64,17 +73,17 @@ export class GramMatrix {
     };
   }
 
-  show(mode, hops) {
+  show(mode, hops, hues) {
     const { cell } = this;
     this.hops = hops;
     const box = { x: hops.at(-1) * cell, y: hops[0] * cell, width: cell, height: cell };
     setOutline(this.outline, hops.length > 0 ? box : null);
     if (mode !== this.mode) this.setMode(mode);
-  }
-
-  updateWeights(gram) {
-    this.shadings = gram;
-    this.paint();
+    if (deepEqual(hues, this.hues)) return;
+    this.hues = hues;
+    for (const node of this.node.querySelectorAll(".badge")) {
+      setBadgeHue(node, hues[node.dataset.hop - 1]);
+    }
   }
 
   paint() {
@@ -82,7 +91,7 @@ export class GramMatrix {
     const shading = this.shadings[mode];
     const edges = range(r + 1).map((column) => column * cell);
     const context = initCanvas(this.canvas, cell * r, cell * r);
-    context.font = `${0.8 * fontSize(root)}px ${getComputedStyle(root).fontFamily}`;
+    context.font = this.font;
     drawCells(context, root, shading, edges, cell);
   }
 
@@ -91,6 +100,7 @@ export class GramMatrix {
     if (this.canvas.isConnected) this.paint();
     setPressed(this.modes, mode);
     const words = EXPLANATIONS[mode](this.rowsNoun);
-    this.footer.replaceChildren(legendElement(this.shadings[mode].legend), smallPrint(words));
+    this.legend.replaceChildren(legendElement(this.shadings[mode].legend));
+    this.caption.replaceChildren(smallPrint(...explained(words)));
   }
 }

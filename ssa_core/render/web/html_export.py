@@ -12,7 +12,7 @@ from ssa_core.common.formatting import truncate
 from ssa_core.render.display_options import DisplayOptions
 from ssa_core.render.replay_scene import ReplayScene
 from ssa_core.render.scene import Pane, Scene
-from ssa_core.render.shading import PALETTES, to_hex
+from ssa_core.render.shading import PALETTES, shade_colour, to_hex
 from ssa_core.render.web import bundling
 
 _SEPARATOR = '<hr style="margin:2em 0;opacity:0.3">\n'
@@ -42,7 +42,7 @@ def replay_fragment(scene: ReplayScene, options: DisplayOptions, page_keys: bool
 
 
 def _host_element(content: dict[str, object], fallback: str) -> str:
-    data = escape(json.dumps(bundling.to_jsonable(content), allow_nan=False))
+    data = escape(bundling.to_json(content))
     return f'<div class="mathjax_ignore tex2jax_ignore" data-ssa-scene="{data}">{fallback}</div>\n'
 
 
@@ -89,17 +89,22 @@ html {{ color-scheme: light dark; background: {_PAPER["light"]}; color: {_INK["l
 def _fallback_html(scene: Scene, options: DisplayOptions) -> str:
     parts = [f"<p><b>{escape(scene.headline)}</b></p>"] if scene.headline else []
     for side, pane in enumerate(scene.panes):
-        parts += [f"<p>{escape(line)}</p>" for line in [pane.summary, *pane.lines]]
-        for name, shading, row in options.text_shadings(pane, side):
-            colours = [
-                to_hex(shading.legend.colour(level)) for level in shading.levels[row].tolist()
-            ]
-            words = "".join(
-                f'{escape(gap)}<span style="background-color:{colour};color:{_INK["light"]}">'
-                f"{escape(token)}</span>"
-                for gap, token, colour in zip(pane.gaps, pane.tokens, colours, strict=False)
-            )
-            parts.append(f'<p dir="auto" style="white-space:pre-wrap;font-size:1.3em">{words}</p>')
-            low, high = map(escape, shading.legend.extremes)
-            parts.append(f"<p><small>{name}: {shading.legend.title}, {low} to {high}</small></p>")
+        parts += [
+            f"<p>{escape(line)}</p>" for line in [pane.summary, *pane.lines, *pane.idle_notes]
+        ]
+        colours, words = options.text_colours(pane, side), []
+        for i, token in enumerate(pane.tokens):
+            shade = to_hex(shade_colour(colours.hues[i], colours.levels[i]))
+            style = f"background-color:{shade};color:{_INK['light']}"
+            words.append(f'{escape(pane.gaps[i])}<span style="{style}">{escape(token)}</span>')
+        style = "white-space:pre-wrap;font-size:1.3em"
+        parts.append(f'<p dir="auto" style="{style}">{"".join(words)}</p>')
+        readers = [
+            f"{pane.labels[token]}: {', '.join(f'{pane.row} {hop + 1}' for hop in hops)}"
+            for token, hops in sorted(colours.numbers.items())
+        ]
+        parts.append(f"<p><small>{escape(' · '.join(readers))}</small></p>")
+        low, high = map(escape, colours.legend.extremes)
+        title = f"{colours.title}: {colours.legend.title}"
+        parts.append(f"<p><small>{title}, {low} to {high}</small></p>")
     return "".join(parts)

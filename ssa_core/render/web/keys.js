@@ -21,7 +21,8 @@ export function isComposing(event) {
 function onPageKey(view, event) {
   const path = event.composedPath();
   if (path.includes(view.root)) return;
-  const scrollsPage = /Up|Down/.test(event.key) && !view.root.matches(":hover");
+  // A presented page has nothing to scroll.
+  const scrollsPage = /Up|Down/.test(event.key) && !view.root.matches(":hover, .large");
   const inControl = path[0].closest?.(CONTROLS);
   if (event.key === "Escape" || !(scrollsPage || inControl)) onKey(view, event);
 }
@@ -40,6 +41,6 @@ function onKey(view, event) {
   const side = focusedSide >= 0 ? focusedSide : view.keyboardSide();
   if (event.shiftKey) return view.stepWord(side, step);
   const hop = view.stepHop(side, step);
-  const { buttons } = view.panes[side].rows;
+  const { buttons } = view.panes[side];
   if (buttons.includes(path[0])) buttons[hop]?.focus();
 }

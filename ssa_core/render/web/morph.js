@@ -24,7 +24,7 @@ export function morph(parent, template, reused = new Map()) {
 }
 
 function canReuse(node, next) {
-  return node.nodeName === next.nodeName && Boolean(node.managed) === Boolean(next.managed);
+  return node.nodeName === next.nodeName && node.managed?.kind === next.managed?.kind;
 }
 
 function update(node, next, reused) {

@@ -1,5 +1,6 @@
 // A replay: sliders that step one hop view through many models' attention on the same text.
 import { componentRoot, deepEqual, el } from "./dom.js";
+import { explained } from "./glossary.js";
 import { ChartLegend, metricStyles, Slider } from "./slider.js";
 import { showScene } from "./view.js";
 
@@ -56,11 +57,11 @@ class Player {
       if (requested) this.place[index] = nearest(values, requested);
       else if (options.place) this.place[index] = replay.start[index];
     }
-    this.source.textContent = replay.source;
+    this.source.replaceChildren(...explained(replay.source));
     this.source.hidden = Boolean(options.brief);
     this.showControls();
     const below = this.source.offsetHeight;
-    this.view = showScene(this.viewHost, this.scene(), { ...options, fixedColumns: true, below });
+    this.view = showScene(this.viewHost, this.scene(), { ...options, isReplay: true, below });
     if (!first || !options.play) return;
     this.play(replay.sliders.findIndex(({ name }) => name === options.play));
   }
@@ -94,7 +95,8 @@ class Player {
       slider.show(this.place[index], slider.axis.values.map(metricsAt), this.playing === index);
     }
     this.legend.show(frame.metrics);
-    if (this.sentence.textContent !== frame.sentence) this.sentence.textContent = frame.sentence;
+    if (this.sentence.textContent === frame.sentence) return;
+    this.sentence.replaceChildren(...explained(frame.sentence));
   }
 
   moveTo(index, position) {
@@ -130,7 +132,10 @@ class Player {
 
   /** Change the frame and fade the colours. Numbers change at once. */
   crossFade(changeFrame) {
-    const tokens = [...this.viewHost.querySelectorAll("[data-token]")].slice(0, 400);
+    const tokens = [...this.viewHost.querySelectorAll("[data-token], .row-text span")].slice(
+      0,
+      400,
+    );
     const before = tokens.map((token) => token.style.backgroundColor || "transparent");
     changeFrame();
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;

@@ -1,107 +1,204 @@
-// The heatmap of hops by tokens, with each row's name before it and its value after.
-import { ColumnLayout, MIN_COLUMN_WIDTH, StripLayout } from "./columns.js";
-import { button, clamp, el, fitItems, fontSize, initCanvas, setOutline, sum } from "./dom.js";
-import { morph, relink } from "./morph.js";
-import { NameColumn, shareBars } from "./roles.js";
+// A row for each hop: its name, the text as it reads it, and how it pushes the answer.
+// A text that is too long to repeat becomes a strip, with the hop's top words beside it.
+import { button, clamp, el, fitItems, range, sum, textWidth } from "./dom.js";
+import { explained } from "./glossary.js";
+import { badge, setBadgeHue } from "./hop-colours.js";
+import { relink } from "./morph.js";
 import { formatNumber } from "./rules.js";
+import { painter, shadeStyle } from "./shades.js";
+import { drawStrip, tokenInStrip } from "./strip.js";
+import { TokenSpans } from "./token-spans.js";
 
-const MEASURING_CONTEXT = el("canvas").getContext("2d");
+const FONT = { smallest: 0.86, wrapped: 1, stacked: 1.15, largest: 1.5 }; // em, of a row's text
+const WORD_PADDING = 0.1; // em, as in the style sheet
+const LINE_HEIGHT = 1.35;
+const MAX_LINES = 4;
 
 export class HopRows {
-  /** `names` label the rows. Without `top`, the rows are not hops and cannot be chosen. */
+  /**
+   * `spec` has the `shading`, the tokens' `labels` and `gaps`, and the room: `width`, `rowHeight`
+   * and `maxHeight`. Rows that are hops also have `noun`, `top`, `roles`, `pushAxis` and
+   * `annotations`, and can be chosen.
+   */
   constructor(root, spec, handlers) {
-    const { shading, labels, names, top, width, rowHeight, annotations = [], roles = [] } = spec;
-    Object.assign(this, { root, shading, labels, top, annotations, roles, rowHeight, handlers });
-    this.em = fontSize(root);
-    this.fontFamily = getComputedStyle(root).fontFamily;
-    const description = `${shading.legend.title} of each token, by row`;
-    this.canvas = el("canvas", { role: "img", "aria-label": description });
+    Object.assign(this, { root, handlers, roles: [], annotations: [] }, spec);
+    this.hues = [];
+    this.marked = [];
+    this.hasFavourites = this.roles.some((role) => role.words.length > 0);
+    this.layOut();
+    if (this.isStrip && this.hasFavourites) this.tryWithoutWords();
+    this.rowNodes = range(this.shading.values.length).map((row) => this.buildRow(row));
+    const sizes = { row: this.rowHeight, names: this.nameWidth, after: this.afterWidth };
+    const style = Object.entries({ ...sizes, font: this.fontSize, strip: this.stripWidth })
+      .map(([name, pixels]) => `--${name}:${pixels}px`)
+      .join(";");
+    const classes = [
+      "rows",
+      this.isStacked && "stacked",
+      this.isStrip && "strips",
+      this.lines > 1 && "wrapped",
+    ].filter(Boolean);
+    const attributes = { class: classes.join(" "), style };
+    this.node = el("div", attributes, this.top && this.buildHeading(), ...this.rowNodes);
+  }
 
-    const columnsWidth = labels.length * MIN_COLUMN_WIDTH * (this.em / 14);
-    const spare = width - 3.5 * this.em - columnsWidth;
-    this.layOutNames = (roles) =>
-      new NameColumn({ ...spec, roles, spare }, this.em, (size) => this.measurer(size));
-    const nameColumn = this.layOutNames(roles);
-    const room = width - nameColumn.width - 3.5 * this.em;
-    this.nameWidth = nameColumn.width;
-    this.isStrip = columnsWidth > room;
-    const minTopWidth = Math.min(6.8 * this.em, room * 0.6);
-    const topWidth = this.isStrip && top ? clamp(room * 0.4, minTopWidth, 20 * this.em) : 0;
-    this.layout = this.isStrip
-      ? new StripLayout(labels.length, room - topWidth)
-      : new ColumnLayout(labels, labels.map(this.measurer(this.em)), room, this.em);
+  /**
+   * Choose how a row is laid out. In order of preference: its text in one line, beside the name or
+   * `stacked` under it; its text in several lines; or a strip.
+   */
+  layOut() {
+    const { em, width, labels, rowHeight } = this;
+    const r = this.shading.values.length;
+    const hasWords = this.roles.some((role) => role.words.length > 0 || role.note);
+    const bareName = this.top ? (this.hasFavourites ? 2.2 : 4.6) * em : 0;
+    this.nameWidth = hasWords ? clamp(0.23 * width, 9.6 * em, 16 * em) : bareName;
+    this.afterWidth = this.pushAxis ? clamp(0.13 * width, 3.5 * em, 9 * em) : 3.5 * em;
+    const isNarrow = hasWords && width < 27 * em;
+    const roomIf = (isStacked) => width - (isStacked ? 0 : this.nameWidth + this.afterWidth);
 
-    this.buttons = names.map((name) => (top ? button({}, name) : el("span", {}, name)));
-    this.names = this.buttons.map((name, row) =>
-      el("div", top ? this.hopHandlers(row) : {}, name, nameColumn.favouriteWords(row)),
+    const mayFit = labels.length * em < MAX_LINES * width;
+    const text = mayFit ? labels.map((label, i) => this.gapBefore(i) + label).join("") : "";
+    const ems = textWidth(text, this.fontFamily) + 2 * WORD_PADDING * labels.length;
+    const fit = (isStacked) => {
+      const room = roomIf(isStacked) - 4;
+      const largest = Math.min((isStacked ? FONT.stacked : FONT.largest) * em, rowHeight / 1.2);
+      const isOneLine = room / ems >= Math.min(largest, FONT.smallest * em);
+      // Few sizes, since a new one has every row laid out and drawn again.
+      const fitting = room / ems >= 16 ? 2 * Math.floor(room / ems / 2) : Math.floor(room / ems);
+      const fontSize = isOneLine ? Math.min(largest, fitting) : FONT.wrapped * em;
+      const lines = isOneLine ? 1 : Math.ceil((ems * fontSize) / (room - 3 * em));
+      const height = lines * LINE_HEIGHT * fontSize + (isStacked ? 1.7 : 0.5) * em;
+      const isTooTall = (isStacked || lines > 1) && r * height > this.maxHeight;
+      return { isStacked, fontSize, lines, isStrip: !mayFit || lines > MAX_LINES || isTooTall };
+    };
+    const options = [!isNarrow && fit(false), hasWords && fit(true)].filter(Boolean);
+    const [best] = options.filter(({ isStrip }) => !isStrip).sort((a, b) => a.lines - b.lines);
+    Object.assign(this, best ?? { isStrip: true, isStacked: isNarrow && r <= 8, fontSize: em });
+    if (isNarrow && !this.isStacked) this.nameWidth = 5.5 * em;
+    this.topWidth = this.top ? clamp(0.4 * roomIf(this.isStacked), 5 * em, 20 * em) : 0;
+    this.stripWidth = Math.floor(roomIf(this.isStacked) - this.topWidth);
+  }
+
+  /** A row's text is worth more than the hop's favourite words, which pointing still shows. */
+  tryWithoutWords() {
+    const { roles } = this;
+    this.roles = roles.map((role) => ({ ...role, name: "", words: [] }));
+    this.layOut();
+    if (!this.isStrip) return;
+    this.roles = roles;
+    this.layOut();
+  }
+
+  gapBefore(token) {
+    return token > 0 && this.gaps[token] ? " " : "";
+  }
+
+  buildHeading() {
+    const { noun, pushAxis, labels } = this;
+    const hasWords = this.roles.some((role) => role.words.length > 0);
+    const before = this.hasFavourites
+      ? explained(hasWords ? `${noun} and favourite words` : noun)
+      : [];
+    const ends = [...explained("token 1"), el("span", {}, labels.length.toLocaleString("en"))];
+    const middle = this.isStrip ? ends : ["what it reads in this text"];
+    const [left, right] = pushAxis?.ends.map((label) => el("bdi", {}, label)) ?? [];
+    const after =
+      pushAxis && this.annotations.length === 0
+        ? [el("span", {}, "pushes to "), "← ", left, " · ", right, " →"]
+        : [];
+    return el(
+      "div",
+      { class: "heading" },
+      el("span", {}, ...before),
+      el("span", { class: "over-text" }, ...middle),
+      el("span", { class: "push-ends" }, ...after),
     );
-    this.fadeOverlays = roles.map((_, row) => el("div", { class: "veil", style: `--at:${row}` }));
-    const bars = annotations.length === 0 && shareBars(roles);
-    const valuesHeading = bars && el("div", { class: "heading after" }, "matters");
-    if (bars) this.annotations = roles.map(({ share }) => `${Math.round(100 * share)}%`);
-    this.values = names.map(() => el("span"));
-    this.rowOutlines = [0, 1].map(() => el("div", { class: "outline", hidden: "" }));
-    this.columnOutline = el("div", { class: "outline column", hidden: "" });
-    const outlines = [...this.rowOutlines, this.columnOutline];
-    this.topWidth = topWidth;
-    this.topWordsNode = topWidth > 0 && this.buildTopWords(topWidth);
-    const namesClass = nameColumn.twoLines ? "names two-lines" : "names";
-    const rowNames = el("div", { class: namesClass }, ...this.names);
-    const cells = el("div", { class: "cells" }, this.canvas, ...this.fadeOverlays, ...outlines);
-    const values = el("div", { class: "values" }, ...this.values);
-    const header = [nameColumn.header, this.layout.header, valuesHeading];
-    const body = [rowNames, cells, rowHeight >= 1.3 * this.em && bars, values, this.topWordsNode];
-    const style = `--row:${rowHeight}px;--names:${nameColumn.width}px`;
-    this.node = el("div", { class: "rows", style }, ...header, ...body);
-    this.listen();
   }
 
-  /** Finish drawing, once `morph` has put the nodes in the page. */
-  mount(reused) {
-    for (const part of [this, this.layout]) relink(part, reused);
-    this.draw();
+  buildRow(row) {
+    const reading = this.isStrip ? this.buildStrip(row) : this.buildText(row);
+    const push = this.annotations.length === 0 && this.pushAxis && this.buildPush(row);
+    const after = el("div", { class: "after" }, push, el("span", { class: "weight" }));
+    return el(
+      "div",
+      { class: "hop-row" },
+      this.top ? this.buildName(row) : el("div"),
+      reading,
+      after,
+    );
   }
 
-  /** Show other weights for the same tokens and scale. It needs a `fixedColumns` layout. */
-  updateWeights({ hops, top }, roles) {
-    Object.assign(this, { shading: hops, top, roles });
-    this.draw();
-    const nameColumn = this.layOutNames(roles);
-    for (const [row, name] of this.names.entries()) {
-      name.querySelector(".favourite-words")?.remove();
-      const words = nameColumn.favouriteWords(row);
-      if (words) name.append(words);
-    }
-    if (this.topWordsNode) morph(this.topWordsNode, this.buildTopWords(this.topWidth));
+  buildName(row) {
+    const { name = "", words = [], note = "" } = this.roles[row] ?? {};
+    const label = `${this.noun} ${row + 1}`;
+    const parts = this.hasFavourites ? [badge(row)] : [this.noun, badge(row)];
+    const favourites = words.map((word) => el("bdi", {}, word));
+    const line = el(
+      "div",
+      { class: name ? "name-line named" : "name-line" },
+      button({ "aria-label": label }, ...parts),
+      name && el("b", {}, el("bdi", {}, name)),
+      words.length > 0 && el("span", { class: "favourite-words" }, ...favourites),
+    );
+    const hasRoom = this.isStacked || this.rowHeight >= 1.9 * this.em;
+    const attributes = { class: hasRoom ? "name" : "name low", ...this.hopHandlers(row) };
+    return el(
+      "div",
+      attributes,
+      line,
+      note && el("span", { class: "idle-note", title: note }, note),
+    );
   }
 
-  /** Make a function from a text to its width at that font size. */
-  measurer(size) {
-    MEASURING_CONTEXT.font = `${size}px ${this.fontFamily}`;
-    return (text) => MEASURING_CONTEXT.measureText(text).width;
+  buildText(row) {
+    const node = el("div", { class: "row-text", dir: "auto" });
+    new TokenSpans(node, "row");
+    const tokenAt = (event) => event.currentTarget.managed.tokenAt(event);
+    node.onpointerover = (event) => this.handlers.hover(this.selection(row, tokenAt(event)));
+    node.onpointerleave = () => this.handlers.hover({});
+    node.onclick = (event) =>
+      this.handlers.pin(this.top ? { hops: [row] } : { token: tokenAt(event) });
+    return node;
   }
 
-  draw() {
-    const { root, layout, shading, rowHeight } = this;
-    const height = shading.levels.length * rowHeight;
-    const context = initCanvas(this.canvas, layout.edges.at(-1), height);
-    context.font = `${0.85 * this.em}px ${this.fontFamily}`;
-    layout.draw(context, root, shading, rowHeight);
+  buildStrip(row) {
+    const label = `${this.shading.legend.title} of each token`;
+    const canvas = el("canvas", { role: "img", "aria-label": label });
+    const selectionAt = ({ offsetX }) =>
+      this.selection(row, tokenInStrip(offsetX, this.shading.values[row], this.stripWidth));
+    canvas.onpointermove = (event) => this.handlers.hover(selectionAt(event));
+    canvas.onpointerleave = () => this.handlers.hover({});
+    canvas.onclick = (event) => this.handlers.reveal(selectionAt(event));
+    return el("div", { class: "strip" }, canvas, this.top && this.buildTopWords(row));
   }
 
-  /** List each row's top word beside a strip, truncated if need be, and the next if they fit. */
-  buildTopWords(width) {
+  /** List a row's top word, truncated if need be, and the next ones if they fit. */
+  buildTopWords(row) {
     const size = Math.min(this.em, 0.9 * this.rowHeight);
-    const widthOf = this.measurer(size);
-    const lists = this.top.map((tokens, row) => {
-      const weights = this.shading.values[row];
-      const pairs = tokens.map((token) => [this.labels[token], formatNumber(weights[token])]);
-      const pairWidth = ([word, weight]) => widthOf(word + weight) + size;
-      const nodesOf = ([word, weight]) => [el("bdi", {}, word), el("small", {}, weight)];
-      const nodes = fitItems(pairs, width, pairWidth).items.flatMap(nodesOf);
-      return el("span", this.hopHandlers(row), ...nodes);
-    });
-    return el("div", { class: "top-words", style: `width:${width}px` }, ...lists);
+    const weights = this.shading.values[row];
+    const pairs = this.top[row].map((token) => [this.labels[token], formatNumber(weights[token])]);
+    const widthOf = ([word, weight]) => size * (textWidth(word + weight, this.fontFamily) + 1);
+    const { items } = fitItems(pairs, this.topWidth - size, widthOf);
+    const nodes = items.flatMap(([word, weight]) => [el("bdi", {}, word), el("small", {}, weight)]);
+    return el("span", { class: "top-words", ...this.hopHandlers(row) }, ...nodes);
+  }
+
+  /** A bar from the middle, towards the end whose label the hop supports. */
+  buildPush(row) {
+    const length = this.roles[row].push * (this.pushAxis.answer_side ? 1 : -1);
+    const style = `left:${50 + 50 * Math.min(0, length)}%;width:${50 * Math.abs(length)}%`;
+    const label = `pushes to ${this.pushAxis.ends[length < 0 ? 0 : 1]}`;
+    const attributes = {
+      class: "push",
+      role: "img",
+      "aria-label": label,
+      ...this.hopHandlers(row),
+    };
+    return el("span", attributes, el("span", { style }));
+  }
+
+  selection(row, token) {
+    return this.top ? { hops: [row], token } : { token };
   }
 
   hopHandlers(row) {
@@ -112,58 +209,67 @@ export class HopRows {
     };
   }
 
-  listen() {
-    const { canvas, layout, handlers } = this;
-    const targetAt = ({ offsetX, offsetY }) => {
-      const { shading } = this;
-      const row = clamp(Math.floor(offsetY / this.rowHeight), 0, shading.values.length - 1);
-      const token = layout.tokenAt(offsetX, shading.values[row]);
-      return this.top ? { hops: [row], token } : { token };
-    };
-    canvas.onpointermove = (event) => handlers.hover(targetAt(event));
-    canvas.onpointerleave = () => handlers.hover({});
-    canvas.onclick = (event) => {
-      const { hops, token } = targetAt(event);
-      if (this.isStrip) handlers.reveal({ hops, token });
-      else handlers.pin(hops ? { hops } : { token });
-    };
-    for (const [token, word] of layout.words.entries()) {
-      word.onpointerenter = () => handlers.hover({ token });
-      word.onpointerleave = () => handlers.hover({});
-      word.onclick = () => handlers.pin({ token });
+  get buttons() {
+    return [...this.node.querySelectorAll(".name button")];
+  }
+
+  /** Finish drawing, once `morph` has put the nodes in the page. */
+  mount(reused) {
+    relink(this, reused);
+    this.isMounted = true;
+    const contentOf = (token) => ({ gap: this.gapBefore(token), text: this.labels[token] });
+    for (const [row, node] of this.rowNodes.entries()) {
+      const spans = node.children[1].managed;
+      spans?.setTokens(this.labels.length, contentOf);
+      spans?.mark(this.marked);
+      this.paint(row);
     }
   }
 
-  show(hops, tokens, pinned = []) {
-    this.drawOutlines(hops, tokens);
-    for (const [token, word] of this.layout.words.entries()) {
-      word.classList.toggle("marked", tokens.includes(token));
-    }
+  show({ hops, pinned = [], tokens, hues = [] }) {
+    const n = this.labels.length;
     this.node.classList.toggle("shows-weights", tokens.length > 0);
-    const marks = hops.length === 2 ? ["upper", "lower"] : ["one"];
-    for (const [row, name] of this.buttons.entries()) {
-      name.dataset.chosen = marks[hops.indexOf(row)] ?? "";
-      const isFaded = Boolean(this.roles[row]?.idle) && !hops.includes(row);
-      for (const part of [this.names, this.fadeOverlays, this.values])
-        part[row]?.classList.toggle("idle", isFaded);
-      if (this.top) name.setAttribute("aria-pressed", pinned.includes(row));
+    for (const [row, node] of this.rowNodes.entries()) {
+      const [name, reading, after] = node.children;
+      if (hues[row] !== this.hues[row]) {
+        this.hues[row] = hues[row];
+        setBadgeHue(name.querySelector(".badge"), hues[row]);
+        if (this.isMounted) this.paint(row);
+      }
+      node.classList.toggle("chosen", hops.includes(row));
+      name.querySelector("button")?.setAttribute("aria-pressed", pinned.includes(row));
+      if (this.isStrip) {
+        const mark = `--from:${tokens[0] / n};--share:${tokens.length / n}`;
+        reading.style.cssText = tokens.length > 0 ? mark : "";
+      } else {
+        reading.managed.mark(tokens);
+      }
       const weight = sum(tokens.map((token) => this.shading.values[row][token]));
       const text = tokens.length > 0 ? formatPrecise(weight) : (this.annotations[row] ?? "");
-      if (this.values[row].textContent !== text) this.values[row].textContent = text;
+      if (after.lastChild.textContent !== text) after.lastChild.textContent = text;
     }
+    this.marked = tokens;
   }
 
-  drawOutlines(hops, tokens) {
-    const { edges } = this.layout;
-    for (const [i, node] of this.rowOutlines.entries()) {
-      const y = hops[i] * this.rowHeight;
-      const row = { x: 0, y, width: edges.at(-1), height: this.rowHeight };
-      setOutline(node, i < hops.length ? row : null);
-    }
-    const x = edges[tokens[0]];
-    const width = Math.max(3, edges[tokens.at(-1) + 1] - x);
-    const column = { x, y: 0, width, height: this.values.length * this.rowHeight };
-    setOutline(this.columnOutline, tokens.length > 0 ? column : null);
+  paint(row) {
+    if (this.isStrip) return this.paintStrip(row);
+    const [levels, hues] = [this.shading.levels[row], this.huesOf(row)];
+    const styleOf = (token) =>
+      shadeStyle(this.root, hues.at(levels[token] < 0 ? 0 : -1), levels[token]);
+    this.rowNodes[row].children[1].managed.restyle(styleOf);
+  }
+
+  paintStrip(row) {
+    const canvas = this.rowNodes[row].querySelector("canvas");
+    const height = Math.min(this.rowHeight, (this.isStacked ? 1.4 : 2) * this.em) - 2;
+    const paint = painter(this.root, this.huesOf(row));
+    drawStrip(canvas, this.shading.levels[row], paint, this.stripWidth, height);
+  }
+
+  /** A signed value takes the hue of its sign, and a weight that of its hop. */
+  huesOf(row) {
+    const { hues } = this.shading.legend;
+    return hues.length === 2 ? hues : [this.hues[row]];
   }
 }
 

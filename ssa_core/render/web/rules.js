@@ -4,6 +4,7 @@
 export const LEVELS = 32;
 export const UNDERLINED = -4;
 export const MIN_ANNOTATED_LEVEL = 6;
+export const NEGLIGIBLE = 1e-4;
 
 // Python rounds a tie, such as a weight of 0.125, to the even digit.
 const HALF_EVEN = { roundingMode: "halfEven", useGrouping: false };
@@ -14,17 +15,10 @@ const TWO_DIGITS = format({ maximumSignificantDigits: 2 });
 
 /** Format to two decimals, or to two significant digits if that would read as zero. */
 export function formatNumber(value) {
-  if (value === 0) return "0";
   const size = Math.abs(value);
-  const digits = size >= 0.05 ? TWO_PLACES.format(size) : formatSignificant(size);
+  if (size < NEGLIGIBLE) return size ? "≈ 0" : "0";
+  const digits = (size >= 0.05 ? TWO_PLACES : TWO_DIGITS).format(size);
   return value < 0 ? `−${digits}` : digits;
-}
-
-function formatSignificant(size) {
-  const rounded = Number(TWO_DIGITS.format(size));
-  if (rounded >= 1e-4) return String(rounded);
-  const [digits, exponent] = rounded.toExponential().split("e-");
-  return `${digits}e−${exponent.padStart(2, "0")}`;
 }
 
 /** Format a value compactly for a matrix cell, or as "" if it would read as zero. */

@@ -1,6 +1,6 @@
 // Drawing the shades and legends that shading.py has chosen.
-import { el, range } from "./dom.js";
-import { cellNumber, LEVELS, MIN_ANNOTATED_LEVEL, opacity } from "./rules.js";
+import { el, range, sum } from "./dom.js";
+import { cellNumber, LEVELS, MIN_ANNOTATED_LEVEL, opacity, UNDERLINED } from "./rules.js";
 
 export const EMPTY_CELL = "rgb(128 134 150 / 0.07)"; // under every cell, so that a blank one shows
 
@@ -22,10 +22,43 @@ export function painter(root, hues) {
   return (level) => colours[level + LEVELS];
 }
 
-export function legendElement({ title, hues, ticks, ends }) {
-  const stops = [`rgb(var(--${hues[0]}) / 0)`, `rgb(var(--${hues.at(-1)}))`];
-  if (hues.length === 2) stops.unshift(`rgb(var(--${hues[0]}))`);
-  const ramp = el("span", { class: "ramp", style: `background:linear-gradient(90deg, ${stops})` });
+const styleCache = {}; // by theme, hue and level
+
+/** The CSS of a word at that level. A negative one is underlined, so its sign needs no colour. */
+export function shadeStyle(root, hue, level) {
+  if (level === 0) return "";
+  const key = `${root.dataset.theme} ${hue} ${level}`;
+  if (!styleCache[key]) {
+    const channels = rgbChannels(root, hue);
+    if (!channels) return ""; // the root is detached, and is drawn again once it is not
+    const underline = level <= UNDERLINED ? "box-shadow:inset 0 -2px currentColor;" : "";
+    const ink = inkOn(root, hue, level);
+    styleCache[key] =
+      `background:rgb(${channels} / ${opacity(level)});${ink && `color:${ink};`}${underline}`;
+  }
+  return styleCache[key];
+}
+
+/** In the dark theme, a bright shade takes black ink, and one that is nearly so pure white. */
+function inkOn(root, hue, level) {
+  if (root.dataset.theme !== "dark") return "";
+  const [paper, colour] = ["paper", hue].map((name) => rgbChannels(root, name).split(" "));
+  const luminances = [0.2126, 0.7152, 0.0722].map((weight, i) => {
+    const blended = Number(paper[i]) + (colour[i] - paper[i]) * opacity(level);
+    return weight * ((blended / 255 + 0.055) / 1.055) ** 2.4;
+  });
+  const luminance = sum(luminances);
+  if (luminance > 0.179) return "#000";
+  return luminance > 0.15 ? "#fff" : "";
+}
+
+export function legendElement({ title, hues, ticks, ends, stripes = [] }) {
+  const negative = hues.length === 2 ? `rgb(var(--${hues[0]})), ` : "";
+  const gradients = (stripes.length > 0 ? stripes : hues.slice(-1)).map((hue) => {
+    const stops = `${negative}rgb(var(--${hue}) / 0), rgb(var(--${hue}))`;
+    return el("span", { style: `background:linear-gradient(90deg, ${stops})` });
+  });
+  const ramp = el("span", { class: "ramp" }, ...gradients);
   const numbers = el("span", { class: "ticks" }, ...ticks.map((tick) => el("span", {}, tick)));
   const scale = el("span", { class: "scale" }, ramp, numbers);
   const [low, high] = ends.map((words) => words && el("bdi", { class: "end" }, words));
@@ -35,14 +68,19 @@ export function legendElement({ title, hues, ticks, ends }) {
 /** Draw a shading as cells. `edges` are the x positions of the columns' boundaries. */
 export function drawCells(context, root, { levels, values, legend }, edges, height) {
   const paint = painter(root, legend.hues);
-  const ink = getComputedStyle(root).color;
+  const ink = `rgb(${rgbChannels(root, "ink")})`;
   for (const [row, levelsOfRow] of levels.entries()) {
     for (const [column, level] of levelsOfRow.entries()) {
       const width = edges[column + 1] - edges[column];
       const box = { x: edges[column], y: row * height, width, height };
       fillCell(context, box, level !== 0 && paint(level));
       if (Math.abs(level) >= MIN_ANNOTATED_LEVEL)
-        writeInCell(context, box, values[row][column], ink);
+        writeInCell(
+          context,
+          box,
+          values[row][column],
+          inkOn(root, legend.hues.at(level < 0 ? 0 : -1), level) || ink,
+        );
     }
   }
 }
@@ -50,21 +88,25 @@ export function drawCells(context, root, { levels, values, legend }, edges, heig
 function fillCell(context, { x, y, width, height }, colour) {
   const side = Math.min(width, height);
   const gap = side > 14 ? 1 : Math.min(0.5, side / 8);
-  context.beginPath();
-  context.roundRect(x + gap, y + gap, width - 2 * gap, height - 2 * gap, 3 * gap);
-  context.fillStyle = EMPTY_CELL;
-  context.fill();
-  if (!colour) return;
-  context.fillStyle = colour;
-  context.fill();
+  const inner = [x + gap, y + gap, width - 2 * gap, height - 2 * gap];
+  for (const fill of colour ? [EMPTY_CELL, colour] : [EMPTY_CELL]) {
+    context.fillStyle = fill;
+    if (side <= 14) {
+      context.fillRect(...inner); // much quicker, and its corners are too small to see
+    } else {
+      context.beginPath();
+      context.roundRect(...inner, 3);
+      context.fill();
+    }
+  }
 }
 
-/** Write the value if it fits, or else only the minus sign of a negative one. */
+/** Write the value if it fits. A negative one is also underlined, for where it does not. */
 function writeInCell(context, { x, y, width, height }, value, ink) {
-  if (height < 12) return;
   const digits = cellNumber(value);
-  const fits = digits && height >= 18 && context.measureText(digits).width + 5 <= width;
-  const sign = value < 0 ? "−" : "";
   context.fillStyle = ink;
-  context.fillText(fits ? digits : sign, x + width / 2, y + height / 2 + 0.5);
+  if (value < 0 && height >= 8) context.fillRect(x + 2, y + height - 3, width - 4, 1.5);
+  // A little narrowing keeps the sign and the digits together.
+  if (height < 18 || context.measureText(digits).width > 1.15 * (width - 4)) return;
+  context.fillText(digits, x + width / 2, y + height / 2 + 0.5, width - 4);
 }

@@ -1,5 +1,6 @@
 // One slider of a replay, under a chart of the frames along it.
-import { button, el, smallPrint } from "./dom.js";
+import { button, el, smallPrint, svg } from "./dom.js";
+import { explained } from "./glossary.js";
 import { morph } from "./morph.js";
 
 const percent = (share) => `${Math.round(100 * share)}%`;
@@ -53,7 +54,7 @@ export class Slider {
     this.ticks = axis.labels.map((label, position) =>
       el("bdi", { title: label, onclick: () => move(position) }, label),
     );
-    const title = el("p", { class: "title" }, el("bdi", {}, axis.title));
+    const title = el("p", { class: "title" }, el("bdi", {}, ...explained(axis.title)));
     const ticks = el("div", { class: "stops", "aria-hidden": "true" }, ...this.ticks);
     const attributes = { class: "slider", style: `--stops:${axis.values.length}` };
     this.node = el("div", attributes, title, this.play, this.chart, this.input, ticks);
@@ -100,9 +101,15 @@ export class ChartLegend {
     this.measures = measures;
     this.valueNodes = measures.map(() => el("b"));
     const rows = measures.map((measure, i) =>
-      el("p", { title: measure.meaning }, swatch(measure), measure.name, this.valueNodes[i]),
+      el(
+        "p",
+        { title: measure.meaning },
+        swatch(measure),
+        el("span", {}, ...explained(measure.name)),
+        this.valueNodes[i],
+      ),
     );
-    this.node = el("div", { class: "key" }, title && smallPrint(title), ...rows);
+    this.node = el("div", { class: "key" }, title && smallPrint(...explained(title)), ...rows);
   }
 
   show(frame) {
@@ -116,11 +123,4 @@ function swatch({ hue, dash }) {
   const style = `--hue:var(--${hue});stroke-dasharray:${dash}`;
   const line = svg("line", { style, x1: "5%", x2: "95%", y1: "50%", y2: "50%" });
   return svg("svg", { class: "swatch", "aria-hidden": "true" }, line);
-}
-
-function svg(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children);
-  return node;
 }

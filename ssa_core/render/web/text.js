@@ -1,12 +1,14 @@
-// The shaded text: the user's own spacing, with a colour behind each token.
-import { el } from "./dom.js";
-import { relink } from "./morph.js";
-import { LEVELS, UNDERLINED } from "./rules.js";
-import { painter } from "./shades.js";
+// The running text: the user's own spacing, with a colour behind each token.
+import { el, textWidth } from "./dom.js";
+import { numbersStyle, textColours } from "./hop-colours.js";
+import { morph, relink } from "./morph.js";
+import { shadeStyle } from "./shades.js";
+import { TokenSpans } from "./token-spans.js";
 
 const MANY_TOKENS = 400;
-const NEGATIVE_STYLE = "box-shadow:inset 0 -2px currentColor";
-const SHARED_STYLE = "box-shadow:0 0 0 1.5px currentColor";
+const RESTYLE_PAUSE = 200; // ms
+const RIGHT_TO_LEFT = /[\p{Script=Hebrew}\p{Script=Arabic}]/u;
+const BOXED_STYLE = "box-shadow:0 0 0 1.5px currentColor";
 
 /** Choose the CSS class that sets the font size of a text of n tokens. */
 export function textSizeClass(n) {
@@ -16,144 +18,144 @@ export function textSizeClass(n) {
 
 /** The text is empty until it is mounted, and then reuses the spans of the previous text. */
 export class ShadedText {
-  constructor(root, data, handlers) {
-    Object.assign(this, { root, data });
-    this.spans = [];
-    this.marked = [];
+  constructor(root, data, layout, handlers) {
+    Object.assign(this, { root, data, layout, marked: [] });
+    this.ofAllHops = textColours(data, layout.map);
+    const classes = [
+      "text",
+      textSizeClass(data.tokens.length),
+      layout.map === "attention" && "numbered",
+    ];
     this.node = el("div", {
-      class: `text ${textSizeClass(data.tokens.length)}`,
+      class: classes.filter(Boolean).join(" "),
       dir: "auto",
       tabindex: 0,
       role: "group",
       "aria-label": "Shaded text",
     });
-    this.node.managed = { spans: [], contentKeys: [], styles: [] }; // `morph` skips its children
+    this.hasOverlay = classes.includes("small") || RIGHT_TO_LEFT.test(data.tokens.join(""));
+    new TokenSpans(this.node, this.hasOverlay ? "overlaid" : "running");
     this.listen(handlers);
+  }
+
+  get spans() {
+    return this.node.managed;
   }
 
   mount(reused) {
     relink(this, reused);
     const { tokens, labels, gaps, unknown, read_as: readAs } = this.data;
-    const { spans, contentKeys, styles } = this.node.managed;
-    for (const span of spans.splice(tokens.length)) {
-      span.previousSibling.remove();
-      span.remove();
-    }
-    contentKeys.length = styles.length = spans.length;
-
-    const kinds = new Map(unknown.map((index) => [index, "unknown"]));
-    for (const index of Object.keys(readAs)) kinds.set(Number(index), "read-as");
-    for (const [index, token] of tokens.entries()) {
-      const gap = index > 0 ? gaps[index] : "";
-      const kind = kinds.get(index) ?? "";
-      const contentKey = `${gap}\0${token}\0${kind}`;
-      if (contentKey === contentKeys[index]) continue;
-      contentKeys[index] = contentKey;
-      if (!spans[index]) {
-        spans[index] = el("span", { "data-token": index });
-        this.node.append("", spans[index]);
-      }
-      spans[index].previousSibling.data = gap;
-      const title = labels[index] === token ? "" : token;
-      Object.assign(spans[index], { textContent: token, className: kind, title });
-    }
-    Object.assign(this, { spans, appliedStyles: styles });
-    this.restyle(this.styleOf, 0, spans.length);
-    this.mark(this.marked);
+    const classes = new Map(unknown.map((token) => [token, "unknown"]));
+    for (const token of Object.keys(readAs)) classes.set(Number(token), "read-as");
+    // Asking which tokens are visible would force a layout here, so the last answer has to do.
+    const isSimilar = Math.abs(tokens.length - this.spans.all.length) < 20;
+    this.spans.setTokens(tokens.length, (token) => ({
+      gap: token > 0 ? gaps[token] : "",
+      text: tokens[token],
+      className: classes.get(token),
+      title: labels[token] === tokens[token] ? "" : tokens[token],
+    }));
+    this.isMounted = true;
+    this.restyle(isSimilar ? this.spans.visible : undefined);
+    this.spans.mark(this.marked);
   }
 
   unmount() {
-    this.cancelRestyle();
-    this.mark([]);
-  }
-
-  listen(handlers) {
-    const tokenAt = ({ target }) => (target.dataset.token ? Number(target.dataset.token) : null);
-    this.node.onpointerover = (event) => handlers.hover({ token: tokenAt(event) });
-    this.node.onpointerleave = () => handlers.hover({});
-    this.node.onclick = (event) => {
-      const token = tokenAt(event);
-      const selecting = String(getSelection()) !== "";
-      if (token !== null && !selecting) handlers.pin({ token });
-    };
-  }
-
-  /** Shade by one row of levels. A negative level is underlined, so its sign needs no colour. */
-  shade(levels, hues) {
-    const paint = painter(this.root, hues);
-    this.applyStyles((token) => {
-      const level = levels[token];
-      if (level === 0) return "";
-      return `background:${paint(level)};${level <= UNDERLINED ? NEGATIVE_STYLE : ""}`;
-    });
-  }
-
-  /** Shade by two hops: one in the upper half of each word, and one in the lower. */
-  shadePair(upperLevels, lowerLevels) {
-    const blue = painter(this.root, ["blue"]);
-    const orange = painter(this.root, ["orange"]);
-    this.applyStyles((token) => {
-      const upper = upperLevels[token];
-      const lower = lowerLevels[token];
-      if (upper === 0 && lower === 0) return "";
-      const halves = `linear-gradient(${blue(upper)} 50%, ${orange(lower)} 50%)`;
-      return `background:${halves};${isShared(upper, lower) ? SHARED_STYLE : ""}`;
-    });
-  }
-
-  /** In a long text, style the visible tokens now, and the rest after a pause or a scroll. */
-  applyStyles(styleOf) {
-    this.styleOf = styleOf;
-    const restyleAll = () => {
-      this.cancelRestyle();
-      this.restyle(styleOf, 0, this.spans.length);
-    };
-    if (this.spans.length < MANY_TOKENS) return restyleAll();
-    const { scrollTop, clientHeight } = this.node;
-    const first = this.firstTokenBelow(scrollTop - 40);
-    this.restyle(styleOf, first, this.firstTokenBelow(scrollTop + clientHeight));
-    clearTimeout(this.restyleTimer);
-    this.restyleTimer = setTimeout(restyleAll, 200);
-    this.node.onscroll = restyleAll;
-  }
-
-  cancelRestyle() {
     clearTimeout(this.restyleTimer);
     this.node.onscroll = null;
   }
 
-  restyle(styleOf, from, to) {
-    for (let token = from; token < to; token++) {
-      const style = styleOf(token);
-      if (style === (this.appliedStyles[token] ?? "")) continue;
-      this.spans[token].style.cssText = style;
-      this.appliedStyles[token] = style;
+  listen(handlers) {
+    this.node.onpointerover = (event) => handlers.hover({ token: this.spans.tokenAt(event) });
+    this.node.onpointerleave = () => handlers.hover({});
+    this.node.onclick = (event) => {
+      const token = this.spans.tokenAt(event);
+      const isSelecting = String(getSelection()) !== "";
+      if (token !== undefined && !isSelecting) handlers.pin({ token });
+    };
+  }
+
+  /** Shade by the pinned `hops`, or by all, and box a set of tokens. Returns the colours. */
+  shade(hops, boxed) {
+    const colours = hops.length ? textColours(this.data, this.layout.map, hops) : this.ofAllHops;
+    this.styleOf = (token) => {
+      const shade = shadeStyle(this.root, colours.hues[token], colours.levels[token]);
+      const numbers = this.hasOverlay ? "" : numbersStyle(colours.numbers[token], colours.hop_hues);
+      return shade + numbers + this.marginStyle(token) + (boxed.has(token) ? BOXED_STYLE : "");
+    };
+    this.colours = colours;
+    if (this.isMounted) {
+      this.restyle(this.visibleTokens());
+      this.overlayNumbers();
     }
+    return colours;
+  }
+
+  /**
+   * Put the numbers in a layer over the words, where they cannot hang from them: one positioned
+   * word slows every paint of a long text, and where directions mix it is split from its number.
+   * This measures the words, so call it after all drawing.
+   */
+  overlayNumbers() {
+    if (!this.hasOverlay) return;
+    const { numbers, hop_hues: hues } = this.colours;
+    const styles = Object.entries(numbers).map(([token, hops]) => {
+      const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = this.spans.all[token];
+      const place = `left:${offsetLeft + offsetWidth / 2}px;top:${offsetTop + offsetHeight}px;`;
+      return numbersStyle(hops, hues) + place;
+    });
+    if (!this.node.querySelector(":scope > .overlay"))
+      this.node.prepend(el("div", { class: "overlay" }));
+    morph(this.node.firstChild, el("div", {}, ...styles.map((style) => el("span", { style }))));
+  }
+
+  /** Widen a word that is narrower than its numbers. It stays so whichever hop is pointed at. */
+  marginStyle(token) {
+    const count = this.ofAllHops.numbers[token]?.length;
+    if (!(count > 1)) return "";
+    const width = textWidth(this.data.labels[token], this.layout.fontFamily).toFixed(2);
+    return `margin-inline:max(0em, (${count} * var(--badge) - ${width}em) / 2 - 0.1em);`;
+  }
+
+  /** In a long text, style the `visible` tokens now, and the rest after a pause or a scroll. */
+  restyle(visible) {
+    this.unmount();
+    if (this.data.tokens.length < MANY_TOKENS) return this.spans.restyle(this.styleOf);
+    this.spans.restyle(this.styleOf, ...(visible ?? []));
+    this.node.onscroll = () => {
+      this.visibleTokens();
+      this.spans.restyle(this.styleOf);
+    };
+    this.restyleTimer = setTimeout(this.node.onscroll, RESTYLE_PAUSE);
+  }
+
+  /** Measure the range of tokens that can be seen, and remember it for the next keystroke. */
+  visibleTokens() {
+    if (this.data.tokens.length < MANY_TOKENS) return undefined;
+    const { scrollTop, clientHeight } = this.node;
+    const edges = [scrollTop - 40, scrollTop + clientHeight + 40];
+    this.spans.visible = edges.map((y) => this.firstTokenBelow(y));
+    return this.spans.visible;
   }
 
   firstTokenBelow(y) {
+    const spans = this.spans.all;
     let low = 0;
-    let high = this.spans.length;
+    let high = spans.length;
     while (low < high) {
       const middle = Math.floor((low + high) / 2);
-      if (this.spans[middle].offsetTop < y) low = middle + 1;
+      if (spans[middle].offsetTop < y) low = middle + 1;
       else high = middle;
     }
     return low;
   }
 
   mark(tokens) {
-    for (const token of this.marked) this.spans[token]?.classList.remove("marked");
-    for (const token of tokens) this.spans[token]?.classList.add("marked");
     this.marked = tokens;
+    this.spans.mark(tokens);
   }
 
   scrollTo(token) {
-    this.node.scrollTop = this.spans[token].offsetTop - this.node.clientHeight / 2;
+    this.node.scrollTop = this.spans.all[token].offsetTop - this.node.clientHeight / 2;
   }
-}
-
-/** Whether two hops' levels for a word are both high enough for it to be boxed. */
-export function isShared(upper, lower) {
-  return Math.min(upper, lower) >= LEVELS / 8;
 }

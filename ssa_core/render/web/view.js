@@ -1,39 +1,44 @@
 // The hop view: one or two panes, and the hovering and pinning that link their parts.
 import { decodeArrays } from "./data.js";
 import {
-  clamp,
   componentRoot,
   deepEqual,
   el,
   fontSize,
-  heightBelow,
   keepingFocus,
   range,
   setPressed,
   toggleGroup,
 } from "./dom.js";
+import { WindowFit } from "./fit.js";
+import { FlowView } from "./flow.js";
+import { explained } from "./glossary.js";
+import { hasColours } from "./hop-colours.js";
 import { listenForKeys } from "./keys.js";
 import { morph } from "./morph.js";
 import { PaneView } from "./pane.js";
 import { HopRows } from "./rows.js";
 import { legendElement } from "./shades.js";
 
-const MAX_HEIGHT_CUT = 400; // pixels
-const MIN_FONT_SIZE = 12;
+const SIDE_BY_SIDE = 860; // pixels
 const HINT =
-  "Point at a hop, a word or a square. Click pins, Esc releases; " +
+  "Point at any part to follow it. Click pins, Esc releases; " +
   "arrow keys step through hops, with Shift through words.";
+const VIEWS = { hops: "Each hop", flow: "Whole network" };
 
 /**
  * Draw a scene inside `parent`, keeping what is pinned if one is there already.
  *
  * Options:
- * - `state`: the map, the mode of AAᵀ and the pinned hops. `onChange` is called with a new one.
+ * - `state`: the view, the map, the mode of AAᵀ and the pinned hops. `onChange` gets a new one.
  * - `onAnswer`: called with the target whose answer was clicked.
  * - `pageKeys`: the keys work without focus.
  * - `fit`: the view shrinks to end within the window, leaving `below` pixels under it.
- * - `parts` and `map`: show only these.
- * - `fixedColumns`: columns stay in place, whatever the hops' favourite words are.
+ * - `parts`, `map` and `view`: show only these.
+ * - `hasViewSwitch`: false where the page has its own switch between the views.
+ * - `onStage`: called with the stage of the flow whose title was clicked.
+ * - `isReplay`: the scene is one of many frames, so the controls must suit them all.
+ * - `miniature`: draw the flow as a small map, with that stage marked.
  * - `classes`: any of the CSS classes `bare`, `large` and `named`.
  */
 export function showScene(parent, scene, options = {}) {
@@ -46,13 +51,12 @@ export function showScene(parent, scene, options = {}) {
 class HopView {
   constructor(root, { pageKeys = false }) {
     this.root = root;
-    this.state = { map: "attention", square: "product", hops: [] };
+    this.state = { map: "attention", square: "product", hops: [], view: "hops" };
     this.pinnedGroup = null;
     this.hovered = {};
     this.activeSide = 0; // the pane that the keys control
     this.panes = [];
-    this.heightCut = 0; // pixels taken from the rows and the text, to fit the window
-    this.compact = false; // whether the text has a smaller font, for the same reason
+    this.windowFit = new WindowFit(this);
     this.listeners = new AbortController();
     listenForKeys(this, pageKeys, this.listeners.signal);
     this.resizeObserver = new ResizeObserver(() => {
@@ -60,6 +64,10 @@ class HopView {
       requestAnimationFrame(() => root.isConnected && this.build());
     });
     this.resizeObserver.observe(root);
+    const { signal } = this.listeners;
+    document.fonts.addEventListener("loadingdone", () => root.isConnected && this.build(), {
+      signal,
+    });
   }
 
   close() {
@@ -75,23 +83,22 @@ class HopView {
     this.scene = scene;
     this.options = options;
     state.map = options.map ?? state.map;
-    if (!scene.panes[0].maps[state.map]) state.map = "attention";
+    if (state.map === "evidence" && !scene.panes[0].maps.evidence) state.map = "attention";
+    state.view = scene.flow ? (options.view ?? state.view) : "hops";
     const validPins = ([r], side) => (state.hops[side] ?? []).filter((hop) => hop < r);
     state.hops = matrixShapes(scene).map(validPins);
     this.build();
   }
 
-  /** Show another frame of a replay. If the text is the same, it is only reshaded. */
+  /** Show another frame of a replay, at the size that the last one was fitted to. */
   showFrame(scene) {
-    const [pane] = this.panes;
     const next = decodeArrays(scene);
-    if (!pane.canShow(next.panes[0])) {
+    if (!deepEqual(matrixShapes(next), matrixShapes(this.scene))) {
       this.update(next, { ...this.options, state: undefined });
       return;
     }
     this.scene = next;
-    pane.updateWeights(next.panes[0]);
-    this.show();
+    this.draw();
   }
 
   build() {
@@ -101,50 +108,12 @@ class HopView {
   drawToFit() {
     this.root.style.fontSize = "";
     this.draw();
-    if (!this.options.fit || this.width < 700) return;
-    this.fitText();
-    this.fitRows();
-    if (this.root.classList.contains("large")) this.shrinkFont();
+    if (this.isFitted) this.windowFit.fit();
   }
 
-  /** Measure how many pixels the view runs past the bottom of the window. */
-  overflowHeight() {
-    const panes = this.root.querySelector(".panes");
-    const remarks = this.root.querySelector(".remarks")?.offsetHeight ?? 0;
-    return panes.offsetHeight + remarks + (this.options.below ?? 0) - heightBelow(panes);
-  }
-
-  /** Shrink every font. This is the last resort when presenting, where nobody can scroll. */
-  shrinkFont() {
-    for (let em = fontSize(this.root); this.overflowHeight() > 0 && em > MIN_FONT_SIZE; ) {
-      em = Math.max(MIN_FONT_SIZE, 0.9 * em);
-      this.root.style.fontSize = `${em}px`;
-      this.draw();
-    }
-  }
-
-  /** Switch the text to a smaller font before the rows get very short, and refit the rows. */
-  fitText() {
-    const em = fontSize(this.root);
-    const heightCut = this.heightCut + this.overflowHeight();
-    const compact = this.compact ? heightCut > -6 * em : heightCut > 5 * em;
-    if (compact === this.compact) return;
-    this.compact = compact;
-    this.heightCut = 0;
-    this.draw();
-  }
-
-  fitRows() {
-    // `heightCut` is kept, so that the next keystroke usually needs only one drawing.
-    for (let tries = 0; tries < 3; tries++) {
-      const overflow = this.overflowHeight();
-      const heightCut = clamp(this.heightCut + Math.ceil(overflow) + 4, 0, MAX_HEIGHT_CUT);
-      const mustShrink = overflow > 0 && heightCut !== this.heightCut;
-      const mayGrow = overflow <= 0 && tries === 0 && this.heightCut - heightCut >= 60;
-      if (!mustShrink && !mayGrow) return;
-      this.heightCut = heightCut;
-      this.draw();
-    }
+  /** A phone scrolls, and so do two panes that stand one above the other. */
+  get isFitted() {
+    return this.options.fit && this.width >= (this.scene.panes.length === 2 ? SIDE_BY_SIDE : 700);
   }
 
   draw() {
@@ -153,55 +122,70 @@ class HopView {
     root.className = `ssa ${paired ? "paired" : "single"} ${options.classes ?? ""}`;
     this.width = root.clientWidth;
     const fullWidth = this.width || 800; // hidden for now: drawn again when it has a size
-    const sideBySide = paired && fullWidth >= 860;
+    const sideBySide = paired && fullWidth >= SIDE_BY_SIDE;
+    const font = { em: fontSize(root) || 14, fontFamily: getComputedStyle(root).fontFamily };
     const layout = {
+      ...font,
       map: this.state.map,
       paired,
       width: sideBySide ? Math.floor((fullWidth - 36) / 2) : fullWidth,
       parts: options.parts,
-      heightCut: options.fit ? this.heightCut : 0,
-      compact: options.fit && this.compact,
-      fixedColumns: options.fixedColumns,
+      classes: options.classes,
+      miniature: options.miniature,
+      budget: this.isFitted ? this.windowFit.budget : Infinity,
+      compact: this.isFitted && this.windowFit.isCompact,
     };
-    for (const pane of this.panes) pane.text.unmount();
-    this.panes = scene.panes.map(
-      (data, side) => new PaneView(root, data, layout, this.handlersFor(side, data.groups)),
-    );
-    const difference = this.buildDifference(fullWidth);
+    for (const pane of this.panes) pane.unmount?.();
+    this.panes = scene.panes.map((data, side) => {
+      const handlers = this.handlersFor(side, data.groups);
+      if (this.state.view === "flow") return new FlowView(root, data, scene.flow, layout, handlers);
+      return new PaneView(root, data, layout, handlers);
+    });
+    const difference = this.buildDifference(fullWidth, font);
     this.show();
 
-    const headline = scene.headline && el("p", { class: "headline" }, scene.headline);
-    const header = el("header", {}, headline);
+    const headline = scene.headline && el("p", { class: "headline" }, ...explained(scene.headline));
+    const header = el("header", {}, headline, this.buildViewSwitch(), this.buildMapSwitch());
     const nodes = this.panes.map((pane) => pane.node);
     const panes = el("div", { class: sideBySide ? "panes beside" : "panes" }, ...nodes);
     const footnotes = scene.remarks.join(" ");
     const remarks = footnotes && el("p", { class: "meaning remarks" }, footnotes);
-    const next = el("div", {}, header, panes, remarks, difference);
-    const hintParent = paired || options.fixedColumns ? next : next.querySelector(".rows-foot");
-    hintParent.append(el("p", { class: "meaning hint" }, HINT));
-    const switchParent = paired ? header : next.querySelector(".under-text");
-    switchParent.append(this.buildMapSwitch());
-
-    const reused = morph(root, next);
+    const hint = el("p", { class: "meaning hint" }, HINT);
+    const reused = morph(root, el("div", {}, header, panes, remarks, difference, hint));
     for (const part of [...this.panes, this.difference]) part?.mount(reused);
+    for (const pane of this.panes) pane.text?.overlayNumbers();
+  }
+
+  buildViewSwitch() {
+    if (!this.scene.flow || this.options.view || this.options.hasViewSwitch === false) return "";
+    return this.buildSwitch("View", "view", VIEWS);
   }
 
   buildMapSwitch() {
-    const names = Object.entries(this.scene.panes[0].maps).map(([key, map]) => [key, map.name]);
-    if (this.options.map || names.length < 2) return "";
-    const maps = toggleGroup("Shade by", Object.fromEntries(names), (map) => {
-      this.state.map = map;
+    const { attention, evidence } = this.scene.panes[0].maps;
+    const names = { attention: attention.name };
+    const hasMean = this.options.isReplay || this.scene.panes.some(hasColours);
+    if (hasMean || this.state.map === "mean") names.mean = "Mean of hops";
+    if (evidence) names.evidence = evidence.name;
+    const isFixed = this.options.map || this.state.view === "flow" || Object.keys(names).length < 2;
+    return isFixed ? "" : this.buildSwitch("Shade by", "map", names);
+  }
+
+  buildSwitch(label, field, names) {
+    const group = toggleGroup(label, names, (value) => {
+      this.state[field] = value;
       this.options.onChange?.(this.state);
       this.build();
     });
-    return setPressed(maps, this.state.map);
+    return setPressed(group, this.state[field]);
   }
 
-  buildDifference(width) {
+  buildDifference(width, font) {
     this.difference = null;
     if (!this.scene.difference) return "";
     const { shading, labels } = this.scene.difference;
-    const rows = { shading, labels, names: [""], width, rowHeight: 26 };
+    const gaps = labels.map(() => " ");
+    const rows = { shading, labels, gaps, ...font, width, rowHeight: 28, maxHeight: 100 };
     this.difference = new HopRows(this.root, rows, this.handlersFor(null, range(labels.length)));
     const heading = el("h2", {}, "Where the overall attention differs");
     const title = el("div", { class: "title" }, heading, legendElement(shading.legend));
@@ -219,8 +203,9 @@ class HopView {
     return {
       choose,
       answer: this.options.onAnswer && ((target) => this.chooseAnswer(target)),
-      hover: ({ hops, token }) => {
-        const hovered = { side, hops, group: groups[token] };
+      stage: this.options.onStage,
+      hover: ({ hops, token, isOnGram }) => {
+        const hovered = { side, hops, group: groups[token], isOnGram };
         if (deepEqual(hovered, this.hovered)) return;
         this.hovered = hovered;
         this.show();
@@ -265,15 +250,15 @@ class HopView {
       const pinned = state.hops[side];
       const hops = (hovered.side === side && hovered.hops) || pinned;
       const tokens = tokensInGroup(pane.data.groups, group);
-      pane.show({ hops, pinned, tokens, square: state.square });
+      pane.show({ hops, pinned, tokens, square: state.square, isOnGram: hovered.isOnGram });
     }
-    this.difference?.show([], group === null ? [] : [group]);
+    this.difference?.show({ hops: [], tokens: group === null ? [] : [group] });
   }
 
   revealPinned() {
     for (const pane of this.panes) {
       const [first] = tokensInGroup(pane.data.groups, this.pinnedGroup);
-      if (first !== undefined) pane.text.scrollTo(first);
+      if (first !== undefined) pane.reveal?.(first);
     }
   }
 

@@ -45,6 +45,7 @@ export function twoDecimals(value) {
 }
 
 export function signed(value) {
+  if (Math.abs(value) < 0.005) return "0.00";
   return (value < 0 ? "−" : "+") + twoDecimals(Math.abs(value));
 }
 

@@ -10,6 +10,7 @@ export class LiveModel {
   constructor(data, weights, tokeniser) {
     this.name = data.name;
     this.roles = data.roles;
+    this.idleThresholds = data.idleThresholds;
     this.lookup = new WordLookup(data, tokeniser);
     this.network = new Network(data.config, weights);
     let end = 0;
@@ -33,7 +34,12 @@ export class LiveModel {
     const unknown = range(ids.length).filter((i) => ids[i] === py.vocabulary.UNKNOWN);
     return {
       checkpoint: this,
+      H: output.H,
       A: output.A,
+      M: output.M,
+      isIdle: this.idleThresholds.map(
+        (least, hop) => least !== null && output.topScores[hop] < least,
+      ),
       unknown,
       readAs: [...read.entries()].filter(([i, word]) => word !== tokens.words[i]),
       answers: answers.length > 1 ? answers : [],

@@ -60,7 +60,8 @@ export class Network {
     const weightsOf = (hop) => new Float32Array(softmax(scores.map((row) => row[hop])));
     const A = range(this.config.r).map(weightsOf);
     const M = A.map((a) => H.reduce((m, h, t) => add(m, h, a[t]), new Float32Array(H[0].length)));
-    return { A, M };
+    const topScores = A.map((a, hop) => scores[argmax(a)][hop]);
+    return { A, M, topScores };
   }
 
   /** Compute the logits of all targets, optionally with one hop's row of M set to zero. */

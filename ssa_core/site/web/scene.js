@@ -1,9 +1,17 @@
-// Building the scene that the hop view draws, as scene.py and shading.py do.
+// Building the scene that the hop view draws, as scene.py, flow.py and shading.py do.
 import { range, sum } from "../../render/web/dom.js";
-import { formatNumber, LEVELS } from "../../render/web/rules.js";
-import { printable, signed, truncate, visible } from "./formatting.js";
+import { formatNumber, LEVELS, NEGLIGIBLE, NO_PLACES } from "../../render/web/rules.js";
+import { formatInteger, percent, printable, signed, truncate, visible } from "./formatting.js";
 import { phrase, py } from "./python-constants.js";
-import { buildAnswers, buildRoles, buildStats, buildVerdict, redundancyMetrics } from "./stats.js";
+import {
+  buildAnswers,
+  buildPushAxis,
+  buildRoles,
+  buildStats,
+  buildVerdict,
+  formatPrediction,
+  redundancyMetrics,
+} from "./stats.js";
 import { add, roundHalfEven } from "./tensors.js";
 
 const DIVERGING_HUES = ["orange", "teal"];
@@ -34,17 +42,47 @@ export function buildScene({ typed, gaps }, results, pair, target) {
       notes: side.notes,
       answers: buildAnswers(side),
       roles: buildRoles(side),
+      push_axis: buildPushAxis(side),
       read_as: Object.fromEntries(readAs),
       substitutions: [...new Set(phrases)],
     };
   });
-  if (panes.length === 1) return { panes, headline: "", difference: null, remarks: [] };
+  if (panes.length === 1) {
+    const flow = buildFlow(sides[0], panes[0]);
+    return { panes, headline: "", difference: null, remarks: [], flow };
+  }
   return {
     panes,
     headline: printable(buildVerdict(sides, typed, pair)),
     difference: { labels, shading: difference(panes, sqrtScale) },
     remarks: (pair.remarks.find(([name]) => name === target) ?? pair.remarks[0])[1],
+    flow: null,
   };
+}
+
+function buildFlow({ H, A, M, prediction }, pane) {
+  const { MAX_HOPS, MAX_TOKENS, TOKENS_OF_A_LONG_TEXT, UNITS } = py.flow;
+  const [r, n, width] = [A.length, H.length, H[0].length];
+  const notes = [];
+  let tokens = range(n);
+  if (n > MAX_TOKENS) {
+    const peaks = tokens.map((token) => Math.max(...A.map((row) => row[token])));
+    const strongest = tokens.sort((a, b) => peaks[b] - peaks[a]).slice(0, TOKENS_OF_A_LONG_TEXT);
+    tokens = strongest.sort((a, b) => a - b);
+    const weight = sum(A.flatMap((row) => tokens.map((token) => row[token])));
+    const share = `${NO_PLACES.format((100 * weight) / r)}%`;
+    notes.push(phrase("FLOW_SOME_TOKENS", { shown: tokens.length, n: formatInteger(n), share }));
+  }
+  if (r > MAX_HOPS) notes.push(phrase("FLOW_SOME_HOPS", { shown: MAX_HOPS, r }));
+  const shown = Math.min(UNITS, width);
+  const sizes = (row) => range(shown).map((i) => Math.abs(row[Math.floor((i * width) / shown)]));
+  const matrices = [tokens.map((token) => sizes(H[token])), M.map(sizes)];
+  const [states, summaries] = shade(matrices, phrase("FLOW_UNITS", { shown, width }), ["slate"]);
+  const rest = `${phrase("OTHER")} ${percent(1 - prediction.probability)}`;
+  const other =
+    prediction.labels.length > 2 ? rest : formatPrediction(prediction, prediction.ranking[1]);
+  const answers = [pane.stats[0].value, other];
+  return { tokens, hop_count: Math.min(r, MAX_HOPS), H: states, M: summaries, answers, notes };
 }
 
 function attentionMaps(sides, sqrtScale) {
@@ -105,7 +143,7 @@ function difference(panes, sqrtScale) {
 }
 
 function shade(matrices, quantity, hues, { top: givenTop, sqrtScale } = {}) {
-  const top = givenTop || maxAbs(matrices) || 1;
+  const top = Math.max(givenTop || maxAbs(matrices) || 1, 10 * NEGLIGIBLE);
   const title = sqrtScale ? phrase("ROOT_SCALE", { title: quantity }) : quantity;
   const [middle, last] = [top / (sqrtScale ? 4 : 2), top].map(formatNumber);
   const ticks = hues.length === 2 ? [`−${last}`, "0", `+${last}`] : ["0", middle, last];
@@ -116,7 +154,13 @@ function shade(matrices, quantity, hues, { top: givenTop, sqrtScale } = {}) {
   return matrices.map((matrix) => {
     const values = matrix.map((row) => new Float32Array(row));
     const levels = values.map((row) => new Int8Array(row.map(level)));
-    return { values, levels, legend: { title, hues, ticks, ends: ["", ""] }, top, quantity };
+    return {
+      values,
+      levels,
+      legend: { title, hues, ticks, ends: ["", ""], stripes: [] },
+      top,
+      quantity,
+    };
   });
 }
 

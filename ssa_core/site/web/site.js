@@ -65,10 +65,12 @@ function draw({ scene, error = "" }) {
   if (!scene) return;
   const onChange = (state) => {
     selection.state = state;
+    showChoices();
     writeAddress();
   };
   const onAnswer = (target) => choose({ target });
-  showScene(shadow, scene, { state: selection.state, pageKeys: true, onChange, onAnswer });
+  const options = { state: selection.state, pageKeys: true, onChange, onAnswer };
+  showScene(shadow, scene, { ...options, hasViewSwitch: views.children.length === 0 });
 }
 
 function choose(choices) {
@@ -80,14 +82,20 @@ function choose(choices) {
 
 function addViewButtons({ pair, names }) {
   if (!pair) return;
-  const choice = (alone, label) =>
-    button({ value: alone, onclick: () => choose({ alone }) }, label);
-  views.append(choice(false, pair), choice(true, `Only ${names[settings.chosen]}`));
+  const choice = (value, label) => {
+    const state = () => ({ ...selection.state, view: value === "flow" ? "flow" : "hops" });
+    const onclick = () => choose({ alone: value !== "pair", state: state() });
+    return button({ value, onclick }, label);
+  };
+  const alone = `Only ${names[settings.chosen]}`;
+  views.append(choice("pair", pair), choice("alone", alone), choice("flow", "Whole network"));
   showChoices();
 }
 
 function showChoices() {
-  for (const each of views.children) each.ariaPressed = each.value === String(selection.alone);
+  const single = selection.state.view === "flow" ? "flow" : "alone";
+  const chosen = selection.alone ? single : "pair";
+  for (const each of views.children) each.ariaPressed = each.value === chosen;
   fitToText(textBox);
 }
 
@@ -116,7 +124,8 @@ function writeAddress() {
 function readAddress() {
   const parameters = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   textBox.value = parameters.text ?? settings.text;
-  Object.assign(selection, { alone: parameters.alone === "1", target: parameters.target ?? "" });
+  const alone = parameters.alone === "1" || parameters.view === "flow";
+  Object.assign(selection, { alone, target: parameters.target ?? "" });
   selection.state = parseState(parameters);
   showChoices();
   requestScene();

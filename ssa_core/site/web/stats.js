@@ -1,6 +1,6 @@
 // The statistics and sentences around a picture, as in stats.py, roles.py and comparison.py.
 import { sum } from "../../render/web/dom.js";
-import { count, normalise, percent, truncate, twoDecimals } from "./formatting.js";
+import { count, formatInteger, normalise, percent, truncate, twoDecimals } from "./formatting.js";
 import { phrase, py } from "./python-constants.js";
 import { argmax, dot, roundHalfEven } from "./tensors.js";
 
@@ -23,9 +23,9 @@ export function redundancyMetrics(A) {
 export function buildStats(side) {
   const { A, overlap, prediction } = side;
   const [r, n] = [A.length, A[0].length];
-  // The terms are rounded first, so that the sum on screen adds up.
-  const [focus, shared] = [side.focus, side.shared].map((term) => roundHalfEven(100 * term) / 100);
+  const { focus, shared } = side;
   const total = focus + shared;
+  const most = Math.max(r * (r - 1), r);
   const floor = { r, tokens: count(n, "token"), least: twoDecimals(r - n + (r / n - 1) ** 2) };
   const [best, ...others] = prediction.ranking.map((index) => formatPrediction(prediction, index));
   return [
@@ -47,13 +47,14 @@ export function buildStats(side) {
       name: "Penalty P",
       value: twoDecimals(total),
       detail: phrase("PARTS", { focus: twoDecimals(focus), shared: twoDecimals(shared) }),
-      meaning: n < r ? phrase("FLOOR", floor) : phrase("PENALTY_HELP"),
-      segments: [focus, shared].map((term) => term / (total || 1)),
+      meaning:
+        n < r ? phrase("FLOOR", floor) : phrase("PENALTY_HELP", { most: formatInteger(most) }),
+      segments: [focus, shared].map((term) => term / Math.max(most, total)),
     },
   ];
 }
 
-function formatPrediction({ labels, probabilities }, index) {
+export function formatPrediction({ labels, probabilities }, index) {
   const [name, likelihood] = [truncate(labels[index], 24), percent(probabilities[index])];
   return /\p{Nd}$/u.test(name) ? `${name} (${likelihood})` : `${name} ${likelihood}`;
 }
@@ -69,20 +70,42 @@ export function buildAnswers({ answers, prediction }) {
   }));
 }
 
-export function buildRoles({ checkpoint, prediction, logOdds, ablatedLogOdds }) {
-  const drops = ablatedLogOdds.map((without) => Math.abs(logOdds - without));
-  const [r, total] = [drops.length, sum(drops)];
+/** Each hop's support for the answer, or none if there is only one hop or nothing moves. */
+function effectsOf({ logOdds, ablatedLogOdds }) {
+  const effects = ablatedLogOdds.map((without) => logOdds - without);
+  return effects.length > 1 && effects.some(Boolean) ? effects : [];
+}
+
+export function buildRoles(side) {
+  const { checkpoint, prediction, ablatedLogOdds, isIdle } = side;
+  const effects = effectsOf(side);
+  const [largest, second] = effects.map(Math.abs).sort((a, b) => b - a);
   const label = truncate(prediction.label, 24);
   const before = prediction.probability;
-  return checkpoint.roles.map(({ words, profile }, hop) => {
-    if (!total || r === 1) return { words, share: null, idle: false, profile: [profile] };
-    const share = drops[hop] / total;
-    const after = 1 / (1 + Math.exp(-ablatedLogOdds[hop]));
-    const stays = roundHalfEven(100 * before) === roundHalfEven(100 * after);
-    const fields = { label, before: percent(before), after: percent(after) };
-    const sentences = [profile, phrase(stays ? "ABLATION_SAME" : "ABLATION_CHANGE", fields)];
-    return { words, share, idle: share < py.roles.IDLE_SHARE / r, profile: sentences };
+  return checkpoint.roles.map(({ name, words, profile }, hop) => {
+    const role = { name, words, push: null, profile: [profile] };
+    let mattersMost = checkpoint.roles.length === 1;
+    if (effects.length > 0) {
+      const after = 1 / (1 + Math.exp(-ablatedLogOdds[hop]));
+      const stays = roundHalfEven(100 * before) === roundHalfEven(100 * after);
+      const fields = { label, before: percent(before), after: percent(after) };
+      role.profile.push(phrase(stays ? "ABLATION_SAME" : "ABLATION_CHANGE", fields));
+      role.push = effects[hop] / largest;
+      mattersMost = Math.abs(effects[hop]) >= py.roles.CLEAR_LEAD * second;
+    }
+    const note = isIdle[hop] ? phrase(mattersMost ? "IDLE_BUT_DECISIVE" : "IDLE") : "";
+    return { ...role, muted: Boolean(isIdle[hop]) && !mattersMost, note };
   });
+}
+
+export function buildPushAxis(side) {
+  if (effectsOf(side).length === 0) return null;
+  const { labels, ranking } = side.prediction;
+  const [answer, runnerUp] = ranking.slice(0, 2).map((index) => truncate(labels[index], 12));
+  const ends = [answer, labels.length > 2 ? phrase("OTHER") : runnerUp];
+  const answerSide = Number(ranking[0] > ranking[1]);
+  const meaning = phrase("PUSH_BY_ABLATION");
+  return { ends: answerSide ? ends.reverse() : ends, answer_side: answerSide, meaning };
 }
 
 export function buildVerdict(sides, typed, { first: firstSide, sidePhrases: [here, there] }) {

@@ -1,0 +1,8 @@
+"""A sentence whose terms, such as λ and overlap, are explained on pointing."""
+
+from widgets.component import component
+
+
+def explained(sentence: str, key: str, style: str = "meaning") -> None:
+    """`style` is `meaning` for a caption, or `lesson`. The terms are in glossary.js."""
+    component("explained")(key=key, data={"sentence": sentence, "style": style})

@@ -1,0 +1,60 @@
+// A span for each token of a text, kept from one keystroke to the next. `morph` leaves them alone,
+// and only what has changed is written, so the browser lays out as little as it can.
+import { el } from "./dom.js";
+
+export class TokenSpans {
+  all = [];
+  contents = [];
+  styles = [];
+  marked = [];
+
+  /** Attach to an empty node. `morph` keeps it only for another of that `kind`. */
+  constructor(node, kind) {
+    Object.assign(this, { node, kind });
+    node.managed = this;
+  }
+
+  /** `contentOf` gives a token's `gap` before it and its `text`, and any `className` and `title`. */
+  setTokens(count, contentOf) {
+    const { all: spans, contents, styles } = this;
+    this.mark([]);
+    for (const span of spans.splice(count)) {
+      span.previousSibling.remove();
+      span.remove();
+    }
+    contents.length = styles.length = spans.length;
+    for (let token = 0; token < count; token++) {
+      const { gap, text, className = "", title = "" } = contentOf(token);
+      const content = `${gap}\0${text}\0${className}`;
+      if (content === contents[token]) continue;
+      contents[token] = content;
+      if (!spans[token]) {
+        spans[token] = el("span", this.kind === "row" ? {} : { "data-token": token });
+        this.node.append("", spans[token]);
+      }
+      spans[token].previousSibling.data = gap;
+      Object.assign(spans[token], { textContent: text, className, title });
+    }
+  }
+
+  restyle(styleOf, from = 0, to = this.all.length) {
+    for (let token = from; token < Math.min(to, this.all.length); token++) {
+      const style = styleOf(token);
+      if (style === (this.styles[token] ?? "")) continue;
+      this.all[token].style.cssText = style;
+      this.styles[token] = style;
+    }
+  }
+
+  mark(tokens) {
+    for (const token of this.marked) this.all[token]?.classList.remove("marked");
+    for (const token of tokens) this.all[token]?.classList.add("marked");
+    this.marked = tokens;
+  }
+
+  /** The token whose span an event came from, if any. */
+  tokenAt({ target }) {
+    const token = this.all.indexOf(target);
+    return token < 0 ? undefined : token;
+  }
+}
