@@ -72,6 +72,7 @@ class Attention:
     prediction: Prediction | None = None
     answers: Mapping[str, Prediction] = field(default_factory=dict)  # if there are several targets
     target: str = ""  # the target that `prediction` is for
+    sole_target: str = ""  # the name of the target, where a model has only one
     evidence: Evidence | None = None  # only ever with a prediction
     ablation_drops: tuple[float, ...] = ()  # in the prediction's log-odds, with each hop off
     profile: Profile | None = None
@@ -137,3 +138,13 @@ def _read_only_copy(values: Floats) -> Floats:
     copy = np.array(values, dtype=np.float32, order="C")
     copy.flags.writeable = False
     return copy
+
+
+def answer_same_question(first: Attention, second: Attention) -> bool:
+    """Whether two predictions are for the same target, and could agree."""
+    if not (first.prediction and second.prediction):
+        return False
+    if first.prediction.probabilities.keys().isdisjoint(second.prediction.probabilities):
+        return False
+    names = {(side.target or side.sole_target).casefold() for side in (first, second)}
+    return len(names) == 1 or not (first.target or second.target)

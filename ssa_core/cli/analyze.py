@@ -68,12 +68,13 @@ def analyze(
     from ssa_core.models.model import target_of
     from ssa_core.models.models_file import open_model
     from ssa_core.render.static.terminal import render_terminal
+    from ssa_core.results.analysis import matching_target
     from ssa_core.results.exports import display_options_for, export, panels_of, scenes
 
     models = [open_model(name, device) for name in ([model, against] if against else [model])]
     run = _analyze_lines if lines else _analyze_text
     result = run(text, models, target)
-    if target is not None and not any(target in each.targets for each in models):
+    if target is not None and not any(matching_target(each.targets, target) for each in models):
         target_of(models[0], target)  # raises the error for an unknown target
     sides = panels_of(result)[0].sides
     pinned = list(map(_parse_hops, [hops, right_hops or hops], sides))

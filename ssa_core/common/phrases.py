@@ -63,5 +63,7 @@ ONE_ROW_SECOND = (
     "the {row}s overlap by {ours} and peak on {peaks}, while {there} there is one {other}"
 )
 SEVERAL = "the {row}s overlap {how} {there} ({ours} against {theirs}) and peak on {peaks} {against}"
-AGREE = "both predict {first} ({a} and {b})"
-DISAGREE = "it predicts {first} ({a}) against {second} ({b})"
+AGREE = "{about_a}both predict {first} ({a} and {b})"
+DISAGREE = "{about_a}it predicts {first} ({a}) against {second} ({b})"
+UNRELATED = "{about_a}it predicts {first} ({a}), and {about_b}the other predicts {second} ({b})"
+NO_TARGET = "There is no answer named “{target}” here, so this is the first."

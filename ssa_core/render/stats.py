@@ -98,7 +98,12 @@ def _prediction_stat(prediction: Prediction, target: str) -> Stat:
 
 def comparison_remarks(sides: Sequence[Attention]) -> list[str]:
     """Write the footnotes of a comparison. A single pane has these beside its statistics."""
-    remarks = []
+    remarks = [
+        f"Only {printable(other.name)} has an answer named “{truncate(other.target)}”, so the two "
+        "predictions are not compared."
+        for side, other in (sides, sides[::-1])
+        if side.prediction and other.target and not _has_answer(side, other.target)
+    ][:1]
     names = [printable(side.name) for side in sides if _lacks_neutral(side.prediction)]
     if names:
         remarks.append(f"{'Each' if len(names) > 1 else names[0]} {NO_NEUTRAL}")
@@ -112,6 +117,10 @@ def comparison_remarks(sides: Sequence[Attention]) -> list[str]:
             if (added := side.extra_losses)
         ]
     return remarks
+
+
+def _has_answer(side: Attention, target: str) -> bool:
+    return target.casefold() in map(str.casefold, [*side.answers, side.sole_target])
 
 
 def _lacks_neutral(prediction: Prediction | None) -> bool:

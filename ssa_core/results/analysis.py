@@ -191,6 +191,7 @@ class Analysis(View):
             prediction=self._prediction if self._backend.targets else None,
             answers={target: answer._prediction for target, answer in several.items()},
             target=self._target if several else "",
+            sole_target="" if several else self._target,
         )
         return self._backend.annotate(attention, forward.tokens, forward.encoded)
 
@@ -225,9 +226,19 @@ class Analysis(View):
         return f"<Analysis by {self.checkpoint!r}: {label}{r} hops over {n} tokens>"
 
 
+def matching_target(targets: Iterable[str], wanted: str) -> str | None:
+    """The target of that name, or else one whose name differs only in case."""
+    alike = [target for target in targets if target.casefold() == wanted.casefold()]
+    return wanted if wanted in alike else next(iter(alike), None)
+
+
 def for_target(result: Analysis, target: str | None) -> Analysis:
-    """A result's answer for that target. If it has no such target, the result itself."""
-    return result if target is None else result.answers.get(target, result)
+    """A result's answer for that target, or else the result itself.
+
+    A picture names the answer that it shows, and a comparison says when its sides' differ.
+    """
+    found = matching_target(result.answers, target) if target else None
+    return result if found is None else result.answers[found]
 
 
 def attention_without_evidence(result: Analysis) -> Attention:

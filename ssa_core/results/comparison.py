@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, Protocol, TypeVar
 
-from ssa_core.attention import Attention, Prediction, overlap
+from ssa_core.attention import Attention, answer_same_question, overlap
 from ssa_core.common import phrases
 from ssa_core.common.formatting import count, format_setting, percent
 from ssa_core.render.alignment import align
@@ -95,15 +95,8 @@ def side_phrases(left: str, right: str) -> tuple[str, str]:
 def _sentence(first: Attention, second: Attention, here: str, there: str) -> str:
     hops = _hops(first, second, there)
     if first.prediction and second.prediction:
-        predictions = _predictions(first.prediction, second.prediction)
-        return f"{here}, {hops}; {_about(first, second)}{predictions}."
+        return f"{here}, {hops}; {_predictions(first, second)}."
     return f"{here}, {hops}."
-
-
-def _about(first: Attention, second: Attention) -> str:
-    """Which of several targets the predictions are for."""
-    targets = dict.fromkeys(filter(None, [first.target, second.target]))
-    return f"for {' and '.join(targets)}, " if targets else ""
 
 
 def _hops(first: Attention, second: Attention, there: str) -> str:
@@ -130,7 +123,17 @@ def peak_words(side: Attention) -> int:
     return len({normalise(side.tokens[peak]) for peak in side.A.argmax(axis=1)})
 
 
-def _predictions(first: Prediction, second: Prediction) -> str:
-    a, b = (percent(side.probabilities[side.label]) for side in (first, second))
-    phrase = phrases.AGREE if first.label == second.label else phrases.DISAGREE
-    return phrase.format(first=first.label, second=second.label, a=a, b=b)
+def _predictions(first: Attention, second: Attention) -> str:
+    ours, theirs = first.prediction, second.prediction
+    assert ours
+    assert theirs
+    a, b = (percent(side.probabilities[side.label]) for side in (ours, theirs))
+    about_a, about_b = (f"for {side.target}, " if side.target else "" for side in (first, second))
+    phrase = phrases.AGREE if ours.label == theirs.label else phrases.DISAGREE
+    if answer_same_question(first, second):
+        about_a = about_a or about_b
+    else:
+        phrase = phrases.UNRELATED
+    return phrase.format(
+        first=ours.label, second=theirs.label, a=a, b=b, about_a=about_a, about_b=about_b
+    )

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import pickle
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +15,7 @@ import torch
 import ssa_core
 from ssa_core import SSAError
 from ssa_core.corpus.predictions import survey_rows
+from ssa_core.results.analysis import for_target
 from ssa_core.results.exports import scene
 from ssa_core.results.file_reading import read_views
 from ssa_core.store import checkpoint
@@ -75,6 +77,42 @@ def test_the_first_target_is_the_results_own_and_one_target_shows_no_list_of_ans
     assert [answer.chosen for answer in scene(result.answers["food"]).panes[0].answers] == [0, 1]
     assert scene(alone(0).analyze(SENTENCE)).panes[0].answers == []
     assert "; for food, both" in result.answers["food"].against(result.answers["food"]).verdict
+
+
+@pytest.mark.parametrize(
+    ("left", "target", "ending"),
+    [
+        (
+            "everyday",
+            "food",
+            r"; it predicts positive \S+, and for food, the other predicts positive",
+        ),
+        ("everyday", None, r"; it predicts positive \S+, and for stars, the other predicts 5"),
+        ("aspects-off", "FOOD", "; for food, both predict positive"),
+    ],
+)
+def test_predictions_are_compared_only_for_the_same_target(left, target, ending):
+    results = [ssa_core.load(name).analyze("Delicious food!") for name in (left, "aspects")]
+    first, second = (for_target(result, target) for result in results)
+    assert re.search(ending, first.against(second).verdict)
+    remarks = " ".join(scene(first.against(second)).remarks)
+    assert ("Only aspects has an answer named" in remarks) == (left == "everyday")
+
+
+def test_two_answers_of_one_model_or_unlike_labels_never_agree_or_disagree():
+    answers = ssa_core.load("aspects").analyze("Delicious food and friendly staff.").answers
+    verdict = answers["food"].against(answers["service"]).verdict
+    assert re.search(r"for food, it predicts positive \S+, and for service, the other", verdict)
+    verdict = ssa_core.compare("Who?", ssa_core.load("questions"), ssa_core.load()).verdict
+    assert ", and the other predicts" in verdict
+
+
+def test_a_models_only_target_is_compared_with_its_namesake():
+    food = ssa_core.train(TABLE["text"], {"Food": TABLE["food"]}, **SMALL, progress=False)
+    comparison = food.analyze(SENTENCE).against(MODEL.analyze(SENTENCE).answers["food"])
+    assert "the other predicts" not in comparison.verdict
+    assert "for food, " in comparison.verdict
+    assert scene(comparison).remarks == []
 
 
 def test_a_model_learns_each_target_and_a_missing_label_is_not_scored(trained):

@@ -110,17 +110,21 @@ export function buildPushAxis(side) {
 
 export function buildVerdict(sides, typed, { first: firstSide, sidePhrases: [here, there] }) {
   const [first, second] = firstSide === 1 ? sides.toReversed() : sides;
-  const several = [first, second].filter((side) => side.answers.length > 0);
-  const targets = [...new Set(several.map((side) => side.prediction.name))].join(" and ");
   const [a, b] = [first.prediction, second.prediction];
-  const predictions = phrase(a.label === b.label ? "AGREE" : "DISAGREE", {
+  const targets = [first, second].map((side) => (side.answers.length ? side.prediction.name : ""));
+  const isSameQuestion =
+    targets[0].toLowerCase() === targets[1].toLowerCase() &&
+    a.labels.some((label) => b.labels.includes(label));
+  const agreement = a.label === b.label ? "AGREE" : "DISAGREE";
+  const predictions = phrase(isSameQuestion ? agreement : "UNRELATED", {
     first: a.label,
     second: b.label,
     a: percent(a.probability),
     b: percent(b.probability),
+    about_a: targets[0] && `for ${targets[0]}, `,
+    about_b: targets[1] && `for ${targets[1]}, `,
   });
-  const about = targets && `for ${targets}, `;
-  return `${here}, ${describeHops(first, second, typed, there)}; ${about}${predictions}.`;
+  return `${here}, ${describeHops(first, second, typed, there)}; ${predictions}.`;
 }
 
 function describeHops(first, second, typed, there) {

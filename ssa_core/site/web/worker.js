@@ -1,7 +1,7 @@
 // The live page's worker, which turns a text into a scene so that typing never waits for it.
 import { decodeBase64 } from "../../render/web/data.js";
 import { LiveModel } from "./model.js";
-import { InputError, loadConstants } from "./python-constants.js";
+import { InputError, loadConstants, phrase } from "./python-constants.js";
 import { buildScene } from "./scene.js";
 import { Tokeniser } from "./tokens.js";
 
@@ -18,7 +18,9 @@ export async function serve(payloads) {
       const tokens = tokeniser.tokenise(text);
       const shown = only === null ? checkpoints : [checkpoints[only]];
       const results = shown.map((checkpoint) => checkpoint.analyze(tokens, target));
-      postMessage({ scene: buildScene(tokens, results, data.pair, target) });
+      const isKnown = !target || results.some(({ prediction }) => prediction.name === target);
+      const error = isKnown ? "" : phrase("NO_TARGET", { target });
+      postMessage({ scene: buildScene(tokens, results, data.pair, target), error });
     } catch (error) {
       const fallback = `This text could not be read (${error.message}). Try another.`;
       postMessage({ error: error instanceof InputError ? error.message : fallback });
