@@ -31,10 +31,10 @@ def require_owner() -> None:
 
 def _is_local_request() -> bool:
     """Under another server, such as uvicorn, the option need not be what is listened on."""
+    # Streamlit gives no address for loopback, and neither an address nor headers once the socket
+    # has closed. The headers are read last, so that a closed socket never passes for loopback.
+    peer = st.context.ip_address or "::1"
     headers = st.context.headers
-    if not headers:  # there is no request, as in a test of the script alone
-        return True
-    peer = st.context.ip_address or "::1"  # Streamlit gives None for loopback
     host = re.sub(r":\d+$", "", headers.get("Host", "")).strip("[]")
     forwarded = any(_FROM_A_PROXY.fullmatch(name.lower()) for name in headers)
     return _is_loopback(peer) and _is_loopback(host) and not forwarded
