@@ -26,6 +26,7 @@ bench: .venv/ready-dev
 
 load: .venv/ready-dev
 	$(BIN)/python -m benchmarks.load
+	$(BIN)/python -m benchmarks.long_texts
 
 checkpoints: .venv/ready
 	$(BIN)/python -m checkpoints.make

@@ -1,6 +1,7 @@
 """The query parameters of a page's address: reading them, and writing them back."""
 
 import re
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Self
@@ -29,7 +30,9 @@ class Address:
     slide: int | None = None
     step: int | None = None
     frames: str | None = None
-    file: bool = False
+    file: bool = False  # the page shows an opened file
+    left_file: str | None = None  # which one, by `file_id`
+    right_file: str | None = None
     left_heads: str | None = None
     left_layer: int | None = None
     left_special: bool = True
@@ -66,6 +69,11 @@ class Address:
             parameters[field.name] = None if value == field.default else written
         del parameters["hop"], parameters["hop2"]
         return parameters
+
+
+def file_id(name: str) -> str:
+    """What stands for an opened file in an address, where its name might be private."""
+    return f"{zlib.crc32(name.encode(errors='replace')):08x}"
 
 
 def fits_address(text: str) -> bool:

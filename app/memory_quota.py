@@ -1,4 +1,4 @@
-"""The memory that visitors' files take: a bound on it all, and freeing that of closed tabs."""
+"""The memory of visitors' uploads and exports: bounding it, and freeing that of closed tabs."""
 
 import asyncio
 import threading
@@ -16,6 +16,7 @@ from ssa_core.common import limits
 from widgets import access
 
 DEMO_TABLE_BYTES = 25_000_000  # unpacked: 200,000 sentences
+DEMO_PNG_PIXELS = 25_000_000  # making a PNG takes about 8 bytes for each
 DEMO_BYTES = 800_000_000
 LOCAL_BYTES = 3_000_000_000
 SECONDS_AWAY = 20  # a tab that comes back within this time still has its files
@@ -38,6 +39,10 @@ parsing_lock = threading.Lock()  # parsing an upload takes far more memory than 
 
 def max_table_bytes() -> int:
     return min(DEMO_TABLE_BYTES, limits.TABLE_BYTES) if access.read_only() else limits.TABLE_BYTES
+
+
+def max_png_pixels() -> int:
+    return DEMO_PNG_PIXELS if access.read_only() else limits.PNG_PIXELS
 
 
 def reserve(name: str, size: int) -> None:

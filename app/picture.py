@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+import workload
 from ssa_core import Analysis, Comparison, Replay, watch
 from ssa_core.models.watch import built_in_frames
 from ssa_core.render.web.bundling import to_json
@@ -18,6 +19,11 @@ class PictureRequest:
     models: list[str] = field(default_factory=list)
     target: str | None = None
     user_frames: bool = False  # Watch plays the models of SSA_MODELS, and not its built-in frames
+
+    @property
+    def networks(self) -> int:
+        """About how many networks will read the text."""
+        return workload.REPLAY_NETWORKS if self.page == "watch" else len(self.models)
 
 
 @dataclass(frozen=True)

@@ -5,46 +5,83 @@ It keeps no session, and shows only what a link could. Whatever needs a message 
 
 import asyncio
 import json
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
+from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 import warm_up
+import workload
 from ssa_core import SSAError
 from ssa_core.common import limits
 from ssa_core.common.json_decoding import from_json
 
-MAX_MESSAGE_LENGTH = 7 * limits.TEXT_CHARACTERS  # allowing for JSON's escapes
+if TYPE_CHECKING:
+    from picture import PictureRequest
 
-# More threads would only compete for the GIL. With one, a long text would hold everyone up.
-_threads = ThreadPoolExecutor(2, "preview")
+MAX_MESSAGE_LENGTH = 7 * limits.TEXT_CHARACTERS  # allowing for JSON's escapes
+NO_PICTURE = "null"  # the page then meets the same error, and explains it
+
+_quick_threads = ThreadPoolExecutor(2, "preview")  # more would only compete for the GIL
+_slow_thread = ThreadPoolExecutor(1, "long-preview")
 
 
 async def _serve(socket: WebSocket) -> None:
     # A browser lets any site's page open a WebSocket, so the origin has to be checked here.
-    if urlsplit(socket.headers.get("origin", "")).netloc != socket.headers.get("host"):
+    host = socket.headers.get("host")
+    if not is_host_allowed(host) or urlsplit(socket.headers.get("origin", "")).netloc != host:
         await socket.close()
         return
     await socket.accept()
+    await asyncio.to_thread(warm_up.wait)
+    closed = threading.Event()
     with suppress(WebSocketDisconnect):
-        while message := (await socket.receive()).get("text"):
-            await socket.send_text(await asyncio.wrap_future(_threads.submit(_answer, message)))
+        message = await socket.receive()
+        while text := message.get("text"):
+            # Listening goes on during the work, so that a closed tab's is dropped from the queue.
+            answer = asyncio.create_task(_answer(text, closed))
+            incoming = asyncio.create_task(socket.receive())
+            await asyncio.wait([answer, incoming], return_when=asyncio.FIRST_COMPLETED)
+            if incoming.done() and "text" not in incoming.result():
+                closed.set()
+                answer.cancel()
+                return
+            await socket.send_text(await answer)
+            message = await incoming
 
 
-def _answer(message: str) -> str:
-    """The picture as JSON, or null. The page then meets the same error, and explains it."""
-    warm_up.wait()
-    from picture import PictureRequest, picture_for  # imports torch
+async def _answer(message: str, closed: threading.Event) -> str:
+    from picture import PictureRequest  # imports torch
 
-    if len(message) <= MAX_MESSAGE_LENGTH:
-        with suppress(SSAError, RuntimeError, TypeError, ValueError):
-            picture = picture_for(from_json(PictureRequest, json.loads(message)))
-            if not picture.suggested_checkpoint:
-                return picture.to_json()
-    return "null"
+    if len(message) > MAX_MESSAGE_LENGTH:
+        return NO_PICTURE
+    try:
+        request = from_json(PictureRequest, json.loads(message))
+    except (RecursionError, TypeError, ValueError):
+        return NO_PICTURE
+    threads = _slow_thread if workload.is_slow(request.text, request.networks) else _quick_threads
+    return await asyncio.wrap_future(threads.submit(_picture_as_json, request, closed))
+
+
+def _picture_as_json(request: "PictureRequest", closed: threading.Event) -> str:
+    from picture import picture_for
+
+    def check_wanted() -> None:
+        if closed.is_set():
+            raise CancelledError
+
+    with (
+        suppress(SSAError, RuntimeError, TypeError, ValueError),
+        workload.turn_to_read(request.text, request.networks, check_wanted),
+    ):
+        if not (picture := picture_for(request)).suggested_checkpoint:
+            return picture.to_json()
+    return NO_PICTURE
 
 
 route = WebSocketRoute("/{base:path}preview", _serve)  # beside whichever page is open

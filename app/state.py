@@ -1,7 +1,7 @@
 """What a visitor has chosen. No other module touches Streamlit's session or query parameters.
 
 Call `visitor()` each time, and do not hold its result across slow work: that call is where
-Streamlit stops a run that a newer one has overtaken.
+Streamlit stops a run that a newer one has overtaken, or whose tab has closed.
 """
 
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from address import Address, fits_address
+from address import Address, file_id, fits_address
 from ssa_core.results.exports import Exportable
 from ssa_core.results.replay import Replay
 from ssa_core.results.view import View
@@ -112,7 +112,9 @@ class Visitor:
         self.target, self.user_frames = address.target, address.frames == "own"
         self.by_line, self.line = address.lines, (address.line or 1) - 1
         self.presenting, self.slide = address.present, address.slide
+        files = {file_id(entry): entry for entry in self.views}
         for which in SIDES:
+            self.side(which).file = files.get(getattr(address, f"{which}_file"))
             name, layer, special, merge = (getattr(address, key) for key in _heads_keys(which))
             heads = HeadsChoice(name, layer and layer - 1, special, merge)
             self.side(which).heads = heads if name else None
@@ -130,12 +132,15 @@ class Visitor:
             line=self.line + 1 if self.by_line and self.line else None,
             present=self.presenting,
             slide=self.slide if self.presenting else None,
+            **self._side_parameters(),
         )
 
-    def heads_parameters(self) -> dict[str, Any]:
-        """The fields of the address for each side that is a transformer."""
+    def _side_parameters(self) -> dict[str, Any]:
+        """The fields of the address for each side that is a file or a transformer."""
         parameters: dict[str, Any] = {}
         for which in SIDES:
+            if file := self.side(which).file:
+                parameters[f"{which}_file"] = file_id(file)
             if heads := self.side(which).heads:
                 layer = None if heads.layer is None else heads.layer + 1
                 values = heads.name, layer, heads.special, heads.merge

@@ -8,6 +8,7 @@ import threading
 def _load() -> None:
     import torch
 
+    from picture import PictureRequest, picture_for
     from ssa_core import SSAError
     from ssa_core.store.registry import APP_DEFAULT
     from widgets import model_cache
@@ -16,7 +17,8 @@ def _load() -> None:
     torch.set_num_threads(1)
     model_cache.own_models()
     with contextlib.suppress(SSAError, RuntimeError):  # the page will meet it again, and say so
-        model_cache.model(APP_DEFAULT).analyze("Ready for a mispeld word, then.").attention  # noqa: B018
+        text = "Ready for a mispeld word, then."
+        picture_for(PictureRequest("explore", text, [APP_DEFAULT])).to_json()
     gc.freeze()  # spare later collections from walking all that was imported
 
 

@@ -64,7 +64,7 @@ class Tab:
 
 
 class Typist:
-    """On Explore. Its methods give the seconds until the picture has come."""
+    """On Explore or Watch. Its methods give the seconds until the picture has come."""
 
     def __init__(self, tab: Tab, previews: ClientConnection) -> None:
         self._tab, self._previews = tab, previews
@@ -74,9 +74,12 @@ class Typist:
 
     def key(self, text: str) -> float:
         start = time.perf_counter()
-        self._previews.send(json.dumps(self._request | {"text": text}))
+        self.key_without_waiting(text)
         _require_picture_of(text, json.loads(self._previews.recv(TIMEOUT)))
         return time.perf_counter() - start
+
+    def key_without_waiting(self, text: str) -> None:
+        self._previews.send(json.dumps(self._request | {"text": text}))
 
     def pause(self, text: str) -> float:
         delta, data = self._sync
@@ -89,9 +92,9 @@ class Typist:
 
 
 @contextmanager
-def typist(url: str) -> Iterator[Typist]:
+def typist(url: str, page: str = "") -> Iterator[Typist]:
     with _socket(url, "_stcore/stream") as stream, _socket(url, "preview") as previews:
-        yield Typist(Tab(stream, ""), previews)
+        yield Typist(Tab(stream, page), previews)
 
 
 @contextmanager
@@ -137,6 +140,8 @@ def _component(drawn: list[Delta], name: str) -> tuple[Delta, dict[str, Any]]:
 
 
 def _require_picture_of(text: str, content: dict[str, Any]) -> None:
-    tokens = content["scene"]["panes"][0]["tokens"]
+    replay = content.get("replay")
+    pane = replay["frames"][0]["pane"] if replay else content["scene"]["panes"][0]
+    tokens = pane["tokens"]
     if "".join(tokens) != "".join(text.split()):
         raise AssertionError(f"{text!r} was typed, and the picture is of {tokens}")

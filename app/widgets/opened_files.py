@@ -82,13 +82,13 @@ def _entries(file_name: str, views: list[View]) -> dict[str, View]:
     }
 
 
-def follow_address() -> None:
-    """Back closes a file and Forward shows it again. Also says why one could not be opened."""
+def report_problems() -> None:
+    """Say if the address names a file that is gone, or if an upload could not be opened."""
     visitor, uploads = state.visitor(), state.session_object(_AttentionUploads)
-    if state.incoming().file and visitor.files:
-        *_, latest = visitor.files.values()
-        visitor.left.file = next(iter(latest))
-    elif state.incoming().file:
+    address = state.incoming()
+    wanted = sum(map(bool, [address.left_file, address.right_file]))
+    found = sum(map(bool, [visitor.left.file, visitor.right.file]))
+    if address.file and found < max(wanted, 1):
         st.info(
             "This address was of an opened file, which a link or a reload loses. Open it again."
         )

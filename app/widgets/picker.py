@@ -6,6 +6,7 @@ import streamlit as st
 
 import state
 from ssa_core.common.errors import SSAError, quoted
+from ssa_core.results.analysis import matching_target
 from ssa_core.store import registry
 from ssa_core.store.twins import off_name, twin_of
 from widgets import model_cache, transformers_list
@@ -36,11 +37,16 @@ def _ensure_exists(side: state.SideChoice, names: list[str], default: str, fallb
 
 
 def target_among(*models: str) -> str | None:
-    """The target that the visitor has chosen, if any of the models has it."""
-    target = state.visitor().target
+    """The target that the visitor has chosen, if any of the models has it. A link may name any."""
+    if not (target := state.visitor().target):
+        return None
     with contextlib.suppress(SSAError):  # the page says so where it loads them
-        if target and any(target in model_cache.model(name).targets for name in models):
+        if any(matching_target(model_cache.model(name).targets, target) for name in models):
             return target
+        if state.incoming().target:
+            missing = f"There is no answer named {quoted(target)} in {' or '.join(models)}"
+            st.warning(literal(f"{missing}, so that part of the link is left out."))
+            state.visitor().target = None
     return None
 
 

@@ -17,9 +17,11 @@ from ssa_core.text.tokens import is_blank
 from widgets.deletion_chart import deletion_chart
 from widgets.hop_view import picture_view
 from widgets.line_list import open_line
-from widgets.messages import literal, show_errors
+from widgets.messages import literal
 from widgets.stepper import stepper
+from widgets.text_box import reading
 from widgets.what_if import strongest_word, what_if
+from workload import REPLAY_NETWORKS
 
 
 def _analyze(text: str) -> Analysis:
@@ -87,7 +89,7 @@ def draw_other_slide(page_slide: int, text: str, title: str | None = None) -> bo
     stepper("slides", titles, number, _turn_to, arrows=False, compact=True)
     if number == page_slide:
         return False
-    with show_errors():
+    with reading(text, REPLAY_NETWORKS):
         if is_blank(text):
             st.info("Type or paste a text above.")
         else:

@@ -1,11 +1,16 @@
 """The text box. The picture is updated on each keystroke."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import streamlit as st
 
 import state
 import tab_sync
+import workload
 from address import fits_address
 from widgets.component import component
+from widgets.messages import show_errors
 
 KEY = "text_box"
 
@@ -20,6 +25,13 @@ def text_box() -> str:
         state.visitor().needs_page_run = False
         st.rerun()
     return state.visitor().text
+
+
+@contextmanager
+def reading(text: str, networks: int) -> Iterator[None]:
+    """Read and draw a text in here. It shows errors, and has a long text wait for its turn."""
+    with show_errors(), workload.turn_to_read(text, networks, check_wanted=state.visitor):
+        yield
 
 
 def _on_message() -> None:

@@ -13,6 +13,15 @@ MAX_PINNED = 2
 
 
 @dataclass(frozen=True)
+class PinnedWord:
+    """A token of one pane. The pin holds only while that label is at that position."""
+
+    side: int
+    token: int
+    label: str
+
+
+@dataclass(frozen=True)
 class DisplayOptions:
     """What shades the text, the mode of AAᵀ (`square`), each pane's pinned hops, and the view."""
 
@@ -20,6 +29,7 @@ class DisplayOptions:
     square: str = "product"
     hops: list[list[int]] = field(default_factory=list)
     view: str = "hops"
+    word: PinnedWord | None = None  # only an interactive picture shows it
 
     def __post_init__(self) -> None:
         require_choice(self.map, MAPS, "map")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from ssa_core.common import limits
 from ssa_core.common.arguments import as_list, is_sequence, require_index
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import as_path, require_format, write_atomically
@@ -132,6 +133,7 @@ def export(
     options: DisplayOptions | None = None,
     size: FigureSize | None = None,
     warn: Callable[[str], object] = warnings.warn,
+    max_pixels: int | None = None,
 ) -> bytes:
     """The content of a file. Pictures follow `options`."""
     require_format(suffix, SUFFIXES)
@@ -143,7 +145,9 @@ def export(
             figure = svg.figure(scenes(subject), options, size)
             if note := pdf_png.missing_font_warning(figure):
                 warn(note)
-            return pdf_png.pdf(figure) if suffix == ".pdf" else pdf_png.png(figure, size.dpi)
+            if suffix == ".pdf":
+                return pdf_png.pdf(figure)
+            return pdf_png.png(figure, size.dpi, max_pixels or limits.PNG_PIXELS)
         case ".html":
             return html_export.document(scenes(subject), options).encode()
         case ".tex":

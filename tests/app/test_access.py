@@ -6,6 +6,7 @@ import streamlit
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from scripts import driver
@@ -27,6 +28,8 @@ from tests.helpers import ROOT
 def test_any_address_but_loopback_is_read_only(monkeypatch, address, expected):
     monkeypatch.syspath_prepend(ROOT / "app")
     monkeypatch.setattr(streamlit, "get_option", lambda name: address)
+    request = SimpleNamespace(headers={"Host": "localhost:8501"}, ip_address=None)
+    monkeypatch.setattr(streamlit, "context", request)
     from widgets import access
 
     assert access.read_only() is expected
@@ -41,6 +44,31 @@ def test_a_peer_elsewhere_is_read_only_whatever_host_it_names(monkeypatch, peer,
     from widgets import access
 
     assert access.read_only() is expected
+
+
+def test_a_run_whose_socket_has_closed_is_read_only(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "app")
+    monkeypatch.setattr(streamlit, "get_option", lambda name: "localhost")
+    from widgets import access
+
+    assert (dict(streamlit.context.headers), streamlit.context.ip_address) == ({}, None)
+    assert access.read_only()
+
+
+def test_the_preview_socket_keeps_to_the_allowed_hosts(tmp_path):
+    command = [*driver.STREAMLIT, str(ROOT / "app/main.py"), "--server.allowedHosts=localhost"]
+    with driver.serve(tmp_path, command) as server:
+        port = int(server.url.rpartition(":")[2])
+
+        def open_socket(host):
+            line = socket.create_connection(("127.0.0.1", port))
+            connect(
+                f"ws://{host}:{port}/preview", sock=line, origin=f"http://{host}:{port}"
+            ).close()
+
+        open_socket("localhost")
+        with pytest.raises(InvalidStatus, match="403"):
+            open_socket("class.example")
 
 
 def train_page(port, host, headers):

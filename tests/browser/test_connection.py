@@ -45,10 +45,26 @@ def test_after_a_restart_the_page_has_its_text_and_checkpoint_and_follows_typing
         expect(page.locator(".text")).to_have_text("Typed with no server", timeout=90_000)
         expect(page.locator(".pane")).to_have_attribute("aria-label", "stars")
         expect(page.get_by_text("The picture is not yet of this text")).to_have_count(0)
+        expect(page.get_by_text("The server cannot be reached")).to_have_count(0)
         box(page).fill("And after it")
         expect(page.locator(".text")).to_have_text("And after it")
         wait_for_address(page, "text", "And after it")
         assert "Traceback" not in server.log.read_text()
+
+
+def test_keys_reach_the_box_while_the_server_is_down(page, tmp_path):
+    with driver.serve(tmp_path) as server:
+        page.goto(f"{server.url}/?text=Soup")
+        expect(page.locator(".text")).to_have_text("Soup", timeout=60_000)
+        box(page).click()
+    notice, typed = page.get_by_text("The server cannot be reached"), "Soup"
+    while not notice.count() and len(typed) < 300:
+        page.keyboard.type("!", delay=100)
+        typed += "!"
+    page.keyboard.type(" and more")
+    expect(notice).to_be_visible()
+    expect(box(page)).to_have_value(f"{typed} and more")
+    expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 def test_text_typed_in_a_break_is_read_when_it_ends(page, visit):

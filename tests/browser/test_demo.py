@@ -11,6 +11,20 @@ from tests.helpers import ROOT
 REVIEW = "The pasta was delicious, but our waiter was rude and the room was very loud."
 SCRIPT = (ROOT / "docs/app.md").read_text("utf-8").partition("## A five-minute demo")[2]
 TITLES = re.findall(r"^\| \d \| (.+?) \|", SCRIPT, re.MULTILINE)
+SLOW_SERVER = """
+const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (data) { setTimeout(() => send.call(this, data), 1500); };
+"""
+
+
+def test_a_slide_that_is_left_in_mid_play_does_not_set_the_next_ones_sliders(page, visit):
+    page.add_init_script(SLOW_SERVER)
+    visit(present=1, slide=5, text=REVIEW)
+    wait_for_address(page, "epoch", "0")
+    page.keyboard.press("PageDown")
+    wait_for_address(page, "slide", "6")
+    expect(page.locator(".headline")).to_be_visible()
+    wait_for_address(page, "epoch", "4")
 
 
 @pytest.mark.parametrize(("width", "height"), [(1280, 720), (1920, 1080)])

@@ -79,6 +79,27 @@ def test_back_closes_a_file_and_forward_shows_it_again(visit):
         expect(tokens(page)).to_have_count(count)
 
 
+def test_back_and_forward_keep_each_file_on_its_side(visit):
+    page = visit("compare", text=SENTENCE)
+    names = page.locator(".pane h2")
+    steps = [
+        (lambda: open_file(page), ["heads", "everyday-off"]),
+        (lambda: open_file(page, "second.json"), ["heads", "second"]),
+        (lambda: select(page, "Left checkpoint", "stars"), ["stars", "second"]),
+        (lambda: go_to(page, "Models"), []),
+    ]
+    for act, shown in steps:
+        before = page.url
+        act()
+        expect(names).to_have_text(shown)
+        page.wait_for_function("url => location.href !== url && history.state?.written", arg=before)
+    for _, shown in reversed(steps[:-1]):
+        page.go_back()
+        expect(names).to_have_text(shown)
+    page.go_forward()
+    expect(names).to_have_text(["heads", "second"])
+
+
 def test_a_bad_file_gets_its_cause_and_costs_nothing(visit):
     page = visit(text=SENTENCE)
     open_file(page, tokens=[MARKUP, "b", "c", "d", "e"], checkpoint=MARKUP)

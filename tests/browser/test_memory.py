@@ -6,7 +6,7 @@ import sys
 from playwright.sync_api import expect
 
 from scripts import driver
-from tests.browser.helpers import alert, upload
+from tests.browser.helpers import alert, tokens, upload
 from tests.helpers import ROOT
 
 SMALL_DEMO = f"""
@@ -14,6 +14,7 @@ import sys
 sys.path.insert(0, {str(ROOT / "app")!r})
 import memory_quota as quota
 quota.DEMO_TABLE_BYTES, quota.DEMO_BYTES, quota.SECONDS_AWAY = 2_000_000, 3_000_000, 1
+quota.DEMO_PNG_PIXELS = 1_000_000
 from ssa_core.cli.main import main
 main()
 """
@@ -44,3 +45,13 @@ def test_a_demo_bounds_one_table_and_all_together_and_frees_a_closed_tabs(contex
         expect(page.get_by_text("20 rows")).to_be_visible()
         page.goto("about:blank")
         assert "Traceback" not in server.log.read_text()
+
+
+def test_a_demo_refuses_a_png_past_its_own_limit_and_says_so_with_the_menu_closed(page, tmp_path):
+    command = [sys.executable, "-c", SMALL_DEMO, "app", "--read-only"]
+    with driver.serve(tmp_path, command) as server:
+        page.goto(server.url)
+        expect(tokens(page).first).to_be_visible(timeout=60_000)
+        page.locator("[data-format=png]").dispatch_event("click")
+        expect(page.get_by_text("the limit is 1 million")).to_be_visible()
+        page.goto("about:blank")

@@ -111,6 +111,18 @@ def test_share_gives_the_page_of_the_checkpoint_on_the_text(visit, tmp_path):
     expect(box(page)).to_have_value("Who wrote it?")
 
 
+def test_share_on_watch_gives_a_page_of_the_text(visit):
+    page = visit("watch", text="Soggy gnocchi")
+    page.get_by_role("button", name="Share").click()
+    assert b'{"text": "Soggy gnocchi"' in download(page, "Live page")
+
+
+def test_an_answer_that_the_page_lacks_is_named(page, file):
+    page.goto(f"{file.as_uri()}#text=Fine&target=decor")
+    expect(page.locator("#message")).to_contain_text("no answer named “decor”")
+    expect(tokens(page).first).to_have_text("Fine")
+
+
 def test_the_command_keeps_a_users_words_as_text(page, ssa, tmp_path):
     mine = tmp_path / "<b>{x}&.safetensors"
     checkpoint.write(tiny_checkpoint(labels=["</script><!--", "<img src=x>"]), mine)

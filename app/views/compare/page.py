@@ -22,7 +22,7 @@ from widgets.line_list import line_list, open_line
 from widgets.messages import show_errors, small_table
 from widgets.plotly_charts import numbers_chart, theme
 from widgets.switch import switch
-from widgets.text_box import text_box
+from widgets.text_box import reading, text_box
 
 ON_AND_OFF = "Penalty on and off"
 PAIRINGS = {
@@ -41,8 +41,9 @@ def compare() -> None:
     presenting = share.present_and_share()
     with st.container():
         picker.ensure_models_exist(both=True)
-        opened_files.follow_address()
+        opened_files.report_problems()
         transformer_side.ensure_transformers_exist()
+        target = picker.target_among(state.visitor().model, str(state.visitor().right.model))
     visitor = state.visitor()
     left, right = visitor.model, str(visitor.right.model)
     opened = visitor.file_on(visitor.left), visitor.file_on(visitor.right)
@@ -57,9 +58,7 @@ def compare() -> None:
         # It is switched on in Explore, where there is room for the switch.
         by_line = visitor.by_line and switch("One text a line", "by_line")
         opened_files.open_file_button(beside=True)
-    target = picker.target_among(left, right)
     state.add_to_address(model=None, left=left, right=right, target=target, file=any(opened))
-    state.add_to_address(**state.visitor().heads_parameters())
     if any(opened):
         _with_files(*opened)
     else:
@@ -93,7 +92,7 @@ def _text_and_picture(pair: tuple[str, str] | None, by_line: bool) -> None:
     usual = ON_AND_OFF if pair and pair[1] == twin_of(pair[0]) else "Side by side"
     if slides.draw_other_slide(slides.COMPARE, text, next(names, usual)):
         return
-    with show_errors():
+    with reading(text, networks=2):
         models = [model_cache.model(name) for name in _model_names()]
         if is_blank(text):
             st.info("Type or paste a text above, or try an example, to compare the two on it.")

@@ -15,16 +15,16 @@ from views.explore.details import details
 from widgets import device, example_picker, model_cache, opened_files, picker, share, slides
 from widgets.hop_view import hop_view, picture_view
 from widgets.line_list import line_list
-from widgets.messages import show_errors
 from widgets.switch import switch
-from widgets.text_box import text_box
+from widgets.text_box import reading, text_box
 
 
 def explore() -> None:
     presenting = share.present_and_share()
     with st.container():
         picker.ensure_models_exist()
-        opened_files.follow_address()
+        opened_files.report_problems()
+        target = picker.target_among(state.visitor().model)
     name, file = state.visitor().model, state.visitor().file_on(state.visitor().left)
     example_picker.suit_text_to(name)
     _introduction()
@@ -34,7 +34,7 @@ def explore() -> None:
             example_picker.example_buttons(name)
         by_line = file is None and switch("One text a line", "by_line")
         opened_files.open_file_button()
-    state.add_to_address(target=picker.target_among(name), file=file is not None)
+    state.add_to_address(target=target, file=file is not None)
     if file:
         _opened_file(file)
     else:
@@ -66,7 +66,7 @@ def _text_and_picture(name: str, by_line: bool) -> None:
     text = text_box()
     if slides.draw_other_slide(slides.EXPLORE, text):
         return
-    with show_errors():
+    with reading(text, networks=1):
         model = model_cache.model(name)
         if is_blank(text):
             st.info("Type or paste a text above, or try an example, to see what each hop reads.")

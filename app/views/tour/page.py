@@ -18,10 +18,10 @@ from widgets import example_picker, model_cache, share
 from widgets.component import component
 from widgets.explained import explained
 from widgets.hop_view import hop_view, replay_view
-from widgets.messages import show_errors
 from widgets.stepper import stepper
-from widgets.text_box import text_box
+from widgets.text_box import reading, text_box
 from widgets.what_if import strongest_word, what_if
+from workload import REPLAY_NETWORKS
 
 HERE = Path(__file__).parent
 TITLES = list(STEPS)
@@ -49,7 +49,7 @@ def tour() -> None:
 def _text_and_step(number: int) -> None:
     text = text_box()
     stepper("steps", TITLES, number, _go_to)
-    with show_errors():
+    with reading(text, REPLAY_NETWORKS):
         if is_blank(text):
             st.info("Type or paste a sentence above, and each step will be worked out on it.")
             return

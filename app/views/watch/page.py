@@ -9,8 +9,8 @@ from picture import Picture, PictureRequest, picture_for
 from ssa_core.text.tokens import is_blank
 from widgets import example_picker, model_cache, share, slides
 from widgets.hop_view import picture_view
-from widgets.messages import show_errors
-from widgets.text_box import text_box
+from widgets.text_box import reading, text_box
+from workload import REPLAY_NETWORKS
 
 BUILT_IN_TASK = "aspects"  # the checkpoint whose task the built-in frames share
 FRAMES = {False: "Built-in frames", True: "Your models"}
@@ -63,7 +63,7 @@ def _text_and_picture(user_frames: bool) -> None:
     text = text_box()
     if slides.draw_other_slide(slides.WATCH, text, FRAMES[True] if user_frames else None):
         return
-    with show_errors():
+    with reading(text, REPLAY_NETWORKS):
         if is_blank(text):
             kind = "a text" if user_frames else "a restaurant review"
             st.info(f"Type or paste {kind} above, to watch the hops part on it.")

@@ -16,16 +16,19 @@ const FORMATS = {
 };
 const NO_LINK = "A link cannot carry the file that you opened. Choose HTML to pass this view on.";
 
-export default function ({ parentElement, data, setTriggerValue }) {
+export default function ({ parentElement, data, setStateValue }) {
   const root = componentRoot(parentElement);
-  root.menu ??= new Menu(root, data, (request) => setTriggerValue("request", request));
+  root.menu ??= new Menu(root, data);
+  root.menu.send = () => setStateValue("requests", tab.fileRequests);
   root.querySelector("[data-format=site]")?.toggleAttribute("hidden", !data.has_live_page);
-  if (data.file) root.menu.receive(data.file);
+  root.menu.receive(data.files);
 }
 
 class Menu {
-  constructor(root, { exports }, send) {
-    this.send = send;
+  notes = [];
+
+  constructor(root, { exports }) {
+    tab.fileRequests ??= []; // for files that have not come yet, which may be on a later page
     this.status = el("p", { class: "meaning", role: "status" });
 
     const link = item("Copy link", "to this view", () => this.copyLink());
@@ -37,11 +40,19 @@ class Menu {
     });
     const list = el("div", { id: "menu", popover: "" }, link, ...files, this.status);
     const opener = button({ class: "chip", popovertarget: "menu" }, "Share");
-    list.onbeforetoggle = () => {
+    list.onbeforetoggle = ({ newState }) => {
       const { bottom, right } = opener.getBoundingClientRect();
       list.style.inset = `${bottom + 6}px ${innerWidth - right}px auto auto`;
-      this.say();
+      if (newState === "closed") this.notes = [];
+      this.showNotes();
+      if (newState === "open") addEventListener("keydown", onKey, true);
+      else removeEventListener("keydown", onKey, true);
     };
+    // Esc closes the menu, and must not reach the hop view too.
+    const onKey = (event) => {
+      if (event.key === "Escape" && list.matches(":popover-open")) event.stopPropagation();
+    };
+    this.list = list;
     root.append(opener, list);
   }
 
@@ -49,23 +60,32 @@ class Menu {
     this.status.replaceChildren(...parts);
   }
 
-  requestFile(format) {
-    this.awaited = { id: String(Math.random()), format };
-    this.say("Making the file…");
-    this.send({ id: this.awaited.id, suffix: `.${format}`, view_state: tab.view?.state ?? {} });
+  showNotes() {
+    const waiting = tab.fileRequests.map(({ format }) => FORMATS[format][0]).join(", ");
+    this.say([...this.notes, waiting && `Making: ${waiting}…`].filter(Boolean).join(" "));
   }
 
-  /** A file that could not be made comes with a note alone. */
-  receive({ id, content, note }) {
-    if (id !== this.awaited?.id) return;
-    const { format } = this.awaited;
-    const name = format === "site" ? "ssa-explorer-live.html" : `ssa-explorer.${format}`;
-    this.awaited = null;
-    this.say(note);
-    if (!content) return;
-    const href = URL.createObjectURL(new Blob([decodeBase64(content)]));
-    el("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  /** The whole list is sent each time, since Streamlit passes on only the last of quick changes. */
+  requestFile(format) {
+    if (tab.fileRequests.length === 0) this.notes = [];
+    const state = structuredClone(tab.view?.state ?? {});
+    tab.fileRequests = [...tab.fileRequests, { id: String(Math.random()), format, state }];
+    this.showNotes();
+    this.send();
+  }
+
+  /** `files` are by request. One that could not be made comes with a note alone. */
+  receive(files) {
+    const answered = tab.fileRequests.filter(({ id }) => files[id]);
+    if (answered.length === 0) return;
+    tab.fileRequests = tab.fileRequests.filter(({ id }) => !files[id]);
+    for (const { id, format } of answered) {
+      this.notes.push(files[id].note);
+      if (files[id].content) download(format, files[id].content);
+      else this.list.togglePopover(true); // so that the reason is seen
+    }
+    this.showNotes();
+    this.send();
   }
 
   async copyLink() {
@@ -87,6 +107,13 @@ class Menu {
   }
 }
 
+function download(format, base64) {
+  const name = format === "site" ? "ssa-explorer-live.html" : `ssa-explorer.${format}`;
+  const href = URL.createObjectURL(new Blob([decodeBase64(base64)]));
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 function item(name, use, onclick) {
   return button({ onclick }, el("b", {}, name), " ", el("span", { class: "meaning" }, use));
 }
@@ -94,7 +121,7 @@ function item(name, use, onclick) {
 /** This page's address, which has what is chosen in the hop view, with a text. */
 function linkTo(text) {
   const url = new URL(location.href);
-  url.searchParams.delete("kept");
+  for (const name of ["kept", "left_file", "right_file"]) url.searchParams.delete(name);
   if (text) url.searchParams.set("text", text);
   else url.searchParams.delete("text");
   return url.href;

@@ -1,7 +1,12 @@
 // A title, a dot for each step, and the keys that turn through them: for the Tour and the demo.
-import { setParameters } from "../../../ssa_core/render/web/choices.js";
+import {
+  parseState,
+  setParameters,
+  stateToParameters,
+} from "../../../ssa_core/render/web/choices.js";
 import { button, componentRoot, el, redraw } from "../../../ssa_core/render/web/dom.js";
 import { isComposing } from "../../../ssa_core/render/web/keys.js";
+import { tab } from "./tab.js";
 
 const MOVES = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1 };
 const USES_ARROWS = "textarea, input:not([type=checkbox]), [role^=menu]";
@@ -12,6 +17,8 @@ export default function ({ parentElement, data, setStateValue }) {
   const { titles, step } = data;
   root.classList.toggle("large", data.large);
   root.classList.toggle("compact", data.compact);
+  if (root.wanted !== undefined && step !== root.step) leavePicture(); // one drawn since the key
+  root.step = step;
   // Keys can come faster than the answers, so the step that was last asked for is kept here.
   if (root.wanted === step || Date.now() - root.askedAt > TIMEOUT) root.wanted = undefined;
 
@@ -19,7 +26,7 @@ export default function ({ parentElement, data, setStateValue }) {
     if (wanted < 1 || wanted > titles.length) return;
     root.wanted = wanted;
     root.askedAt = Date.now();
-    unpin();
+    leavePicture();
     setStateValue("wanted", { step: root.wanted, at: root.askedAt });
   }
 
@@ -54,18 +61,10 @@ export default function ({ parentElement, data, setStateValue }) {
   return () => root.keys.abort();
 }
 
-/** What was chosen in one step's picture would spoil the next one's. */
-function unpin() {
-  setParameters({
-    hop: "",
-    hop2: "",
-    square: "",
-    show: "",
-    penalty: "",
-    epoch: "",
-    frame: "",
-    view: "",
-  });
+/** What was chosen in one step's picture, or is still playing there, would spoil the next one's. */
+function leavePicture() {
+  tab.view?.stop?.();
+  setParameters({ ...stateToParameters(parseState({})), penalty: "", epoch: "", frame: "" });
 }
 
 function namedButton(name, properties, ...children) {

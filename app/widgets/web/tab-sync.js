@@ -1,10 +1,11 @@
 // The hidden component at the end of each page, through which the tab asks for a run of the page.
+import { watchConnection } from "./connection.js";
 import { tab } from "./tab.js";
 
 export default function ({ data, setStateValue }) {
   const { status, parameters, page, pages } = data;
   if (!tab.sendToPage) {
-    onReconnection(() => tab.runPage());
+    watchConnection(() => tab.runPage());
     shareThemeBetween(pages);
   }
   const isStillOpen = pageAt(location.pathname, pages) === page;
@@ -15,13 +16,6 @@ export default function ({ data, setStateValue }) {
 function pageAt(path, pages) {
   const name = path.split("/").filter(Boolean).at(-1);
   return pages.includes(name) ? name : pages[0];
-}
-
-function onReconnection(callback) {
-  const app = document.querySelector("[data-test-connection-state]");
-  if (!app) return;
-  const changed = () => app.dataset.testConnectionState === "CONNECTED" && callback();
-  new MutationObserver(changed).observe(app, { attributeFilter: ["data-test-connection-state"] });
 }
 
 /** Streamlit keeps the choice of light or dark only for the path that was loaded. */

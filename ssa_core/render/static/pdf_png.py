@@ -6,7 +6,6 @@ from bisect import bisect_left
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from ssa_core.common import limits
 from ssa_core.common.errors import SSAError
 from ssa_core.common.formatting import graphemes
 from ssa_core.render.static.figure_size import PIXELS_PER_INCH
@@ -30,14 +29,14 @@ def pdf(figure: SvgFigure) -> bytes:
     return _render_page(figure, format="pdf", pdf_standards="1.5", pdf_tags=False)
 
 
-def png(figure: SvgFigure, dpi: float) -> bytes:
+def png(figure: SvgFigure, dpi: float, max_pixels: int) -> bytes:
     from PIL import Image, PngImagePlugin
 
     pixels = figure.width * figure.height * (dpi / PIXELS_PER_INCH) ** 2
-    if pixels > limits.PNG_PIXELS:
+    if pixels > max_pixels:
         raise SSAError(
             f"This PNG would have {pixels / 1e6:,.0f} million pixels, and the limit is "
-            f"{limits.PNG_PIXELS / 1e6:.0f} million. Choose a lower dpi, or PDF."
+            f"{max_pixels / 1e6:.0f} million. Choose PDF, a shorter text or a lower dpi."
         )
     # Unlike `Image.open`, the class does not take a large image for a decompression bomb.
     image: Image.Image = PngImagePlugin.PngImageFile(

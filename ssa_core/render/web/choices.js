@@ -1,11 +1,12 @@
 // Converting a hop view's state to and from URL parameters.
 
-export function parseState({ show, square, hop, hop2, view }) {
+export function parseState({ show, square, hop, hop2, view, word, word2 }) {
   return {
     map: ["mean", "evidence"].includes(show) ? show : "attention",
     view: view === "flow" ? "flow" : "hops",
     square: ["identity", "cosine"].includes(square) ? square : "product",
     hops: [parseHops(hop), parseHops(hop2)],
+    word: parseWord(word, 0) ?? parseWord(word2, 1),
   };
 }
 
@@ -15,12 +16,21 @@ function parseHops(parameter) {
   return [...numbers].slice(0, 2).map((number) => Number(number) - 1);
 }
 
+/** Parse a token's position from 1 and its label, as in "4-wonderful". */
+function parseWord(parameter, side) {
+  const [, number, label] = parameter?.match(/^([1-9]\d{0,5})-(.*)$/s) ?? [];
+  return number ? { side, token: number - 1, label } : null;
+}
+
 /** Convert a state to parameters. A default becomes "", which is left out of the URL. */
-export function stateToParameters({ map, square, hops, view }, options = {}) {
-  const [hop, hop2] = hops.map((pinned) => pinned.map((index) => index + 1).join());
+export function stateToParameters({ map, square, hops, view, word: pinned }, options = {}) {
+  const [hop, hop2] = hops.map((ofSide) => ofSide.map((index) => index + 1).join());
   const show = map === "attention" || options.map ? "" : map;
   const flow = view === "flow" && !options.view ? view : "";
-  return { show, square: square === "product" ? "" : square, hop, hop2, view: flow };
+  const [word, word2] = [0, 1].map((side) =>
+    pinned?.side === side ? `${pinned.token + 1}-${pinned.label}` : "",
+  );
+  return { show, square: square === "product" ? "" : square, hop, hop2, word, word2, view: flow };
 }
 
 /** Update the URL's query without navigating. An empty value removes its parameter. */

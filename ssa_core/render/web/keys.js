@@ -6,11 +6,18 @@ const CONTROLS = [
   "input:not([type=checkbox]), textarea, select, canvas, [contenteditable], .ssa button",
   "[role^=menu], [role=radio], [role=tab], [role=dialog] *",
 ].join();
+const MENUS = "[role=menu], [role=listbox], [role=dialog]";
 
 /** Listen for the view's keys. With `pageKeys`, they also work while the focus is elsewhere. */
 export function listenForKeys(view, pageKeys, signal) {
   view.root.addEventListener("keydown", (event) => onKey(view, event), { signal });
-  if (pageKeys) document.addEventListener("keydown", (event) => onPageKey(view, event), { signal });
+  if (!pageKeys) return;
+  document.addEventListener("keydown", (event) => onPageKey(view, event), { signal });
+  // An open menu has closed by the time that Esc bubbles up, so look for one beforehand.
+  const noteMenu = () => {
+    view.hadOpenMenu = document.querySelector(MENUS) !== null;
+  };
+  document.addEventListener("keydown", noteMenu, { signal, capture: true });
 }
 
 /** Whether the key belongs to an input method. Safari ends the composition before it sends Esc. */
@@ -30,7 +37,7 @@ function onPageKey(view, event) {
 function onKey(view, event) {
   const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
   if (isComposing(event) || event.defaultPrevented || hasModifier) return;
-  if (event.key === "Escape") view.clearPins();
+  if (event.key === "Escape" && !view.hadOpenMenu) view.clearPins();
   const step = STEPS[event.key];
   if (!step) return;
   event.preventDefault();

@@ -30,7 +30,8 @@ const VIEWS = { hops: "Each hop", flow: "Whole network" };
  * Draw a scene inside `parent`, keeping what is pinned if one is there already.
  *
  * Options:
- * - `state`: the view, the map, the mode of AAᵀ and the pinned hops. `onChange` gets a new one.
+ * - `state`: the view, the map, the mode of AAᵀ, and the pinned hops and word. `onChange` gets
+ *   a new one.
  * - `onAnswer`: called with the target whose answer was clicked.
  * - `pageKeys`: the keys work without focus.
  * - `fit`: the view shrinks to end within the window, leaving `below` pixels under it.
@@ -51,8 +52,7 @@ export function showScene(parent, scene, options = {}) {
 class HopView {
   constructor(root, { pageKeys = false }) {
     this.root = root;
-    this.state = { map: "attention", square: "product", hops: [], view: "hops" };
-    this.pinnedGroup = null;
+    this.state = { map: "attention", square: "product", hops: [], view: "hops", word: null };
     this.hovered = {};
     this.activeSide = 0; // the pane that the keys control
     this.panes = [];
@@ -76,9 +76,22 @@ class HopView {
     this.root.view = null;
   }
 
+  /** The alignment group of the pinned word, or null if that word is no longer in its place. */
+  get pinnedGroup() {
+    const { side, token, label } = this.state.word ?? {};
+    const pane = this.scene.panes[side];
+    return pane && pane.labels[token] === label ? pane.groups[token] : null;
+  }
+
+  set pinnedGroup(group) {
+    const side = this.scene.panes.findIndex(({ groups }) => groups.includes(group));
+    const { groups, labels } = this.scene.panes[side] ?? {};
+    const token = groups?.indexOf(group);
+    this.state.word = side < 0 ? null : { side, token, label: labels[token] };
+  }
+
   update(scene, options) {
     const state = Object.assign(this.state, options.state);
-    if (!deepEqual(scene.panes[0].tokens, this.scene?.panes[0].tokens)) this.pinnedGroup = null;
     if (!deepEqual(matrixShapes(scene), this.scene && matrixShapes(this.scene))) this.hovered = {};
     this.scene = scene;
     this.options = options;
@@ -230,8 +243,9 @@ class HopView {
 
   /** Switch to the evidence map too, since the attention is the same for every answer. */
   chooseAnswer(target) {
-    this.state.map = "evidence";
+    if (this.scene.panes[0].maps.evidence) this.state.map = "evidence";
     this.options.onChange?.(this.state);
+    this.build(); // no new scene will come if this answer is chosen already
     this.options.onAnswer(target);
   }
 
