@@ -1,15 +1,14 @@
 """The transformers that a visitor may choose, and the dialog in which the owner adds one."""
 
 import threading
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import streamlit as st
 
 import state
-from ssa_core import SSAError
-from ssa_core.pretrained import downloading, loading, local_models
+from ssa_core.pretrained import downloading, local_models
+from ssa_core.pretrained.background_download import BackgroundDownload
 from ssa_core.pretrained.downloading import RemoteFiles
 from widgets import access, device
 from widgets.messages import literal, show_errors
@@ -37,46 +36,24 @@ def label_of(name: str) -> str:
     return f"{model} · {owner}" if owner else model
 
 
-class _Download(threading.Thread):
-    """A download belongs to no session, so that it outlasts a click or a reload."""
-
-    def __init__(self, files: RemoteFiles) -> None:
-        super().__init__(daemon=True)
-        self.files, self.progress, self.error, self.cancelled = files, 0.0, "", False
-
-    def run(self) -> None:
-        self.error = "It could not be added. Try ssa fetch in a terminal, which will say why."
-        try:
-            source = downloading.download(self.files, self._report_progress)
-            self.progress = 1
-            loading.open_transformer(source, device.current())
-            local_models.add(source)
-            self.error = ""
-        except SSAError as error:
-            self.error = str(error)
-
-    def _report_progress(self, progress: float) -> None:
-        if self.cancelled:
-            raise SSAError("Cancelled. Nothing was added.")
-        self.progress = progress
-
-
-_downloads: dict[str, _Download] = {}  # by name
+# A download belongs to no session, so that it outlasts a reload and every tab can cancel it.
+_downloads: dict[str, BackgroundDownload] = {}  # by name. A failure stays until it is seen.
+_downloads_lock = threading.Lock()
 
 
 @dataclass
 class _Dialog:
     place: str = ""  # where it is open
     files: RemoteFiles | None = None
-    download: _Download | None = None
+    download: BackgroundDownload | None = None
 
 
 def ask(place: str) -> None:
     """Open the dialog, where `dialog` is next called for that place."""
+    with _downloads_lock:
+        unseen = [each for each in _downloads.values() if each.is_running or each.state == "failed"]
     state.session_object(_Dialog).place = place
-    state.session_object(_Dialog).download = next(
-        filter(_Download.is_alive, _downloads.values()), None
-    )
+    state.session_object(_Dialog).download = unseen[0] if unseen else None
 
 
 def dialog(place: str, added: Callable[[str], None] = lambda name: None) -> None:
@@ -94,10 +71,12 @@ def _content(added: Callable[[str], None]) -> None:
         if not local_models.is_installed():
             st.write("This takes an optional part. In SSA Explorer's folder, run:")
             st.code(local_models.INSTALL_COMMAND, language=None)
-        elif download := state.session_object(_Dialog).download:
-            _show_progress(download, added)
-        else:
+        elif (download := state.session_object(_Dialog).download) is None:
             _choose()
+        elif download.is_running:
+            _show_progress(download)
+        else:
+            _show_outcome(download, added)
 
 
 def _choose() -> None:
@@ -131,32 +110,45 @@ def _remote_files(name: str) -> RemoteFiles:
 
 
 def _start(files: RemoteFiles) -> None:
-    if not access.read_only():
-        if not (files.name in _downloads and _downloads[files.name].is_alive()):
-            _downloads[files.name] = _Download(files)
-            _downloads[files.name].start()
-        state.session_object(_Dialog).download = _downloads[files.name]
-
-
-def _show_progress(download: _Download, added: Callable[[str], None]) -> None:
-    place, name = st.empty(), local_models.short_name(download.files.name)
-    with place.container(horizontal=True, vertical_alignment="center"):
-        bar = st.progress(0)
-        st.button("Cancel", on_click=setattr, args=(download, "cancelled", True))
-    st.caption("It goes on if you close this.")
-    st.empty()  # over the button, which would stay until the run ends
-    while download.is_alive():
-        status = f"Downloading {name}: {download.progress:.0%} of {download.files.size}"
-        bar.progress(
-            download.progress, literal(status if download.progress < 1 else f"Opening {name}")
-        )
-        time.sleep(0.2)
-    state.session_object(_Dialog).download = None
-    if download.error:
-        place.error(literal(download.error))
-        st.button("Choose again")
+    if access.read_only():
         return
-    if not download.cancelled:
+    with _downloads_lock:
+        download = _downloads.get(files.name)
+        if not (download and download.is_running):
+            _downloads[files.name] = download = BackgroundDownload(files, device.current())
+    state.session_object(_Dialog).download = download
+
+
+# A loop would not do: a click in a dialog waits until the dialog's run has ended.
+@st.fragment(run_every=0.5)
+def _show_progress(download: BackgroundDownload) -> None:
+    if not download.is_running:
+        st.rerun()
+    name = local_models.short_name(download.files.name)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if download.state == "opening" or not download.files.sizes:
+            st.progress(1.0, literal(f"Opening {name}"))
+        else:
+            status = f"Downloading {name}: {download.fraction_done:.0%} of {download.files.size}"
+            st.progress(download.fraction_done, literal(status))
+            st.button("Cancel", on_click=download.cancel)
+    st.caption("It goes on if you close this.")
+
+
+def _show_outcome(download: BackgroundDownload, added: Callable[[str], None]) -> None:
+    if download.state == "added":
         added(download.files.name)
-    _close()
-    st.rerun()
+        _close()
+        st.rerun()
+    if download.state == "cancelled":
+        st.info("Cancelled. Nothing was added.")
+    else:
+        st.error(literal(download.error))
+    st.button("Choose again", on_click=_choose_again)
+    with _downloads_lock:
+        if _downloads.get(download.files.name) is download:
+            del _downloads[download.files.name]
+
+
+def _choose_again() -> None:
+    state.session_object(_Dialog).download = state.session_object(_Dialog).files = None

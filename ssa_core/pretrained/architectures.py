@@ -1,15 +1,20 @@
 """Which transformers can be used: text encoders that need no code but the library's own."""
 
 import json
+from collections.abc import Iterable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.locks import fork_safe_lock
+from ssa_core.pretrained.local_models import VOCABULARY_FILE
 
 _REMEDY = "Choose a text encoder, such as BERT, RoBERTa or DistilBERT."
 # With any of these the library would fetch or run more than it ships, or read other weights.
 _UNSAFE_KEYS = ("auto_map", "quantization_config", "transformers_weights", "configuration_files")
+# On a GPU these fetch a kernel from the hub as they are built, whatever `use_kernels` says.
+_TYPES_WITH_HUB_KERNELS = ("mra", "yoso")
 
 # Two threads cannot import the library at once, and it changes torch's defaults while it loads.
 transformers_lock = fork_safe_lock()
@@ -30,6 +35,23 @@ def require_supported_encoder(folder: Path, name: str) -> None:
     require_no_decoder(config, name)
     if (model_type := str(config.get("model_type"))) not in MODEL_FOR_MASKED_LM_MAPPING_NAMES:
         raise SSAError(f"{quoted(name, 100)} is of the type {quoted(model_type)}. {_REMEDY}")
+    if model_type in _TYPES_WITH_HUB_KERNELS:
+        raise SSAError(
+            f"{quoted(name, 100)} is of the type {quoted(model_type)}, which downloads a kernel of "
+            f"its own, and no code from a hub is run. {_REMEDY}"
+        )
+
+
+def require_tokeniser_packages(files: Iterable[str], name: str) -> None:
+    """Refuse a model whose only vocabulary is a SentencePiece file, if nothing here can read it."""
+    vocabularies = filter(VOCABULARY_FILE.fullmatch, files)
+    if not all(file.endswith(".model") for file in vocabularies):
+        return
+    if not find_spec("sentencepiece"):  # reading it also takes protobuf, which Streamlit brings
+        raise SSAError(
+            f"The tokeniser of {quoted(name, 100)} is a SentencePiece file, which takes one more "
+            "package. Run this, and start again: pip install sentencepiece"
+        )
 
 
 def _read_config(file: Path, name: str) -> dict[str, Any]:

@@ -1,11 +1,10 @@
 """Downloading a transformer that the machine's own user names. No other module uses the network."""
 
-import logging
 import os
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +12,20 @@ from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import as_path
 from ssa_core.common.progress import ProgressBar
 from ssa_core.pretrained import local_models
-from ssa_core.pretrained.architectures import require_supported_encoder
+from ssa_core.pretrained.architectures import require_supported_encoder, require_tokeniser_packages
+from ssa_core.pretrained.hub_errors import explain_hub_errors
 from ssa_core.pretrained.local_models import ModelFolder
 
 _TIMEOUT = 20  # seconds
 _TOKENISER_FILE = re.compile(
-    rf"(tokenizer_config|special_tokens_map|added_tokens)\.json|merges\.txt|{local_models.VOCABULARY_FILE.pattern}"
+    rf"(special_tokens_map|added_tokens)\.json|merges\.txt|{local_models.VOCABULARY_FILE.pattern}"
 )
-_SHARD = re.compile(r"model-\d+-of-\d+\.safetensors")
+_CONFIG_FILES = (
+    "config.json",
+    "tokenizer_config.json",
+    "adapter_config.json",
+    local_models.SHARD_INDEX,
+)
 
 
 @dataclass(frozen=True)
@@ -71,21 +76,23 @@ def remote_files(name: str) -> RemoteFiles:
             f"{quoted(name, 200)} is not a model's name, or a folder that can be used here. "
             f"Give a name such as {next(iter(local_models.SUGGESTED))}."
         )
-    from huggingface_hub import hf_hub_download, model_info
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, model_info
 
-    with _explain_hub_errors(name):
+    def size_of(file: str) -> int:
+        # Unlike `hf_hub_download`, this neither waits out a rate limit nor hides a refusal.
+        return get_hf_file_metadata(hf_hub_url(name, file)).size or 1
+
+    with explain_hub_errors(name):
         files = [file.rfilename for file in model_info(name, timeout=_TIMEOUT).siblings or []]
-        if missing := local_models.missing_from_files(files):
-            raise SSAError(
-                f"{quoted(name, 100)} has no {missing}. Choose a model that has safetensors and a "
-                "tokeniser. A pickle is never opened, since that can run code."
-            )
-        config = _fetch(name, "config.json", lambda size: None)
-        require_supported_encoder(Path(config).parent, name)
-        single, index = local_models.WEIGHT_FILES
-        weights = [single] if single in files else [*filter(_SHARD.fullmatch, files), index]
-        wanted = [*filter(_TOKENISER_FILE.fullmatch, files), *weights]
-        sizes = {file: hf_hub_download(name, file, dry_run=True).file_size or 1 for file in wanted}
+        _require_complete(name, local_models.missing_from_files(files))
+        require_tokeniser_packages(files, name)
+        configs = [file for file in _CONFIG_FILES if file in files]
+        sizes = {f: size_of(f) for f in [*configs, *filter(_TOKENISER_FILE.fullmatch, files)]}
+        for file in configs:
+            folder = _fetch(name, file).parent
+        require_supported_encoder(folder, name)
+        _require_complete(name, local_models.missing_weights(files, folder))
+        sizes |= {file: size_of(file) for file in local_models.weight_files(files, folder)}
     return RemoteFiles(name, sizes)
 
 
@@ -98,13 +105,22 @@ def download(remote: RemoteFiles, report: Callable[[float], None]) -> ModelFolde
         received += size
         report(min(1, max(0, received / total)))
 
-    with _explain_hub_errors(remote.name):
-        for file in remote.sizes:
+    with explain_hub_errors(remote.name):
+        for file, end in zip(remote.sizes, accumulate(remote.sizes.values()), strict=True):
             _fetch(remote.name, file, on_bytes)
+            on_bytes(end - received)  # a file that is cached already reports nothing
     return local_models.folder_of(remote.name)
 
 
-def _fetch(name: str, file: str, on_bytes: Callable[[float], None]) -> str:
+def _require_complete(name: str, missing: str) -> None:
+    if missing:
+        raise SSAError(
+            f"{quoted(name, 100)} has no {missing}. Choose a model that has safetensors and a "
+            "tokeniser. A pickle is never opened, since that can run code."
+        )
+
+
+def _fetch(name: str, file: str, on_bytes: Callable[[float], None] = lambda size: None) -> Path:
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
@@ -115,28 +131,9 @@ def _fetch(name: str, file: str, on_bytes: Callable[[float], None]) -> str:
         def update(self, n: float = 1) -> None:
             on_bytes(n)
 
-    return hf_hub_download(name, file, tqdm_class=ByteCounter)
+        def update_transfer(self, *arguments: Any, **options: Any) -> None:
+            """Ignore Xet's second count, of bytes on the wire, which would else go to `update`."""
 
+        set_transfer_postfix_str = update_transfer
 
-@contextmanager
-def _explain_hub_errors(name: str) -> Iterator[None]:
-    log = logging.getLogger("huggingface_hub")
-    level = log.level
-    log.setLevel(logging.ERROR)
-    try:
-        yield
-    except SSAError:
-        raise
-    except Exception as error:  # the hub's client lets through whatever its HTTP library raises
-        if getattr(getattr(error, "response", None), "status_code", 0) in (401, 403, 404):
-            raise SSAError(
-                f"There is no folder {quoted(name, 100)}, and Hugging Face has no such model that "
-                "this machine may read. Check the name, which is written as owner/model."
-            ) from error
-        cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
-        raise SSAError(
-            f"Could not download {quoted(name, 100)}: {quoted(cause, 160)}. Check the connection "
-            "and the free space, and try again; or give a folder that has the model."
-        ) from error
-    finally:
-        log.setLevel(level)
+    return Path(hf_hub_download(name, file, tqdm_class=ByteCounter))

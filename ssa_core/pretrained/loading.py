@@ -13,7 +13,11 @@ import torch
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.network import devices
 from ssa_core.pretrained import local_models
-from ssa_core.pretrained.architectures import require_supported_encoder, transformers_lock
+from ssa_core.pretrained.architectures import (
+    require_supported_encoder,
+    require_tokeniser_packages,
+    transformers_lock,
+)
 from ssa_core.pretrained.local_models import ModelFolder
 from ssa_core.pretrained.transformer import Transformer
 from ssa_core.store.card import EncoderIdentity
@@ -37,12 +41,18 @@ def find_encoder(encoder: EncoderIdentity, checkpoint_name: str) -> ModelFolder:
     context = f"{quoted(checkpoint_name)} was trained over the encoder {quoted(encoder.name, 100)}"
     if not local_models.is_installed():
         raise SSAError(f"{context}. {local_models.NOT_INSTALLED_MESSAGE}")
-    sources = [*filter(None, [local_models.find_cached(encoder.name)]), *local_models.list_added()]
-    same_name = [source for source in sources if source.name == encoder.name]
-    folders = [source for source in sources if not source.from_hub]
+    folders = [source for source in local_models.list_added() if not source.from_hub]
+    same_name = local_models.cached_snapshots(encoder.name)
+    same_name += [source for source in folders if source.name == encoder.name]
+    damage = None
     for source in [*same_name, *folders]:
-        if identity_of(source).fingerprint == encoder.fingerprint:
-            return source
+        try:
+            if identity_of(source).fingerprint == encoder.fingerprint:
+                return source
+        except SSAError as error:  # a damaged model must not hide the right one
+            damage = error if source in same_name else damage
+    if damage:
+        raise SSAError(f"{context}. {damage}") from damage
     if same_name:
         raise SSAError(
             f"{context}, but the one of that name here is a different encoder: its weights do not "
@@ -81,6 +91,7 @@ def _load(source: ModelFolder, stats: _FileStats, device: torch.device) -> Trans
     from transformers import AutoModel, AutoTokenizer
 
     require_supported_encoder(source.folder, source.name)
+    require_tokeniser_packages((path.name for path, *_ in stats), source.name)
     offline: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
     try:
         with _silence_transformers(), torch.random.fork_rng([]), torch.inference_mode(False):
@@ -88,7 +99,10 @@ def _load(source: ModelFolder, stats: _FileStats, device: torch.device) -> Trans
             model, loading_info = AutoModel.from_pretrained(
                 source.folder,
                 use_safetensors=True,
-                attn_implementation="eager",  # the others do not give their weights
+                # Each of these three can be a kernel from the hub, by default or by config.json.
+                use_kernels=False,
+                experts_implementation="eager",
+                attn_implementation="eager",  # also the only one that gives its weights
                 dtype=torch.float32,
                 output_loading_info=True,
                 **offline,
@@ -106,7 +120,10 @@ def _load(source: ModelFolder, stats: _FileStats, device: torch.device) -> Trans
 
 def _load_error(name: str, error: Exception) -> SSAError:
     cause = quoted(str(error).strip().partition("\n")[0], 160)
-    return SSAError(f"{quoted(name, 100)} cannot be opened: {cause}. Get or save it again.")
+    remedy = "Get or save it again."
+    if isinstance(error, ImportError):  # some tokenisers take a package of their own
+        remedy = "Install the package that it needs, and start again."
+    return SSAError(f"{quoted(name, 100)} cannot be opened: {cause}. {remedy}")
 
 
 @contextmanager
@@ -115,12 +132,12 @@ def _silence_transformers() -> Iterator[None]:
     from transformers.utils import logging
 
     log: Any = logging
-    level, had_bar = log.get_verbosity(), log.is_progress_bar_enabled()
+    level = log.get_verbosity()
     log.set_verbosity_error()
-    log.disable_progress_bar()
+    # Unlike `disable_progress_bar`, a hook leaves the host's choice of the hub's bars alone.
+    hook = log.set_tqdm_hook(lambda bar, args, options: bar(*args, **options | {"disable": True}))
     try:
         yield
     finally:
         log.set_verbosity(level)
-        if had_bar:
-            log.enable_progress_bar()
+        log.set_tqdm_hook(hook)

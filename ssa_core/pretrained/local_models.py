@@ -5,6 +5,7 @@ the machine's own user has listed.
 """
 
 import hashlib
+import json
 import os
 import re
 from contextlib import suppress
@@ -26,7 +27,7 @@ NOT_INSTALLED_MESSAGE = (
     "Transformers need an optional part that is not installed. "
     f"In the folder of SSA Explorer, run: {INSTALL_COMMAND}"
 )
-WEIGHT_FILES = ("model.safetensors", "model.safetensors.index.json")
+SINGLE_WEIGHTS, SHARD_INDEX = "model.safetensors", "model.safetensors.index.json"
 VOCABULARY_FILE = re.compile(r"tokenizer\.json|vocab\.(txt|json)|[\w.-]+\.model")
 _HUB_NAME = re.compile(r"(?!.*(\.\.|--))(\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
 
@@ -62,17 +63,37 @@ def from_folder(folder: Path) -> ModelFolder:
 def missing_from_folder(folder: Path) -> str:
     """Name what a folder lacks to be a complete transformer, or return an empty string."""
     try:
-        return missing_from_files([path.name for path in folder.iterdir() if path.is_file()])
+        files = [path.name for path in folder.iterdir() if path.is_file()]
     except OSError:
         return "files that can be read"
+    return missing_from_files(files) or missing_weights(files, folder)
 
 
 def missing_from_files(files: list[str]) -> str:
     if "config.json" not in files:
         return "config.json"
-    if not set(WEIGHT_FILES) & set(files):
+    if SINGLE_WEIGHTS not in files and SHARD_INDEX not in files:
         return "weights in safetensors"
     return "" if any(map(VOCABULARY_FILE.fullmatch, files)) else "tokeniser"
+
+
+def weight_files(files: list[str], folder: Path) -> list[str]:
+    """List the one file of weights, or else the shards that the index in `folder` names."""
+    if SINGLE_WEIGHTS in files:
+        return [SINGLE_WEIGHTS]
+    index = json.loads((folder / SHARD_INDEX).read_bytes())
+    return sorted(set(map(str, index["weight_map"].values())))
+
+
+def missing_weights(files: list[str], folder: Path) -> str:
+    """Name the first file of weights that is not among `files`, or return an empty string."""
+    try:
+        needed = weight_files(files, folder)
+    except (AttributeError, LookupError, OSError, RecursionError, TypeError, ValueError):
+        return f"{SHARD_INDEX} that can be read"
+    if not needed or not all(file.endswith(".safetensors") for file in needed):
+        return "weights in safetensors"  # the library would open a shard that is a pickle
+    return next((f"shard {quoted(file, 100)}" for file in needed if file not in files), "")
 
 
 def find_cached(name: str) -> ModelFolder | None:
@@ -86,6 +107,20 @@ def find_cached(name: str) -> ModelFolder | None:
         if isinstance(config, str) and not missing_from_folder(Path(config).parent):
             return ModelFolder(name, Path(config).parent, from_hub=True)
     return None
+
+
+def cached_snapshots(name: str) -> list[ModelFolder]:
+    """List every complete revision of a model in Hugging Face's cache, that of `main` first."""
+    if not is_hub_name(name):
+        return []
+    from huggingface_hub import constants
+    from huggingface_hub.file_download import repo_folder_name
+
+    repository = Path(constants.HF_HUB_CACHE, repo_folder_name(repo_id=name, repo_type="model"))
+    folders = [f for f in sorted(repository.glob("snapshots/*")) if not missing_from_folder(f)]
+    snapshots = [ModelFolder(name, folder, from_hub=True) for folder in folders]
+    main = find_cached(name)
+    return sorted(snapshots, key=lambda snapshot: snapshot != main)
 
 
 def list_added() -> list[ModelFolder]:
