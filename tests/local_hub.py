@@ -24,7 +24,8 @@ class LocalHub(ThreadingHTTPServer):
         self.refusals = {}  # a status and headers, by a part of "METHOD /path"
         self.hold_at = None  # bytes of the weights, after which their transfer waits for `release`
         self.trickle = False  # a transfer that waits is slow, and not stalled
-        self.holding, self.release, self.hung_up = (threading.Event() for _ in range(3))
+        self.holding, self.release = threading.Event(), threading.Event()
+        self.hung_up, self.refused = threading.Event(), threading.Event()
 
     def publish(self, folder):
         """Make a folder's files the new commit on `main`."""
@@ -63,6 +64,7 @@ class _Handler(BaseHTTPRequestHandler):
         file = self.path.removeprefix(f"/{NAME}/resolve/main/")
         if refusal:
             self._answer(b"", *refusal)
+            hub.refused.set()
         elif self.path == f"/api/models/{NAME}":
             siblings = [{"rfilename": file} for file in hub.files]
             self._answer(json.dumps({"id": NAME, "siblings": siblings}).encode())
@@ -122,10 +124,12 @@ class _Handler(BaseHTTPRequestHandler):
         hub.holding.set()
         while not hub.release.is_set():
             if select.select([self.connection], [], [], 0.05)[0]:  # only its end is left to read
-                return hub.hung_up.set()
+                hub.hung_up.set()
+                return
             if hub.trickle:
                 rest = rest[self.connection.send(rest[:1]) :]
-        return self.wfile.write(rest)
+        if not hub.refusals:  # or else the client has to ask again
+            self.wfile.write(rest)
 
     def log_message(self, *arguments):
         pass
