@@ -2,12 +2,13 @@
 
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ssa_core.common.formatting import graphemes
 from ssa_core.render.display_options import DisplayOptions
 from ssa_core.render.hop_colours import TextColours
 from ssa_core.render.scene import Pane, Scene
-from ssa_core.render.shading import LEVELS, Legend, shade_colour, to_hex
+from ssa_core.render.shading import LEVELS, shade_colour, to_hex
 
 _PREAMBLE = r"""% Needs \usepackage{xcolor} and, with pdfLaTeX, \usepackage[T1]{fontenc}.
 \providecommand{\ssaword}[2]{%
@@ -27,21 +28,27 @@ _ESCAPES = {c: "\\" + c for c in "#$%&_{}"} | {
     "|": r"\textbar{}",
     '"': r"\texttt{\char34}",
     "`": r"\textasciigrave{}",
-    "-": "-{}",  # no ligatures
-    "'": "'{}",
-    ",": ",{}",
-    "‘": "`{}",
-    "’": "'{}",
+    "‘": "`",
+    "’": "'",
     "“": "``",
     "”": "''",
     "–": "--",
     "—": "---",
     "…": r"\dots{}",
+    # The symbols of our own captions and tokens, which the default fonts lack in every engine.
+    "λ": r"$\lambda$",
+    "ᵀ": r"$^\mathsf{T}$",
     "−": "$-$",
     "≈": r"$\approx$",
     "≥": r"$\geq$",
+    "∅": r"$\emptyset$",
+    "↵": r"$\hookleftarrow$",
+    "␣": r"\textvisiblespace{}",
+    "▁": r"\rule[-0.3ex]{0.6em}{0.3ex}",
+    "\ufffd": r"\texttt{\tiny U+FFFD}",  # LuaLaTeX stops at this character
 }
-_LATIN = set("ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿŒœŁłŠšŽžČč¡¿£€°·")
+_LATIN = set("ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿŒœŁłŠšŽžČčĊĠ¡¿£€°·±×²")
+_LIGATURE_PARTS = set("-–—'‘’“”`,<>!?")  # TeX would join "--" to a dash, and "!‘" to "¡"
 _MAX_BOX_LENGTH = 24  # characters; a box cannot break across lines
 _NO_SPACE = "\\hspace{0pt}%\n"  # where a line may still break
 
@@ -52,10 +59,10 @@ def snippet(scenes: Sequence[Scene], options: DisplayOptions) -> str:
         if scene.headline:
             blocks.append(_escape(scene.headline))
         for side, pane in enumerate(scene.panes):
-            lines = [pane.summary, *pane.lines, *pane.idle_notes]
+            lines = [pane.summary, *pane.lines, *pane.idle_notes, *pane.notes]
             blocks += [rf"{{\small {_escape(line)}}}" for line in lines]
             colours = options.text_colours(pane, side)
-            blocks += [_text(pane, colours), _legend(colours.title, colours.legend)]
+            blocks += [_text(pane, colours), _legend(colours, pane.row)]
     body = "\n\n".join(blocks)
     macros = _PREAMBLE + (_UNICODE_PREAMBLE if r"\ssachar" in body else "")
     return f"{macros}\\begin{{flushleft}}\n{body}\n\\end{{flushleft}}\n"
@@ -81,14 +88,18 @@ def _gap(typed: str) -> str:
     return "\n" if any(map(str.isspace, typed)) else _NO_SPACE
 
 
-def _legend(name: str, legend: Legend) -> str:
+def _legend(colours: TextColours, row: str) -> str:
+    legend = colours.legend
     levels = (-LEVELS, 0, LEVELS) if len(legend.hues) == 2 else (0, LEVELS // 2, LEVELS)
     ticks = map(_escape, legend.ticks)
     hues = [legend.hues[0], legend.hues[-1], legend.hues[-1]]
     swatches = list(map(_box, hues, levels, ticks))
-    swatches += [_box(hue, LEVELS, _escape(legend.ticks[-1])) for hue in legend.stripes[1:]]
     low, high = map(_escape, legend.ends)
-    return rf"{{\footnotesize {name}, {legend.title}: {' '.join([low, *swatches, high]).strip()}}}"
+    line = f"{colours.title}, {legend.title}: {' '.join([low, *swatches, high]).strip()}"
+    if len(legend.stripes) > 1:
+        shown = [(hop, hue) for hop, hue in enumerate(colours.hop_hues) if hue in legend.stripes]
+        line += f"; {row}s " + " ".join(_box(hue, LEVELS, str(hop + 1)) for hop, hue in shown)
+    return rf"{{\footnotesize {line}}}"
 
 
 def _box(hue: str, level: int, content: str) -> str:
@@ -96,12 +107,15 @@ def _box(hue: str, level: int, content: str) -> str:
 
 
 def _escape(text: str) -> str:
+    visible = [c for c in unicodedata.normalize("NFC", text) if unicodedata.category(c) != "Cf"]
     parts = []
-    for c in unicodedata.normalize("NFC", text):
+    for before, c in pairwise([" ", *visible]):
+        if {before, c} <= _LIGATURE_PARTS:
+            parts.append(r"\kern0pt{}")
         if c in _ESCAPES or c in _LATIN or (c.isascii() and c.isprintable()):
             parts.append(_ESCAPES.get(c, c))
         elif c.isspace():
             parts.append(" ")
-        elif unicodedata.category(c) != "Cf":
+        else:
             parts.append(rf"\ssachar{{{c}}}{{{ord(c):04X}}}")
     return "".join(parts)
