@@ -8,6 +8,7 @@ from ssa_core.store import registry
 def models() -> None:
     """List the checkpoints, and any models of SSA_MODELS."""
     from ssa_core.models.models_file import user_models
+    from ssa_core.render.card_text import format_kept_epoch
     from ssa_core.store.checkpoint import read_card
 
     rows: list[tuple[object, ...]] = []
@@ -15,10 +16,11 @@ def models() -> None:
         try:
             card = read_card(path)
         except SSAError as error:
-            rows.append((name, "", "", error))
+            rows.append((name, "", "", "", error))
             continue
         term = " KL" if card.settings.term == "kl" else ""
         hops = "max pooling" if card.config.pooling == "max" else card.config.r
-        rows.append((name, hops, f"{card.settings.penalty:g}{term}", card.task))
-    rows += [(name, "", "", "your own model, from SSA_MODELS") for name in user_models()]
-    print_table(("Name", "Hops", "λ", "Task"), rows)
+        penalty = f"{card.settings.penalty:g}{term}"
+        rows.append((name, hops, penalty, format_kept_epoch(card), card.task))
+    rows += [(name, "", "", "", "your own model, from SSA_MODELS") for name in user_models()]
+    print_table(("Name", "Hops", "λ", "Epoch kept", "Task"), rows)

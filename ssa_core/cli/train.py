@@ -31,6 +31,7 @@ from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import as_path, require_different_file
 from ssa_core.common.formatting import format_accuracy
 from ssa_core.common.progress import ProgressBar
+from ssa_core.render.card_text import format_kept_epoch
 from ssa_core.store.card import Card
 from ssa_core.store.reservation import Destination, checksum_of, reserve
 from ssa_core.training.options import OPTIONS, Function, check_options
@@ -65,7 +66,7 @@ def train(
     out: Annotated[Path, typer.Option(help="The checkpoint to write: NAME.safetensors.")],
     pair: Annotated[bool, typer.Option("--pair", help="Also train NAME-off, with λ = 0.")] = False,
     *,
-    dev: Annotated[Path | None, typer.Option(help="A table to choose the best epoch on.")] = None,
+    dev: Annotated[Path | None, typer.Option(help="A table to score each epoch on.")] = None,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
     encoding: Encoding = None,
@@ -138,7 +139,6 @@ def _run_plan(
     from ssa_core.training import job
     from ssa_core.training.fit import Progress
     from ssa_core.training.progress_bar import TrainingProgressBar
-    from ssa_core.training.resume import CannotResume
 
     def report(progress: Progress) -> None:
         bar.show(destination.paths[progress.run].stem, progress.point, progress.fraction_done)
@@ -153,8 +153,6 @@ def _run_plan(
                 resume_file=state,
                 report_encoding=bar.show_encoding,
             )
-    except CannotResume as error:
-        raise SSAError(f"{error} Add --overwrite in place of --resume to start again.") from None
     except KeyboardInterrupt:
         if destination.written:
             print_stderr(f"Stopped, with the run saved in {quoted(destination.paths[0], 200)}.")
@@ -170,11 +168,12 @@ def _print_scores(paths: list[Path], cards: list[Card]) -> None:
             f"{score.accuracy:.1%}",
             format_accuracy(score.baseline),
             f"{score.overlap:.2f}",
+            format_kept_epoch(card),
         )
         for path, card in zip(paths, cards, strict=True)
         for score in card.scores
     ]
-    print_table(("Checkpoint", "Dev accuracy", "TF-IDF", "Overlap"), rows)
+    print_table(("Checkpoint", "Dev accuracy", "TF-IDF", "Overlap", "Epoch kept"), rows)
 
 
 def _as_json(path: Path, card: Card) -> dict[str, object]:
@@ -183,6 +182,7 @@ def _as_json(path: Path, card: Card) -> dict[str, object]:
         "labels": card.labels,
         "language": card.language,
         **asdict(card.scores[0]),
+        "kept_epoch": card.kept_epoch,
         "config": asdict(card.config),
         "settings": asdict(card.settings),
         "scores": list(map(asdict, card.scores)),

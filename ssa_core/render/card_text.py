@@ -30,6 +30,7 @@ SETTING_NAMES = {
     "p": "Row units p of a pruned head",
     "q": "Column units q of a pruned head",
     "epochs": "Epochs",
+    "kept_epoch": "Epoch kept",
     "batch_size": "Batch size",
     "learning_rate": "Learning rate",
     "vector_rate": "Its share for word vectors",
@@ -77,6 +78,17 @@ def describe_extra_losses(card: Card) -> tuple[str, ...]:
     return tuple(description for description, is_used in added.items() if is_used)
 
 
+def format_kept_epoch(card: Card) -> str:
+    """Write "5 of 6", or nothing for a card with no history."""
+    return f"{card.kept_epoch} of {card.settings.epochs}" if card.kept_epoch else ""
+
+
+def describe_kept_epoch(card: Card) -> str:
+    """Say which epoch a run has kept, and why."""
+    reason = "the last, so that only λ differs" if card.keeps_last_epoch else "the best on dev"
+    return f"Kept epoch {format_kept_epoch(card)}: {reason}."
+
+
 def checkpoint_settings(card: Card, vocabulary_size: int) -> dict[str, object]:
     """Collect a checkpoint's settings under the keys of SETTING_NAMES."""
     values = asdict(card.settings) | asdict(card.config)
@@ -85,7 +97,10 @@ def checkpoint_settings(card: Card, vocabulary_size: int) -> dict[str, object]:
     values |= {"language": card.language, "tokeniser": card.tokeniser}
     values["words"] = f"{vocabulary_size:,}"
     values["encoder"] = card.encoder.name if card.encoder else "BiLSTM"
-    return {key: values[key] for key in SETTING_NAMES if not (card.encoder and key in _BILSTM_ONLY)}
+    if card.kept_epoch:
+        values["kept_epoch"] = card.kept_epoch
+    unused = _BILSTM_ONLY if card.encoder else ()
+    return {key: values[key] for key in SETTING_NAMES if key in values and key not in unused}
 
 
 def describe_settings(settings: Mapping[str, object]) -> dict[str, str]:

@@ -91,6 +91,17 @@ class Card:
     encoder: EncoderIdentity | None = None
     positional_hops: list[int] = field(default_factory=list)  # in the profile's corpus
     idle_thresholds: list[float | None] = field(default_factory=list)  # of each hop's top score
+    keeps_last_epoch: bool = False  # or else the best on dev
+
+    @property
+    def kept_epoch(self) -> int | None:
+        """The epoch that the weights are from, counted from 1. None if there is no history."""
+        accuracies = [point.accuracy for point in self.history if point.accuracy is not None]
+        if not accuracies:
+            return None
+        if self.keeps_last_epoch:
+            return len(accuracies)
+        return len(accuracies) - accuracies[::-1].index(max(accuracies))  # the later of a tie
 
     @property
     def all_targets(self) -> list[Target]:

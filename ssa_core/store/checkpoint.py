@@ -49,7 +49,7 @@ def serialise(checkpoint: Checkpoint) -> bytes:
         words = "\n".join(checkpoint.vocabulary.words).encode()
         tensors["words"] = torch.tensor(list(words), dtype=torch.uint8)
     card = asdict(checkpoint.card)
-    header = {"version": VERSION, "card": card, "sha256": _checksum(card, tensors)}
+    header = {"version": VERSION, "card": card, "sha256": content_checksum(card, tensors)}
     return safetensors.torch.save(tensors, {_METADATA_KEY: json.dumps(header, allow_nan=False)})
 
 
@@ -73,8 +73,11 @@ def read(path: Path, file_name: str | None = None) -> Checkpoint:
         card = _parse_card(header, name)
         # Uncloned tensors would keep the file mapped, and Windows could not delete it.
         tensors = {key: file.get_tensor(key).clone() for key in file.offset_keys()}
-        checksum = _checksum(header["card"], tensors) if header["version"] > 1 else None
+        checksum = content_checksum(header["card"], tensors) if header["version"] > 1 else None
         vocabulary = Vocabulary([]) if card.encoder else _pop_vocabulary(tensors, card.config.d)
+        # Format 1 has no checksum. Its file ends in its last word, and no word has a zero byte.
+        if checksum is None and "".join(vocabulary.words).endswith("\0"):
+            raise ValueError("its end is zeroed")
         weights = _dequantise(tensors)
         if not all(bool(tensor.isfinite().all()) for tensor in weights.values()):
             raise ValueError("some weights are not finite")
@@ -137,8 +140,9 @@ def _shapes(tensors: dict[str, Tensor]) -> dict[str, torch.Size]:
     return {name: tensor.shape for name, tensor in tensors.items()}
 
 
-def _checksum(card: object, tensors: dict[str, Tensor]) -> str:
-    digest = hashlib.sha256(json.dumps(card, sort_keys=True).encode())
+def content_checksum(metadata: object, tensors: dict[str, Tensor]) -> str:
+    """Return the SHA-256 of some JSON data, followed by the tensors in the order of their names."""
+    digest = hashlib.sha256(json.dumps(metadata, sort_keys=True).encode())
     for name in sorted(tensors):
         digest.update(tensors[name].contiguous().numpy().data)
     return digest.hexdigest()

@@ -73,9 +73,14 @@ class BackgroundRun:
                 code = self._run_worker(request | {"device": "cpu"})
         if self.state == "running":
             if code and not (self.error or self._saved):
+                outcome = (
+                    "It had begun to save, so see which of its checkpoints the Models page has."
+                    if self.saving
+                    else "No checkpoint was changed. Try again."
+                )
                 self.error = (
                     f"Training ended early with exit code {code}, as it does when it is killed "
-                    "or out of memory. No checkpoint was changed. Try again."
+                    f"or out of memory. {outcome}"
                 )
             self.state = "failed" if self.error else "finished"
 

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import torch
 from torch import Tensor, nn
@@ -29,7 +29,7 @@ class TrainingData:
     vocabulary: Vocabulary
     pretrained: WordVectors
     train: Examples
-    dev: Examples  # on which the best epoch is chosen
+    dev: Examples  # on which each epoch is scored
     stop_words: Mask  # over the word ids
     lstm_weights: dict[str, Tensor] = field(default_factory=dict)  # for a warm start
     states: Callable[[Tensor], Tensor] | None = None  # a frozen transformer, in the BiLSTM's place
@@ -51,10 +51,10 @@ class StateStore(Protocol):
 
 
 class TrainingDiverged(SSAError):
-    """The loss stopped being finite. `best_checkpoints` is empty if no whole epoch came before."""
+    """The loss stopped being finite. `checkpoints` is empty if no whole epoch came before."""
 
-    def __init__(self, epoch: int, card: Card, best_checkpoints: list[Checkpoint]) -> None:
-        self.best_checkpoints = best_checkpoints
+    def __init__(self, epoch: int, card: Card, checkpoints: list[Checkpoint]) -> None:
+        self.checkpoints = checkpoints
         self.cause = f"The loss stopped being finite in epoch {epoch}."
         self.remedy = (
             f"Try a learning rate below {card.settings.learning_rate:g}, "
@@ -71,10 +71,11 @@ def fit(
     state_store: StateStore | None = None,
     on_start: Callable[[CopyCheckpoints], None] = lambda copy_checkpoints: None,
 ) -> list[Checkpoint]:
-    """Train a checkpoint for each card: its best epoch on dev, rounded as a file will hold it.
+    """Train a checkpoint for each card, rounded as a file will hold it.
 
     The cards share their sizes, seed and epochs. They start from the same weights, and train an
-    epoch each in turn. `on_start` is called before the first step.
+    epoch each in turn. Each keeps its best epoch on dev or, if it has `keeps_last_epoch`, the last
+    that all have finished. `on_start` is called before the first step.
     """
     first, torch_device = cards[0], devices.choose(device)
     epochs = first.settings.epochs
@@ -94,31 +95,45 @@ def fit(
         if state_store:
             state_store.restore(runs)
 
-        def copy_checkpoints(best: bool = False) -> list[Checkpoint]:
-            return [
-                Checkpoint(
-                    card=replace(card, history=list(run.history)),
-                    vocabulary=data.vocabulary,
-                    network=_export_network(run, unused_vectors, len(card.all_targets), best),
-                )
-                for card, run in zip(cards, runs, strict=True)
-            ]
+        def export(card: Card, run: TrainingRun, kept: _KeptEpoch | None = None) -> Checkpoint:
+            return Checkpoint(
+                card=replace(card, history=list((kept or run).history)),
+                vocabulary=data.vocabulary,
+                network=_export_network(run, unused_vectors, len(card.all_targets), kept),
+            )
+
+        def copy_checkpoints() -> list[Checkpoint]:
+            return list(map(export, cards, runs))
 
         def report_point(index: int, epoch: int, point: HistoryPoint) -> None:
             reached = epoch + (index + point.epoch - epoch) / len(runs)
             report(Progress(index, point, reached / epochs, copy_checkpoints))
 
         on_start(copy_checkpoints)
+        kept = list(map(_kept_epoch, cards, runs))
         for epoch in range(runs[0].epochs_done, epochs):
             try:
                 for index, run in enumerate(runs):
                     run.epoch(data.train, data.dev, partial(report_point, index, epoch))
             except NonFiniteLoss:
-                kept = copy_checkpoints(best=True) if all(run.best for run in runs) else []
-                raise TrainingDiverged(epoch + 1, first, kept) from None
+                checkpoints = list(map(export, cards, runs, kept)) if epoch else []
+                raise TrainingDiverged(epoch + 1, first, checkpoints) from None
+            kept = list(map(_kept_epoch, cards, runs))
             if state_store and epoch + 1 < epochs:
                 state_store.save(runs)
-        return copy_checkpoints(best=True)
+        return list(map(export, cards, runs, kept))
+
+
+class _KeptEpoch(NamedTuple):
+    """What a run's checkpoint would hold if training ended after this epoch."""
+
+    weights: dict[str, Tensor]
+    history: list[HistoryPoint]
+
+
+def _kept_epoch(card: Card, run: TrainingRun) -> _KeptEpoch:
+    weights = run.copy_weights() if card.keeps_last_epoch else run.best
+    return _KeptEpoch(weights, list(run.history))
 
 
 def _initial_network(card: Card, data: TrainingData) -> tuple[Network, Tensor]:
@@ -136,16 +151,18 @@ def _initial_network(card: Card, data: TrainingData) -> tuple[Network, Tensor]:
     return network, vectors[used:]
 
 
-def _export_network(run: TrainingRun, unused_vectors: Tensor, targets: int, best: bool) -> Network:
-    """Copy a network to the CPU with all its word vectors: the best epoch's, or the current one."""
+def _export_network(
+    run: TrainingRun, unused_vectors: Tensor, targets: int, kept: _KeptEpoch | None
+) -> Network:
+    """Copy a network to the CPU with all its word vectors: the kept epoch's, or the current one."""
     network = copy.deepcopy(run.network).cpu().eval()
-    if best:
-        network.load_state_dict(run.best)
+    if kept:
+        network.load_state_dict(kept.weights)
     if len(unused_vectors):
         vectors = torch.cat([network.get_parameter(VECTORS_KEY), unused_vectors])
         network.encoder.vectors = nn.Parameter(vectors)
     network.keep_targets(targets)
     network.requires_grad_(False)
-    if best:
+    if kept:
         round_as_stored(network)
     return network

@@ -91,7 +91,7 @@ def train_to_files(
     try:
         trained = fit(plan.cards, plan.data, device, report, resume_file, on_start=on_start)
     except TrainingDiverged as error:
-        trained, diverged = error.best_checkpoints, error
+        trained, diverged = error.checkpoints, error
     if trained := [with_scores(stored, plan) for stored in trained]:
         before_save()
         destination.write([checkpoint.serialise(stored) for stored in trained])
@@ -102,7 +102,8 @@ def train_to_files(
     elif resume_file and resume_file.resumed:  # resuming again would only diverge again
         resume_file.remove()
     if diverged:
-        kept = f"The best epoch is kept in {quoted(destination.paths[0], 200)}."
+        which = "last whole" if plan.cards[0].keeps_last_epoch else "best"
+        kept = f"The {which} epoch is kept in {quoted(destination.paths[0], 200)}."
         outcome = kept if trained else "Nothing was saved."
         raise SSAError(f"{diverged.cause} {outcome} {diverged.remedy}")
     return [stored.card for stored in trained]

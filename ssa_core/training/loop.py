@@ -65,6 +65,9 @@ class TrainingRun:
     def epochs_done(self) -> int:
         return sum(point.accuracy is not None for point in self.history)
 
+    def copy_weights(self) -> dict[str, Tensor]:
+        return {name: t.to("cpu", copy=True) for name, t in self.network.state_dict().items()}
+
     def step(self, ids: Tensor, labels: Tensor, rate: float) -> Tensor:
         """Make one update, and return the cross-entropy and P on the device, with no sync.
 
@@ -166,8 +169,7 @@ class TrainingRun:
         scored = labelled.any(axis=0)
         accuracy = float((correct.sum(axis=0)[scored] / labelled.sum(axis=0)[scored]).mean())
         if accuracy >= max((earlier.accuracy or 0 for earlier in self.history), default=0):
-            weights = self.network.state_dict()
-            self.best = {name: weights[name].to("cpu", copy=True) for name in weights}
+            self.best = self.copy_weights()
         return HistoryPoint(point.epoch, point.loss, point.penalty, accuracy, metrics.overlap)
 
 

@@ -93,6 +93,9 @@ class CheckedOptions:
     values: TrainingOptions[Never]  # every option, with the defaults filled in
     config: Config
     pair: bool  # whether to train a second network, with the penalty off
+    # Such a run keeps its last epoch, as a pair does. The hops go on parting after accuracy has
+    # peaked, so runs that each kept their best could show the penalty's effect backwards.
+    in_penalty_sweep: bool = False
 
     def settings(self, rows: int, tokens: int = 1) -> Settings:
         """Choose the settings for a table of this size.

@@ -101,6 +101,7 @@ def make_plan(
         side_targets=targets[len(main_targets) :],
         tokeniser=version,
         encoder=states.encoder if states else None,
+        keeps_last_epoch=options.pair or options.in_penalty_sweep,
     )
     off = replace(card, settings=replace(settings, penalty=0.0))
     cards = [card, off] if options.pair else [card]

@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import asdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from ssa_core.common.files import write_atomically
 from ssa_core.common.json_decoding import from_json
 from ssa_core.network.config import Config, Settings
 from ssa_core.store.card import HistoryPoint
-from ssa_core.store.checkpoint import from_stored_keys, to_stored_keys
+from ssa_core.store.checkpoint import content_checksum, from_stored_keys, read_card, to_stored_keys
 from ssa_core.store.reservation import checksum_of
 from ssa_core.text.tokens import LATEST_VERSION
 from ssa_core.training.loop import TrainingRun
@@ -25,6 +25,8 @@ from ssa_core.training.plan import Plan
 
 _METADATA_KEY = "ssa-explorer-resume"
 _NO_ENCODER = "the BiLSTM"
+_START_AGAIN = "Add --overwrite in place of --resume to start again."
+_ZERO = 1e-30  # a float32 is under this once its top byte is zeroed
 _READ_ERRORS = (
     safetensors.SafetensorError,
     LookupError,
@@ -35,8 +37,11 @@ _READ_ERRORS = (
 )
 
 
-class CannotResume(SSAError):
-    """The stopped run is damaged, or was a different one."""
+@dataclass(frozen=True)
+class _Header:
+    identity: dict[str, object]
+    histories: list[list[HistoryPoint]]
+    replaceable: list[str] | None  # format 1 does not say
 
 
 def resume_path(out: Path) -> Path:
@@ -46,28 +51,57 @@ def resume_path(out: Path) -> Path:
 def tokeniser_version(path: Path) -> int:
     """Return the version of the tokeniser that a stopped run was started with."""
     header = _read_header(path)
-    return 1 if header and "tokeniser" not in header["identity"] else LATEST_VERSION
+    return 1 if header and "tokeniser" not in header.identity else LATEST_VERSION
 
 
 def replaceable_checksums(path: Path, outputs: Sequence[Path]) -> list[str]:
-    """Return the checksums of the files that a stopped run had been told to overwrite."""
-    header = _read_header(path)
-    if header and "replaceable" not in header:  # format 1 does not say: take those that are older
+    """Return the checksums of the files that a stopped run may overwrite.
+
+    Those are what it had been told to overwrite, and what it wrote itself before it was killed.
+    """
+    if (header := _read_header(path)) is None:
+        return []
+    pairs = zip(outputs, header.histories, strict=False)
+    files = [output for output, history in pairs if _continues(output, history)]
+    if header.replaceable is None:  # take those that are older
         existing = (output for output in outputs if output.exists())
-        older = (output for output in existing if output.stat().st_mtime <= path.stat().st_mtime)
-        return list(filter(None, map(checksum_of, older)))
-    return list(header.get("replaceable", []))
+        files += [output for output in existing if output.stat().st_mtime <= path.stat().st_mtime]
+    return [*(header.replaceable or []), *filter(None, map(checksum_of, files))]
 
 
-def _read_header(path: Path) -> dict[str, Any]:
-    """Return an empty header if the file is damaged, which `restore` reports."""
+def _continues(output: Path, history: list[HistoryPoint]) -> bool:
+    """Whether a checkpoint is of the stopped run. No other run has these very losses."""
+    try:
+        return bool(history) and read_card(output).history[: len(history)] == history
+    except SSAError:
+        return False
+
+
+def _read_header(path: Path) -> _Header | None:
+    """Read a stopped run without its tensors. None if there is no such file."""
+    if not path.exists():
+        return None
+    with _open(path) as (_, stored):
+        return _parse_header(stored)
+
+
+def _parse_header(stored: dict[str, Any]) -> _Header:
+    return _Header(
+        identity=dict(stored["identity"]),
+        histories=from_json(list[list[HistoryPoint]], stored["histories"]),
+        replaceable=from_json(list[str] | None, stored.get("replaceable")),
+    )
+
+
+@contextmanager
+def _open(path: Path) -> Iterator[tuple[Any, dict[str, Any]]]:
+    """Yield the file and its metadata. Any error while it is being read is reported as damage."""
     try:
         with safetensors.safe_open(path, framework="pt") as file:
-            header = dict(json.loads(file.metadata()[_METADATA_KEY]))
-        checksums = {"replaceable": list(header["replaceable"])} if "replaceable" in header else {}
-        return {"identity": dict(header["identity"])} | checksums
+            yield file, dict(json.loads((file.metadata() or {})[_METADATA_KEY]))
     except _READ_ERRORS:
-        return {}
+        message = f"{quoted(path.name)} is damaged, so the run cannot go on. {_START_AGAIN}"
+        raise SSAError(message) from None
 
 
 class ResumeFile:
@@ -91,12 +125,8 @@ class ResumeFile:
             parts |= {str(i): moments for i, moments in run.optimiser.state_dict()["state"].items()}
             for part, named in parts.items():
                 tensors |= {f"{index}/{part}/{name}": t.cpu().clone() for name, t in named.items()}
-        histories = [[asdict(point) for point in run.history] for run in runs]
-        header = {
-            "identity": self._identity,
-            "histories": histories,
-            "replaceable": self._replaceable,
-        }
+        header = asdict(_Header(self._identity, [run.history for run in runs], self._replaceable))
+        header["sha256"] = content_checksum(header, tensors)
         write_atomically(
             self.path, safetensors.torch.save(tensors, {_METADATA_KEY: json.dumps(header)})
         )
@@ -104,27 +134,29 @@ class ResumeFile:
     def restore(self, runs: Sequence[TrainingRun]) -> None:
         if not (self.resumed and self.path.exists()):
             return
-        try:
-            with safetensors.safe_open(self.path, framework="pt") as file:
-                header = json.loads(file.metadata()[_METADATA_KEY])
-                tensors = {key: file.get_tensor(key).clone() for key in file.offset_keys()}
-            self._require_same(header["identity"])
+        with _open(self.path) as (file, stored):
+            tensors = {key: file.get_tensor(key).clone() for key in file.offset_keys()}
+            checksum = stored.pop("sha256", None)
+            if checksum not in (None, content_checksum(stored, tensors)):
+                raise ValueError("its content does not match its checksum")
+            header = _parse_header(stored)
+            self._require_same(header.identity)
             for index, run in enumerate(runs):
-                run.history = from_json(list[HistoryPoint], header["histories"][index])
+                initial = run.copy_weights()
+                run.history = header.histories[index]
                 _load_run(run, str(index), tensors)
-        except _READ_ERRORS:
-            message = f"{quoted(self.path.name)} is damaged, so the run cannot go on."
-            raise CannotResume(message) from None
+                if checksum is None:
+                    _require_not_zeroed(run, initial)
 
     def _require_same(self, stored: dict[str, object]) -> None:
         # The defaults are for fields newer than the file.
         before = asdict(Config()) | asdict(Settings()) | {"encoder": _NO_ENCODER} | stored
         changed = [key for key, value in self._identity.items() if before[key] != value]
         if changed:
-            raise CannotResume(
+            raise SSAError(
                 "The stopped run was a different one: "
                 f"{'; '.join(f'{key} was {before[key]}' for key in changed)}. "
-                "Give the same table and options to resume it."
+                f"Give the same table and options to resume it. {_START_AGAIN}"
             )
 
 
@@ -156,3 +188,16 @@ def _load_run(run: TrainingRun, index: str, tensors: dict[str, Tensor]) -> None:
     run.best = from_stored_keys(parts.pop("best"))
     state = {int(i): moments for i, moments in parts.items()}
     run.optimiser.load_state_dict(run.optimiser.state_dict() | {"state": state})
+
+
+def _require_not_zeroed(run: TrainingRun, initial: dict[str, Tensor]) -> None:
+    """Look for zeroed bytes in the weights of a file that has no checksum.
+
+    Training leaves a weight on 0 about once in a billion times. So it does not explain two in a
+    row, or the last of a tensor, as at the file's end.
+    """
+    for weights in (run.copy_weights(), run.best):
+        for name, start in initial.items():
+            zeroed = ((weights[name].abs() < _ZERO) & (start != 0)).flatten()
+            if zeroed[-1] or (zeroed[1:] & zeroed[:-1]).any():
+                raise ValueError("some weights are zeroed")

@@ -24,6 +24,7 @@ class SnapshotRecorder:
     def __init__(self, plan: Plan) -> None:
         self.texts, self._states = _choose_texts(plan), plan.states
         self.schedule = SnapshotSchedule(plan.cards[0].settings.epochs, self._take)
+        self._keeps_last_epoch = plan.cards[0].keeps_last_epoch
         ids, labels = plan.data.dev
         rows = np.flatnonzero((labels != UNLABELLED).any(axis=1))
         rows = rows[:: len(rows) // MAX_DEV_TEXTS + 1]
@@ -31,10 +32,9 @@ class SnapshotRecorder:
         self._snapshots: list[dict[tuple[float | None, float], Snapshot]] = [{} for _ in self.texts]
 
     def replays(self) -> list[Replay]:
-        source = (
-            f"The charts and the sentence are of {len(self._dev[0]):,} dev texts. The last frame "
-            "is the last epoch, while a checkpoint keeps the best."
-        )
+        source = f"The charts and the sentence are of {len(self._dev[0]):,} dev texts."
+        if not self._keeps_last_epoch:
+            source += " The last frame is the last epoch, while the checkpoint keeps the best."
         by_text = zip(self.texts, self._snapshots, strict=True)
         return [replay_of_training(text, snapshots, source) for text, snapshots in by_text]
 

@@ -46,6 +46,7 @@ class Sweep(pd.DataFrame):
       with the defaults as the data decided them.
     - `accuracy`, `macro_f1`, `overlap`, `edge` and `baseline`, which is TF-IDF's accuracy. They are
       measured on dev, and with several targets they are means over the targets.
+    - `kept_epoch`: the epoch that the model and those metrics are from.
     - `model`: the `Model`, or None if the loss stopped being finite in the first epoch.
     """
 
@@ -145,13 +146,14 @@ def sweep(
 ) -> Sweep:
     """Train a model for each combination of the options that are given as lists.
 
-    Each run gives the model that `train` would give with those options.
+    With several values of `penalty`, every run keeps its last epoch, so that two can differ in λ
+    alone. Otherwise each keeps its best on dev, and is the model that `train` would give.
 
     Args:
         texts: A list, Series or array of at least 20 different strings.
         labels: A label for each text, or a dict of such lists for several targets.
-        dev: The (texts, labels) on which to choose the best epoch and to score each run. Default:
-            a split of `texts`, which changes with the seed.
+        dev: The (texts, labels) on which to score each run. Default: a split of `texts`, which
+            changes with the seed.
         device: "auto", "cpu", "cuda" or "mps".
         progress: Whether to show a progress bar.
         **options: The options of `train`, each as one value or as a list of values to try.
@@ -170,12 +172,13 @@ def sweep(
     """
     swept = [name for name, value in options.items() if is_sequence(value)]
     runs = [(run, check_options(run)) for run in _combinations(options)]
+    penalties = {each.values["penalty"] for _, each in runs if each.config.pooling != "max"}
     trainer = Trainer((texts, labels), dev, device, progress, len(runs))
     warn_of_skipped(trainer.skipped)
     rows = []
     with trainer.bar:
         for run, checked in runs:
-            plan = trainer.plan(checked)
+            plan = trainer.plan(replace(checked, in_penalty_sweep=len(penalties) > 1))
             row = _settings_row(plan.cards[0], run)
             name = " ".join(f"{key}={row[key]}" for key in swept) or "mine"
             try:
@@ -188,8 +191,8 @@ def sweep(
             metrics = {key: fmean(getattr(s, key) for s in scores) for key in METRIC_COLUMNS}
             if checked.config.pooling == "max":  # it has no hops to measure
                 metrics |= {"overlap": float("nan"), "edge": float("nan")}
-            rows.append(row | metrics | {"model": model})
-    columns = dict.fromkeys([*SETTING_COLUMNS, *options, *METRIC_COLUMNS, "model"])
+            rows.append(row | metrics | {"kept_epoch": model.card.kept_epoch, "model": model})
+    columns = dict.fromkeys([*SETTING_COLUMNS, *options, *METRIC_COLUMNS, "kept_epoch", "model"])
     table = Sweep(rows, columns=list(columns))
     table.attrs["swept"] = swept
     return table

@@ -12,6 +12,7 @@ from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.model import Model
 from ssa_core.network import devices
 from ssa_core.pretrained.word_states import WordStates, states_for_training
+from ssa_core.render.card_text import describe_kept_epoch
 from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.tables.in_memory import Labels, table_from_lists
 from ssa_core.training import job
@@ -67,7 +68,7 @@ class Trainer:
         return plan
 
     def train(self, plan: Plan, name: str) -> Model:
-        """Train a plan's model. If it diverges, warn and return its best epoch, if it has one."""
+        """Train a plan's model. If it diverges, warn and return an earlier epoch, if it has one."""
 
         def report(progress: Progress) -> None:
             runs_done = self._runs_done + progress.fraction_done
@@ -77,10 +78,11 @@ class Trainer:
         try:
             (stored,) = fit(plan.cards, plan.data, self._device, report)
         except TrainingDiverged as error:
-            if not error.best_checkpoints:
+            if not error.checkpoints:
                 raise
-            warnings.warn(f"{error.cause} {name} has the best before. {error.remedy}", stacklevel=3)
-            (stored,) = error.best_checkpoints
+            (stored,) = error.checkpoints
+            outcome = f"{name} keeps epoch {stored.card.kept_epoch}."
+            warnings.warn(f"{error.cause} {outcome} {error.remedy}", stacklevel=3)
         finally:
             self._runs_done += 1
         return Model(CheckpointBackend(name, self._add_scores(stored, plan), self._device))
@@ -117,7 +119,8 @@ def train(
         **options: The options of `ssa train`, with _ for -. None stands for the default.
 
     Returns:
-        The model of the best epoch on dev. Its scores there are in `card.scores`.
+        The model of the best epoch on dev. That is `card.kept_epoch`, and its scores there are
+        `card.scores`.
 
     Example:
         >>> texts = [f"Room {n} was {word}." for n in range(20) for word in ("lovely", "dirty")]
@@ -137,5 +140,6 @@ def train(
             f"{s.target} {s.accuracy:.1%} (TF-IDF {format_accuracy(s.baseline)})".lstrip()
             for s in scores
         )
+        bar.say(describe_kept_epoch(model.card))
         bar.say(f"Dev accuracy {', '.join(accuracies)}, overlap {scores[0].overlap:.2f}.")
     return model

@@ -12,6 +12,7 @@ def test_a_card_shows_what_the_file_says(visit, sentiment):
     page = visit("models", wait=UPLOAD)
     for name in registry.built_in():
         expect(page.get_by_text(name, exact=True)).to_be_attached()
+    expect(page.get_by_text("Epoch 13 of 22")).to_be_attached()
     page.locator(".st-key-details_sentiment button").click()
     dialog, score = page.get_by_role("dialog"), sentiment.card.scores[0]
     row = dialog.get_by_role("row").filter(has_text="sst2 test").first

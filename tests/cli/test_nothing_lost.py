@@ -71,6 +71,54 @@ def test_resuming_replaces_only_what_the_run_was_told_to(train, out):
     assert ssa_core.load(out).labels == ["down", "up"]
 
 
+@pytest.mark.parametrize("written", [["m"], ["m", "m-off"]])
+@pytest.mark.parametrize("old", [[], ["--overwrite"]])
+def test_a_run_killed_in_its_last_save_resumes_over_its_own_files(train, out, written, old):
+    train()
+    finished = folder_contents(out)
+    for path in out.parent.iterdir():
+        path.unlink()
+        if old:
+            path.write_bytes(b"old")
+    train(*old, meanwhile=interrupt)
+    for name in (f"{stem}.safetensors" for stem in written):
+        (out.parent / name).write_bytes(finished[name])
+    assert not train("--resume").failed
+    assert folder_contents(out) == finished
+
+
+def test_resuming_does_not_take_another_runs_checkpoint_for_its_own(train, out):
+    train("--seed", 1)
+    other = out.read_bytes()
+    for path in out.parent.iterdir():
+        path.unlink()
+    train(meanwhile=interrupt)
+    out.write_bytes(other)
+    assert "was written after the run had started" in train("--resume").err
+    assert out.read_bytes() == other
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda content: content[:-100] + bytes(100),
+        lambda content: content[:-100],
+        lambda content: content[:30_000] + bytes([content[30_000] ^ 1]) + content[30_001:],
+        lambda content: content.replace(rb"\"seed\": 0", rb"\"seed\": 1"),
+    ],
+    ids=["zeroed", "cut", "one bit", "header"],
+)
+def test_a_damaged_stopped_run_is_refused_as_that(train, out, damage):
+    out.write_bytes(b"old")
+    train("--overwrite", meanwhile=interrupt)
+    stopped = pathlib.Path(f"{out}.resume")
+    stopped.write_bytes(damage(stopped.read_bytes()))
+    before = folder_contents(out)
+    assert "is damaged, so the run cannot go on. Add --overwrite" in train("--resume").err
+    assert folder_contents(out) == before
+    assert not train("--overwrite").failed
+
+
 def test_a_run_that_format_1_stopped_does_not_replace_a_later_file(train, out):
     stopped = shutil.copy(ROOT / "tests/fixtures/format-1.resume", f"{out}.resume")
     os.utime(stopped, (0, 0))

@@ -48,6 +48,15 @@ def test_a_file_of_format_1_still_gives_the_numbers_that_it_gave():
     assert stored.network(IDS).logits[0].tolist() == pytest.approx([-0.083199, 0.183612], abs=1e-5)
 
 
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("zeroed", [1, 2, 100])
+def test_a_file_whose_end_is_zeroed_is_refused(tmp_path, version, zeroed):
+    content = (ROOT / f"tests/fixtures/format-{version}.safetensors").read_bytes()
+    (tmp_path / "m").write_bytes(content[:-zeroed] + bytes(zeroed))
+    with pytest.raises(SSAError, match="damaged"):
+        checkpoint.read(tmp_path / "m")
+
+
 def test_a_file_of_format_2_still_gives_the_numbers_that_it_gave():
     stored = checkpoint.read(ROOT / "tests/fixtures/format-2.safetensors")
     assert [target.name for target in stored.card.all_targets] == ["stars", "food"]

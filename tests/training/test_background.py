@@ -36,6 +36,21 @@ def test_a_killed_worker_is_reported_and_leaves_no_file(tmp_path):
     assert "killed" in run.error
 
 
+def test_a_worker_killed_while_saving_is_not_said_to_have_changed_nothing(tmp_path, monkeypatch):
+    send = BackgroundRun._send
+
+    def kill_on_consent(run, message):
+        if message is True:
+            run._process.kill()
+        else:
+            send(run, message)
+
+    monkeypatch.setattr(BackgroundRun, "_send", kill_on_consent)
+    run = start(tmp_path / "m.safetensors", epochs=1, init="none")
+    wait_until(lambda: run.state != "running")
+    assert "It had begun to save" in run.error
+
+
 def test_a_folder_that_cannot_be_written_is_reported_before_any_training(tmp_path):
     (tmp_path / "file").touch()
     run = start(tmp_path / "file" / "m.safetensors")

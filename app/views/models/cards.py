@@ -13,6 +13,7 @@ from ssa_core.render.card_text import (
     describe_labels,
     describe_settings,
     faithfulness_table,
+    format_kept_epoch,
     profile_table,
 )
 from ssa_core.render.charts.curves import training_curve
@@ -53,6 +54,8 @@ def checkpoint_card(name: str) -> None:
         lines = [("Max pooling" if card.config.pooling == "max" else hops) + head]
         if card.encoder:
             lines.append(literal(f"Over {truncate(short_name(card.encoder.name), 60)}"))
+        if card.kept_epoch:
+            lines.append(f"Epoch {format_kept_epoch(card)}")
         for score in card.scores[:1]:
             baseline = "" if score.baseline is None else f" (TF-IDF {score.baseline:.1%})"
             lines.append(f"**{score.accuracy:.1%}** on {literal(_split_name(score))}{baseline}")

@@ -37,7 +37,8 @@ def models() -> None:
 def _checkpoints() -> None:
     explained(
         "Each checkpoint has its number of hops, the λ of its penalty (or of a KL term in its "
-        "place), its accuracy, the overlap of its hops, and how often one is on an edge.",
+        "place), the epoch that it kept, its accuracy, the overlap of its hops, and how often one "
+        "is on an edge.",
         "terms",
     )
     _own_models()

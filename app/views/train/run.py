@@ -8,6 +8,7 @@ import streamlit as st
 
 from ssa_core import SSAError
 from ssa_core.common.formatting import format_accuracy, printable, truncate
+from ssa_core.render.card_text import describe_kept_epoch
 from ssa_core.render.charts.curves import training_curve
 from ssa_core.store import checkpoint, registry, user_checkpoints
 from ssa_core.store.card import Score
@@ -99,10 +100,11 @@ def _show_progress(run: BackgroundRun) -> None:
 def _show_outcome(run: BackgroundRun) -> None:
     message, buttons = st.container(), st.container(horizontal=True)
     if run.state == "finished" and set(run.names) <= set(registry.available()):
-        cards = (checkpoint.read_card(registry.path_of(name)) for name in run.names)
+        cards = [checkpoint.read_card(registry.path_of(name)) for name in run.names]
         by_target = zip(*(card.scores for card in cards), strict=False)
-        lines = (literal(_describe_accuracy(run.names, scores)) for scores in by_target)
-        message.success("Done. " + "  \n".join(lines))
+        lines = [_describe_accuracy(run.names, scores) for scores in by_target]
+        lines.append(describe_kept_epoch(cards[0]))
+        message.success("Done. " + "  \n".join(map(literal, lines)))
         with buttons:
             label = "Compare the pair" if len(run.names) == 2 else "Explore it"
             open_button(label, run.text, *run.names, type="primary")
