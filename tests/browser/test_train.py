@@ -3,6 +3,7 @@ import re
 import psutil
 from playwright.sync_api import expect
 
+from ssa_core.store.checkpoint import read_card
 from tests.browser.helpers import alert, go_to, select, tokens, upload, wait_for_address
 from tests.helpers import ROOT
 
@@ -31,6 +32,7 @@ def test_an_uploaded_table_becomes_a_pair_that_opens_in_compare(visit, server):
     expect(page.locator(".replay > .headline")).to_contain_text(
         "Before training, the hops are near"
     )
+    expect(alert(page)).to_contain_text("Kept epoch 20 of 20: the last")
     first = page.locator(".pane .text").inner_text()
     page.get_by_role("combobox", name="How the hops moved on").click()
     page.get_by_role("option").nth(1).click()
@@ -82,3 +84,52 @@ def test_a_run_keeps_its_name_and_its_place_until_cancel_leaves_nothing(visit, s
     page.get_by_role("button", name="Train another").click()
     expect(page.locator(UPLOAD)).to_be_attached()
     assert children(server) == []
+
+
+def test_the_form_outlives_cancel_and_a_failure_and_only_a_saved_name_is_forgotten(visit, server):
+    page = visit("train", wait=UPLOAD)
+    upload(page, (ROOT / "app/sample-reviews.csv").read_bytes(), "notes.csv")
+    select(page, "Label column", "topic")
+    page.get_by_text("Advanced settings").click()
+    chosen = {"Sizes": "paper", "Head": "pruned", "Penalty term": "kl", "Word vectors of": "none"}
+    for label, option in chosen.items():
+        select(page, label, option)
+    typed = {"Hops r": "3", "LSTM units u": "8", "Attention units": "9", "Penalty λ": "0.2"}
+    typed |= {"Epochs": "1000", "Seed": "7", "Cost of empty words": "0.05"}
+    typed |= {"Language": "en", "Name": "typed"}
+
+    def field(label):
+        return page.locator("input").and_(page.get_by_label(label)).first
+
+    def train():
+        page.get_by_role("button", name="Train", exact=True).click()
+        expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+
+    def return_to_form(outcome):
+        expect(alert(page)).to_contain_text(outcome, timeout=120_000)
+        page.get_by_role("button", name="Train another").click()
+        page.get_by_text("Advanced settings").click()
+        for label, value in (typed | chosen | {"Label column": "topic"}).items():
+            expect(field(label)).to_have_value(value)
+
+    for label, value in typed.items():
+        field(label).fill(value)
+    train()
+    go_to(page, "Tour")
+    go_to(page, "Train")
+    page.get_by_role("button", name="Cancel").click()
+    return_to_form("Cancelled")
+
+    train()
+    (worker,) = children(server)
+    worker.kill()
+    return_to_form("Training ended early")
+
+    field("Epochs").fill("1")
+    train()
+    typed |= {"Epochs": "1", "Name": "notes"}
+    return_to_form("Done")
+    card = read_card(server.home / "typed.safetensors")
+    assert (card.config.r, card.config.head, card.settings.seed) == (3, "pruned", 7)
+    for path in server.home.glob("typed*"):
+        path.unlink()

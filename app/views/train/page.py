@@ -34,12 +34,16 @@ BILSTM = ""  # the Encoder menu's value for no transformer
 class _TrainState:
     sample: bool = False
     encoder: str = BILSTM
+    name_serial: int = 0  # a new key forgets the typed name
 
 
 def train() -> None:
     st.title("Train on your own data", anchor=False)
     access.require_owner()
-    if run.current():
+    form = state.session_object(_TrainState)
+    if current := run.current():
+        if current.state == "finished":  # the typed name is now taken
+            form.name_serial += 1
         run.show_current()
         return
     st.caption("Bring texts with labels, and get two checkpoints to compare: penalty on and off.")
@@ -51,7 +55,8 @@ def train() -> None:
     advanced = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         encoder = _choose_encoder()
-        name = st.text_input("Name", user_checkpoints.free_name(name), width=260)
+        free = user_checkpoints.free_name(name)
+        name = st.text_input("Name", free, width=260, **_kept("name", form.name_serial, free))
         pressed = st.button("Train", type="primary")
     with advanced:
         options = _advanced_settings(len(table.targets), encoder)
@@ -61,6 +66,14 @@ def train() -> None:
         pair = options["hops"] != 1 if penalty is None else penalty > 0
         run.start(table, check_options(options, pair), name)
         st.rerun()
+
+
+def _kept(*key: object) -> dict[str, Any]:
+    """Arguments with which a widget keeps its value while a run or another page hides it.
+
+    Whatever its default or its range depends on belongs in the key.
+    """
+    return {"key": "_".join(map(str, ["train", *key])), "persist_state": "session"}
 
 
 def _choose_table() -> tuple[Table | None, str]:
@@ -144,31 +157,47 @@ def _advanced_settings(target_count: int, encoder: str | None) -> TrainingOption
     first, second, third, fourth = section.columns(4)
 
     options["preset"] = name = first.selectbox(
-        "Sizes", list(PRESETS), help="`paper` is far slower."
+        "Sizes", list(PRESETS), help="`paper` is far slower.", **_kept("preset")
     )
     preset = PRESETS[name]
-    options["head"] = first.selectbox("Head", HEADS)
-    options["hops"] = second.number_input("Hops r", 1, MAX_HOPS, preset.r)
-    units = third.number_input("LSTM units u", 1, 1024, preset.u, disabled=bool(encoder))
-    options["d_a"] = fourth.number_input("Attention units", 1, 1024, preset.d_a)
-    options["penalty"] = second.number_input(
-        "Penalty λ", value=None, step=0.005, placeholder=automatic, **weight
+    options["head"] = first.selectbox("Head", HEADS, **_kept("head"))
+    options["hops"] = second.number_input("Hops r", 1, MAX_HOPS, preset.r, **_kept("hops", name))
+    units = third.number_input(
+        "LSTM units u", 1, 1024, preset.u, disabled=bool(encoder), **_kept("units", name)
     )
-    options["term"] = third.selectbox("Penalty term", TERMS)
-    options["epochs"] = fourth.number_input("Epochs", 1, MAX_EPOCHS, None, placeholder=automatic)
-    language = first.text_input("Language", placeholder="detected; or en, zh, de…")
+    options["d_a"] = fourth.number_input(
+        "Attention units", 1, 1024, preset.d_a, **_kept("d_a", name)
+    )
+    options["penalty"] = second.number_input(
+        "Penalty λ", value=None, step=0.005, placeholder=automatic, **weight, **_kept("penalty")
+    )
+    options["term"] = third.selectbox("Penalty term", TERMS, **_kept("term"))
+    options["epochs"] = fourth.number_input(
+        "Epochs", 1, MAX_EPOCHS, None, placeholder=automatic, **_kept("epochs")
+    )
+    language = first.text_input(
+        "Language", placeholder="detected; or en, zh, de…", **_kept("language")
+    )
     options["language"] = language.strip().lower() or None
     checkpoints = ["none", *registry.available()]
     init = second.selectbox(
-        "Word vectors of", checkpoints, None, placeholder="one that fits", disabled=bool(encoder)
+        "Word vectors of",
+        checkpoints,
+        None,
+        placeholder="one that fits",
+        disabled=bool(encoder),
+        **_kept("init"),
     )
-    options["seed"] = third.number_input("Seed", 0, MAX_SEED, OPTIONS["seed"].default)
+    options["seed"] = third.number_input(
+        "Seed", 0, MAX_SEED, OPTIONS["seed"].default, **_kept("seed")
+    )
     options["empty_cost"] = fourth.number_input(
         "Cost of empty words",
         value=OPTIONS["empty_cost"].default,
         step=0.01,
         help="Keeps hops off marks and words like “the”. It is not the paper's. Try 0.05.",
         **weight,
+        **_kept("empty_cost"),
     )
     if target_count > 1:
         options["side_targets"] = first.number_input(
@@ -176,6 +205,7 @@ def _advanced_settings(target_count: int, encoder: str | None) -> TrainingOption
             min_value=0,
             max_value=target_count - 1,
             help="How many of the last label columns serve training only, and get no answer.",
+            **_kept("side_targets", target_count),
         )
     if not encoder:
         options["units"], options["init"] = units, init
