@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
-from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.errors import SSAError, choose_from, quoted
 
 T = TypeVar("T")
 
@@ -76,16 +76,15 @@ def require_range(value: float, low: float, high: float, name: str) -> None:
 def require_index(value: object, count: int, what: str) -> int:
     """Check that `value` is an index from 0 to `count` - 1."""
     if isinstance(value, bool) or not isinstance(value, Integral) or not 0 <= int(value) < count:
-        raise SSAError(
-            f"There is no {what} {quoted(value)}. Give a whole number from 0 to {count - 1}."
-        )
+        in_range = f"Give a whole number from 0 to {count - 1}."
+        remedy = in_range if count > 1 else choose_from(map(str, range(count)))
+        raise SSAError(f"There is no {what} {quoted(value)}. {remedy}")
     return int(value)
 
 
 def require_choice(value: object, choices: Collection[str], what: str) -> str:
     if not isinstance(value, str) or value not in choices:
-        *others, last = choices
-        raise SSAError(f"There is no {what} {quoted(value)}. Choose {', '.join(others)} or {last}.")
+        raise SSAError(f"There is no {what} {quoted(value)}. {choose_from(choices)}")
     return value
 
 

@@ -1,4 +1,6 @@
-"""The exceptions that users are meant to see."""
+"""The exceptions that users are meant to see, and the parts of their messages."""
+
+from collections.abc import Iterable
 
 
 class SSAError(Exception):
@@ -15,3 +17,23 @@ def quoted(value: object, limit: int = 60) -> str:
     if len(text) > limit:
         text = f"{text[: limit // 2]}…{text[-limit // 2 :]}"
     return '"' + "".join(c if c.isprintable() else repr(c)[1:-1] for c in text) + '"'
+
+
+def listed(names: Iterable[str], conjunction: str = "or", limit: int = 40) -> str:
+    """List names in a sentence: "a", "a or b", "a, b or c". Those past `limit` are counted."""
+    shown = list(names)
+    if len(shown) > limit + 1:
+        shown[limit:] = [f"{len(shown) - limit:,} others"]
+    *others, last = shown or ["none"]
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def choose_from(choices: Iterable[str]) -> str:
+    """Write the remedy for a wrong choice, whether there are many choices, one or none."""
+    match list(choices):
+        case []:
+            return "There is none to choose from."
+        case [only]:
+            return f"The only one is {only}."
+        case several:
+            return f"Choose {listed(several)}."

@@ -6,14 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from ssa_core.backend import Backend, TokenisedText
-from ssa_core.common.arguments import require_choice, require_list, require_type
+from ssa_core.common.arguments import require_list, require_type
 from ssa_core.common.arrays import Floats
-from ssa_core.common.errors import SSAError
+from ssa_core.common.errors import SSAError, choose_from, quoted
 from ssa_core.common.files import as_path
 from ssa_core.common.hop_profile import Profile
 from ssa_core.results.analysis import Analysis, ForwardPass
 from ssa_core.results.comparison import Comparison
 from ssa_core.store.card import Card
+from ssa_core.tables.labels import match_spellings
 
 
 class Model:
@@ -159,9 +160,16 @@ def analyze_tokenised(model: Model, texts: Sequence[TokenisedText]) -> list[Anal
 
 
 def target_of(model: Model, name: str | None) -> str:
-    """The target of that name, or with None the first."""
+    """The target of that name, as the model spells it, or with None the first."""
     targets = backend_of(model).require_targets()
-    return next(iter(targets)) if name is None else require_choice(name, targets, "target")
+    if name is None:
+        return next(iter(targets))
+    if isinstance(name, str) and (same := match_spellings([name], list(targets))):
+        return name if name in targets else same[name]
+    is_label = any(match_spellings([str(name)], labels) for labels in targets.values())
+    cause = ": that is one of its labels, and a target is a question" if is_label else ""
+    remedy = choose_from(targets) if len(targets) > 1 else "It has only one target, so name none."
+    raise SSAError(f"{quoted(model.name)} has no target {quoted(name)}{cause}. {remedy}")
 
 
 def require_model(value: object, name: str = "model") -> Model:
