@@ -39,12 +39,20 @@ class TokenisedText(Protocol):
         """Where each token starts and ends in the text."""
 
 
+class Note(NamedTuple):
+    """A reason to doubt a result, worded alike for all texts so that it can be counted."""
+
+    text: str
+    min_share: float = 0  # of many texts, from which it is worth a warning
+
+
 class BatchOutput(NamedTuple):
     """What a backend gives for a batch of texts."""
 
     A: Tensor  # (batch, r, n), with zeros for padding
     logits: Tensor  # (batch, labels): those of each target in turn; no columns if it predicts none
     M: Tensor | None = None  # (batch, r, width)
+    notes: Sequence[Sequence[Note]] = ()  # on the output for each text, if there are any
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +106,10 @@ class Backend(ABC):
     def annotate(self, attention: Attention, tokens: Any, encoded: Encoded) -> Attention:
         """Add what else it knows of a text, such as unknown words and notes."""
         return attention
+
+    def input_notes(self, tokens: Any, encoded: Encoded) -> list[Note]:
+        """The warnings of `annotate`, cheaply enough to ask of every text of a table."""
+        return []
 
     def evidence(self, output: TextOutput, towards: int, against: int) -> Floats:
         """A ⊙ ∂margin/∂A, where the margin is the logit at `towards` less that at `against`."""

@@ -16,7 +16,9 @@ from ssa_core.cli.output import (
     SheetName,
     TablePath,
     TextColumn,
+    format_warnings,
     print_json,
+    print_notes,
     print_skipped,
     print_stderr,
     print_table,
@@ -57,6 +59,7 @@ def evaluate(
     from ssa_core.corpus.gold_labels import gold_labels_of
     from ssa_core.models.model import backend_of
     from ssa_core.models.models_file import open_model
+    from ssa_core.tables.labels import match_spellings
     from ssa_core.tables.table import read_table
 
     loaded = open_model(model, device)
@@ -80,12 +83,24 @@ def evaluate(
     for column in parsed.targets:
         if note := parsed.only(column).multi_label_note:
             print_stderr(note)
+    notes = []
+    if (
+        target_names
+        and len(parsed.targets) == 1
+        and not match_spellings(target_names, [*parsed.targets])
+    ):
+        notes.append(
+            f"No label column has a target's name, so {quoted(parsed.label_column)} is taken for "
+            f"the first, {quoted(target_names[0])}. To score another, give the column its name."
+        )
+    print_notes(notes)
     gold = gold_labels_of(parsed, targets, _parse_mapping(mapping or []), remedy)
     with ProgressBar() as bar:
         result = evaluation.evaluate_table(backend, parsed, gold, bar)
     skipped = list(result.skipped.items())
     print_skipped(skipped, parsed.unit)
-    tests = []
+    print_notes(result.notes)
+    tests, first = [], next(iter(result.answers))
     if faithfulness:
         from ssa_core.corpus.faithfulness import faithfulness_of, rationales_in
 
@@ -94,12 +109,13 @@ def evaluate(
         )
         rows = [(text, spans) for row, text, spans in annotated if row.line not in result.skipped]
         with ProgressBar() as bar:
-            tracked, first = bar.track(rows, "Deleting words"), next(iter(result.answers))
-            tests = faithfulness_of(loaded, tracked, table.name, first)
+            tests = faithfulness_of(loaded, bar.track(rows, "Deleting words"), table.name, first)
     if as_json:
         extras: dict[str, object] = {"faithfulness": list(map(asdict, tests))} if tests else {}
         if target_names:
+            extras["target"] = first
             extras["answers"] = {name: _as_json(answer) for name, answer in result.answers.items()}
+        extras["notes"] = [*format_warnings(parsed.read_warnings), *notes, *result.notes]
         print_json(_as_json(result) | extras | {"skipped": skipped_as_json(skipped)})
         return
     for index, (name, answer) in enumerate(result.answers.items()):
@@ -108,6 +124,8 @@ def evaluate(
         _print_metrics(answer)
     if tests:
         console().print()
+        if target_names:
+            console().print(printable(f"Faithfulness for {first}"), style="bold")
         header, *body = faithfulness_table(tests)
         print_table(header, body)
 

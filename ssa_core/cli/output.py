@@ -51,8 +51,12 @@ def format_warnings(guesses: Mapping[str, str]) -> list[str]:
 
 
 def print_warnings(guesses: Mapping[str, str]) -> None:
-    for warning in format_warnings(guesses):
-        print_stderr(f"Warning: {warning}")
+    print_notes(format_warnings(guesses))
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print_stderr(f"Warning: {note}")
 
 
 def print_json(value: object) -> None:

@@ -15,6 +15,7 @@ from ssa_core.cli.output import (
     SheetName,
     TablePath,
     TextColumn,
+    print_notes,
     print_skipped,
     print_stderr,
     print_warnings,
@@ -66,7 +67,7 @@ def predict(
     from ssa_core.models.models_file import open_model
 
     with ProgressBar() as bar:
-        predicted = prediction_rows(open_model(model, device), whole, read, bar)
+        predicted, notes = prediction_rows(open_model(model, device), whole, read, bar)
     content, escaped = predicted.as_file(suffix)
     written = predicted.rows
     if out:
@@ -77,8 +78,14 @@ def predict(
     if unread := written - len(predicted.results):
         column = quoted(predicted.header[-1])
         print_stderr(f"{count(unread, 'row')} could not be read. The column {column} says why.")
-    if escaped:
+    if escaped and suffix in (".json", ".jsonl"):
+        print_stderr(
+            f"JSON cannot hold {count(escaped, 'number')} of the table. NaN was written as null, "
+            'and an infinity as the text "Infinity" or "-Infinity".'
+        )
+    elif escaped:
         print_stderr(
             f"A ' was put in front of {count(escaped, 'cell')} that a spreadsheet would run as a "
-            "formula. An .xlsx or .jsonl file needs none."
+            "formula. For the exact texts, give --out an .xlsx or .jsonl file."
         )
+    print_notes(notes)

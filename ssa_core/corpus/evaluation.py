@@ -16,6 +16,7 @@ from ssa_core.common.errors import SSAError
 from ssa_core.common.formatting import count
 from ssa_core.common.progress import ProgressBar
 from ssa_core.corpus.gold_labels import gold_labels_of, labels_by_target
+from ssa_core.corpus.notes import Batches, NoteCounter
 from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.model import Model, backend_of
 from ssa_core.network.metrics import NO_PREDICTION, ProgressCallback, compute_metrics
@@ -40,6 +41,7 @@ class Evaluation:
         edge: The share of those in which the worst hop peaks on the first or last token.
         skipped: By row, the reason why it was left out.
         answers: The evaluation of each target that had labels, by name.
+        notes: Warnings that many of the texts would get from `analyze`, each with its count.
     """
 
     labels: list[str]
@@ -48,6 +50,7 @@ class Evaluation:
     edge: float
     skipped: dict[int, str] = field(default_factory=dict)
     answers: dict[str, "Evaluation"] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
 
     @property
     def rows(self) -> int:
@@ -101,8 +104,8 @@ def evaluate(
         progress: False hides the progress bar.
 
     Returns:
-        The first target's figures, with those of every target in `answers`. A row with no text or
-        no label, or that cannot be read, is left out with a warning.
+        The figures of the first target that has labels, with those of each in `answers`. A row
+        with no text or no label, or that cannot be read, is left out with a warning.
 
     Example:
         >>> model, texts = ssa_core.load("sentiment"), ["A lovely stay.", "Never again."]
@@ -130,31 +133,38 @@ def evaluate(
 
 def evaluate_table(backend: Backend, table: Table, gold: Indices, bar: ProgressBar) -> Evaluation:
     """Evaluate a backend after its `count_hops`. `skipped` is by the table's line numbers."""
-    skipped, encoded = list(table.skipped), {}
+    skipped, encoded, notes = list(table.skipped), {}, NoteCounter(len(table.texts))
     for index, tokens in readable(table, backend.tokenise, skipped):
         encoded[index] = backend.encode(tokens)
+        notes.add(index, backend.input_notes(tokens, encoded[index]))
         if index % 100 == 0:
             bar.update(index / len(table.texts) / 2, "Tokenising the texts")
 
     def report(done: float) -> None:
         bar.update((1 + done) / 2, "Reading them")
 
-    rows = list(encoded)
-    result = evaluation_of(backend, list(encoded.values()), gold[rows], report)
-    skipped += [Skipped(table.rows[rows[i]].line, why) for i, why in result.skipped.items()]
-    return replace(result, skipped=dict(sorted(skipped)))
+    rows, texts = list(encoded), list(encoded.values())
+    failures: dict[int, str] = {}
+    batches = notes.add_from(backend.run(texts, failures), rows)
+    result = _score(backend, batches, texts, gold[rows], report)
+    skipped += [Skipped(table.rows[rows[i]].line, why) for i, why in failures.items()]
+    return replace(result, skipped=dict(sorted(skipped)), notes=notes.summary(table))
 
 
-def evaluation_of(
+def evaluation_of(backend: Backend, texts: Sequence[Encoded], gold: Indices) -> Evaluation:
+    """`gold` has a column of labels' indices for each of the model's targets."""
+    return _score(backend, backend.run(texts), texts, gold)
+
+
+def _score(
     backend: Backend,
+    batches: Batches,
     texts: Sequence[Encoded],
     gold: Indices,
     report: ProgressCallback | None = None,
 ) -> Evaluation:
-    """`gold` has a column of labels' indices for each of the model's targets."""
-    failures: dict[int, str] = {}
     label_counts, answers = [len(labels) for labels in backend.targets.values()], {}
-    metrics = compute_metrics(backend.run(texts, failures), texts, label_counts, report)
+    metrics = compute_metrics(batches, texts, label_counts, report)
     for (name, labels), true, predicted in zip(
         backend.targets.items(), gold.T, metrics.predictions.T, strict=True
     ):
@@ -163,7 +173,7 @@ def evaluation_of(
             answers[name] = Evaluation(list(labels), counts, metrics.overlap, metrics.edge)
     if not answers:
         raise SSAError("No text that can be read has a label. Add some labelled texts.")
-    return replace(next(iter(answers.values())), skipped=failures, answers=answers)
+    return replace(next(iter(answers.values())), answers=answers)
 
 
 def confusion_counts(found: Evaluation) -> list[list[int]]:

@@ -5,18 +5,24 @@ from collections.abc import Mapping
 import numpy as np
 
 from ssa_core.common.arrays import UNLABELLED, Indices
-from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.errors import SSAError, listed, quoted
 from ssa_core.models.model import Model, target_of
 from ssa_core.tables.labels import label_key, match_columns, match_spellings
 from ssa_core.tables.table import Table
 
 
 def labels_by_target(labels: object, model: Model) -> object:
-    """A Series that has a target's name is that target's. A dict has to name targets."""
-    if isinstance(labels, Mapping) and len(labels) == 1 < len(model.targets):
-        target_of(model, *labels)
+    """A dict has to name targets. A Series may do so, and any other list is the first target's."""
+    targets = list(model.targets)
+    if len(targets) < 2:
+        return labels
+    if isinstance(labels, Mapping):
+        if len(labels) == 1:
+            target_of(model, *labels)
+        return labels
     name = getattr(labels, "name", None)
-    return {name: labels} if isinstance(name, str) and name in model.targets else labels
+    is_named = isinstance(name, str) and match_spellings([name], targets)
+    return {target_of(model, name if is_named else None): labels}
 
 
 def gold_labels_of(
@@ -43,8 +49,8 @@ def require_columns(targets: list[str], given: list[str]) -> dict[str, str]:
     columns = match_columns(targets, given)
     if stray := [name for name in given if name not in columns.values()]:
         raise SSAError(
-            f"The model has no target {quoted(stray[0])}. It answers "
-            f"{', '.join(map(quoted, targets))}: rename those labels, or leave them out."
+            f"The model has no target for the labels {quoted(stray[0])}. It answers "
+            f"{listed(map(quoted, targets), 'and')}: rename those labels, or leave them out."
         )
     return columns
 
@@ -59,8 +65,8 @@ def _indices(
     mapping = {label: renamed.get(label_key(label), same.get(label)) for label in in_table}
     if foreign := [quoted(label) for label in in_table if mapping[label] is None]:
         raise SSAError(
-            f"Some labels of {table.name} are not {whose}: {', '.join(foreign[:8])}. "
-            f"The model's are {', '.join(map(quoted, labels[:12]))}. {remedy}"
+            f"Some labels of {table.name} are not {whose}: {listed(foreign, 'and', 8)}. "
+            f"The model's are {listed(map(quoted, labels), 'and', 12)}. {remedy}"
         )
     index = {label: labels.index(str(mapping[label])) for label in in_table}
     return [index.get(label, UNLABELLED) for label in table.labels or []]

@@ -14,8 +14,8 @@ _ANSWER = ["prediction", "confidence"]
 
 def prediction_rows(
     model: Model, sheet: Sheet, table: Table, bar: ProgressBar
-) -> TableWithPredictions:
-    """A header, then every row of the sheet with its prediction and confidence, or its problem."""
+) -> tuple[TableWithPredictions, list[str]]:
+    """Every row of the sheet with its prediction and confidence, or its problem; and the notes."""
     run, lines = SurveyRun(model, table.texts), [row.line for row in table.rows]
     backend_of(model).require_targets()
     while not run.finished:
@@ -32,23 +32,37 @@ def prediction_rows(
             if line in answers:
                 answers[line] += labels[label], round(confidence, 6)
     problems = dict(table.skipped) | {lines[row]: why for row, why in run.problems.items()}
-    return TableWithPredictions(sheet, added, answers, problems)
+    return TableWithPredictions(sheet, added, answers, problems), run.notes.summary(table)
 
 
 def survey_rows(sheet: Sheet, table: Table, surveys: dict[str, Survey]) -> TableWithPredictions:
-    """A header, then every row of the sheet with each checkpoint's results, or its problem."""
-    lines, problems = [row.line for row in table.rows], dict(table.skipped)
+    """Every row of the sheet with the results of each model that read it, and any problem."""
+    lines = [row.line for row in table.rows]
     added: list[str] = []
     columns = []
     for name, survey in surveys.items():
-        found = _every_answer(survey)
-        whys = zip(lines, found.pop("problem"), strict=True)
-        problems |= {line: why for line, why in whys if isinstance(why, str)}
+        found = _every_answer(survey).drop(columns="problem")
         added += [f"{column} ({name})" for column in found]
         columns += [found[c].astype(object).where(found[c].notna(), None).tolist() for c in found]
-    by_line = zip(lines, zip(*columns, strict=True), strict=True)
-    figures = {line: own for line, own in by_line if line not in problems}
-    return TableWithPredictions(sheet, added, figures, problems)
+    figures = dict(zip(lines, zip(*columns, strict=True), strict=True))
+    problems = {lines[row]: why for row, why in problems_of(surveys).items()}
+    return TableWithPredictions(sheet, added, figures, dict(table.skipped) | problems)
+
+
+def problems_of(surveys: dict[str, Survey]) -> dict[int, str]:
+    """By row, why it was not read. A reason that does not hold for every model names its own."""
+    reasons: dict[int, dict[str, str]] = {}
+    for name, survey in surveys.items():
+        unread = survey.texts["problem"].dropna()
+        for row, why in zip(unread.index, unread, strict=True):
+            reasons.setdefault(row, {})[name] = why
+    problems = {}
+    for row, by_model in reasons.items():
+        first = next(iter(by_model.values()))
+        is_common = list(by_model.values()) == [first] * len(surveys)
+        named = (f"Not read by {name}: {why}" for name, why in by_model.items())
+        problems[row] = first if is_common else " ".join(named)
+    return problems
 
 
 def _every_answer(survey: Survey) -> pd.DataFrame:

@@ -8,9 +8,10 @@ import pandas as pd
 
 from ssa_core.common.arguments import require_index, require_int, require_list, require_type
 from ssa_core.common.arrays import UNLABELLED, Floats, Indices
-from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.errors import SSAError, listed, quoted
 from ssa_core.corpus.evaluation import confusion, confusion_table
 from ssa_core.corpus.gold_labels import labels_by_target, require_columns
+from ssa_core.corpus.shared_targets import same_labels, shared_targets
 from ssa_core.corpus.survey_run import SurveyRun
 from ssa_core.models.model import Model, backend_of, require_model
 from ssa_core.tables.in_memory import Labels, validate_targets
@@ -30,12 +31,12 @@ class Survey:
         target: The target that the predictions are for. None if the model predicts nothing.
     """
 
-    def __init__(self, run: SurveyRun, gold: GoldLabels, target: str | None = None) -> None:
+    def __init__(self, run: SurveyRun, gold: GoldLabels, target: str | None) -> None:
         if len(run.problems) == len(run.texts):
             reason = next(iter(run.problems.values()), "Give at least one text.")
             raise SSAError(f"None of the texts can be read. {reason}")
         self._run, self._gold_by_target, self._backend = run, gold, backend_of(run.model)
-        self.target = next(iter(run.model.targets), None) if target is None else target
+        self.target = target
 
     @cached_property
     def answers(self) -> dict[str, "Survey"]:
@@ -63,6 +64,11 @@ class Survey:
             )
         table["problem"] = pd.Series(run.problems, dtype=object)
         return table
+
+    @property
+    def notes(self) -> list[str]:
+        """Warnings that many of the texts would get from `analyze`, each with its count."""
+        return self._run.notes.summary()
 
     @cached_property
     def confusion(self) -> pd.DataFrame | None:
@@ -122,7 +128,8 @@ class Survey:
         """Find the texts for which another model predicts a different label.
 
         Args:
-            other: A survey of the same texts, by a model with the same labels.
+            other: A survey of the same texts, for the same question and with the same labels.
+                Of a model with several targets, give one of the survey's `answers`.
 
         Returns:
             Their rows of `texts`, with `other_prediction` and `other_confidence`.
@@ -190,21 +197,20 @@ def survey(model: Model, texts: Iterable[str], labels: Labels | None = None) -> 
             gold[target] = _in_model_spelling(given[column], targets[target])
     while not run.finished:
         run.step(CHARACTERS_AT_ONCE)
-    return Survey(run, gold)
+    return Survey(run, gold, next(iter(model.targets), None))
+
+
+def without_predictions(whole: Survey) -> Survey:
+    """A survey's hops and embeddings alone, to show beside a question that its model lacks."""
+    return Survey(whole._run, {}, None)
 
 
 def disagreements_of(
     first: Survey, second: Survey, matched: Collection[tuple[str, str]]
 ) -> pd.DataFrame:
     """`Survey.disagreements`, where a user has `matched` some of one's labels with the other's."""
+    _require_comparable(first, second, bool(matched))
     same = match_spellings(first._labels, second._labels)
-    same_task = len(same) == len(first._labels) == len(second._labels)
-    if first._run.texts != second._run.texts or not (same_task or matched):
-        names = " and ".join(quoted(each._run.model.name) for each in (first, second))
-        raise SSAError(
-            f"{names} have different labels or texts, so their predictions cannot be matched. "
-            "Choose two for one task."
-        )
     of_first, of_second = {label for label, _ in matched}, {label for _, label in matched}
     namesakes = [(a, b) for a, b in same.items() if a not in of_first and b not in of_second]
     agree = np.zeros((len(first._labels), len(second._labels)), dtype=bool)
@@ -217,12 +223,30 @@ def disagreements_of(
     )
 
 
+def _require_comparable(first: Survey, second: Survey, matched: bool) -> None:
+    models = first._run.model, second._run.model
+    ours, theirs = (quoted(model.name) for model in models)
+    if first._run.texts != second._run.texts:
+        raise SSAError(f"{ours} and {theirs} have read different texts. Give both the same.")
+    alike = same_labels(first._labels, second._labels)
+    if not (matched or alike):
+        raise SSAError(
+            f"{ours} and {theirs} have different labels, so their predictions cannot be matched. "
+            "Choose two for one task."
+        )
+    if not matched and shared_targets(*models).get(str(first.target)) != second.target:
+        raise SSAError(
+            f"{quoted(first.target)} of {ours} and {quoted(second.target)} of {theirs} are "
+            "different questions, so their answers cannot be matched. Choose one that both answer."
+        )
+
+
 def _in_model_spelling(labels: list[str], known: list[str]) -> list[str | None]:
     given = sorted(set(labels) - {""})
     mapping = match_spellings(given, known)
     if foreign := [label for label in given if label not in mapping]:
         raise SSAError(
             f"The model has no label {quoted(foreign[0])}. "
-            f"Map each label to one of: {', '.join(map(quoted, known))}."
+            f"Map each label to {listed(map(quoted, known))}."
         )
     return [mapping.get(label) for label in labels]

@@ -7,6 +7,7 @@ import numpy as np
 from ssa_core.backend import BatchOutput
 from ssa_core.common.arrays import Indices
 from ssa_core.common.errors import SSAError, Unsupported
+from ssa_core.corpus.notes import NoteCounter
 from ssa_core.models.hop_statistics import HopStatistics
 from ssa_core.models.model import Model, backend_of
 from ssa_core.network.metrics import NO_PREDICTION, overlap_and_penalty
@@ -28,6 +29,7 @@ class SurveyRun:
         self.confidences = np.full(self.predictions.shape, np.nan, dtype=np.float32)
         self.overlap_and_penalty = np.full((count, 2), np.nan, dtype=np.float32)  # overlap and P
         self.problems: dict[int, str] = {}
+        self.notes = NoteCounter(count)
         self.sample = np.sort(np.random.default_rng(0).permutation(count)[:SAMPLE])
         self.M: np.ndarray | None = None  # of the sample, if the model gives embeddings
         with suppress(Unsupported):
@@ -49,14 +51,16 @@ class SurveyRun:
         left = characters / backend.slowness
         while end < len(self.texts) and left > 0:
             try:
-                encoded[end] = backend.encode(backend.tokenise(self.texts[end]))
+                tokens = backend.tokenise(self.texts[end])
+                encoded[end] = backend.encode(tokens)
+                self.notes.add(end, backend.input_notes(tokens, encoded[end]))
                 left -= len(self.texts[end])
             except SSAError as error:
                 self.problems[end] = str(error)
             end += 1
         numbers, texts = np.array(list(encoded)), list(encoded.values())
         failures: dict[int, str] = {}
-        for batch, output in backend.run(texts, failures):
+        for batch, output in self.notes.add_from(backend.run(texts, failures), list(encoded)):
             rows = numbers[batch]
             self.statistics.add(rows.tolist(), [texts[i] for i in batch], output.A.cpu().numpy())
             self._record(rows, output)

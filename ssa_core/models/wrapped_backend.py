@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from ssa_core.backend import Backend, BatchOutput, TextOutput
+from ssa_core.attention import sums_to_one
+from ssa_core.backend import Backend, BatchOutput, Note, TextOutput
 from ssa_core.common.arguments import describe_value
 from ssa_core.common.arrays import Encoded, Floats, Indices
 from ssa_core.common.errors import SSAError, quoted
@@ -26,6 +27,7 @@ NOT_DETERMINISTIC = (
     "{name} gave two different answers to one text, so its pictures will change by chance. If it "
     "has dropout, call .eval() on the network."
 )
+NOT_NORMALISED = "Not every row of A sums to 1, and P is only meant for rows that do."
 
 # One lock for all, since two wrapped functions may share a network or a tokeniser.
 _user_code = fork_safe_lock()
@@ -99,7 +101,9 @@ class WrappedBackend(Backend):
                 for padded, output in zip(A, batch.values(), strict=True):
                     padded[:, : output.A.shape[1]] = output.A
                 logits = np.stack([output.logits for output in batch.values()])
-                yield np.array(list(batch)), BatchOutput(*map(torch.from_numpy, (A, logits)))
+                notes = [self._countable_notes(output) for output in batch.values()]
+                stacked = BatchOutput(torch.from_numpy(A), torch.from_numpy(logits), notes=notes)
+                yield np.array(list(batch)), stacked
 
     def outputs(self, texts: Sequence[Encoded]) -> Iterator[tuple[int, TextOutput]]:
         for row, text in enumerate(texts):
@@ -146,6 +150,14 @@ class WrappedBackend(Backend):
                 )
             else:
                 yield row, output
+
+    def _countable_notes(self, output: TextOutput) -> list[Note]:
+        notes = [] if sums_to_one(output.A).all() else [NOT_NORMALISED]
+        if wrapped_output.ALREADY_PROBABILITIES in output.notes:
+            notes.append(wrapped_output.ALREADY_PROBABILITIES)
+        if self._is_deterministic is False:
+            notes.append(NOT_DETERMINISTIC.format(name=quoted(self.name)))
+        return [Note(text) for text in notes]
 
     def _call(self, text: Encoded, with_gradient: bool = False) -> TextOutput:
         """Run the function, and copy what it returns before another thread can run it."""

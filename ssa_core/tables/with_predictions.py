@@ -1,6 +1,7 @@
 """Writing results beside a user's own columns, row for row."""
 
 import json
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,7 +23,7 @@ _EMPTY_ROW = Row(line=-1)
 
 @dataclass(frozen=True)
 class TableWithPredictions:
-    """A header, then every row as it came, with its results or else its problem.
+    """A header, then every row as it came, with its results and any problem.
 
     The rows are made as they are asked for, since all at once can take gigabytes.
     """
@@ -62,20 +63,21 @@ class TableWithPredictions:
             cells = row.values
             padded = [*cells[:width], *repeat(filler, width - len(cells))]
             if row.line in self.results:
-                yield [*padded, *self.results[row.line], None]
+                yield [*padded, *self.results[row.line], self.problems.get(row.line)]
             else:
                 yield [*padded, *no_results, self.problems.get(row.line, "an empty row")]
 
     def as_file(self, suffix: str) -> ExportedFile:
         require_format(suffix, SUFFIXES)
         if suffix in (".json", ".jsonl"):
-            return ExportedFile(_as_json(iter(self), lines=suffix == ".jsonl"))
+            return _as_json(iter(self), lines=suffix == ".jsonl")
         flat = ([_to_cell(value) for value in row] for row in self)
         if suffix != ".xlsx":
             return spreadsheet.as_delimited(flat, "\t" if suffix == ".tsv" else ",")
         if not fits_xlsx(self.sheet):
             raise SSAError("A text is longer than a cell of xlsx can hold. Write a .csv file.")
-        return ExportedFile(spreadsheet.as_xlsx(flat, guess_numbers=not self.sheet.grid.typed))
+        finite = ([_infinity_as_text(cell) for cell in row] for row in flat)
+        return ExportedFile(spreadsheet.as_xlsx(finite, guess_numbers=not self.sheet.grid.typed))
 
 
 def fits_xlsx(sheet: Sheet) -> bool:
@@ -100,18 +102,31 @@ def _unique_name(name: str, taken: Iterable[object]) -> str:
     return candidate
 
 
-def _as_json(rows: Iterator[list[object]], lines: bool) -> bytes:
+def _as_json(rows: Iterator[list[object]], lines: bool) -> ExportedFile:
+    """Write valid JSON, which has no NaN or Infinity. `escaped_cells` counts their replacements."""
+    replaced: list[str] = []
+
+    def replace_constant(name: str) -> str | None:
+        replaced.append(name)
+        return None if name == "NaN" else name
+
+    decoder = json.JSONDecoder(parse_constant=replace_constant)
     keys: list[str] = []
     for name in next(rows):
         keys.append(_unique_name("" if name is None else str(name), keys))
-    without_nan = ([None if value != value else value for value in row] for row in rows)
-    records = [_dumps(dict(zip(keys, row, strict=True))) for row in without_nan]
+    given = (_dumps(dict(zip(keys, row, strict=True))) for row in rows)
+    records = [_dumps(decoder.decode(record)) for record in given]
     text = "\n".join(records) if lines else "[\n" + ",\n".join(records) + "\n]"
-    return f"{text}\n".encode()
+    return ExportedFile(f"{text}\n".encode(), len(replaced))
 
 
 def _dumps(value: object) -> str:
     return replace_surrogates(json.dumps(value, ensure_ascii=False, default=str))
+
+
+def _infinity_as_text(cell: object) -> object:
+    """A workbook has no such number, and would leave the cell empty."""
+    return json.dumps(cell) if isinstance(cell, float) and math.isinf(cell) else cell
 
 
 def _to_cell(value: object) -> object:

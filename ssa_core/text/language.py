@@ -48,11 +48,13 @@ def detect_language(texts: Sequence[str]) -> str:
 
 def is_foreign(tokens: Sequence[str], language: str, vocabulary: Vocabulary) -> bool:
     """Tell whether one text is clearly in another language than the vocabulary's."""
-    words = list({w for token in tokens[:300] for w in WORD.findall(token) if len(w) > 1})
+    words = {word for word in WORD.findall(" ".join(tokens[:300])) if len(word) > 1}
     native = spacy_stop_words(language).intersection(words)
     if language not in NAMES or 2 * len(native) >= len(words):
         return False
     unknown = {word for word in words if word not in vocabulary}
+    if 2 * len(unknown | (words & _any_stop_words()) - native) < len(words):
+        return False  # most texts end here, without a test for each language
     rare = set(filter(vocabulary.is_rare, words))
 
     def is_written_in(other: str) -> bool:
@@ -64,6 +66,11 @@ def is_foreign(tokens: Sequence[str], language: str, vocabulary: Vocabulary) -> 
         return mostly_foreign and has_rare and len(only_other) > 2 * len(only_native)
 
     return bool(rare) and any(map(is_written_in, NAMES.keys() - {language}))
+
+
+@cache
+def _any_stop_words() -> frozenset[str]:
+    return frozenset().union(*map(spacy_stop_words, NAMES))
 
 
 @cache

@@ -1,12 +1,17 @@
 import datetime
+import json
 import re
+from dataclasses import replace
 
 import openpyxl
 import pandas as pd
 from playwright.sync_api import expect
 
 import ssa_core
+from ssa_core.store import checkpoint
+from ssa_core.store.card import Target
 from tests.browser.helpers import alert, box, select, upload, wait_for_address
+from tests.helpers import two_targets
 from tests.tables.helpers import workbook
 
 ROWS = [
@@ -171,3 +176,80 @@ def test_the_search_and_the_row_are_there_after_explore_and_back(visit):
     page.go_back()
     expect(page.get_by_role("textbox", name="Search")).to_have_value("soup")
     expect(page.locator(".text")).to_have_text("Hot soup")
+
+
+ASPECTS = [
+    "text,rating,food",
+    "Perfect food! Wonderful!,5,positive",
+    "Disgusting food. Never again.,1,negative",
+    "We went there on a Monday.,3,",
+]
+
+
+def upload_aspects(page):
+    page.get_by_role("radio", name="Upload").click()
+    upload(page, "\n".join(ASPECTS))
+    expect(page.get_by_role("combobox", name="More label columns")).to_be_visible()
+
+
+def answer(page, name):
+    page.get_by_role("radio", name=name, exact=True).click()
+
+
+def test_a_chosen_column_is_scored_and_only_under_its_own_question(visit):
+    page = visit("dataset", model="aspects")
+    upload_aspects(page)
+    select(page, re.compile("^Label column"), "rating")
+    expect(page.get_by_text("right, of 3 texts")).to_be_visible()
+    select(page, "Second checkpoint", "stars")
+    expect(page.get_by_text("By the column rating")).to_have_count(2)
+    expect(page.get_by_role("tab", name="Disagreements")).to_be_visible()
+    answer(page, "food")
+    expect(page.get_by_text("It has no answer to this question.")).to_be_visible()
+    expect(page.get_by_text("right, of")).to_have_text(["aspects: 100.0% right, of 2 texts"])
+    expect(page.get_by_role("tab")).to_have_text(["Texts", "Hops", "Map"])
+    page.get_by_role("tab", name="Map").click()
+    expect(page.locator(".scatterlayer .point")).to_have_count(2 * 4)
+
+
+def test_sentiment_is_not_taken_for_food_until_the_visitor_maps_it(visit):
+    page = visit("dataset", model="sentiment")
+    select(page, "Second checkpoint", "aspects")
+    expect(page.get_by_role("radio", name="label of sentiment")).to_be_checked()
+    expect(page.get_by_text("right, of")).to_have_text([re.compile("^sentiment: .* 120 texts")])
+    upload_aspects(page)
+    answer(page, "food")
+    expect(page.get_by_text("right, of")).to_have_text(["aspects: 100.0% right, of 2 texts"])
+    expect(page.get_by_role("tab", name="Disagreements")).to_have_count(0)
+    select(page, "positive means", "positive")
+    expect(page.get_by_text("By the column food")).to_have_count(2)
+    expect(page.get_by_role("radio", name="label of sentiment")).to_have_count(0)
+
+
+def test_two_spellings_of_a_target_are_one_answer(visit, server):
+    tiny = two_targets()
+    targets = [tiny.card.targets[0], Target("Food", ["negative", "not mentioned", "positive"])]
+    path = server.home / "capitals.safetensors"
+    checkpoint.write(replace(tiny, card=replace(tiny.card, targets=targets)), path)
+    try:
+        page = visit("dataset", model="aspects")
+        select(page, "Second checkpoint", "capitals")
+        upload_aspects(page)
+        answer(page, "food")
+        expect(page.get_by_text("By the column food")).to_have_count(2)
+        expect(page.get_by_role("radio", name="Food", exact=True)).to_have_count(0)
+        page.get_by_role("tab", name="Disagreements").click()
+        expect(page.get_by_text("disagree on")).to_be_visible()
+    finally:
+        path.unlink()
+
+
+def test_another_language_and_the_mark_in_csv_are_said_and_the_exact_texts_can_be_had(visit):
+    page = visit("dataset", model="sentiment")
+    expect(alert(page)).to_have_count(0)
+    upload_rows(page, ["@user el hotel es muy bonito pero hay ruido,positive,a"])
+    expect(alert(page)).to_contain_text("(line 2): The text seems to be in another language")
+    record = json.loads(downloaded(page, "JSON Lines").read_text())
+    expect(page.get_by_text("CSV puts a ' before")).to_be_visible()
+    assert record["review"].startswith("@user")
+    assert record["correct (sentiment)"] is (record["prediction (sentiment)"] == "positive")

@@ -24,7 +24,7 @@ def test_data_says_what_was_read_and_what_was_not(ssa, table):
 def test_evaluate_asks_for_a_mapping_and_never_reports_zero_for_want_of_one(ssa, table):
     done = ssa("evaluate", "sentiment", table)
     assert done.failed
-    assert '"0", "1"' in done.err
+    assert '"0" and "1"' in done.err
     assert "--map" in done.err
 
 
@@ -45,3 +45,26 @@ def test_evaluate_can_test_faithfulness_against_rationales(ssa, tmp_path):
     evidence, _, random = json.loads(ssa(*command, "--json").out)["faithfulness"]
     assert (evidence["in_rationale"], random["in_rationale"]) == (1, 0.2)
     assert "Comprehensiveness" in ssa(*command).out
+
+
+def test_evaluate_warns_of_another_language(ssa, tmp_path):
+    rows = [
+        "text,label",
+        "A lovely stay,positive",
+        "El hotel es muy bonito pero hay ruido,negative",
+    ]
+    (tmp_path / "t.csv").write_text("\n".join(rows))
+    done = ssa("evaluate", "sentiment", tmp_path / "t.csv", "--json")
+    (note,) = json.loads(done.out)["notes"]
+    assert note.startswith("In 1 of 2 texts (line 3): The text seems to be in another language")
+    assert "Warning: In 1 of 2 texts" in done.err
+
+
+def test_evaluate_says_which_target_its_figures_are_for(ssa, tmp_path):
+    command = "evaluate", "aspects", tmp_path / "t.csv"
+    (tmp_path / "t.csv").write_text("text,rating\nThe soup was cold and stale,1")
+    assert '"rating" is taken for the first, "stars"' in ssa(*command).err
+    (tmp_path / "t.csv").write_text("text,Food\nThe soup was cold and stale,negative")
+    done = ssa(*command, "--faithfulness")
+    assert (done.err, "Faithfulness for food" in done.out) == ("", True)
+    assert json.loads(ssa(*command, "--json").out)["target"] == "food"

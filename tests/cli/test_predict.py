@@ -2,10 +2,13 @@ import csv
 import io
 import json
 from datetime import datetime
+from math import inf, nan
 
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 from tests.helpers import ROOT
 
@@ -132,3 +135,29 @@ def test_long_numbers_and_keys_that_differ_in_case_are_not_merged(ssa, tmp_path)
     ssa("predict", "sentiment", tmp_path / "t.json", "--out", tmp_path / "a.xlsx")
     written = [row[:3] for row in openpyxl.load_workbook(tmp_path / "a.xlsx").active.values]
     assert written == [("ID", "id", "text"), (str(10**18 + 1), "a", "Good"), (2, "b", "Bad")]
+
+
+def test_texts_in_another_language_are_warned_of_by_line(ssa, tmp_path):
+    (tmp_path / "t.csv").write_text("text\nA lovely stay\nEl hotel es muy bonito pero hay ruido")
+    done = ssa("predict", "everyday", tmp_path / "t.csv")
+    assert "Warning: In 1 of 2 texts (line 3): The text seems to be in another language" in done.err
+    assert len(rows_of(done.out)) == 3
+    assert ssa("predict", "everyday", ROOT / "app/sample-reviews.csv").err == ""
+
+
+@pytest.mark.parametrize("suffix", [".json", ".jsonl"])
+def test_json_is_valid_and_says_what_became_of_nan_and_infinity(ssa, tmp_path, suffix):
+    columns = {"text": ["NaN is good"], "a": [inf], "b": [nan], "c": [[[-inf], [nan, 1.5]]]}
+    parquet.write_table(pa.table(columns), table := tmp_path / "t.parquet")
+    out = tmp_path / f"a{suffix}"
+    done = ssa("predict", "sentiment", table, "--out", out)
+    record = json.loads(out.read_text().strip("[]\n"), parse_constant=pytest.fail)
+    cells = [record[key] for key in ("text", "a", "b", "c")]
+    assert cells == ["NaN is good", "Infinity", None, [["-Infinity"], [None, 1.5]]]
+    assert "cannot hold 4 numbers" in done.err
+
+
+def test_a_workbook_keeps_an_infinity_as_text(ssa, tmp_path):
+    parquet.write_table(pa.table({"text": ["Good"], "a": [-inf]}), tmp_path / "t.parquet")
+    ssa("predict", "sentiment", tmp_path / "t.parquet", "--out", tmp_path / "a.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "a.xlsx").active["B2"].value == "-Infinity"

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 import state
@@ -16,8 +17,8 @@ from widgets.plotly_charts import chart
 
 
 def embedding_map(surveys: dict[str, Survey]) -> None:
-    first = next(iter(surveys.values()))
-    size, readable = len(first.texts), first.texts.index[first.texts["problem"].isna()]
+    problems = pd.concat([survey.texts["problem"] for survey in surveys.values()], axis=1)
+    size, readable = len(problems), problems.index[problems.isna().any(axis=1)]
     sampled = f" The map and the neighbours use a seeded sample of {SAMPLE:,} rows."
     st.caption(
         "Each text's embedding M, on the two axes along which they vary most. "
@@ -29,13 +30,21 @@ def embedding_map(surveys: dict[str, Survey]) -> None:
     columns = st.columns(2, gap="medium")
     for side, (name, survey) in enumerate(surveys.items()):
         with columns[side]:
-            labelled = "label" in survey.map and survey.map["label"].notna().all()
-            by = "label" if labelled else "prediction"
-            st.markdown(f"**{literal(name)}**, coloured by {by}")
-            figure, key = embeddings.embedding_map(survey.map, by, row), f"map_{side}"
-            chart(figure, key, "A map of the texts' embeddings", on_select=partial(_choose, key))
+            _map(name, survey.map, row, f"map_{side}")
         with columns[side if len(surveys) == 2 else 1]:
             _neighbours(survey, row, side)
+
+
+def _map(name: str, points: pd.DataFrame, row: int, key: str) -> None:
+    labelled = "label" in points and points["label"].notna().all()
+    by = "label" if labelled else "prediction"
+    if by in points:
+        st.markdown(f"**{literal(name)}**, coloured by {by}")
+    else:
+        st.markdown(f"**{literal(name)}**, which has no answer to this question")
+        points = points.assign(prediction="text")
+    figure = embeddings.embedding_map(points, by, row)
+    chart(figure, key, "A map of the texts' embeddings", on_select=partial(_choose, key))
 
 
 def _choose(key: str) -> None:
@@ -62,6 +71,9 @@ def _neighbours(survey: Survey, row: int, side: int) -> None:
         ways = {"the whole of M": None} | {f"hop {hop}": hop - 1 for hop in survey.hops.index}
         hop = ways[st.selectbox("By", list(ways), key=f"by_{side}", width=180)]
     st.text(truncate(str(survey.texts.loc[row, "text"]), 300))
+    if isinstance(problem := survey.texts.loc[row, "problem"], str):
+        st.info(literal(problem))
+        return
     nearest = survey.neighbours(row, hop, count=8)
     if not nearest.empty:
         text_table.show(nearest[["text", "cosine"]], f"nearest_{side}", 8)

@@ -9,7 +9,9 @@ from ssa_core import SSAError, Survey
 from ssa_core.corpus.predictions import survey_rows
 from ssa_core.tables import with_predictions
 from ssa_core.tables.in_memory import sheet_from_lines
+from ssa_core.tables.labels import label_key
 from views.dataset import hops_tab, map_tab, survey_runner, texts_tab
+from views.dataset.questions import for_chosen_question
 from views.dataset.table_state import PageState, set_table, table_state
 from widgets import model_cache, picker, table_input
 from widgets.messages import literal
@@ -17,6 +19,11 @@ from widgets.model_menu import model_menu
 from widgets.table_input import ChosenTable
 from widgets.tabs import lazy_tabs
 from widgets.uploads import uploader
+
+CSV_NOTE = (
+    "CSV puts a ' before a cell that a spreadsheet would run as a formula, such as @user or =1+1. "
+    "The formats below keep every text exactly."
+)
 
 
 def dataset() -> None:
@@ -37,7 +44,7 @@ def dataset() -> None:
         downloads = st.container(horizontal=True, horizontal_alignment="right")
     names = list(dict.fromkeys(filter(None, [state.visitor().model, second])))
     several = [model.targets for model in map(model_cache.model, names) if len(model.targets) > 1]
-    targets = list(dict.fromkeys(target for each in several for target in each))
+    targets = list({label_key(target): target for each in several for target in each}.values())
     try:
         chosen = _table(source, targets)
     except SSAError:
@@ -47,7 +54,7 @@ def dataset() -> None:
     if chosen and (surveys := survey_runner.surveys_of(chosen.table, names)):
         with downloads:
             _downloads(chosen, surveys)
-        _tabs(_for_chosen_target(surveys, targets) if targets else surveys)
+        _tabs(for_chosen_question(surveys))
 
 
 def _second_model() -> str | None:
@@ -60,20 +67,6 @@ def _second_model() -> str | None:
         width=200,
         persist_state="session",
     )
-
-
-def _for_chosen_target(surveys: dict[str, Survey], targets: list[str]) -> dict[str, Survey]:
-    """The surveys of the target that the visitor chooses, where their models have it."""
-
-    def choose() -> None:
-        state.visitor().target = state.widget_value("answer")
-
-    chosen = state.visitor().target if state.visitor().target in targets else targets[0]
-    state.set_widget_value("answer", chosen)
-    st.segmented_control(
-        "Answer", targets, format_func=literal, required=True, key="answer", on_change=choose
-    )
-    return {name: each.answers.get(str(chosen), each) for name, each in surveys.items()}
 
 
 def _table(source: str, targets: list[str]) -> ChosenTable | None:
@@ -104,13 +97,21 @@ def _downloads(chosen: ChosenTable, surveys: dict[str, Survey]) -> None:
     with st.popover("Download results", type="tertiary"):
         st.caption("Every row of your table, in its order, with the results beside it.", width=240)
         st.download_button("CSV", lambda: content(".csv"), "results.csv", on_click="ignore")
+        st.caption(literal(CSV_NOTE), width=240)
         st.download_button(
             "xlsx",
             lambda: content(".xlsx"),
             "results.xlsx",
             on_click="ignore",
             disabled=not fits,
-            help=None if fits else "A text is longer than a cell of xlsx can hold. Choose CSV.",
+            help=None if fits else "A text is longer than a cell of xlsx can hold. Choose another.",
+        )
+        st.download_button(
+            "JSON Lines",
+            lambda: content(".jsonl"),
+            "results.jsonl",
+            on_click="ignore",
+            help="JSON has no NaN or infinity: the first becomes null, and the second a text.",
         )
 
 

@@ -4,12 +4,14 @@ import streamlit as st
 
 import memory_quota
 from ssa_core import Survey
+from ssa_core.corpus.predictions import problems_of
 from ssa_core.corpus.survey_run import SurveyRun
 from ssa_core.tables.grid import Skipped
 from ssa_core.tables.table import Table
 from views.dataset.label_mapping import match_labels
 from views.dataset.table_state import SurveyJob, table_state
 from widgets import model_cache, table_input
+from widgets.messages import literal
 
 
 def surveys_of(table: Table, names: list[str]) -> dict[str, Survey] | None:
@@ -26,12 +28,26 @@ def surveys_of(table: Table, names: list[str]) -> dict[str, Survey] | None:
     if not _read_with_progress(list(jobs.values())):
         return None
     with st.container():
-        match_labels(table, list(jobs.values()))
-        problems = {row: why for job in jobs.values() for row, why in job.run.problems.items()}
+        match_labels(table, jobs)
+        surveys = {name: job.survey for name, job in jobs.items() if job.survey}
+        problems = problems_of(surveys)
         unreadable = [Skipped(table.rows[row].line, why) for row, why in problems.items()]
         table_input.summary(table)
         table_input.skipped_rows(table.skipped + unreadable, table.unit)
-    return {name: job.survey for name, job in jobs.items() if job.survey}
+        _show_notes(table, jobs)
+    return surveys
+
+
+def _show_notes(table: Table, jobs: dict[str, SurveyJob]) -> None:
+    """Show each warning once. One that is not true of both models names its own."""
+    notes = {name: job.run.notes.summary(table) for name, job in jobs.items()}
+    lines = [
+        note if all(note in each for each in notes.values()) else f"{name}: {note}"
+        for name in notes
+        for note in notes[name]
+    ]
+    if lines:
+        st.warning("\n\n".join(map(literal, dict.fromkeys(lines))))
 
 
 def _read_with_progress(jobs: list[SurveyJob]) -> bool:

@@ -3,7 +3,7 @@
 import itertools
 import threading
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import memory_quota
 import state
@@ -16,12 +16,19 @@ LabelMapping = dict[str, str | None]  # the model's label for each of the table'
 _serials = itertools.count()
 
 
+class Scoring(NamedTuple):
+    """Where the true labels of one target come from."""
+
+    column: str
+    mapping: LabelMapping
+
+
 @dataclass
 class SurveyJob:
     """One model reading the table. A rerun goes on from where the last one stopped."""
 
     run: SurveyRun
-    mappings: dict[str, LabelMapping] | None = None  # by target
+    scorings: dict[str, Scoring] | None = None  # by target
     survey: Survey | None = None
     # A new run starts before the one that it overtakes has finished its step.
     step_lock: threading.Lock = field(default_factory=threading.Lock)
@@ -35,6 +42,7 @@ class TableState:
     serial: int = field(default_factory=lambda: next(_serials))
     jobs: dict[str, SurveyJob] = field(default_factory=dict)  # by model
     cancelled: bool = False
+    question: str | None = None  # the title of the one that was last chosen
     cell: list[str] | None = None  # of a confusion matrix: the model, label and prediction
     row: int | None = None  # whose hops or neighbours are shown
     values: dict[str, Any] = field(default_factory=dict)  # of the widgets, by `persistent_widget`

@@ -1,20 +1,21 @@
 """The texts with their predictions, the confusion matrix, and where two models disagree."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 import streamlit as st
 
 import state
-from picture import analyze
 from ssa_core import Survey
+from ssa_core.attention import Attention
 from ssa_core.common.formatting import count
 from ssa_core.corpus.survey import disagreements_of
 from ssa_core.render.confusion import build_confusion_matrix
 from ssa_core.render.scene import build_scene
 from ssa_core.render.web.bundling import to_jsonable
 from views.dataset import text_table
-from views.dataset.label_mapping import matched_labels
+from views.dataset.label_mapping import matched_labels, scoring_of
 from views.dataset.table_state import persistent_widget, table_state
 from widgets.component import component
 from widgets.explained import explained
@@ -38,32 +39,48 @@ def texts(surveys: dict[str, Survey]) -> None:
     for side, (name, survey) in zip(sides, surveys.items(), strict=True):
         with side:
             _scores(name, survey)
-    name, *cell = _chosen_cell(surveys) or [next(iter(surveys))]
+    answering = [name for name, survey in surveys.items() if survey.target is not None]
+    name, *cell = _chosen_cell(surveys) or (answering or list(surveys))[:1]
     with listing:
         table = _filtered(surveys[name].texts, cell)
         if table.empty:
             st.info("No text matches. Clear the search or a filter.")
             return
         row = text_table.choose(table, "texts")
-    _show_hops(str(table.loc[row, "text"]), surveys)
+    _show_hops(row, surveys)
 
 
 def disagreements(surveys: dict[str, Survey]) -> None:
     (first, ours), (second, theirs) = surveys.items()
-    table = disagreements_of(ours, theirs, matched_labels(surveys)).drop(
-        columns=["overlap", "penalty"]
-    )
-    share = f"{len(table):,} of {count(len(ours.texts), 'text')}"
+    matched = matched_labels({first: ours.target, second: theirs.target})
+    table = disagreements_of(ours, theirs, matched).drop(columns=["overlap", "penalty"])
+    both_read = ours.texts["problem"].isna() & theirs.texts["problem"].isna()
+    share = f"{len(table):,} of {count(int(both_read.sum()), 'text')}"
     st.markdown(literal(f"{first} and the second checkpoint, {second}, disagree on {share}."))
     if not table.empty:
-        _show_hops(str(table.loc[text_table.choose(table, "disagreements"), "text"]), surveys)
+        _show_hops(text_table.choose(table, "disagreements"), surveys)
 
 
-def _show_hops(text: str, surveys: dict[str, Survey]) -> None:
-    names = list(surveys)
-    results = [analyze(name, text, surveys[name].target) for name in names]
-    hop_view(build_scene([result.attention for result in results]), classes="bare", view="hops")
+def _show_hops(row: int, surveys: dict[str, Survey]) -> None:
+    """Draw a text for each model that can read it."""
+    jobs = table_state().jobs
+    names = [name for name in surveys if row not in jobs[name].run.problems]
+    for name in surveys.keys() - names:
+        st.info(literal(f"Not read by {name}: {jobs[name].run.problems[row]}"))
+    text = jobs[names[0]].run.texts[row]
+    sides = [_attention(name, text, surveys[name].target) for name in names]
+    hop_view(build_scene(sides), classes="bare", view="hops")
     open_button("Open in Compare" if names[1:] else "Open in Explore", text, *names)
+
+
+def _attention(name: str, text: str, target: str | None) -> Attention:
+    """A model's attention, with its answer for that target or else with no answer at all."""
+    result = table_state().jobs[name].run.model.analyze(text)
+    if target is not None:
+        return result.answers[target].attention
+    return replace(
+        result.attention, prediction=None, answers={}, target="", evidence=None, ablation_drops=()
+    )
 
 
 def _scores(name: str, survey: Survey) -> None:
@@ -73,7 +90,9 @@ def _scores(name: str, survey: Survey) -> None:
     )
     if survey.confusion is None:
         st.markdown(f"**{literal(name)}**")
-        if survey.target is None:
+        if survey.target is None and survey.answers:
+            st.caption("It has no answer to this question.")
+        elif survey.target is None:
             st.caption("It gives no logits, so it predicts nothing.")
         else:
             counts = table["prediction"].value_counts().head(8)
@@ -81,6 +100,8 @@ def _scores(name: str, survey: Survey) -> None:
     else:
         scored = count(int(table["correct"].count()), "text")
         st.markdown(f"**{literal(name)}: {survey.accuracy:.1%}** right, of {scored}")
+        if (scoring := scoring_of(name, survey.target)) and _has_several_targets():
+            st.caption(literal(f"By the column {scoring.column}"))
         chosen = table_state().cell or []
         matrix = build_confusion_matrix(survey.confusion.to_numpy(), list(survey.confusion.columns))
         key = f"confusion_{hash(name)}"
@@ -94,6 +115,10 @@ def _scores(name: str, survey: Survey) -> None:
             key=key, data=data, on_clicked_change=on_click
         )
     explained(means, f"means_{hash(name)}")
+
+
+def _has_several_targets() -> bool:
+    return any(len(job.run.model.targets) > 1 for job in table_state().jobs.values())
 
 
 def _chosen_cell(surveys: dict[str, Survey]) -> list[str] | None:
