@@ -138,13 +138,3 @@ def _read_only_copy(values: Floats) -> Floats:
     copy = np.array(values, dtype=np.float32, order="C")
     copy.flags.writeable = False
     return copy
-
-
-def answer_same_question(first: Attention, second: Attention) -> bool:
-    """Whether two predictions are for the same target, and could agree."""
-    if not (first.prediction and second.prediction):
-        return False
-    if first.prediction.probabilities.keys().isdisjoint(second.prediction.probabilities):
-        return False
-    names = {(side.target or side.sole_target).casefold() for side in (first, second)}
-    return len(names) == 1 or not (first.target or second.target)

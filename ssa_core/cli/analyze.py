@@ -8,7 +8,7 @@ import typer
 
 from ssa_core.cli.output import AsJson, Device, Encoding, TargetName, print_stderr, print_warnings
 from ssa_core.common import limits
-from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.errors import SSAError, choose_from, quoted
 from ssa_core.common.files import as_path, require_different_file, write_atomically
 from ssa_core.common.progress import console
 from ssa_core.render.static.figure_size import FigureSize
@@ -115,9 +115,8 @@ def _parse_hops(given: list[str] | None, side: "Attention") -> list[int]:
     asked = [word.strip() for each in given or [] for word in each.split(",")]
     for word in asked:
         if word not in numbers:
-            raise SSAError(
-                f"{quoted(side.name)} has no hop {quoted(word)}. Choose from 1 to {numbers[-1]}."
-            )
+            remedy = f"Choose from 1 to {numbers[-1]}." if numbers[1:] else choose_from(numbers)
+            raise SSAError(f"{quoted(side.name)} has no hop {quoted(word)}. {remedy}")
     return [numbers.index(word) for word in asked]
 
 

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from ssa_core.attention import Attention
-from ssa_core.backend import Backend, BatchOutput, TextOutput
+from ssa_core.backend import Backend, BatchOutput, Note, TextOutput
 from ssa_core.common.arrays import Encoded, Floats, Ids, Indices
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.hop_profile import Profile
-from ssa_core.models.checkpoint_notes import notes_on, suggestion_for
+from ssa_core.models.checkpoint_notes import countable_notes, notes_on, suggestion_for
 from ssa_core.models.hop_statistics import HopStatistics, sample_sentences, shuffled_texts
 from ssa_core.models.idle_thresholds import TopScores, idle_threshold
 from ssa_core.models.model import Model
@@ -93,6 +93,10 @@ class CheckpointBackend(Backend):
             hop_names=self._hop_names,
             extra_losses=describe_extra_losses(self.card),
         )
+
+    def input_notes(self, tokens: Tokens, encoded: Encoded) -> list[Note]:
+        ids = encoded[:, 0] if self.card.encoder else encoded
+        return countable_notes(self.card, self._vocabulary, tokens, ids)
 
     def evidence(self, output: TextOutput, towards: int, against: int) -> Floats:
         assert output.H is not None and output.M is not None  # noqa: PT018

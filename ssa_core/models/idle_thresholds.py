@@ -42,9 +42,11 @@ def idle_threshold(corpora: Sequence[TopScores]) -> float | None:
         return None
     favourites = [corpus.scores[corpus.on_favourite] for corpus in corpora]
     caps = [
-        np.quantile(each, MAX_FAVOURITES_IDLE) for each in favourites if len(each) >= MIN_FAVOURITES
+        float(np.quantile(each, MAX_FAVOURITES_IDLE))
+        for each in favourites
+        if len(each) >= MIN_FAVOURITES
     ]
-    return round(float(min([split, *caps])), 3)
+    return round(min([split, *caps]), 3)
 
 
 def _otsu_split(top_scores: Floats, lengths: Indices) -> float | None:

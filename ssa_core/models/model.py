@@ -11,7 +11,7 @@ from ssa_core.common.arrays import Floats
 from ssa_core.common.errors import SSAError, choose_from, quoted
 from ssa_core.common.files import as_path
 from ssa_core.common.hop_profile import Profile
-from ssa_core.results.analysis import Analysis, ForwardPass
+from ssa_core.results.analysis import Analysis, ForwardPass, matching_target
 from ssa_core.results.comparison import Comparison
 from ssa_core.store.card import Card
 from ssa_core.tables.labels import match_spellings
@@ -164,8 +164,8 @@ def target_of(model: Model, name: str | None) -> str:
     targets = backend_of(model).require_targets()
     if name is None:
         return next(iter(targets))
-    if isinstance(name, str) and (same := match_spellings([name], list(targets))):
-        return name if name in targets else same[name]
+    if isinstance(name, str) and (found := matching_target(targets, name)) is not None:
+        return found
     is_label = any(match_spellings([str(name)], labels) for labels in targets.values())
     cause = ": that is one of its labels, and a target is a question" if is_label else ""
     remedy = choose_from(targets) if len(targets) > 1 else "It has only one target, so name none."

@@ -15,6 +15,7 @@ from ssa_core.attention import (
 )
 from ssa_core.common import phrases
 from ssa_core.common.formatting import count, format_prediction, percent, printable, truncate
+from ssa_core.render.same_question import lacks_target
 
 NO_NEUTRAL = "knows only negative and positive, and cannot answer neutral."
 
@@ -102,7 +103,7 @@ def comparison_remarks(sides: Sequence[Attention]) -> list[str]:
         f"Only {printable(other.name)} has an answer named “{truncate(other.target)}”, so the two "
         "predictions are not compared."
         for side, other in (sides, sides[::-1])
-        if side.prediction and other.target and not _has_answer(side, other.target)
+        if lacks_target(side, other)
     ][:1]
     names = [printable(side.name) for side in sides if _lacks_neutral(side.prediction)]
     if names:
@@ -117,10 +118,6 @@ def comparison_remarks(sides: Sequence[Attention]) -> list[str]:
             if (added := side.extra_losses)
         ]
     return remarks
-
-
-def _has_answer(side: Attention, target: str) -> bool:
-    return target.casefold() in map(str.casefold, [*side.answers, side.sole_target])
 
 
 def _lacks_neutral(prediction: Prediction | None) -> bool:

@@ -1,6 +1,6 @@
 """`Analysis`: a view that keeps its model, and so has a prediction, evidence and what-ifs."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,6 +15,7 @@ from ssa_core.common.arrays import Encoded, Floats
 from ssa_core.common.errors import SSAError, Unsupported
 from ssa_core.results.deletion import Deletion, deletion_of, rankings_of
 from ssa_core.results.view import View
+from ssa_core.tables.labels import match_spellings
 
 
 @dataclass(frozen=True, eq=False)
@@ -226,10 +227,9 @@ class Analysis(View):
         return f"<Analysis by {self.checkpoint!r}: {label}{r} hops over {n} tokens>"
 
 
-def matching_target(targets: Iterable[str], wanted: str) -> str | None:
-    """The target of that name, or else one whose name differs only in case."""
-    alike = [target for target in targets if target.casefold() == wanted.casefold()]
-    return wanted if wanted in alike else next(iter(alike), None)
+def matching_target(targets: Collection[str], wanted: str) -> str | None:
+    """The target of that name, in any spelling."""
+    return wanted if wanted in targets else match_spellings([wanted], list(targets)).get(wanted)
 
 
 def for_target(result: Analysis, target: str | None) -> Analysis:

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, Protocol, TypeVar
 
-from ssa_core.attention import Attention, answer_same_question, overlap
+from ssa_core.attention import Attention, overlap
 from ssa_core.common import phrases
 from ssa_core.common.formatting import count, format_setting, percent
 from ssa_core.render.alignment import align
 from ssa_core.render.card_text import SETTING_NAMES
+from ssa_core.render.same_question import answer_same_question
 from ssa_core.results.exports import Exportable
 from ssa_core.results.serialisation import Panel
 from ssa_core.text.normalise import normalise

@@ -11,6 +11,7 @@ from ssa_core.common import limits
 from ssa_core.common.arguments import as_list, is_sequence, require_index
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import as_path, require_format, write_atomically
+from ssa_core.common.formatting import count
 from ssa_core.render.display_options import MAX_PINNED, DisplayOptions
 from ssa_core.render.scene import Scene, build_scene
 from ssa_core.render.static import latex, pdf_png, svg
@@ -155,7 +156,13 @@ def export(
                 warn("LaTeX has the shaded text alone. For the whole network, choose PDF.")
             return latex.snippet(scenes(subject), options).encode()
         case ".csv":
-            return spreadsheet.as_csv(serialisation.token_rows(contents))
+            content, escaped = spreadsheet.as_delimited(serialisation.token_rows(contents), ",")
+            if escaped:
+                warn(
+                    f"A ' was put in front of {count(escaped, 'cell')} that a spreadsheet would "
+                    "run as a formula. JSON has the exact tokens."
+                )
+            return content
         case ".json":
             return serialisation.as_json(contents)
         case ".npz" if isinstance(contents, Panel):

@@ -162,7 +162,7 @@ def _count_main_targets(targets: int, side: int) -> int:
     if not 0 <= side < targets:
         raise SSAError(
             f"{side} of {count(targets, 'label column')} cannot be side targets, since one has to "
-            f"be answered. Add label columns, or choose from 0 to {targets - 1}."
+            f"be answered. Add label columns, or have at most {targets - 1}."
         )
     return targets - side
 

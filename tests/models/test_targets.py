@@ -88,6 +88,7 @@ def test_the_first_target_is_the_results_own_and_one_target_shows_no_list_of_ans
             r"; it predicts positive \S+, and for food, the other predicts positive",
         ),
         ("everyday", None, r"; it predicts positive \S+, and for stars, the other predicts 5"),
+        ("stars", None, "; for stars, both predict"),
         ("aspects-off", "FOOD", "; for food, both predict positive"),
     ],
 )

@@ -153,10 +153,13 @@ def test_the_lack_of_neutral_is_said_once_and_only_where_it_is_so(sentiment, sen
     assert mentions(ssa_core.load("everyday").analyze(SENTENCE)) == 0
 
 
-def test_a_pair_differs_in_the_penalty_alone_and_what_both_had_besides_is_named():
-    for name in ("everyday", "aspects"):
+def test_what_both_of_a_pair_had_besides_the_penalty_is_named_and_is_no_difference():
+    for name, differences in [
+        ("everyday", ["Penalty λ"]),
+        ("aspects", ["Penalty λ", "Epoch kept"]),
+    ]:
         pair = ssa_core.compare(SENTENCE, ssa_core.load(name), ssa_core.load(f"{name}-off"))
-        assert list(pair.differences) == ["Penalty λ"]
+        assert list(pair.differences) == differences
         assert "Beyond the paper, both were trained with a cost" in scene(pair).remarks[0]
 
 

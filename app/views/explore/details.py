@@ -9,9 +9,10 @@ from ssa_core import Analysis, View
 from ssa_core.render.charts.heatmaps import build_heatmap
 from ssa_core.results.exports import scene
 from widgets.deletion_chart import deletion_chart
-from widgets.messages import show_errors
 from widgets.plotly_charts import numbers_chart, theme
+from widgets.text_box import reading
 from widgets.what_if import what_if
+from workload import REPLAY_NETWORKS
 
 MATRICES = {
     "A": ("A", "How much weight each hop gives each token."),
@@ -33,7 +34,7 @@ def details(result: View) -> None:
 def _section(title: str, part: Callable[[Any], None], result: View) -> None:
     section = st.expander(title, key=f"{part.__name__}_section", on_change="rerun")
     if section.open:
-        with section, show_errors():
+        with section, reading(result.text, REPLAY_NETWORKS):  # each part costs about as much
             part(result)
 
 
