@@ -28,7 +28,7 @@ def numbers(page):
 )
 def test_numbers_stand_under_their_words_in_long_and_right_to_left_texts(visit, text):
     page = visit(text=text)
-    [pane] = build_scene(ssa_core.load("everyday").analyze(text)).panes
+    [pane] = build_scene([ssa_core.load("everyday").analyze(text).attention]).panes
     expected = text_colours(pane, "attention").numbers
     overlay = page.locator(".text .overlay > *")
     expect(overlay).to_have_count(len(expected))

@@ -19,8 +19,8 @@ export async function serve(payloads) {
       const shown = only === null ? checkpoints : [checkpoints[only]];
       const results = shown.map((checkpoint) => checkpoint.analyze(tokens, target));
       const isKnown = !target || results.some(({ prediction }) => prediction.name === target);
-      const error = isKnown ? "" : phrase("NO_TARGET", { target });
-      postMessage({ scene: buildScene(tokens, results, data.pair, target), error });
+      const scene = buildScene(tokens, results, data.pair, target);
+      postMessage(isKnown ? { scene } : { scene, error: phrase("NO_TARGET", { target }) });
     } catch (error) {
       const fallback = `This text could not be read (${error.message}). Try another.`;
       postMessage({ error: error instanceof InputError ? error.message : fallback });
