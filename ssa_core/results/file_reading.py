@@ -3,7 +3,9 @@
 import io
 import json
 import zipfile
+from collections.abc import Collection
 from dataclasses import replace
+from itertools import islice
 from pathlib import PurePath
 from typing import Any
 
@@ -28,7 +30,7 @@ _REMEDY = 'Give a JSON or NPZ file with "tokens" and "A", or one that Share made
 _EXTRA_FIELDS_IGNORED = (
     "Only the tokens and A of this file are shown: the rest is not as an export has it."
 )
-_MAX_NOTES, _MAX_LABELS = 5, 10_000
+_MAX_NOTES, _MAX_LABELS, _MAX_LISTED = 5, 10_000, 12
 
 Record = dict[str, Any]
 
@@ -37,11 +39,13 @@ def read_views(file_name: str, content: bytes) -> list[View]:
     """A view for each result in a file: one, the two of a comparison, or those of a stack."""
     name = quoted(file_name)
     _require_at_most(name, len(content) / 1e6, limits.ATTENTION_BYTES / 1e6, "MB")
+    if content.startswith(b"\x80"):
+        raise _pickle_refusal(name, "Python or PyTorch")
     records = _read_npz(name, content) if content.startswith(b"PK") else _read_json(name, content)
     views = []
     for record in records:
-        if missing := [quoted(key) for key in ("tokens", "A") if key not in record]:
-            raise SSAError(f"{name} has no {' and no '.join(missing)}. {_REMEDY}")
+        if missing := [key for key in ("tokens", "A") if key not in record]:
+            raise _missing_fields(name, missing, record)
         model_name = record.get("checkpoint")
         model_name = (
             model_name if isinstance(model_name, str) and model_name else PurePath(file_name).stem
@@ -52,6 +56,23 @@ def read_views(file_name: str, content: bytes) -> list[View]:
         except SSAError as error:
             raise SSAError(f"In {name}: {error}") from None
     return views
+
+
+def _missing_fields(name: str, missing: list[str], found: Collection[str]) -> SSAError:
+    listed = ", ".join(map(quoted, islice(found, _MAX_LISTED)))
+    more = f" and {len(found) - _MAX_LISTED:,} more" if len(found) > _MAX_LISTED else ""
+    return SSAError(
+        f"{name} has no {' and no '.join(map(quoted, missing))}. Its keys are: {listed or 'none'}"
+        f'{more}. Save a text\'s tokens as "tokens", and its weights as "A", with one for each '
+        "token and no padding."
+    )
+
+
+def _pickle_refusal(name: str, kind: str) -> SSAError:
+    return SSAError(
+        f"{name} is a {kind} pickle, and opening that could run its code. Save an NPZ file: "
+        'np.savez("mine.npz", tokens=tokens, A=A.detach().cpu().numpy()).'
+    )
 
 
 def _require_at_most(name: str, size: float, limit: float, unit: str) -> None:
@@ -85,6 +106,8 @@ def _read_npz(name: str, content: bytes) -> list[Record]:
         size = sum(member.file_size for member in archive.infolist())
         _require_at_most(name, size / 1e6, limits.ATTENTION_BYTES / 1e6, "MB")
         members = {member.removesuffix(".npy"): member for member in archive.namelist()}
+        if any(member.endswith("/data.pkl") for member in members):
+            raise _pickle_refusal(name, "PyTorch")
         arrays = {
             key: _read_array(name, key, archive.read(members[key]))
             for key in members
@@ -96,6 +119,8 @@ def _read_npz(name: str, content: bytes) -> list[Record]:
         raise SSAError(f"{name} is damaged, or a zip file but no NPZ. {_REMEDY}") from error
     values = sum(array.size or max(array.shape) for array in arrays.values())
     _require_at_most(name, values, limits.ATTENTION_VALUES, "values")
+    if missing := [key for key in ("tokens", "A") if key not in arrays]:
+        raise _missing_fields(name, missing, members)
     prefixes = ["", "right_"] if "right_A" in arrays else [""]
     return [_npz_record(arrays, prefix) for prefix in prefixes]
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 
 import ssa_core
 from ssa_core import SSAError
@@ -88,6 +89,11 @@ def test_nothing_is_unpickled(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+def saved_by_torch(zipped):
+    torch.save(OWN, stream := io.BytesIO(), _use_new_zipfile_serialization=zipped)
+    return stream.getvalue()
+
+
 def claiming(shape, descr):
     header = {"descr": descr, "fortran_order": False, "shape": shape}
     with (
@@ -105,7 +111,13 @@ def claiming(shape, descr):
         (lambda: b"text,label\n", "neither valid JSON"),
         (lambda: b"[" * 100_000, "neither valid JSON"),
         (lambda: b"[1, 2]", "no named fields"),
-        (lambda: as_json(tokens=["a"], attention=[1]), 'has no "A"'),
+        (
+            lambda: as_json(tokens=["a"], attention=[1]),
+            'no "A". Its keys are: "tokens", "attention"',
+        ),
+        (lambda: npz(words=["a"], A=[1]), 'no "tokens". Its keys are: "words", "A".*no padding'),
+        (lambda: saved_by_torch(zipped=True), "is a PyTorch pickle.*np.savez"),
+        (lambda: saved_by_torch(zipped=False), "PyTorch pickle.*np.savez"),
         (lambda: b'{"tokens": ["a", "b"], "A": [NaN, 1]}', r'In "f": A\[0, 0\] is NaN'),
         (lambda: as_json(tokens="a b", A=[1, 0]), "list of tokens"),
         (lambda: as_json(**OWN, text="a" * 50_001), "50,000 characters"),
@@ -117,7 +129,7 @@ def claiming(shape, descr):
         (lambda: claiming((10**12, 0), "<f4"), "4,000,000 values"),
         (lambda: json.dumps([OWN] * 201).encode(), "200 texts"),
     ],
-    ids=range(15),
+    ids=range(18),
 )
 def test_a_file_that_cannot_be_shown_is_refused_with_the_cause(content, message):
     with pytest.raises(SSAError, match=message):
