@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import openpyxl
 import psutil
 
 import ssa_core
@@ -30,7 +31,7 @@ def rows() -> Iterator[Measurement]:
     with TemporaryDirectory() as name:
         folder = Path(name)
         slowest = max(_refusal(work) for work in _too_much(model, folder))
-        yield under("The slowest of nine refusals, with 0.4 GB to spare", slowest, "s", 2)
+        yield under("The slowest of ten refusals, with 0.4 GB to spare", slowest, "s", 2)
         units = {"words": "quite good ", "marks": "!?", "emoji": "😡👍🏽"}
         for kind, unit in units.items():
             works = (partial(_to_html, model, unit * n) for n in (250, 2500))
@@ -58,6 +59,9 @@ def _too_much(model: Model, folder: Path) -> list[Callable[[], object]]:
         for _ in range(100):  # a gigabyte each
             packed.write(block := b"a" * 10_000_000)
             member.write(block)
+    sparse = openpyxl.Workbook()  # calamine would allocate every cell between these two
+    sparse.worksheets[0]["A1"] = sparse.worksheets[0]["ALL90000"] = "a"
+    sparse.save(folder / "stray.xlsx")
     (folder / "rows.csv").write_text("text,label\n" + "a,b\n" * 5 * limits.TABLE_ROWS)
     for name in ("large.csv", "large.safetensors"):
         (folder / name).touch()
@@ -73,7 +77,7 @@ def _too_much(model: Model, folder: Path) -> list[Callable[[], object]]:
         partial(split_lines, "a\n" * 10**6),
         *(
             partial(read_table, folder / name)
-            for name in ("a.csv.gz", "a.xlsx", "rows.csv", "large.csv")
+            for name in ("a.csv.gz", "a.xlsx", "stray.xlsx", "rows.csv", "large.csv")
         ),
         *(partial(ssa_core.load, folder / f"{name}.safetensors") for name in ("large", "claims")),
     ]

@@ -64,9 +64,9 @@ def choose_columns(
 
     row, asking = st.container(horizontal=True), st.container()
     with row:
-        if (text := pick("text", sheet.names, sheet.text_candidates())) is None:
+        if (text := pick("text", sheet.fields, sheet.text_candidates())) is None:
             return None
-        others = [NO_LABEL, *(name for name in sheet.names if name != text)]
+        others = [NO_LABEL, *(name for name in sheet.fields if name != text)]
         named = list(match_spellings(targets or [], others[1:]).values())
         found = named[:1] or sheet.label_candidates(text) or [NO_LABEL]
         if (label := pick("label", others, found)) is None:

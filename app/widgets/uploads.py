@@ -15,11 +15,11 @@ from ssa_core.tables.delimited import DELIMITERS
 from ssa_core.tables.formats import FORMAT_NAMES, read_grid
 from ssa_core.tables.grid import TableFile, TooLarge
 from ssa_core.tables.table import Sheet, Table
-from ssa_core.text.charsets import LEGACY_ENCODINGS
+from ssa_core.text.decoding import LEGACY_ENCODINGS
 from widgets import access
 from widgets.messages import literal
 
-_ENCODINGS = ["UTF-8", "UTF-16", *LEGACY_ENCODINGS.values()]
+_ENCODINGS = ["UTF-8", "UTF-16", *LEGACY_ENCODINGS]
 _DELIMITERS = DELIMITERS | {"none": "none: one text a line"}
 _serials = itertools.count()
 
@@ -48,9 +48,7 @@ class _UploadedFile:
 @dataclass
 class _UploaderState:
     count: int = 0  # a new key empties the uploader
-    file: _UploadedFile | None = (
-        None  # a new one for each upload: an older run may still read the last
-    )
+    file: _UploadedFile | None = None  # new for each upload: an older run may still read the last
 
 
 def uploader(place: str) -> Upload | None:

@@ -127,7 +127,7 @@ def _read_text(text: str | None, file: Path | None, encoding: str | None, limit:
         return text
     if file is None and (sys.stdin is None or sys.stdin.isatty()):  # None if it was closed
         raise SSAError('There is no text to read. Try: ssa analyze "The food was great."')
-    from ssa_core.text.charsets import decode
+    from ssa_core.text.decoding import decode
 
     name = "Standard input" if file is None else quoted(file, 200)
     max_bytes = 4 * limit + 4  # enough for any encoding

@@ -1,5 +1,6 @@
 """Finding which of a table's columns hold the text and the label."""
 
+import random
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,10 +16,16 @@ _TEXT_NAMES = re.compile(
 )
 _LABEL_NAMES = re.compile(
     r"(label|sentiment|star|rating|target|polarity|score|topic|tag|type|intent|emotion)s?"
-    r"|class|category|gold|y|标签|类别|分类|情感|评分"
+    r"|class|category|cats|gold|y|标签|类别|分类|情感|评分"
 )
 _INDEX_NAMES = re.compile(r"|unnamed\d*|index|idx|id|no|row|序号|编号")
-NUMBER = re.compile(r"[-+]?[\d.,:/ -]*\d")
+_TEXT_PATHS = re.compile(r".+\.(text|user\.content)")  # inside nested values
+_LABEL_PATHS = re.compile(r".+\.(labels?|value\.choices|assistant\.content)")
+_DATE_WORDS = "mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|[ap]m"
+NUMBER = re.compile(  # or a date, or a time
+    r"[-+]?[\d.,:/ -]*\d|(?=.{,50}$)(?=.*(\d:\d\d|\d{4}))"
+    rf"(\b(?i:{_DATE_WORDS})[a-z]{{,6}}\b|\b[A-Z]{{2,3}}[TC]\b|[-+\d.,:/ ()TZ年月日上下午\u202f])++"
+)
 SAMPLE_ROWS = 2_000
 
 
@@ -64,12 +71,18 @@ class Column:
     @property
     def is_index(self) -> bool:
         unique = self.distinct == len(self.values) > 2
-        return is_index_name(self.name) or (unique and self.numeric)
+        is_time = self.numeric and self.mean_length >= 8
+        return is_index_name(self.name) or is_time or (unique and self.numeric)
+
+
+def sample_rows(rows: Sequence[Row]) -> list[Row]:
+    """Sample at random, since every nth row may miss a label."""
+    return sorted(random.Random(0).sample(rows, min(len(rows), SAMPLE_ROWS)))
 
 
 def sample_columns(names: Sequence[str], rows: Sequence[Row]) -> dict[int, Column]:
     """Sample the columns that are not empty, keyed by position."""
-    sample = [row.cells for row in rows[:: len(rows) // SAMPLE_ROWS + 1]]
+    sample = [row.cells for row in sample_rows(rows)]
     values = [[c[i] for c in sample if i < len(c) and c[i]] for i in range(len(names))]
     return {i: Column(name, values[i]) for i, name in enumerate(names) if values[i]}
 
@@ -77,7 +90,7 @@ def sample_columns(names: Sequence[str], rows: Sequence[Row]) -> dict[int, Colum
 def text_candidates(columns: dict[int, Column]) -> list[int]:
     """Find the columns that could be the text: one, unless the table is ambiguous."""
     textual = {i: column for i, column in columns.items() if not column.numeric}
-    if named := _match_names(textual, "text", _TEXT_NAMES):
+    if named := _match_names(textual, "text", _TEXT_NAMES, _TEXT_PATHS):
         return named
     not_labels = {i: c for i, c in textual.items() if not is_label_name(c.name)}
     free_text = {i: c for i, c in not_labels.items() if not c.categorical}
@@ -91,7 +104,7 @@ def text_candidates(columns: dict[int, Column]) -> list[int]:
 def label_candidates(columns: dict[int, Column], text: int) -> list[int]:
     """Find the columns that could be the label: none, one, or several if it is ambiguous."""
     others = {i: column for i, column in columns.items() if i != text}
-    if named := _match_names(others, "label", _LABEL_NAMES):
+    if named := _match_names(others, "label", _LABEL_NAMES, _LABEL_PATHS):
         return named
     others = {i: column for i, column in others.items() if not column.is_index}
     if repeating := [i for i, column in others.items() if column.categorical]:
@@ -99,10 +112,13 @@ def label_candidates(columns: dict[int, Column], text: int) -> list[int]:
     return [i for i, c in others.items() if len(c.values) < 10 and c.mean_length < 20]
 
 
-def _match_names(columns: dict[int, Column], best: str, pattern: re.Pattern[str]) -> list[int]:
+def _match_names(
+    columns: dict[int, Column], best: str, usual: re.Pattern[str], nested: re.Pattern[str]
+) -> list[int]:
     names = {i: name_key(re.sub(r" \(\d+\)$", "", c.name)) for i, c in columns.items()}
     exact = [i for i in names if names[i] == best]
-    return exact or [i for i in names if pattern.fullmatch(names[i])]
+    paths = [i for i, column in columns.items() if nested.fullmatch(column.name)]
+    return exact or [i for i in names if usual.fullmatch(names[i])] or paths
 
 
 def find_column(wanted: str, names: list[str], file: str) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from ssa_core.common import limits
 from ssa_core.common.errors import SSAError, quoted
@@ -25,7 +26,8 @@ def read_delimited(source: TableFile, text: str, suffix: str) -> Grid:
     elif declared and declared[1] not in "\"'\\":
         delimiter = declared[1]
     else:
-        delimiter = _detect_delimiter(sample, suffix)
+        if (delimiter := _detect_delimiter(sample, suffix)) in (None, "\t"):
+            _refuse_one_token_a_line(source, lines)
         if grid := read_labelled_lines(source, lines, sample, delimiter):
             return grid
     if delimiter is None:
@@ -45,6 +47,26 @@ def split_file_lines(source: TableFile, text: str) -> list[str]:
             f"{limits.TABLE_ROWS:,} rows. Split it, or take a sample."
         )
     return text.split("\n")
+
+
+def _refuse_one_token_a_line(source: TableFile, lines: list[str]) -> None:
+    """Detect CoNLL's layout: blocks of lines, each with a word and the same number of tags."""
+    top = [line.split(None, 20) for line in lines[:2_000] if not line.startswith("# ")]
+    cells = [
+        cell.strip() for line in lines[:2_000] if "\t" in line for cell in line.split("\t", 20)
+    ]
+    if sum(" " in cell for cell in cells) > len(cells) / 50:  # these are whole texts
+        return
+    gaps = sum(bool(line and not before) for before, line in pairwise(top))
+    counts = Counter(map(len, filter(None, top)))
+    for width, count in counts.most_common(1):
+        distinct = [len(set(c)) for c in zip(*(t for t in top if len(t) == width), strict=True)]
+        are_tags = distinct[-1] < min(max(distinct[:2]), count / 3)
+        if are_tags and 2 <= gaps <= count / 3 and count >= 0.75 * counts.total():
+            raise SSAError(
+                f"{source.name} has one token a line, as CoNLL files do, and a table needs a whole "
+                "text in each row. Join each text's tokens, or give the delimiter to read lines."
+            )
 
 
 def _parse_delimiter(delimiter: str) -> str | None:

@@ -7,27 +7,30 @@ import lzma
 import re
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import PurePath, PurePosixPath
+from functools import partial
+from pathlib import PurePath
 
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.tables.delimited import read_delimited
 from ssa_core.tables.grid import Grid, RowUnit, TableFile
-from ssa_core.tables.html_tables import read_markup
+from ssa_core.tables.html_tables import read_html
+from ssa_core.tables.isolation import run_isolated
 from ssa_core.tables.json_tables import read_json
+from ssa_core.tables.label_folders import NOT_DATA, read_label_folders
 from ssa_core.tables.parquet_arrow import read_columnar
 from ssa_core.tables.sheet_choice import choose_part, note_chosen_part
 from ssa_core.tables.workbook import read_workbook
-from ssa_core.text.charsets import decode
+from ssa_core.text.decoding import decode
 
-FORMAT_NAMES = "CSV, TSV, text, JSON, JSON Lines, xlsx, Parquet or Feather"
+FORMAT_NAMES = "CSV, TSV, text, JSON, JSON Lines, Excel, ods, Parquet or Feather"
 _COMPRESSIONS = {  # by magic bytes
     rb"\x1f\x8b": ("gzip", gzip),
     rb"BZh\d1AY": ("bzip2", bz2),
     rb"\xfd7zXZ": ("xz", lzma),
 }
 _UNSUPPORTED = {
-    rb"\xd0\xcf\x11\xe0": "an old or locked Excel or Word file",
     rb"%PDF": "a PDF",
     rb"\{\\rtf": "an RTF document",
     rb"SQLite format 3": "an SQLite database",
@@ -49,14 +52,13 @@ _UNSUPPORTED = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
     rb"version https://git-lfs": "a Git LFS pointer, and not the file itself",
 }
+_ZIPPED_WORKBOOKS = {"xl/workbook.xml": "xlsx", "xl/workbook.bin": "xlsb", "content.xml": "ods"}
 _UNSUPPORTED_ZIPS = {  # by a file that the archive contains
-    "xl/workbook.bin": "an xlsb workbook",
-    "content.xml": "an OpenDocument file, such as ods",
     "word/document.xml": "a Word document",
     "ppt/presentation.xml": "a PowerPoint file",
     "Index/Document.iwa": "an Apple Numbers or Pages file",
 }
-_NOT_DATA = re.compile(r"\.|readme|licen[cs]e|.*\.(md|pdf)$", re.IGNORECASE)
+_NOTES = re.compile(r"\.(md|pdf)$", re.IGNORECASE)
 _ARCHIVE_ERRORS = (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
@@ -73,6 +75,8 @@ def _read(source: TableFile, file_name: str, content: bytes, in_zip: bool = Fals
     content = _decompress(source, content)
     if content.startswith(b"PK\x03\x04"):
         return _read_zip(source, content, in_zip)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):  # also of Word, and of any locked workbook
+        return _read_workbook(source, content, "xls", len(content))
     if grid := read_columnar(source, content):
         return grid
     head = content[:100_000]
@@ -85,7 +89,7 @@ def _read(source: TableFile, file_name: str, content: bytes, in_zip: bool = Fals
     suffix = PurePath(re.sub(r"\.(gz|bz2|xz)$", "", file_name.lower())).suffix
     grid = (
         read_json(source, text, suffix)
-        or read_markup(source, text, suffix)
+        or read_html(source, text, suffix)
         or read_delimited(source, text, suffix)
     )
     grid.format, grid.encoding = f"{grid.format}, {encoding}", encoding
@@ -112,25 +116,41 @@ def _decompress(source: TableFile, content: bytes) -> bytes:
     return content
 
 
+def _read_workbook(source: TableFile, content: bytes, kind: str, size: int) -> Grid:
+    source.require_size(size)
+    parse = partial(read_workbook, source, content, kind)
+    return run_isolated(source, "workbook, or another kind of document", size, parse)
+
+
+def _path_of(member: zipfile.ZipInfo) -> str:
+    path = member.filename.replace("\\", "/")
+    with suppress(UnicodeError):  # macOS writes UTF-8 names without saying so
+        path = path.encode("cp437").decode()
+    return path
+
+
 def _read_zip(source: TableFile, content: bytes, in_zip: bool) -> Grid:
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
+        files = {
+            _path_of(each): each for each in archive.infolist() if _path_of(each)[-1:] not in "/"
+        }
         # zipfile never gives more than the sizes that an archive declares.
-        files = (each for each in archive.infolist() if each.filename and not each.is_dir())
-        sizes = {each.filename: each.file_size for each in files}
-        for name, kind in _UNSUPPORTED_ZIPS.items():
-            if name in sizes:
-                raise _unsupported(source, kind)
-        if any(name.startswith("xl/") for name in sizes):
-            source.require_size(sum(sizes.values()))
-            return read_workbook(source, content)
-        tables = {n: sizes[n] for n in sizes if not _NOT_DATA.match(PurePosixPath(n).name)}
+        sizes = {name: member.file_size for name, member in files.items()}
+        for name in sizes.keys() & _UNSUPPORTED_ZIPS:
+            raise _unsupported(source, _UNSUPPORTED_ZIPS[name])
+        kind = next((_ZIPPED_WORKBOOKS[name] for name in _ZIPPED_WORKBOOKS if name in sizes), None)
+        if kind or any(name.startswith("xl/") for name in sizes):
+            return _read_workbook(source, content, kind or "xlsx", sum(sizes.values()))
+        if grid := read_label_folders(source, sizes, lambda name: archive.read(files[name])):
+            return grid
+        tables = {n: sizes[n] for n in sizes if not NOT_DATA.search(n) and not _NOTES.search(n)}
         if in_zip or not tables:
             raise _unsupported(source, "a zip in a zip" if in_zip else "a zip with no table in it")
         is_single = len(tables) == 1  # then `source.sheet` names a sheet of that file
         chosen = next(iter(tables)) if is_single else choose_part(source, tables, "file")
         source.require_size(tables[chosen])
-        inner = archive.read(chosen)
+        inner = archive.read(files[chosen])
     except (*_ARCHIVE_ERRORS, RuntimeError) as error:
         raise SSAError(
             f"{source.name} is a damaged or locked zip file or workbook. Unpack or copy it again."

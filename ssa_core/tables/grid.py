@@ -20,7 +20,7 @@ class RowUnit(StrEnum):
 
     LINE = "line"  # of a text file
     ROW = "row"  # of a workbook, an HTML table or a program's lists
-    RECORD = "record"  # of a JSON document, Parquet or Arrow
+    RECORD = "record"  # of a JSON document, Parquet, Arrow or a folder
 
 
 class Row(NamedTuple):
@@ -58,7 +58,7 @@ class TableFile:
 
     name: str  # in quotes
     encoding: str | None = None
-    sheet: str | None = None  # of a workbook; or a split of a JSON file, or a file of a zip
+    sheet: str | None = None  # of a workbook; or a split of JSON, a file of a zip, or a folder
     delimiter: str | None = None
     max_bytes: int = field(default_factory=lambda: limits.TABLE_BYTES)
 
@@ -67,6 +67,13 @@ class TableFile:
             raise TooLarge(
                 f"{self.name} is larger than the limit of {self.max_bytes / 1e6:.0f} MB, "
                 "unpacked. Split it, or take a sample."
+            )
+
+    def require_rows(self, rows: int) -> None:
+        if rows > limits.TABLE_ROWS:
+            raise SSAError(
+                f"{self.name} has more than the limit of {limits.TABLE_ROWS:,} rows. "
+                "Split it, or take a sample."
             )
 
 
@@ -83,9 +90,7 @@ class Grid:
     sheets: list[str] = field(default_factory=list)  # the one that was read, then the others
     encoding: str = ""  # if it was read from text
     delimiter: str = ""  # if its lines were split at one
-    read_warnings: dict[str, str] = field(
-        default_factory=dict
-    )  # by the option that silences each warning
+    read_warnings: dict[str, str] = field(default_factory=dict)  # by the option that settles each
     uncomputed: dict[int, int] = field(default_factory=dict)  # column: row of a valueless formula
     # These are needed to write the table back as it came.
     typed: bool = False  # its format tells numbers from text
@@ -136,7 +141,7 @@ class Grid:
 
     def require_within_limits(self, columns: int = 0, spare: int = 0) -> None:
         skipped = len(self.skipped) + len(self.above_header)
-        self.require_rows(max(len(self.rows), skipped) - spare)
+        self.source.require_rows(max(len(self.rows), skipped) - spare)
         if columns > limits.TABLE_COLUMNS:
             raise SSAError(
                 f"{self.name} has more than the limit of {limits.TABLE_COLUMNS:,} columns. "
@@ -145,13 +150,6 @@ class Grid:
         # A workbook or a Parquet file stores a text once, however many rows have it.
         content_bytes = self.size - _ROW_OVERHEAD * len(self.rows)
         self.source.require_size(content_bytes // limits.TABLE_MEMORY_FACTOR)
-
-    def require_rows(self, rows: int) -> None:
-        if rows > limits.TABLE_ROWS:
-            raise SSAError(
-                f"{self.name} has more than the limit of {limits.TABLE_ROWS:,} rows. "
-                "Split it, or take a sample."
-            )
 
 
 def _pack(cells: list[str]) -> bytes:

@@ -1,12 +1,12 @@
 """Finding a table's header, and how wide its rows are meant to be."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Sequence, Set
 
 from ssa_core.tables.columns import (
     NUMBER,
     SAMPLE_ROWS,
+    Column,
     is_header_name,
     is_index_name,
     is_label_name,
@@ -50,61 +50,69 @@ def _take_header(grid: Grid, index: int) -> None:
     grid.header, grid.header_values = header.cells, header.values
     while len(grid.rows) > 1 and _continues_header(grid.rows, grid.header):
         grid.skipped.append(Skipped(grid.rows.pop(0).line, "part of the header"))
-    if grid.unit == RowUnit.LINE and _has_unnamed_index(header, grid.rows):
+    if grid.unit == RowUnit.LINE and _has_unnamed_index(header, grid.rows[:SAMPLE_ROWS]):
         grid.header, grid.header_values = ["", *header.cells], ["", *header.values]
 
 
 def _find_header_row(grid: Grid, width: int, hints: Sequence[str]) -> int | None:
-    rows = grid.rows
+    """The first full row is the header, unless it is plainly data or plainly a title."""
+    rows, wanted = grid.rows, {name_key(hint) for hint in hints if not hint.isdigit()} - {""}
     top = [row.cells for row in rows[:HEADER_SEARCH_ROWS]]
+    names = [_count_names(cells, wanted) for cells in top]
+    # A title that is merged across the table may be repeated in each cell.
+    full = [i for i, cells in enumerate(top) if len(set(cells) - {""}) > 1]
+    if width == 1 or not full:  # a list of texts, unless it starts with a column's name
+        starts = (i for i, row in enumerate(top[:3]) if _has_text_name(row, wanted) and top[1:])
+        at = next(starts, None)
+        # A name under a line of text is a text too, unless a gap makes that line a title.
+        is_text = at and grid.unit != RowUnit.ROW and rows[at].line not in grid.empty_before
+        return None if is_text else at
+    first = full[0]
     if _has_qualtrics_ids(rows[2:3]):
         return 0
-    wanted = {name_key(hint) for hint in hints if not hint.isdigit()}
-    full = [i for i, cells in enumerate(top) if sum(map(bool, cells)) >= min(width, 2)]
-    named = [
-        i for i in full if any(is_header_name(c) or name_key(c) in wanted for c in top[i] if c)
-    ]
-    if width == 1:
-        if not named or named[0] > 2 or len(rows) == 1:
-            return None
-        # A name under a line of text is a text too, unless a gap makes that line a title.
-        after_gap = grid.unit == RowUnit.ROW or rows[named[0]].line in grid.empty_before
-        return named[0] if named[0] == 0 or after_gap else None
-    # A title may have a column's name in it too, so the row with most of them goes first.
-    for at in sorted(named, key=lambda i: -_count_names(top[i])):
-        if at == full[0] or _count_names(top[at]) > 1 or _looks_like_header(rows[at:], width):
+    for at in sorted(full, key=lambda i: (-names[i], -min(len(top[i]), width))):
+        if names[at] > 1 or (names[at] and sum(_votes(rows[at:])) >= (0 if at == first else 1)):
             return at
-    candidates = takewhile(lambda at: _looks_like_header(rows[at:], width), full[:3])
-    return max(candidates, default=None)
+    for at in full[1:]:
+        votes, is_wider = _votes(rows[at:]), len(top[first]) < width <= len(top[at])
+        if sum(votes) > 0 and (is_wider or (min(votes) > 0 and "?" not in "".join(top[first]))):
+            return at
+        if len(top[at]) >= width:
+            break
+    return first if sum(_votes(rows[first:])) >= 0 else None
 
 
-def _count_names(cells: list[str]) -> int:
-    return sum(is_header_name(cell) or is_label_name(cell) for cell in cells)
-
-
-def _looks_like_header(rows: list[Row], width: int) -> bool:
-    """Tell whether the first row names the others: it stands over numbers, or other labels."""
+def _votes(rows: list[Row]) -> list[float]:
+    """Weigh whether each cell of the first row names its column, or (if negative) belongs in it."""
     cells = rows[0].cells
-    if not any(len(c.split()) > 4 or len(c) > 40 or c.endswith(tuple(".!。！")) for c in cells):
-        return next(_outlier_cells(rows, width), None) is not None
-    # A form's questions are as long as texts, so a long row needs more evidence to be a header.
-    outliers = list(_outlier_cells(rows, width))
-    return len(outliers) > 1 or any(len(c.split()) > 3 or c.endswith(("?", "？")) for c in outliers)
+    repeated = rows[0].packed if _count_names(cells) else None  # as where files were joined
+    others = [row for row in rows[1:] if row.packed != repeated]
+    return [
+        _vote(cells[i], below) for i, below in sample_columns(cells, others).items() if cells[i]
+    ]
 
 
-def _outlier_cells(rows: list[Row], width: int) -> Iterator[str]:
-    """Yield the first row's cells that are words over numbers, or labels that never recur."""
-    cells = rows[0].cells
-    for i, below in sample_columns([""] * min(width, len(cells)), rows[1:]).items():
-        if not cells[i] or len(below.values) < 3:
-            continue
-        if below.numeric:
-            if not NUMBER.fullmatch(cells[i]):
-                yield cells[i]
-        elif below.categorical and cells[i].casefold() not in map(str.casefold, below.values):
-            others = (row.cells[i].casefold() for row in rows[1:] if i < row.filled)
-            if cells[i].casefold() not in others:
-                yield cells[i]
+def _vote(cell: str, below: Column) -> float:
+    counts = Counter(map(str.casefold, below.values))
+    if below.numeric:
+        return -2 if NUMBER.fullmatch(cell) else 3
+    if cell.casefold() in counts:
+        return -3
+    if below.categorical and min(counts.values()) > 1:  # the only label that does not recur
+        return 3 if len(below.values) >= 20 else 1
+    if cell.endswith(tuple(".!。！")):
+        return -2
+    if len(cell.split()) > 3:
+        return 0 if cell.endswith(("?", ":")) and not below.values[0].endswith("?") else -1
+    return 0.5 if len(cell.encode()) < below.mean_length / 2 else 0
+
+
+def _has_text_name(cells: list[str], wanted: Set[str]) -> bool:
+    return any(is_header_name(cell) or name_key(cell[:300]) in wanted for cell in cells)
+
+
+def _count_names(cells: list[str], wanted: Set[str] = frozenset()) -> int:
+    return sum(_has_text_name([cell], wanted) or is_label_name(cell) for cell in cells)
 
 
 def _has_qualtrics_ids(rows: list[Row]) -> bool:
@@ -113,21 +121,16 @@ def _has_qualtrics_ids(rows: list[Row]) -> bool:
 
 def _continues_header(rows: list[Row], header: list[str]) -> bool:
     """Tell whether the first row continues the header, with a name spelt out or a merged cell."""
-    if _has_qualtrics_ids(rows[:2]):
-        return True
     cells = rows[0].cells
     repeats = any(a and name_key(a) == name_key(b) for a, b in zip(cells, header, strict=False))
-    return repeats and cells != header and _looks_like_header(rows, len(header))
+    return _has_qualtrics_ids(rows[:2]) or (repeats and cells != header and sum(_votes(rows)) > 0)
 
 
 def _has_unnamed_index(header: Row, rows: list[Row]) -> bool:
     """Detect R's layout, in which each row starts with a name that has no header."""
-    sample = rows[:SAMPLE_ROWS]
-    if not sample or is_index_name(header.cells[0]):
+    one_wider = all(row.width == header.width + 1 for row in rows)
+    if not (one_wider and any(row.filled == row.width for row in rows)):
         return False
-    one_wider = all(row.width == header.width + 1 for row in sample)
-    if not (one_wider and any(row.filled == row.width for row in sample)):
-        return False
-    names = {row.cells[0] for row in sample}
+    names = {row.cells[0] for row in rows}
     plain = all(len(name) < 40 and " " not in name and name.isascii() for name in names)
-    return plain and len(names) == len(sample)
+    return plain and len(names) == len(rows) and not is_index_name(header.cells[0])

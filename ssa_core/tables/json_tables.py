@@ -2,20 +2,17 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from functools import partial
 from typing import Any
 
-from ssa_core.common import limits
 from ssa_core.common.errors import SSAError
 from ssa_core.tables.columns import is_header_name, is_label_name
 from ssa_core.tables.delimited import split_file_lines
 from ssa_core.tables.grid import Grid, RowUnit, TableFile
-from ssa_core.tables.sheet_choice import choose_part, note_chosen_part
+from ssa_core.tables.sheet_choice import SPLITS, choose_part, note_chosen_part
 from ssa_core.text.normalise import replace_surrogates
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
-_SPLITS = {"train", "dev", "val", "valid", "validation", "test"}
-_parse = partial(json.loads, strict=False, parse_constant=lambda _: None)
+_parse = json.JSONDecoder(strict=False, parse_constant=lambda _: None).decode
 
 
 def read_json(source: TableFile, text: str, suffix: str) -> Grid | None:
@@ -43,29 +40,35 @@ def read_json(source: TableFile, text: str, suffix: str) -> Grid | None:
 
 
 def _read_document(source: TableFile, document: Any) -> Grid:
-    grid, splits = Grid(source, "JSON", unit=RowUnit.RECORD, typed=True), _find_splits(document)
-    if not splits:
-        return _fill_grid(grid, enumerate(_extract_records(document), start=1))
-    sizes = {replace_surrogates(name): len(rows) for name, rows in splits.items()}
-    chosen = choose_part(source, sizes, "split")
-    rows = next(rows for name, rows in splits.items() if replace_surrogates(name) == chosen)
-    return note_chosen_part(_fill_grid(grid, enumerate(rows, start=1)), chosen, sizes, "split")
+    grid = Grid(source, "JSON", unit=RowUnit.RECORD, typed=True)
+    if not (splits := dict(_find_splits(grid, document))):
+        return _fill_grid(grid, enumerate(_extract_records(grid, document), start=1))
+    sizes = {name: len(rows) for name, rows in splits.items()}
+    chosen = choose_part(source, sizes, "split") if len(sizes) > 1 or len(document) == 1 else None
+    _fill_grid(grid, enumerate(splits[chosen or next(iter(splits))], start=1))
+    return note_chosen_part(grid, chosen, sizes, "split") if chosen else grid
 
 
-def _find_splits(document: Any) -> dict[str, list[Any]]:
-    """Return each split's rows, if a document has tables under names such as train and test."""
-    if not isinstance(document, dict) or {"columns", "data"} <= document.keys():
-        return {}
-    if any(map(is_header_name, document)):  # these are columns
-        return {}
-    named = not _SPLITS.isdisjoint(map(str.lower, document))
-    splits = {
-        name: _extract_records(part)
-        for name, part in document.items()
-        if (part and isinstance(part, list) and isinstance(part[0], list | dict))
-        or (named and isinstance(part, list | dict))
-    }
-    return splits if len(splits) > 1 or (splits and len(document) == 1) else {}
+def _find_splits(grid: Grid, document: Any, path: str = "") -> Iterator[tuple[str, list[Any]]]:
+    """Find the tables inside a document, such as train and test, or a web service's hits.hits."""
+    if not isinstance(document, dict) or _is_pandas_split(document) or path.count(".") > 3:
+        return
+    if any(is_header_name(key) and not _is_table(value) for key, value in document.items()):
+        return  # these are columns
+    for key, part in document.items():
+        name = replace_surrogates(path + key)
+        if _is_table(part) or (key.lower() in SPLITS and isinstance(part, list | dict)):
+            yield name, _extract_records(grid, part)
+        elif not key.isdigit():
+            yield from _find_splits(grid, part, f"{name}.")
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], list | dict)
+
+
+def _is_pandas_split(document: dict[str, Any]) -> bool:
+    return all(isinstance(document.get(key), list) for key in ("columns", "data"))
 
 
 def _parse_lines(text: str, grid: Grid) -> Iterator[tuple[int, Any]]:
@@ -77,23 +80,16 @@ def _parse_lines(text: str, grid: Grid) -> Iterator[tuple[int, Any]]:
                 grid.skip(number, "not valid JSON")
 
 
-def _extract_records(document: Any) -> list[Any]:
+def _extract_records(grid: Grid, document: Any) -> list[Any]:
     """Extract a document's rows, from the shapes that pandas and web services write."""
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
     lists = {key: value for key, value in document.items() if isinstance(value, list)}
-    if {"columns", "data"} <= lists.keys():
-        header, rows = lists["columns"], lists["data"]
-        if _is_custom_index(index := lists.get("index", [])) and len(index) == len(rows):
-            rows = [
-                [*row, key] if isinstance(row, list) else row
-                for row, key in zip(rows, index, strict=True)
-            ]
-            header = [*header, "index"]
-        return [header, *rows]
-    tables = [rows for rows in lists.values() if rows and isinstance(rows[0], dict)]
-    if len(tables) == 1:
-        return tables[0]
+    if _is_pandas_split(document):
+        header, rows, index = lists["columns"], lists["data"], lists.get("index", [])
+        if _is_custom_index(index) and len(index) == len(rows) and _all_are(list, rows):
+            return [[*header, "index"], *([*r, i] for r, i in zip(rows, index, strict=True))]
+        return [header, *rows] if _all_are(str | int, header) else rows
     texts = [each for each in lists.values() if each[1:] and isinstance(each[0], str)]
     if document.keys() == {"name", "index", "data"} and "data" in lists:  # a Series
         return lists["data"]
@@ -103,43 +99,40 @@ def _extract_records(document: Any) -> list[Any]:
         return list(document.values())
     if len(lists) == len(document) and len({len(column) for column in lists.values()}) == 1:
         return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
-    if document and all(isinstance(value, dict) for value in document.values()):
-        inner = dict.fromkeys(key for value in document.values() for key in value)
-        if not _is_keyed_by_column(list(document), list(inner)):
-            return _rows_with_index(document)
-        by_key: dict[str, dict[str, Any]] = {key: {} for key in inner}
+    if not _all_are(dict, document.values()):
+        return [document]
+    inner = list(dict.fromkeys(key for value in document.values() for key in value))
+    if _is_keyed_by_column(list(document), inner):
+        grid.source.require_rows(len(inner))
+        by_key: dict[str, Any] = {key: {} for key in inner}
         for name, column in document.items():
             for key, value in column.items():
                 by_key[key][name] = value
-        return _rows_with_index(by_key)
-    return [document]
+        document = by_key
+    if _is_custom_index(document) and not any("index" in row for row in document.values()):
+        return [row | {"index": key} for key, row in document.items()]
+    return list(document.values())
+
+
+def _all_are(kind: Any, values: Iterable[object]) -> bool:
+    return all(isinstance(value, kind) for value in values)
 
 
 def _is_keyed_by_column(outer: list[str], inner: list[str]) -> bool:
-    if len(outer) > limits.TABLE_COLUMNS:
-        return False
-    if all(key.isdigit() for key in inner):
-        return True
-    outer_named = any(map(is_header_name, outer))
-    inner_named = any(map(is_header_name, inner[: limits.TABLE_COLUMNS]))
-    return outer_named if outer_named != inner_named else len(outer) < len(inner)
+    outer_named, inner_named = (any(map(is_header_name, keys[:1_000])) for keys in (outer, inner))
+    by_name = outer_named if outer_named != inner_named else len(outer) < len(inner)
+    return by_name or all(key.isdigit() for key in inner)
 
 
 def _is_custom_index(index: Iterable[object]) -> bool:
     return any(str(key) != str(number) for number, key in enumerate(index))
 
 
-def _rows_with_index(rows: dict[str, dict[str, Any]]) -> list[Any]:
-    if not _is_custom_index(rows) or any("index" in row for row in rows.values()):
-        return list(rows.values())
-    return [row | {"index": key} for key, row in rows.items()]
-
-
 def _fill_grid(grid: Grid, records: Iterable[tuple[int, Any]]) -> Grid:
     columns = _KeyColumns()
     for number, record in records:
         if isinstance(record, dict):
-            record = columns.row_of(_lift_nested_text(record))
+            record = columns.row_of(record)
         elif not isinstance(record, list):
             record = [record]
         grid.require_within_limits(len(record))
@@ -148,14 +141,6 @@ def _fill_grid(grid: Grid, records: Iterable[tuple[int, Any]]) -> Grid:
         grid.keep_empty_rows()
     grid.header = columns.names or None
     return grid
-
-
-def _lift_nested_text(record: dict[str, Any]) -> dict[str, Any]:
-    """Labelling tools keep the text one level down, as in {"data": {"text": …}}."""
-    inner = [value for value in record.values() if isinstance(value, dict) and "text" in value]
-    if len(inner) != 1 or "text" in record or _has_text(record):
-        return record
-    return record | {"text": inner[0]["text"]}
 
 
 def _has_text(record: dict[str, Any]) -> bool:

@@ -1,26 +1,20 @@
 """Parquet, and Arrow's files and streams, of which Feather is one."""
 
 import json
-import subprocess
-import sys
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ssa_core.common.errors import SSAError
 from ssa_core.tables.grid import Grid, RowUnit, TableFile
+from ssa_core.tables.isolation import run_isolated
 from ssa_core.tables.json_tables import cell_text
 
 _PARQUET, _ARROW_STREAM = b"PAR1", b"\xff" * 4  # magic bytes
 _FORMATS = {_PARQUET: "Parquet", b"ARROW1": "Feather", b"FEA1": "Feather", _ARROW_STREAM: "Arrow"}
 _FRAME_MAGIC = (0x184D2204, 0xFD2FB528)  # of LZ4 and Zstandard
-_COUNT_SCRIPT = """
-import sys, pyarrow, pyarrow.parquet
-about = pyarrow.parquet.read_metadata(pyarrow.BufferReader(sys.stdin.buffer.read()))
-groups = map(about.row_group, range(about.num_row_groups))
-print(sum(group.column(i).num_values for group in groups for i in range(about.num_columns)))
-"""
 
 
 def read_columnar(source: TableFile, content: bytes) -> Grid | None:
@@ -38,9 +32,9 @@ def read_columnar(source: TableFile, content: bytes) -> Grid | None:
         grid.require_within_limits(len(grid.header))
         names = [_label_names(schema, name) for name in schema.names]
         for batch in batches:
-            grid.require_rows(line + batch.num_rows)
+            grid.source.require_rows(line + batch.num_rows)
             for scalars in zip(*batch.columns, strict=True):  # lazily: a text may be shared
-                values = [scalar.as_py() for scalar in scalars]
+                values = list(map(_to_python, scalars))
                 texts = zip(names, map(cell_text, values), strict=True)
                 cells = (label_names.get(text, text) for label_names, text in texts)
                 line += 1
@@ -51,27 +45,47 @@ def read_columnar(source: TableFile, content: bytes) -> Grid | None:
     return grid
 
 
+def _to_python(scalar: Any) -> Any:
+    """Convert a value. A time that Python cannot hold, as after the year 9999, becomes text."""
+    try:
+        return scalar.as_py()
+    except (OverflowError, ValueError):
+        import pyarrow as pa
+
+        if pa.types.is_temporal(scalar.type):
+            return pa.array([scalar]).to_string(skip_new_lines=True)[1:-1]
+        if isinstance(scalar, pa.StructScalar):
+            return {name: _to_python(scalar[name]) for name in scalar}
+        if isinstance(scalar, pa.ListScalar):
+            return list(map(_to_python, scalar.values))
+        raise
+
+
 def _open_parquet(grid: Grid, content: bytes) -> tuple[Any, Iterable[Any]]:
     import pyarrow as pa
     from pyarrow.parquet import ParquetFile
 
     metadata = ParquetFile(pa.BufferReader(content)).metadata
-    grid.require_rows(metadata.num_rows)
+    grid.source.require_rows(metadata.num_rows)
     grid.require_within_limits(metadata.num_columns)
     groups = (metadata.row_group(group) for group in range(metadata.num_row_groups))
     grid.source.require_size(sum(group.total_byte_size for group in groups))
     columns = [metadata.schema.column(column) for column in range(metadata.num_columns)]
     if any(column.max_repetition_level for column in columns):  # lists can hold any number
-        grid.source.require_size(_count_values(content))
+        count = run_isolated(grid.source, "Parquet file", len(content), partial(_count, content))
+        grid.source.require_size(count)
     flat = [column.path for column in columns if column.path == column.name]
     file = ParquetFile(pa.BufferReader(content), read_dictionary=flat)
     return file.schema_arrow, file.iter_batches(2_000, use_threads=False)
 
 
-def _count_values(content: bytes) -> int:
-    """Count in a subprocess, since pyarrow aborts if a column's metadata is damaged."""
-    command = [sys.executable, "-P", "-c", _COUNT_SCRIPT]
-    return int(subprocess.run(command, input=content, capture_output=True).stdout)
+def _count(content: bytes) -> int:
+    """Count a Parquet file's values. pyarrow aborts here if a column's metadata is damaged."""
+    from pyarrow import BufferReader, parquet
+
+    about = parquet.read_metadata(BufferReader(content))
+    groups = map(about.row_group, range(about.num_row_groups))
+    return sum(group.column(i).num_values for group in groups for i in range(about.num_columns))
 
 
 def _open_arrow(grid: Grid, content: bytes) -> tuple[Any, Iterable[Any]]:

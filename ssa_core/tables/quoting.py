@@ -102,5 +102,5 @@ def parse_records(lines: list[str], dialect: Dialect) -> Iterator[CsvRecord]:
 
 def _are_separate_rows(spanned: list[str], width: int, labels: set[str]) -> bool:
     """Detect whole rows between two stray quotes: many programs write TSV with no quoting."""
-    rows = [line.split("\t") for line in spanned]
-    return len(rows) > 1 and all(len(row) == width and labels.intersection(row) for row in rows)
+    rows = [line.split("\t") for line in spanned if line]
+    return len(rows) > 1 and all(len(row) >= width and labels.intersection(row) for row in rows)

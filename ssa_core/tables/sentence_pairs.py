@@ -21,7 +21,10 @@ def holds_text(column: Column) -> bool:
     if is_pair_column(column.name):
         return True
     prose = sum(bool(_PROSE.search(value[:200])) for value in column.values)
-    return prose > len(column.values) / 2 and not column.categorical
+    is_constant = column.distinct == 1 < len(column.values)
+    return prose > len(column.values) / 2 and not (
+        column.categorical or column.numeric or is_constant
+    )
 
 
 def unread_text_warning(text_column: str, others: Sequence[str]) -> str:

@@ -6,26 +6,22 @@ from pathlib import PurePosixPath
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.tables.grid import Grid, TableFile
 
+SPLITS = {"train", "dev", "val", "valid", "validation", "test"}
 _MAX_LISTED = 12
 
 
-def choose_part(
-    source: TableFile, sizes: Mapping[str, int], kind: str, prefer_train: bool = True
-) -> str:
+def choose_part(source: TableFile, sizes: Mapping[str, int], kind: str) -> str:
     """Choose the part asked for, by name or number from 1; or else `train`, or the longest."""
     names = list(sizes)
     if (wanted := source.sheet) is None:
         for_training = (name for name in names if PurePosixPath(name).stem.lower() == "train")
-        longest = max(names, key=sizes.__getitem__)
-        return next(for_training, longest) if prefer_train else longest
+        return next(for_training, max(names, key=sizes.__getitem__))
     by_number = {str(number): name for number, name in enumerate(names, start=1)}
     by_case = {name.casefold(): name for name in names}
-    if wanted in sizes:
-        return wanted
-    if found := by_case.get(wanted.casefold()) or by_number.get(wanted):
+    if found := wanted if wanted in sizes else (by_number | by_case).get(wanted.casefold()):
         return found
     raise SSAError(
-        f"{source.name} has no {kind} {quoted(wanted)}. Choose one of: {_format_names(names)}."
+        f"{source.name} has no {kind} {quoted(wanted)}. Choose one of: {format_names(names)}."
     )
 
 
@@ -33,15 +29,15 @@ def note_chosen_part(grid: Grid, chosen: str, sizes: Mapping[str, int], kind: st
     """Record in the grid which part was read, and which were not."""
     if others := [name for name in sizes if name != chosen and sizes[name]]:
         grid.sheets = [chosen, *others]
-        grid.format += f", the {kind} {quoted(chosen)} and not {_format_names(others)}"
+        grid.format += f", the {kind} {quoted(chosen)} and not {format_names(others)}"
         if grid.source.sheet is None:
             grid.read_warnings["sheet"] = (
                 f"Only the {kind} {quoted(chosen)} of {grid.name} is read, and not "
-                f"{_format_names(others)}. You can choose another."
+                f"{format_names(others)}. You can choose another."
             )
     return grid
 
 
-def _format_names(names: list[str]) -> str:
+def format_names(names: list[str]) -> str:
     more = f" and {len(names) - _MAX_LISTED:,} more" if len(names) > _MAX_LISTED else ""
     return ", ".join(map(quoted, names[:_MAX_LISTED])) + more

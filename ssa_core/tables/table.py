@@ -4,15 +4,17 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from ssa_core.common import limits
 from ssa_core.common.errors import SSAError, quoted
-from ssa_core.tables import columns, sentence_pairs
+from ssa_core.tables import columns, nested, sentence_pairs
 from ssa_core.tables.formats import read_grid
 from ssa_core.tables.grid import Grid, Row, RowUnit, Skipped, TableFile
 from ssa_core.tables.header import extract_header
+from ssa_core.tables.label_folders import read_folder
 from ssa_core.tables.labels import match_spellings, multi_label_warning, unify_spellings
 from ssa_core.text.tokens import is_blank
 
@@ -72,6 +74,8 @@ class Sheet:
         self.grid = grid
         self.names, self._width = extract_header(grid, [hint for hint in hints if hint])
         self._columns = columns.sample_columns(self.names[: self._width], grid.rows)
+        # What can be chosen: the columns, and then the paths inside any nested values.
+        self.fields = nested.add_fields(self.names, self._columns, grid.rows if grid.typed else [])
         # A column of formulas without values gets a placeholder, so that no other is chosen for it.
         for i in grid.uncomputed.keys() & range(self._width):
             self._columns.setdefault(i, columns.Column(self.names[i], ["=?"] * 9))
@@ -87,30 +91,39 @@ class Sheet:
         return named if len(named) == 1 else self._prefer_uncomputed(found, columns.is_header_name)
 
     def label_candidates(self, text: str) -> list[str]:
-        found = columns.label_candidates(self._columns, self.names.index(text))
+        found = columns.label_candidates(self._columns, self.fields.index(text))
+        if self._verdict is not None:  # Prodigy may ask about one label, or offer several
+            varied = {c.name for c in self._columns.values() if c.distinct > 1}
+            return [next((name for name in ("accept", "label") if name in varied), "answer")]
         names = self._prefer_uncomputed(found, columns.is_label_name)
         return [name for name in names if name != text]
 
+    @cached_property
+    def _verdict(self) -> int | None:
+        """The column in which Prodigy says whether a row's label was accepted."""
+        return self.names.index("answer") if {"answer", "_task_hash"} <= {*self.names} else None
+
     def _prefer_uncomputed(self, found: list[int], is_named: Callable[[str], bool]) -> list[str]:
         """Prefer a column of valueless formulas to one that was found only by its content."""
-        if not any(is_named(self.names[i]) for i in found):
+        if not any(is_named(self.fields[i]) for i in found):
             found = [i for i in self.grid.uncomputed if i in self._columns] or found
-        return [self.names[i] for i in found]
+        return [self.fields[i] for i in found]
 
     def table(self, text_column: str, *label_columns: str, unlabelled: bool = False) -> Table:
         """Extract texts and labels. A row with no label at all is skipped, unless `unlabelled`."""
         grid = self.grid
         if text_column in label_columns:
             raise SSAError(f"{quoted(text_column)} cannot be both text and label. Choose another.")
-        text = self.names.index(text_column)
-        labels = {name: self.names.index(name) for name in label_columns}
+        text = self.fields.index(text_column)
+        labels = {name: self.fields.index(name) for name in label_columns}
         self._require_computed([text, *labels.values()])
         rows, texts, skipped = [], [], [*grid.above_header, *grid.skipped]
         targets: dict[str, list[str]] = {name: [] for name in labels}
         required = [] if unlabelled else list(labels.values())
         for row in grid.rows:
             cells = self._cells(row, text)
-            if reason := self._skip_reason(row, cells, text, required):
+            reason = self._flatten(row, cells, [text, *labels.values()])
+            if reason := reason or self._skip_reason(row, cells, text, required):
                 skipped.append(Skipped(row.line, reason))
                 continue
             rows.append(row)
@@ -146,7 +159,19 @@ class Sheet:
         cells = row.cells
         if text == self._width - 1 and row.filled <= len(self.names) and self._overflows(row, text):
             cells[text] = ",".join(map(str, row.values[text : row.filled])).strip()
-        return cells + [""] * (len(self.names) - len(cells))
+        return cells + [""] * (len(self.fields) - len(cells))
+
+    def _flatten(self, row: Row, cells: list[str], chosen: list[int]) -> str | None:
+        """Put plain values in the chosen cells that are nested, or return why that cannot be."""
+        could_be = [i for i in chosen if i >= len(self.names) or cells[i].startswith(("[", "{"))]
+        values = dict(zip(self.names, row.values, strict=False)) if could_be else {}
+        for i in could_be:
+            if i >= len(self.names) or nested.is_nested(values.get(self.names[i])):
+                try:
+                    cells[i] = nested.plain_value(values, self.fields[i], is_text=i == chosen[0])
+                except SSAError as error:
+                    return str(error)
+        return None
 
     def _overflows(self, row: Row, text: int) -> bool:
         """Tell whether cells beyond the usual width are the rest of a text that had no quotes."""
@@ -160,6 +185,9 @@ class Sheet:
             return "the header again"
         if is_blank(cells[text]):
             return "no text"
+        verdict = cells[self._verdict] if self._verdict is not None and labels else "accept"
+        if verdict == "ignore" or (verdict != "accept" and self._verdict not in labels):
+            return f'its "answer" is {quoted(verdict)}'
         return "no label" if labels and all(is_blank(cells[i]) for i in labels) else None
 
     def _require_computed(self, chosen: list[int]) -> None:
@@ -173,15 +201,18 @@ class Sheet:
 
 
 def read_sheet(path: Path, hints: Iterable[str | None] = (), **options: Any) -> Sheet:
-    """Read a file. `hints` are column names that the user expects; `options` go to `TableFile`."""
+    """Read a file or folder. `hints` are expected column names; `options` go to `TableFile`."""
+    source = TableFile(quoted(path.name or path), **options)
     try:
+        if path.is_dir():
+            return Sheet(read_folder(source, path))
         with path.open("rb") as file:
             size = path.stat().st_size or limits.TABLE_BYTES  # a pipe has none
             content = file.read(min(size, limits.TABLE_BYTES) + 1)
     except OSError as error:
-        message = f"Could not read {quoted(path, 200)}: {error.strerror}. Check the path."
-        raise SSAError(message) from error
-    return Sheet(read_grid(path.name, content, TableFile(quoted(path.name), **options)), hints)
+        name = quoted(error.filename or path, 200)
+        raise SSAError(f"Could not read {name}: {error.strerror}. Check the path.") from error
+    return Sheet(read_grid(path.name, content, source), hints)
 
 
 def read_table(
@@ -198,7 +229,7 @@ def read_table(
     given = list(label_columns or [])
     sheet = read_sheet(path, (text_column, *given, *targets), **options)
     labels = [_resolve(sheet, each) for each in given] or list(
-        match_spellings(sheet.names, targets)
+        match_spellings(sheet.fields, targets)
     )
     text = find_text_column(sheet, text_column, *labels)
     if not labels:
@@ -217,7 +248,7 @@ def find_text_column(sheet: Sheet, given: str | None, *labels: str) -> str:
 
 
 def _resolve(sheet: Sheet, given: str) -> str:
-    return sheet.names[columns.find_column(given, sheet.names, sheet.grid.name)]
+    return sheet.fields[columns.find_column(given, sheet.fields, sheet.grid.name)]
 
 
 def _require_unambiguous(sheet: Sheet, role: str, candidates: list[str]) -> None:

@@ -11,7 +11,6 @@ TEXTS = [
     ("cp949", ["방이 깨끗하고 직원이 친절했어요", "음식이 너무 늦게 나왔습니다"]),
     ("euc-jp", JAPANESE),
     ("shift-jis", JAPANESE),
-    ("shift-jis", ["とても美味しかったです"]),
     ("iso-2022-jp", JAPANESE),
     ("cp1250", POLISH),
     ("cp1250", ["Polévka byla výborná a číšník příjemný", "Už sem nikdy nepůjdu"]),
@@ -38,6 +37,35 @@ def test_an_older_encoding_is_guessed_rightly_and_can_be_given(read, encoding, t
     assert pairs(guessed) == pairs(given) == rows_of(texts)
     assert "encoding" in guessed.read_warnings or content.isascii()
     assert given.read_warnings == {}
+
+
+@pytest.mark.parametrize(
+    ("encoding", "content"),
+    [
+        ("shift-jis", "text\nとても美味しかったです"),
+        ("gbk", "text\nIt wasn’t bad\nIt’s poor"),
+        ("cp1252", "text\rThe café was “lovely”"),
+    ],
+)
+def test_too_little_to_tell_by_gets_a_warning_that_shows_the_reading(read, encoding, content):
+    guessed = read(content.encode(encoding))
+    assert guessed.texts[0][-3:] in guessed.read_warnings["encoding"]
+    assert read(content.encode(encoding), encoding=encoding).texts == content.splitlines()[1:]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_whole_file_decides_and_not_its_start(read, encoding):
+    last = "The café wasn’t “cheap”"
+    assert (
+        read(("A plain line. " * 20_000 + f"\n{last}").encode(encoding), "t.txt").texts[1] == last
+    )
+
+
+def test_damaged_utf_8_is_never_read_without_a_word(read):
+    content = "text\né é é é\nok\n".encode() + b"\xff"
+    assert "encoding" in read(content).read_warnings
+    with pytest.raises(SSAError, match="UTF-8, but line 4"):
+        read(content, encoding="utf-8")
 
 
 def test_a_given_encoding_wins_over_the_guess(read):

@@ -110,6 +110,26 @@ def test_typed_cells_survive_ssa_predict(ssa, tmp_path):
     assert first[:6] == ("Fine", 1.5, True, when, "2025-05-04 10:30:00+00:00", '["a"]')
 
 
+@pytest.mark.parametrize("write", [parquet.write_table, feather.write_feather])
+def test_a_time_that_python_cannot_hold_spoils_no_file(read, write):
+    times = pa.array([0, 253_402_300_800_000], pa.timestamp("ms"))
+    nested = {"all": pa.ListArray.from_arrays([0, 1, 2], times)}
+    nested["about"] = pa.StructArray.from_arrays([times], ["until"])
+    table = pa.table({"text": ["Fine", "Poor"], "label": ["a", "b"], "until": times} | nested)
+    found = read(to_bytes(write, table))
+    assert pairs(found) == [("Fine", "a"), ("Poor", "b")]
+    assert all("10000-01-01" in cell for cell in found.rows[1].cells[2:])
+
+
+def test_html_keeps_its_cells_as_text_under_a_merged_title(read):
+    rows = [("007", "NA"), ("1,000", "TRUE"), ("Café &amp; bar", "1.50")]
+    cells = "".join(f"<tr><td>{a}<td>{b}" for a, b in [("Text", "Verdict"), *rows])
+    html = f'<?xml version="1.0" encoding="latin-1"?><table><tr><th colspan="2">Reviews{cells}'
+    table = read(html, "t.xls", label_columns=["2"])
+    assert pairs(table) == [*rows[:2], ("Café & bar", "1.50")]
+    assert table.skipped == [(1, "above the header")]
+
+
 def sqlite_bytes():
     connection = sqlite3.connect(":memory:")
     connection.execute("create table t (text)")
@@ -123,8 +143,8 @@ def sqlite_bytes():
         (sqlite_bytes(), "SQLite"),
         (to_bytes(FRAME.iloc[[3, 5]].to_stata, version=118), "Stata"),
         (tarfile.TarInfo("t.csv").tobuf(), "tar archive"),
-        (zipped(**{"content.xml": b"<a/>"}), "OpenDocument"),
-        (zipped(**{"xl/workbook.bin": b""}), "xlsb"),
+        (zipped(**{"content.xml": b"<a/>"}), "another kind of document"),
+        (zipped(**{"word/document.xml": b""}), "Word document"),
         (zipped(**{"a.zip": zipped(t=CSV)}), "a zip in a zip"),
         (b"% notes\n@RELATION reviews\n", "ARFF"),
         (b'<?xml version="1.0"?><reviews><review>Fine</review></reviews>', "XML with no table"),
