@@ -103,7 +103,7 @@ def _vote(cell: str, below: Column) -> float:
     if cell.endswith(tuple(".!。！")):
         return -2
     if len(cell.split()) > 3:
-        return 0 if cell.endswith(("?", ":")) and not below.values[0].endswith("?") else -1
+        return 1 if cell.endswith(("?", ":")) and not below.values[0].endswith("?") else -1
     return 0.5 if len(cell.encode()) < below.mean_length / 2 else 0
 
 

@@ -4,6 +4,7 @@ import io
 import re
 from collections import defaultdict
 from functools import partial
+from typing import Any
 
 from ssa_core.common.errors import SSAError
 from ssa_core.tables.grid import Grid, RowUnit, TableFile
@@ -27,7 +28,7 @@ def read_html(source: TableFile, text: str, suffix: str) -> Grid | None:
 def _read_first_table(source: TableFile, html: bytes) -> Grid:
     import pandas as pd
 
-    read = partial(pd.read_html, flavor="lxml", encoding="utf-8", displayed_only=False)
+    read: Any = partial(pd.read_html, flavor="lxml", encoding="utf-8", displayed_only=False)
     as_text: defaultdict[int, type] = defaultdict(lambda: str)
     first, *others = read(
         io.BytesIO(html), converters=as_text, thousands=None, keep_default_na=False

@@ -12,6 +12,7 @@ from ssa_core.tables.sheet_choice import SPLITS, choose_part, format_names, note
 from ssa_core.text.decoding import decode
 
 NOT_DATA = re.compile(r"(^|/)((\.|readme|licen[cs]e)[^/]*|thumbs\.db|desktop\.ini)$", re.I)
+_TEXT = re.compile(r"|\.(txt|text|md|eml|\d+|[\da-f]{8,})", re.I)  # mail is named by numbers
 _TABLE = re.compile(r"\.([ct]sv|jsonl?|ndjson|xls.?|ods|parquet|feather|arrow|gz|bz2|xz)$", re.I)
 
 
@@ -41,11 +42,12 @@ def read_label_folders(
     by_split = defaultdict(list)
     for name, path in zip(names, map(PurePosixPath, names), strict=True):
         is_split = not SPLITS.isdisjoint((path.stem.lower(), path.parent.name.lower()))
-        if path.parent.name and not is_split and not _TABLE.search(name):
+        if path.parent.name and not is_split and _TEXT.fullmatch(path.suffix):
             by_split[str(path.parent.parent)].append(name)
     # One file in each subfolder is more likely a table of lines than a text.
     counts = {s: len(f) for s, f in by_split.items() if 1 < len(set(map(_label_of, f))) < len(f)}
-    if not counts or source.sheet in sizes:
+    tables = sum(bool(_TABLE.search(name)) for name in names)
+    if sum(counts.values()) <= 5 * tables or source.sheet in sizes:  # a table, with a few notes
         return None
     chosen = choose_part(source, counts, "folder")
     source.require_rows(counts[chosen])

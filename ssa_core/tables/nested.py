@@ -18,7 +18,8 @@ def is_nested(value: object) -> bool:
 
 def add_fields(names: list[str], columns: dict[int, Column], rows: Sequence[Row]) -> list[str]:
     """Replace the samples of JSON in `columns` by what is inside it, and return all the names."""
-    found, parents = defaultdict(list), set()
+    found: dict[str, list[str]] = defaultdict(list)
+    parents: set[int] = set()
     for row in sample_rows(rows):
         values = row.values
         parents |= {i for i, value in enumerate(values) if is_nested(value)}

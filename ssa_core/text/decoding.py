@@ -10,7 +10,7 @@ from ssa_core.common.errors import SSAError, quoted
 LEGACY_ENCODINGS = [  # those that can be guessed
     *(f"Windows-{page}" for page in range(1250, 1259)),
     *("GB18030", "Big5-HKSCS", "CP949", "CP932", "EUC-JIS-2004", "ISO-2022-JP-2"),
-    *("Mac-Roman", "ISO-8859-2", "KOI8-R", "CP850", "CP866", "CP874"),
+    *("Mac-Roman", "ISO-8859-1", "ISO-8859-2", "KOI8-R", "CP850", "CP866", "CP874"),
 ]
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _NAMES = {codecs.lookup(name).name: name for name in LEGACY_ENCODINGS} | {"ascii": "UTF-8"}

@@ -1,6 +1,7 @@
 import pytest
 
 from ssa_core import SSAError
+from tests.helpers import ROOT
 from tests.tables.helpers import HEADER, delimited, pairs
 
 POLISH = ["Pyszne pierogi, gorąco polecam", "Kelner był niemiły", "Świeże ciasto i cicha sala"]
@@ -59,6 +60,12 @@ def test_the_whole_file_decides_and_not_its_start(read, encoding):
     assert (
         read(("A plain line. " * 20_000 + f"\n{last}").encode(encoding), "t.txt").texts[1] == last
     )
+
+
+def test_english_with_one_accent_is_read_as_windows_1252(read):
+    content = (ROOT / "app/sample-reviews.csv").read_text("utf-8").encode("ascii", "ignore")
+    table = read(content + "A café,positive,food".encode("cp1252"), label_columns=["sentiment"])
+    assert table.texts[-1] == "A café"
 
 
 def test_damaged_utf_8_is_never_read_without_a_word(read):

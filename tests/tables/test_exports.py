@@ -29,8 +29,9 @@ ANSWERS = [("3", "parking took us a very long time"), *[("5", "Fine"), ("1", "To
         [("Lunch", "Talks"), ("Cold", "Dull"), ("Salty", "Long"), *[("Tasty", "Clear")] * 6],
         [("Who", "Said"), ("Ann", "Fine"), ("Bo", "Comment"), ("Cy", "Loud"), ("Di", "Long")],
         [("Tell us all about your day out.", "Overall"), *ROWS * 3],
+        [("What did you ask us?", "Which team was it for?"), ("Can I bring a dog?", "desk")],
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_the_first_full_row_is_the_header(tmp_path, write, rows):
     content = write(rows)
@@ -186,10 +187,10 @@ def test_a_subfolder_for_each_label_is_a_table(read_files):
 
 def test_each_file_that_is_left_out_of_a_folder_is_named(read_files):
     files = {f"all/{split}/{n}": t for split in ("train", "test") for n, t in DOCUMENTS.items()}
-    files |= {"all/train/urls.txt": "x", "all/train/good/z.bin": "\0" * 50}
+    files |= {"all/train/urls.txt": "x", "all/train/good/z.txt": "\0" * 50}
     table = read_files(files)
     assert pairs(table) == EXPECTED
-    assert '"all/train/good/z.bin" is not a text file' in table.skipped[0].reason
+    assert '"all/train/good/z.txt" is not a text file' in table.skipped[0].reason
     assert '"all/train/urls.txt"' in table.read_warnings[""]
     assert 'not "all/test"' in table.read_warnings["sheet"]
     assert read_files(files, sheet="all/test").skipped == []
@@ -212,3 +213,6 @@ def test_a_zip_of_tables_in_subfolders_is_still_read_by_file(read):
     lines = "Fine\nPoor"
     files = {f"{language}/{s}.txt": lines for language in ("en", "de") for s in ("train", "test")}
     assert read(zipped(**files)).texts == ["Fine", "Poor"]
+    others = ["docs/a.txt", "docs/b.txt", "notes/c.txt", *(f"src/{i}.py" for i in range(9))]
+    files = {"train.csv": delimited(ROWS)} | dict.fromkeys(others, "About it")
+    assert pairs(read(zipped(**files))) == ROWS
