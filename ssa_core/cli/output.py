@@ -19,7 +19,8 @@ CheckpointName = Annotated[str, typer.Argument(help="A checkpoint's name or path
 TablePath = Annotated[
     Path,
     typer.Argument(
-        help="CSV, TSV, text, JSON, JSON Lines, xlsx, Parquet or Feather; packed or not."
+        help="CSV, TSV, text, JSON, JSON Lines, Excel, ods, Parquet or Feather, packed or not; or "
+        "a folder with a subfolder for each label."
     ),
 ]
 TextColumn = Annotated[str | None, typer.Option(help="The texts' column, by name or number.")]

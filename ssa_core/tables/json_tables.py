@@ -12,7 +12,7 @@ from ssa_core.tables.sheet_choice import SPLITS, choose_part, note_chosen_part
 from ssa_core.text.normalise import replace_surrogates
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
-_parse = json.JSONDecoder(strict=False, parse_constant=lambda _: None).decode
+_parse = json.JSONDecoder(strict=False).decode
 
 
 def read_json(source: TableFile, text: str, suffix: str) -> Grid | None:

@@ -25,10 +25,6 @@ def _is_formula(cell: object) -> bool:
     return isinstance(cell, str) and bool(_FORMULA.match(cell)) and not _NUMBER.fullmatch(cell)
 
 
-def as_csv(rows: Rows) -> bytes:
-    return as_delimited(rows, ",").content
-
-
 def as_delimited(rows: Rows, delimiter: str) -> ExportedFile:
     """Write UTF-8 with the BOM that Excel needs. A would-be formula gets a ' in front."""
     content = io.BytesIO()

@@ -126,7 +126,7 @@ def test_a_guessed_encoding_is_warned_of_and_can_be_put_right(visit):
     page = visit("dataset", model="sentiment")
     page.get_by_role("radio", name="Upload").click()
     upload(page, "text\nWe paid Ł20".encode("cp1250"))
-    expect(alert(page)).to_contain_text("best guess is WINDOWS-1252")
+    expect(alert(page)).to_contain_text('which reads "£20"')
     page.get_by_role("button", name="Encoding and delimiter").click()
     select(page, "Encoding", "Windows-1250")
     expect(page.locator(".text")).to_have_text("We paid Ł20")

@@ -157,6 +157,13 @@ def test_json_is_valid_and_says_what_became_of_nan_and_infinity(ssa, tmp_path, s
     assert "cannot hold 4 numbers" in done.err
 
 
+def test_an_infinity_in_a_json_table_is_not_lost(ssa, tmp_path):
+    (table := tmp_path / "t.jsonl").write_text('{"text": "Good", "a": Infinity, "b": NaN}')
+    ssa("predict", "sentiment", table, "--out", tmp_path / "a.jsonl")
+    record = json.loads((tmp_path / "a.jsonl").read_text(), parse_constant=pytest.fail)
+    assert (record["a"], record["b"]) == ("Infinity", None)
+
+
 def test_a_workbook_keeps_an_infinity_as_text(ssa, tmp_path):
     parquet.write_table(pa.table({"text": ["Good"], "a": [-inf]}), tmp_path / "t.parquet")
     ssa("predict", "sentiment", tmp_path / "t.parquet", "--out", tmp_path / "a.xlsx")

@@ -131,7 +131,7 @@ def test_downloads_keep_the_users_columns_and_hold_no_formula(sentiment, tmp_pat
             read_sheet(tmp_path / "t.csv"), table, {"s": ssa_core.survey(sentiment, table.texts)}
         )
     )
-    read = pd.read_csv(io.BytesIO(spreadsheet.as_csv(rows)), dtype=str)
+    read = pd.read_csv(io.BytesIO(spreadsheet.as_delimited(rows, ",").content), dtype=str)
     assert list(read)[:4] == ["'=id", "text", "delta", "prediction (s)"]
     assert read.iloc[0, :4].tolist() == ["007", "'=1+1 is \x07great", "-3", "positive"]
     sheet = openpyxl.load_workbook(io.BytesIO(spreadsheet.as_xlsx(rows))).active

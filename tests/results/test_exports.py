@@ -123,3 +123,9 @@ def test_a_result_gives_plotly_figures_and_a_pandas_table(sentiment):
     np.testing.assert_allclose(result.table()["evidence"], result.evidence.sum(axis=0))
     with pytest.raises(SSAError, match="no matrix"):
         result.figure("B")
+
+
+def test_a_csv_says_when_it_has_marked_a_formula(tmp_path):
+    with pytest.warns(UserWarning, match="put in front of 1 cell"):
+        ssa_core.view(["hello", "@user"], [1, 0]).save(tmp_path / "a.csv")
+    assert "'@user" in (tmp_path / "a.csv").read_text("utf-8-sig")
