@@ -159,7 +159,9 @@ def _set_up_bilstm(
 
 
 def _count_main_targets(targets: int, side: int) -> int:
-    if not 0 <= side < targets:
+    if side < 0:
+        raise SSAError(f"side_targets cannot be {side}: choose from 0 to {targets - 1}.")
+    if side >= targets:
         raise SSAError(
             f"{side} of {count(targets, 'label column')} cannot be side targets, since one has to "
             f"be answered. Add label columns, or have at most {targets - 1}."

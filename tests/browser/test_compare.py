@@ -40,3 +40,15 @@ def test_a_named_pairing_is_a_click_away(visit):
     page.get_by_role("button", name="Examples").click()
     page.get_by_role("menuitem", name="A product").click()
     expect(tokens(page).first).to_have_text("Cheap")
+
+
+@pytest.mark.parametrize("delay", [2, 4, 6])
+def test_a_click_is_not_lost_to_a_typing_pause_that_ends_just_after_it(page, visit, delay):
+    page.add_init_script(
+        f"""addEventListener("pointerup", () => {{
+          ssaTab.pauseTimer = setTimeout(() => ssaTab.runPage(), {delay});
+        }}, true)"""
+    )
+    visit("compare")
+    choose_pairing(page, "Hops find roles")
+    expect(page.locator(".pane h2")).to_have_text(["aspects", "aspects-off"])

@@ -222,6 +222,6 @@ def test_a_side_target_is_learned_from_named_in_the_card_and_not_answered():
     assert [target.name for target in helped.card.side_targets] == ["service"]
     assert [score.rows for score in helped.card.scores] == [both.card.scores[0].rows]
     assert helped.card.history[-1].loss != both.card.history[-1].loss
-    for wrong in (2, -1):
-        with pytest.raises(SSAError, match="choose from 0 to 1"):
+    for wrong, remedy in ((2, "or have at most 1"), (-1, "choose from 0 to 1")):
+        with pytest.raises(SSAError, match=remedy):
             ssa_core.train(TABLE["text"], LABELS, side_targets=wrong)

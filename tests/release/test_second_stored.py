@@ -89,6 +89,10 @@ def test_todays_export_has_the_keys_and_numbers_of_the_stored_one(name, tmp_path
     now, stored = read(tmp_path / name), read(FIXTURES / name)
     if name.startswith("export-1-comparison"):  # the second release reworded this sentence
         stored["verdict"] = now["verdict"]
+    if name.startswith("export-2-comparison"):  # it set answers to two questions against each other
+        stored["verdict"] = stored["verdict"].replace(
+            " against yes", ", and the other predicts yes"
+        )
     check_holds(now, stored, name)
 
 

@@ -36,6 +36,10 @@ class Tab {
     // Streamlit must have the text by the time that any control is used.
     addEventListener("pointermove", () => this.flush(), true);
     addEventListener("pointerdown", () => this.flush(), true);
+    // Streamlit drops a click if another run starts before it has been handled.
+    for (const event of ["pointerup", "keydown"]) {
+      addEventListener(event, () => this.pauseTimer && this.runPageAfterPause(), true);
+    }
   }
 
   /** The text box was drawn. Its `send` reruns only the fragment that holds the picture. */
