@@ -22,6 +22,7 @@ format: .venv/ready-dev node_modules/ready
 
 bench: .venv/ready-dev
 	$(BIN)/pip install -q -r benchmarks/requirements.txt
+	npm install --prefix benchmarks --no-package-lock --no-audit --no-fund
 	$(BIN)/python -m benchmarks
 
 load: .venv/ready-dev

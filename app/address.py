@@ -24,6 +24,9 @@ class Address:
     left: str | None = None
     right: str | None = None
     target: str | None = None
+    layer: int | None = None  # of a transformer on Explore
+    query: int | None = None
+    special: bool = True
     lines: bool = False
     line: int | None = None
     present: bool = False

@@ -50,14 +50,16 @@ def reserve(name: str, size: int) -> None:
     session, is_demo = state.session_id(), access.read_only()
     limit = DEMO_BYTES if is_demo else LOCAL_BYTES
     with _usage_lock:
+        if not size and session not in _usage:
+            return
         sizes = _usage.setdefault(session, _SessionUsage()).sizes
         others = sum(sum(usage.sizes.values()) for key, usage in _usage.items() if key != session)
         total = others + sum((sizes | {name: size}).values())
         if total > limit and size > sizes.get(name, 0) and (is_demo or others):
             raise NoRoom(
                 f"There is no room for this now: all open tabs together may hold {limit / 1e9:g} "
-                "GB of tables and files. Take a smaller sample, or try again when other tabs have "
-                f"been closed for {SECONDS_AWAY} seconds."
+                "GB of tables, files and attention. Take a smaller one, or try again when other "
+                f"tabs have been closed for {SECONDS_AWAY} seconds."
             )
         sizes[name] = size
 

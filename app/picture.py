@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 
+import recent_results
 import workload
 from ssa_core import Analysis, Comparison, Replay, watch
 from ssa_core.models.watch import built_in_frames
+from ssa_core.patterns import Selection
 from ssa_core.render.web.bundling import to_json
 from ssa_core.results.analysis import for_target
-from ssa_core.results.exports import scene
+from ssa_core.results.exports import interactive_scene
 from ssa_core.results.replay import replay_scene
 from widgets import model_cache
 
@@ -19,11 +21,12 @@ class PictureRequest:
     models: list[str] = field(default_factory=list)
     target: str | None = None
     user_frames: bool = False  # Watch plays the models of SSA_MODELS, and not its built-in frames
+    selection: Selection = field(default_factory=Selection)  # of a transformer's heads
 
     @property
     def networks(self) -> int:
         """About how many networks will read the text."""
-        return workload.REPLAY_NETWORKS if self.page == "watch" else len(self.models)
+        return workload.REPLAY_NETWORKS if self.page == "watch" else networks_of(*self.models)
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Picture:
         """What web/hop-view.js draws."""
         if isinstance(self.result, Replay):
             return to_json({"replay": replay_scene(self.result)})
-        return to_json({"scene": scene(self.result)})
+        return to_json({"scene": interactive_scene(self.result, self.request.selection)})
 
 
 def picture_for(request: PictureRequest) -> Picture:
@@ -61,4 +64,10 @@ def picture_for(request: PictureRequest) -> Picture:
 
 
 def analyze(model: str, text: str, target: str | None) -> Analysis:
-    return for_target(model_cache.model(model).analyze(text), target)
+    return for_target(recent_results.analyze(model_cache.model(model), text), target)
+
+
+def networks_of(*models: str) -> int:
+    """How many BiLSTMs would take about as long as these models."""
+    slow = workload.TRANSFORMER_NETWORKS
+    return sum(slow if model_cache.is_transformer(name) else 1 for name in models)

@@ -44,7 +44,7 @@ async def _serve(socket: WebSocket) -> None:
         message = await socket.receive()
         while text := message.get("text"):
             # Listening goes on during the work, so that a closed tab's is dropped from the queue.
-            answer = asyncio.create_task(_answer(text, closed))
+            answer = asyncio.create_task(_answer(text, socket, closed))
             incoming = asyncio.create_task(socket.receive())
             await asyncio.wait([answer, incoming], return_when=asyncio.FIRST_COMPLETED)
             if incoming.done() and "text" not in incoming.result():
@@ -55,7 +55,7 @@ async def _serve(socket: WebSocket) -> None:
             message = await incoming
 
 
-async def _answer(message: str, closed: threading.Event) -> str:
+async def _answer(message: str, socket: WebSocket, closed: threading.Event) -> str:
     from picture import PictureRequest  # imports torch
 
     if len(message) > MAX_MESSAGE_LENGTH:
@@ -65,11 +65,16 @@ async def _answer(message: str, closed: threading.Event) -> str:
     except (RecursionError, TypeError, ValueError):
         return NO_PICTURE
     threads = _slow_thread if workload.is_slow(request.text, request.networks) else _quick_threads
-    return await asyncio.wrap_future(threads.submit(_picture_as_json, request, closed))
+    return await asyncio.wrap_future(threads.submit(_picture_as_json, request, socket, closed))
 
 
-def _picture_as_json(request: "PictureRequest", closed: threading.Event) -> str:
+def _picture_as_json(request: "PictureRequest", socket: WebSocket, closed: threading.Event) -> str:
     from picture import picture_for
+    from widgets import model_cache, transformers_list
+
+    transformers = set(filter(model_cache.is_transformer, request.models))
+    if transformers and not transformers.issubset(transformers_list.offered(socket)):
+        return NO_PICTURE
 
     def check_wanted() -> None:
         if closed.is_set():

@@ -12,6 +12,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from address import Address, file_id, fits_address
+from ssa_core.patterns import Selection
 from ssa_core.results.exports import Exportable
 from ssa_core.results.replay import Replay
 from ssa_core.results.view import View
@@ -60,6 +61,7 @@ class Visitor:
     left: SideChoice = field(default_factory=SideChoice)
     right: SideChoice = field(default_factory=SideChoice)
     target: str | None = None  # shown by the models that have it
+    selection: Selection = field(default_factory=Selection)  # of a transformer's heads, on Explore
     by_line: bool = False  # each line is a text of its own
     line: int = 0  # the one that is open
     presenting: bool = False
@@ -92,13 +94,29 @@ class Visitor:
     def choose_models(self, left: str, right: str | None = None) -> None:
         """Without a second model, Compare takes the first one's twin."""
         self.left, self.right = SideChoice(left), SideChoice(right)
+        self.reset_selection()
 
     def choose_heads(self, which: str, transformer: str) -> None:
         self.side(which).file, self.side(which).heads = None, HeadsChoice(transformer)
+        if which == "left" and transformer != self.left.model:  # Explore shows the left side
+            self.left.model = transformer
+            self.reset_selection()
+
+    def take_selection_from_heads(self) -> None:
+        """On Explore, go on with the layer that Compare showed of the same transformer."""
+        if (heads := self.left.heads) and heads.name == self.left.model:
+            self.selection = replace(self.selection, layer=heads.layer, special=heads.special)
+            self.left.heads = None
 
     def replace_text(self, text: str) -> None:
         self.text = text
         self.version.revision += 1
+
+    def reset_selection(self) -> None:
+        """A selection belongs to a revision of the text, by which the browser learns of it."""
+        if self.selection != Selection():
+            self.selection = Selection()
+            self.replace_text(self.text)
 
     def apply_address(self, address: Address) -> None:
         """Set the visitor's choices from an address's parameters."""
@@ -110,6 +128,8 @@ class Visitor:
         if address.right:
             self.right = SideChoice(address.right)
         self.target, self.user_frames = address.target, address.frames == "own"
+        layer, query = (number and number - 1 for number in (address.layer, address.query))
+        self.selection = Selection(layer, query, address.special)
         self.by_line, self.line = address.lines, (address.line or 1) - 1
         self.presenting, self.slide = address.present, address.slide
         files = {file_id(entry): entry for entry in self.views}
@@ -128,6 +148,9 @@ class Visitor:
             model=self.left.model,
             right=None if right == twin_of(self.model) else right,
             target=self.target or None,
+            layer=None if self.selection.layer is None else self.selection.layer + 1,
+            query=None if self.selection.query is None else self.selection.query + 1,
+            special=self.selection.special,
             lines=self.by_line,
             line=self.line + 1 if self.by_line and self.line else None,
             present=self.presenting,

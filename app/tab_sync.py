@@ -9,6 +9,8 @@ from typing import Any
 
 import state
 from address import MAX_TEXT_BYTES, Address
+from ssa_core.common.json_decoding import from_json
+from ssa_core.patterns import Selection
 from ssa_core.text.normalise import replace_surrogates
 from widgets.component import component
 
@@ -33,6 +35,9 @@ def receive(message: dict[str, Any] | None) -> None:
     visitor = state.visitor()
     if message["revision"] == visitor.version.revision and message["edit"] > visitor.version.edit:
         visitor.text = replace_surrogates(str(message["text"]))
+        visitor.selection = (
+            from_json(Selection | None, message.get("selection")) or visitor.selection
+        )
         visitor.version.edit = int(message["edit"])
 
 

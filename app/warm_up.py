@@ -4,16 +4,20 @@ import contextlib
 import gc
 import threading
 
+MAX_TRANSFORMER_THREADS = 4
+
 
 def _load() -> None:
     import torch
 
+    import recent_results
     from picture import PictureRequest, picture_for
     from ssa_core import SSAError
     from ssa_core.store.registry import APP_DEFAULT
     from widgets import model_cache
 
-    # One text is too small to share between threads, and other visitors need the cores.
+    recent_results.cores = min(torch.get_num_threads(), MAX_TRANSFORMER_THREADS)
+    # One text is too small for a BiLSTM to share between threads, and others need the cores.
     torch.set_num_threads(1)
     model_cache.own_models()
     with contextlib.suppress(SSAError, RuntimeError):  # the page will meet it again, and say so

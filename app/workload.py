@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 REPLAY_NETWORKS = 20  # about as many as read a text for Watch
+TRANSFORMER_NETWORKS = 40  # that would take as long as one transformer
 MAX_QUICK_CHARACTERS = 15_000  # summed over the networks that read them
 
 

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from benchmarks.measurements import HEADER
 
-PARTS = ("pages", "site", "tables", "library", "peers", "limits")
+PARTS = ("pages", "site", "tables", "library", "peers", "transformer", "limits")
 
 print(HEADER)
 for part in sys.argv[1:] or PARTS:

@@ -61,6 +61,15 @@ def perform(page: Page, recording: Recording) -> None:
     page.screenshot(path=DOCS / "watch.png")
 
 
+def show_heads(page: Page, url: str) -> None:
+    """This needs the transformer to be here: ssa fetch distilgpt2."""
+    page.goto(f"{url}/?model=distilgpt2&layer=3&query=9&view=map&hop=4&word=2-animal")
+    page.locator(".pattern").wait_for(timeout=120_000)
+    page.wait_for_timeout(1000)
+    shot = Image.open(io.BytesIO(page.locator(".ssa.heads").screenshot())).convert("RGB")
+    shot.quantize(128, Image.Quantize.FASTOCTREE).save(DOCS / "heads.png", optimize=True)
+
+
 def main() -> None:
     with (
         TemporaryDirectory() as folder,
@@ -71,6 +80,7 @@ def main() -> None:
         page.goto(server.url)
         page.locator("[data-token]").first.wait_for(timeout=120_000)
         perform(page, recording := Recording(page))
+        show_heads(page, server.url)
     recording.save(DOCS / "demo.gif")
 
 

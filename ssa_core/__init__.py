@@ -1,8 +1,8 @@
 """The structured self-attentive sentence embedding of Lin et al. (2017), ready to explore.
 
-Start with `load` for a checkpoint, `wrap` for a model of your own, or `view` for weights that you
-have already. The public interface is the names in `__all__` and the module `ssa_core.nn`; the other
-modules may change.
+Start with `load` for a checkpoint, `wrap` for a model of your own, `transformer` for one of Hugging
+Face's, or `view` for weights that you have already. The public interface is the names in `__all__`
+and the module `ssa_core.nn`; the other modules may change.
 
 Example:
     >>> import ssa_core
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ssa_core.corpus.survey import Survey, survey
     from ssa_core.models.checkpoint_backend import load
     from ssa_core.models.model import Model, compare
+    from ssa_core.models.transformer_backend import transformer
     from ssa_core.models.transformer_heads import HeadsView, heads
     from ssa_core.models.watch import watch
     from ssa_core.models.wrapped_backend import wrap
@@ -65,6 +66,7 @@ __all__ = [
     "survey",
     "sweep",
     "train",
+    "transformer",
     "view",
     "watch",
     "wrap",
@@ -79,6 +81,7 @@ _NAMES_BY_MODULE = {
     "corpus.survey": ["Survey", "survey"],
     "models.checkpoint_backend": ["load"],
     "models.model": ["Model", "compare"],
+    "models.transformer_backend": ["transformer"],
     "models.transformer_heads": ["HeadsView", "heads"],
     "models.watch": ["watch"],
     "models.wrapped_backend": ["wrap"],

@@ -9,7 +9,10 @@ from numpy.typing import NDArray
 
 from ssa_core.common.arrays import Floats
 from ssa_core.common.hop_profile import Profile
+from ssa_core.patterns import Patterns
 
+MAX_SHOWN_LABELS = 2_000  # in a repr, which a whole vocabulary would flood
+NEXT_TOKEN = "next token"  # the target of a decoder
 SUM_TOLERANCE = 0.01  # weights in bfloat16, or rounded for a file, are off by less
 
 
@@ -32,6 +35,27 @@ class Prediction(NamedTuple):
         probabilities = dict(zip(labels, softmax.tolist(), strict=True))
         return cls(labels[int(logits.argmax())], probabilities)
 
+    def __repr__(self) -> str:
+        labels = len(self.probabilities)
+        shown = repr(self.probabilities) if labels <= MAX_SHOWN_LABELS else f"<{labels:,} labels>"
+        return f"Prediction(label={self.label!r}, probabilities={shown})"
+
+
+def likeliest(logits: Floats, labels: list[str], count: int) -> Prediction:
+    """A prediction with only the top few of many labels, from less likely to most."""
+    exponentials = np.exp(logits.astype(np.float64) - logits.max())
+    top, total = top_indices(logits, count), exponentials.sum()
+    return Prediction(
+        labels[top[0]], {labels[i]: float(exponentials[i] / total) for i in top[::-1]}
+    )
+
+
+def top_indices(values: Floats, count: int) -> list[int]:
+    """Those of the largest values, largest first, without sorting a whole vocabulary."""
+    least = np.partition(values, -count)[-count] if count < len(values) else -np.inf
+    candidates = np.flatnonzero(~(values < least))
+    return list(candidates[np.argsort(-values[candidates], kind="stable")[:count]].tolist())
+
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
@@ -40,9 +64,19 @@ class Evidence:
     values: Floats  # (r, n)
     towards: str
     against: str
+    by_token: Floats | None = None  # over a transformer's layers, heads and queries
+    by_row: Floats | None = None  # of each of these heads, over its queries
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", _read_only_copy(self.values))
+
+    @property
+    def token_totals(self) -> Floats:
+        return self.values.sum(axis=0) if self.by_token is None else self.by_token
+
+    @property
+    def row_totals(self) -> Floats:
+        return self.values.sum(axis=1) if self.by_row is None else self.by_row
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +112,11 @@ class Attention:
     profile: Profile | None = None
     settings: Mapping[str, object] = field(default_factory=dict)  # the model's hyperparameters
     extra_losses: tuple[str, ...] = ()  # what its training added to the paper's loss, in words
+    typed: tuple[str, ...] = ()  # the tokens as typed, where `tokens` has a vocabulary's spelling
+    patterns: Patterns | None = None  # of all a transformer's heads
+    layer: int | None = None  # whose heads are the rows of A
+    query: int | None = None  # the token whose attention they are, if it is among `tokens`
+    query_word: str = ""
 
     def __post_init__(self) -> None:
         for name in ("A", "H", "M"):
@@ -85,6 +124,16 @@ class Attention:
                 object.__setattr__(self, name, _read_only_copy(matrix))
         object.__setattr__(self, "read_as", dict(self.read_as))
         object.__setattr__(self, "answers", dict(self.answers))
+
+    @property
+    def shown(self) -> tuple[str, ...]:
+        """The tokens as a picture shows them."""
+        return self.typed or self.tokens
+
+
+def label_in_words(label: str, target: str) -> str:
+    """A label as a sentence or a legend has it. A next token is quoted, as it may be any mark."""
+    return f"“{label.strip()}”" if target == NEXT_TOKEN else label
 
 
 def focus(A: Floats) -> float:

@@ -6,7 +6,7 @@ what it lacks raises `Unsupported`, with the reason. The backends themselves are
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -17,6 +17,7 @@ from ssa_core.attention import Attention
 from ssa_core.common.arrays import Encoded, Floats, Indices
 from ssa_core.common.errors import Unsupported, quoted
 from ssa_core.common.hop_profile import Profile
+from ssa_core.patterns import Patterns, Selection
 from ssa_core.store.card import Card
 from ssa_core.text.vocabulary import Vocabulary
 
@@ -53,6 +54,7 @@ class BatchOutput(NamedTuple):
     logits: Tensor  # (batch, labels): those of each target in turn; no columns if it predicts none
     M: Tensor | None = None  # (batch, r, width)
     notes: Sequence[Sequence[Note]] = ()  # on the output for each text, if there are any
+    head_similarity: Floats | None = None  # of a transformer's heads, summed over the texts
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,13 +68,24 @@ class TextOutput:
     margin_gradient: Floats | None = None  # ∂margin/∂A, where only the forward pass can give it
     notes: tuple[str, ...] = ()
     idle: tuple[int, ...] = ()  # the hops whose scores say that they found nothing of their kind
+    patterns: Patterns | None = None  # of which A is the part at this layer and query
+    layer: int | None = None
+    query: int | None = None
+
+    def at(self, selection: Selection) -> "TextOutput":
+        assert self.patterns
+        layer, query = self.patterns.layer_and_query(selection)
+        return replace(self, A=self.patterns.weights[layer, :, query], layer=layer, query=query)
 
 
 class Backend(ABC):
     name: str
     device: str  # `cuda`, `mps` or `cpu`
     targets: dict[str, list[str]]  # the labels of each, in the order of the logits
+    row = "hop"  # what a row of A is called
     slowness = 1  # roughly its time for a text, in multiples of a BiLSTM checkpoint's
+    shares_threads = False  # whether even one short text is quicker on several cores
+    texts_at_once = 256  # whose whole outputs may be held in memory together
 
     @abstractmethod
     def tokenise(self, text: str) -> TokenisedText:
@@ -119,6 +132,14 @@ class Backend(ABC):
         """The logits for each row of `kept`, which has 0 for a hop that is off and else 1."""
         raise self.unsupported("cannot switch hops off", "Remove words instead.")
 
+    def logits_without_heads(self, text: Encoded, kept: Floats) -> Floats:
+        """The logits for each (layers, heads) matrix in `kept`: 0 for a head that is off, or 1."""
+        raise self.unsupported("has no layers of heads", "Use without_hops.")
+
+    def removable(self, text: Encoded) -> Indices:
+        """The positions of the tokens that a text can do without, unlike [CLS]."""
+        return np.arange(len(text))
+
     def word_vectors(self, text: Encoded) -> Floats:
         raise self.unsupported("has no word vectors")
 
@@ -151,11 +172,20 @@ class Backend(ABC):
             raise self.unsupported("gives no logits, so it predicts nothing", "Return (A, logits).")
         return self.targets
 
+    @property
+    def outcomes(self) -> dict[str, list[str]]:
+        """What one text's logits are for: the targets, or else a decoder's next token."""
+        return self.targets
+
+    def require_outcomes(self) -> dict[str, list[str]]:
+        return self.require_targets()
+
     def logit_slice(self, target: str) -> slice:
         """Where a target's logits stand among those of all."""
-        ends = np.cumsum([len(labels) for labels in self.require_targets().values()])
-        end = int(ends[list(self.targets).index(target)])
-        return slice(end - len(self.targets[target]), end)
+        outcomes = self.require_outcomes()
+        ends = np.cumsum([len(labels) for labels in outcomes.values()])
+        end = int(ends[list(outcomes).index(target)])
+        return slice(end - len(outcomes[target]), end)
 
     def logits(self, texts: Sequence[Encoded], target: str) -> Floats:
         """One target's logits for each text, in the order given."""

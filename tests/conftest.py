@@ -59,6 +59,11 @@ def distilbert():
     return downloaded("distilbert/distilbert-base-uncased-finetuned-sst-2-english")
 
 
+@pytest.fixture(scope="session")
+def distilgpt2():
+    return downloaded("distilbert/distilgpt2")
+
+
 @pytest.fixture
 def ssa(monkeypatch, capsys):
     """Run the command in this process. Any exception but an exit fails the test."""

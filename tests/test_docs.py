@@ -24,7 +24,7 @@ def test_the_python_examples_run_and_write_the_files_that_they_name(
     page, tmp_path, monkeypatch, request
 ):
     if page.stem == "transformers":
-        for model in ("minilm", "distilbert"):
+        for model in ("minilm", "distilbert", "distilgpt2"):
             request.getfixturevalue(model)
     monkeypatch.chdir(tmp_path)
     shutil.copy(ROOT / "app/sample-reviews.csv", "reviews.csv")

@@ -5,6 +5,7 @@ import os
 import re
 
 import streamlit as st
+from starlette.websockets import WebSocket
 
 from ssa_core import SSAError
 
@@ -14,11 +15,14 @@ _FROM_A_PROXY = re.compile(
 )
 
 
-def read_only() -> bool:
-    """True if that was asked for, if other machines can connect, or if this request is theirs."""
+def read_only(socket: WebSocket | None = None) -> bool:
+    """True if that was asked for, if other machines can connect, or if this request is theirs.
+
+    The request is that of the page's run, unless it is a `socket` of our own.
+    """
     if os.environ.get("SSA_READ_ONLY", "").lower() not in ("", "0", "false", "no"):
         return True
-    return not (_is_loopback(st.get_option("server.address") or "") and _is_local_request())
+    return not (_is_loopback(st.get_option("server.address") or "") and _is_local_request(socket))
 
 
 def require_owner() -> None:
@@ -29,12 +33,12 @@ def require_owner() -> None:
         )
 
 
-def _is_local_request() -> bool:
+def _is_local_request(socket: WebSocket | None) -> bool:
     """Under another server, such as uvicorn, the option need not be what is listened on."""
     # Streamlit gives no address for loopback, and neither an address nor headers once the socket
     # has closed. The headers are read last, so that a closed socket never passes for loopback.
-    peer = st.context.ip_address or "::1"
-    headers = st.context.headers
+    peer = st.context.ip_address or "::1" if socket is None else getattr(socket.client, "host", "")
+    headers = st.context.headers if socket is None else socket.headers
     host = re.sub(r":\d+$", "", headers.get("Host", "")).strip("[]")
     forwarded = any(_FROM_A_PROXY.fullmatch(name.lower()) for name in headers)
     return _is_loopback(peer) and _is_loopback(host) and not forwarded

@@ -9,9 +9,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import memory_quota
+import recent_results
 import state
 from picture import Picture
-from ssa_core import Replay
+from ssa_core import Analysis, Replay
 from ssa_core.render.replay_scene import ReplayScene
 from ssa_core.render.scene import Scene
 from ssa_core.render.web.bundling import to_jsonable
@@ -23,10 +25,13 @@ JSON = dict[str, Any]  # a scene as it comes from the process that trains
 def picture_view(picture: Picture, key: str, previews: bool = False, **options: Any) -> None:
     """With `previews`, the browser repeats the picture's request for each key, with no rerun."""
     visitor, data = state.visitor(), json.loads(picture.to_json())
+    if isinstance(picture.result, Analysis):
+        memory_quota.reserve("patterns", recent_results.size_of(picture.result))
     visitor.result = picture.result
     if previews:
         request = to_jsonable(replace(picture.request, text=""))
-        data["source"] = {"request": request} | vars(visitor.version)
+        selection = request.pop("selection")  # which the browser may change, as it does the text
+        data["source"] = {"request": request, "selection": selection} | vars(visitor.version)
     if isinstance(picture.result, Replay) and visitor.presenting:
         options["parts"] = ["text", "rows", "square"]  # the answers would leave the rows no room
     _draw(data, key, visitor.presenting, {"fit": True} | options)

@@ -10,8 +10,8 @@ from ssa_core import Model, SSAError
 from ssa_core.common.errors import quoted
 from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.models_file import user_models
+from ssa_core.models.transformer_backend import TransformerBackend
 from ssa_core.pretrained import loading, local_models
-from ssa_core.pretrained.transformer import Transformer
 from ssa_core.store import checkpoint, registry
 from widgets import device
 
@@ -25,12 +25,25 @@ def own_models() -> Mapping[str, Model]:
 
 
 def model_names() -> list[str]:
+    """Those of the user's models and the checkpoints. `transformers_list` has the others."""
     return [*own_models(), *registry.available()]
 
 
+def is_transformer(name: str) -> bool:
+    """Tell whether a name can only be a transformer's. It need not be on this machine."""
+    return (
+        name not in own_models()
+        and name not in registry.built_in()
+        and name not in registry.files()
+    )
+
+
 def model(name: str) -> Model:
+    """A caller checks that a transformer's name is among those that this visitor is offered."""
     if name in own_models():
         return own_models()[name]
+    if is_transformer(name) and (source := local_models.find(name)):
+        return _open_transformer(source, loading.file_stats(source), device.current())
     path = registry.path_of(name)
     try:
         status = path.stat()
@@ -47,6 +60,7 @@ def _open_checkpoint(name: str, path: Path, version: tuple[int, int], on_device:
         return Model(CheckpointBackend(name, stored, on_device))
 
 
-def transformer(name: str) -> Transformer:
+@lru_cache(maxsize=4)
+def _open_transformer(source: local_models.ModelFolder, version: object, on_device: str) -> Model:
     with st.spinner("Opening the transformer"):  # which shows only if that takes a while
-        return loading.open_transformer(local_models.folder_of(name), device.current())
+        return Model(TransformerBackend(loading.open_transformer(source, on_device)))

@@ -50,7 +50,7 @@ def model_menu(
         "Your files": dict.fromkeys(files, ""),
         "Your models": dict.fromkeys(model_cache.own_models(), ""),
         "Start here": {},  # filled below, and named here for its place in the order
-        "A transformer's heads": dict.fromkeys(transformers, ""),
+        "Transformers": dict.fromkeys(transformers, ""),
     }
     for title, group in GROUPS.items():
         groups[title] = {name: purpose for name, purpose in group.items() if name in paths}

@@ -15,7 +15,8 @@ from widgets.messages import literal
 MAX_FILES = 3
 _BYTES_PER_WEIGHT = 12  # with its evidence, and its share of the tokens
 _HELP = (
-    'A JSON or NPZ file with "tokens" and "A", a row for each hop or head; or one that Share made. '
+    'A JSON or NPZ file with "tokens" and "A", a row for each hop or a matrix for each head; or '
+    "one that Share made. "
     f"Only you see it. Your last {MAX_FILES} stay in the list until you reload."
 )
 
@@ -50,13 +51,14 @@ def _on_upload(key: str, beside: bool) -> None:
         with memory_quota.parsing_lock:
             entries = _entries(name, read_views(name, content))
         held = {**state.visitor().views, **entries}.values()
-        memory_quota.reserve("attention", sum(_BYTES_PER_WEIGHT * view.A.size for view in held))
+        memory_quota.reserve("attention", sum(map(_size_of, held)))
     except SSAError as error:
         state.session_object(_AttentionUploads).error = str(error)
         return
     visitor = state.visitor()
     visitor.files.pop(name, None)
     visitor.files[name] = entries
+    visitor.reset_selection()
     first, *others = entries
     left, right = visitor.left, visitor.right
     if others:
@@ -70,6 +72,10 @@ def _on_upload(key: str, beside: bool) -> None:
     spare = [other for other, views in visitor.files.items() if shown.isdisjoint(views)]
     if len(visitor.files) > MAX_FILES:
         del visitor.files[spare[0]]
+
+
+def _size_of(view: View) -> int:
+    return _BYTES_PER_WEIGHT * getattr(view, "patterns", view.A).size
 
 
 def _entries(file_name: str, views: list[View]) -> dict[str, View]:

@@ -6,6 +6,7 @@ import streamlit as st
 
 import state
 from ssa_core.common.errors import SSAError, quoted
+from ssa_core.pretrained.local_models import is_hub_name, short_name
 from ssa_core.results.analysis import matching_target
 from ssa_core.store import registry
 from ssa_core.store.twins import off_name, twin_of
@@ -23,17 +24,27 @@ def ensure_models_exist(both: bool = False) -> None:
     is_older_link = address.hop or address.hop2 or address.right
     default = registry.DEFAULT if is_older_link else registry.APP_DEFAULT
     _ensure_exists(state.visitor().left, names, default, registry.DEFAULT)
+    transformers_list.dialog("alone", state.visitor().choose_models)
     if both:
         twin, usual = twin_of(state.visitor().model), off_name(registry.DEFAULT)
+        if model_cache.is_transformer(state.visitor().model):
+            twin = registry.APP_DEFAULT
         _ensure_exists(state.visitor().right, names, twin if twin in names else usual, usual)
 
 
 def _ensure_exists(side: state.SideChoice, names: list[str], default: str, fallback: str) -> None:
     side.model = side.model or default
-    if side.model not in names:
+    if side.model in names:
+        return
+    offered = transformers_list.offered()
+    by_name = {short_name(name): name for name in offered} | {name: name for name in offered}
+    if side.model not in by_name:
         missing = f"There is no checkpoint {quoted(side.model)}, so this is {fallback}."
-        st.warning(literal(f"{missing} Choose another from the list."))
-        side.model = fallback
+        message = f"{missing} Choose another from the list."
+        if "/" in side.model and is_hub_name(side.model):
+            message = transformers_list.not_ready(side.model, fallback)
+        st.warning(literal(message))
+    side.model = by_name.get(side.model, fallback)
 
 
 def target_among(*models: str) -> str | None:
@@ -53,24 +64,28 @@ def target_among(*models: str) -> str | None:
 def picker(label: str, which: str, alone: bool = False, files: bool = True) -> None:
     """The list for the `left` or `right` side.
 
-    A model chosen `alone` brings its own twin. Only a side of Compare can be a transformer.
+    A model chosen `alone` brings its own twin. A side of Compare shows a transformer as `heads`.
     """
     key, side = f"{which}_picker", state.visitor().side(which)
     opened = list(state.visitor().views) if files else []
-    heads = {label_of(name): name for name in ([] if alone else transformers_list.choices())}
-    shown = [side.file, side.heads and label_of(side.heads.name)]
-    state.set_widget_value(key, next((s for s in shown if s in opened or s in heads), side.model))
+    heads = {label_of(name): name for name in transformers_list.choices()}
+    transformer = side.heads.name if side.heads and not alone else str(side.model)
+    shown = [side.file, label_of(transformer)]
+    current = next((s for s in shown if s in opened or s in heads), side.model)
+    state.set_widget_value(key, current)
 
     def choose() -> None:
         chosen, visitor = state.widget_value(key), state.visitor()
+        if chosen == current:  # Streamlit also calls this on a change of page
+            return
         if chosen in opened:
             visitor.side(which).file = chosen
         elif chosen == transformers_list.ADD:
-            transformers_list.ask(which)
+            transformers_list.ask("alone" if alone else which)
+        elif alone:
+            visitor.choose_models(heads.get(chosen, chosen))
         elif chosen in heads:
             visitor.choose_heads(which, heads[chosen])
-        elif alone:
-            visitor.choose_models(chosen)
         else:
             setattr(visitor, which, state.SideChoice(chosen))
 

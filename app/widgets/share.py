@@ -17,7 +17,6 @@ from ssa_core.render.display_options import DisplayOptions
 from ssa_core.results.exports import Exportable, export
 from ssa_core.results.replay import Replay, replay_as_html, valid_place
 from ssa_core.store import registry
-from widgets import model_cache
 from widgets.component import component
 from widgets.switch import switch
 
@@ -64,7 +63,7 @@ def _share(exports: bool) -> None:
         next_export.answer = _answer(next_export)
     data = {
         "exports": exports,
-        "has_live_page": state.visitor().model not in model_cache.own_models(),
+        "has_live_page": state.visitor().model in registry.files(),
         "files": {key: each.answer for key, each in pending.items() if each.answer},
     }
     component("share")(key="share", data=data, on_requests_change=_on_requests, width="content")

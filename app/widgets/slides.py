@@ -9,7 +9,7 @@ from functools import partial
 import streamlit as st
 
 import state
-from picture import PictureRequest, analyze, picture_for
+from picture import PictureRequest, analyze, networks_of, picture_for
 from ssa_core import Analysis
 from ssa_core.store import registry
 from ssa_core.store.twins import off_name
@@ -30,7 +30,11 @@ def _analyze(text: str) -> Analysis:
 
 def _one_model(text: str, shown: str) -> None:
     visitor = state.visitor()
-    picture = picture_for(PictureRequest("explore", text, [visitor.model], visitor.target))
+    picture = picture_for(
+        PictureRequest(
+            "explore", text, [visitor.model], visitor.target, selection=visitor.selection
+        )
+    )
     if shown == "evidence" and not hasattr(picture.result, "evidence"):
         st.info(literal(f"{visitor.model} gives no gradient, so it has no evidence to show."))
     else:
@@ -89,7 +93,7 @@ def draw_other_slide(page_slide: int, text: str, title: str | None = None) -> bo
     stepper("slides", titles, number, _turn_to, arrows=False, compact=True)
     if number == page_slide:
         return False
-    with reading(text, REPLAY_NETWORKS):
+    with reading(text, max(REPLAY_NETWORKS, networks_of(state.visitor().model))):
         if is_blank(text):
             st.info("Type or paste a text above.")
         else:

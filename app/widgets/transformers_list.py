@@ -2,12 +2,16 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import streamlit as st
+from starlette.websockets import WebSocket
 
 import state
+from ssa_core.common.errors import SSAError, quoted
 from ssa_core.pretrained import downloading, local_models
+from ssa_core.pretrained.architectures import is_listed_decoder, read_config
 from ssa_core.pretrained.background_download import BackgroundDownload
 from ssa_core.pretrained.downloading import RemoteFiles
 from widgets import access, device
@@ -16,19 +20,35 @@ from widgets.messages import literal, show_errors
 ADD = "Add a transformer…"
 
 
-def offered() -> list[str]:
+def offered(socket: WebSocket | None = None) -> list[str]:
     """A demo has only what its host has listed. The owner also gets cached suggestions."""
-    names = (
-        [source.name for source in local_models.list_added()] if local_models.is_installed() else []
-    )
-    cached = (
-        [] if access.read_only() else list(filter(local_models.find_cached, local_models.SUGGESTED))
-    )
-    return sorted({*names, *cached}, key=lambda name: local_models.short_name(name).casefold())
+    if not local_models.is_installed():
+        return []
+    names = {source.name for source in local_models.list_added()}
+    if not access.read_only(socket):
+        names.update(filter(local_models.find_cached, local_models.SUGGESTED))
+    return sorted(names, key=lambda name: local_models.short_name(name).casefold())
 
 
 def choices() -> list[str]:
     return offered() if access.read_only() else [*offered(), ADD]
+
+
+def is_decoder(name: str) -> bool:
+    with suppress(SSAError):  # choosing it says what is wrong
+        if source := local_models.find(name):
+            return is_listed_decoder(read_config(source.folder / "config.json", name))
+    return False
+
+
+def not_ready(name: str, instead: str) -> str:
+    """Say why a link's transformer is not shown, and how to get it."""
+    remedy = f"To get it, choose “{ADD}” in the list."
+    if access.read_only():
+        remedy = "A demo has only those that its host has made ready."
+    elif not local_models.is_installed():
+        remedy = local_models.NOT_INSTALLED_MESSAGE
+    return f"The transformer {quoted(name, 100)} is not ready here, so this is {instead}. {remedy}"
 
 
 def label_of(name: str) -> str:
@@ -81,7 +101,7 @@ def _content(added: Callable[[str], None]) -> None:
 
 def _choose() -> None:
     name = st.selectbox(
-        "Choose a text encoder, or type its name on Hugging Face",
+        "Choose a model, or type its name on Hugging Face",
         list(local_models.SUGGESTED),
         None,
         format_func=lambda n: (

@@ -1,25 +1,38 @@
-"""What if: strike out words or switch hops off, and see the prediction change."""
+"""What if: strike out words or switch hops or heads off, and see the prediction change."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
+import numpy as np
 import streamlit as st
 
 import state
 from ssa_core import Analysis, SSAError
+from ssa_core.attention import label_in_words
+from ssa_core.common.errors import Unsupported
 from ssa_core.common.formatting import describe_change
 from ssa_core.render.hop_colours import hop_hues, text_colours
+from ssa_core.render.shading import shade
 from ssa_core.render.web.bundling import to_jsonable
+from ssa_core.results.analysis import token_rankings
 from ssa_core.results.exports import scene
 from widgets.component import component
 from widgets.messages import literal
 
 KEY = "what_if"
+MAX_EXACT_TOKENS = 5_000  # heads × n, since each head takes a run of its own
+
+
+@dataclass
+class _LastHeads:
+    result_id: str = ""
+    data: dict[str, object] | None = None  # so that a click does not measure every head again
 
 
 def strongest_word(result: Analysis) -> list[int]:
     """The token that supports the answer most, unless it is the only one."""
-    strongest = int(getattr(result, "evidence", result.A).sum(axis=0).argmax())
-    return [strongest] if len(result.tokens) > 1 else []
+    ranked = next(iter(token_rankings(result).values()))
+    return [int(ranked[0])] if len(ranked) > 1 else []
 
 
 def what_if(result: Analysis, struck: Sequence[int] = (), takes_focus: bool = False) -> None:
@@ -31,19 +44,29 @@ def what_if(result: Analysis, struck: Sequence[int] = (), takes_focus: bool = Fa
     result_id = str(hash((result.name, result.text, result.A.shape, result.target, *struck)))
     removed = (state.widget_value(KEY) or {}).get("removed") or {}
     if removed.get("result_id") != result_id:  # they belong to an earlier text
-        removed = {"words": list(struck), "hops": []}
+        removed = {"words": list(struck), "hops": [], "heads": []}
     try:
-        after = result.what_if(removed["words"], removed["hops"]).probabilities
-        outcome = describe_change(before, after)
+        after = result.what_if(removed["words"], removed["hops"], removed["heads"])
+        labels = {
+            label: label_in_words(label, result.target) for label in (result.label, after.label)
+        }
+        outcome = describe_change(
+            *({labels[key]: side[key] for key in labels} for side in (before, after.probabilities))
+        )
     except SSAError as error:
         outcome = {"error": str(error)}
     (pane,) = scene(result).panes
     shown = pane.maps["evidence" if attention.evidence else "attention"]
+    has_heads = attention.patterns and attention.evidence and not large  # a slide has no room
     data = {
         "tokens": pane.tokens,
         "gaps": pane.gaps,
         "shading": shown.overall,
         "pushes": shown.hop_totals if attention.ablation_drops else [],  # a chip for each
+        "fixed": np.setdiff1d(
+            np.arange(len(pane.tokens)), token_rankings(result)["attention"]
+        ).tolist(),
+        "heads": _heads(result, result_id) if has_heads else None,
         "names": [role.name for role in pane.roles],
         "hues": hop_hues(pane),
         "numbers": text_colours(pane, "attention").numbers,
@@ -54,3 +77,30 @@ def what_if(result: Analysis, struck: Sequence[int] = (), takes_focus: bool = Fa
         "takes_focus": takes_focus,
     }
     component("what-if")(key=KEY, data=to_jsonable(data), on_removed_change=lambda: None)
+
+
+def _heads(result: Analysis, result_id: str) -> dict[str, object] | None:
+    """How much each head of a transformer supports the answer, or None if none can be off."""
+    if (last := state.session_object(_LastHeads)).result_id == result_id:
+        return last.data
+    layers, heads, n, _ = result.patterns.shape
+    is_exact = layers * heads * n <= MAX_EXACT_TOKENS
+    try:
+        result.what_if(without_heads=[(0, 0)])
+    except Unsupported:
+        return None
+    with st.spinner("Switching off each head in turn"):
+        support = result.head_importance(is_exact)
+    evidence = scene(result).panes[0].maps["evidence"].overall.legend
+    labels = list(result.attention.prediction.probabilities if result.attention.prediction else ())
+    sign = np.float32(1 if labels.index(result.label) > labels.index(result.runner_up) else -1)
+    (shading,) = shade([sign * support], "push" if is_exact else "estimated push", evidence.hues)
+    last.result_id, last.data = (
+        result_id,
+        {
+            "shading": shading.with_ends(*evidence.ends),
+            "order": [i for i in np.argsort(-support, axis=None).tolist() if support.flat[i] > 0],
+            "is_exact": is_exact,
+        },
+    )
+    return last.data

@@ -1,6 +1,8 @@
 """ssa analyze."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,6 +19,7 @@ from ssa_core.store import registry
 if TYPE_CHECKING:
     from ssa_core.attention import Attention
     from ssa_core.models.model import Model
+    from ssa_core.results.analysis import Analysis
     from ssa_core.results.exports import Exportable
 
 
@@ -27,16 +30,20 @@ def analyze(
     file: Annotated[Path | None, typer.Option(help="Read the text from this file.")] = None,
     encoding: Encoding = None,
     lines: Annotated[bool, typer.Option("--lines", help="Read each line as a text.")] = False,
-    model: Annotated[str, typer.Option(help="A checkpoint's name or path.")] = registry.DEFAULT,
-    against: Annotated[str | None, typer.Option(help="A second checkpoint, to compare.")] = None,
+    model: Annotated[str, typer.Option(help="A checkpoint or a transformer.")] = registry.DEFAULT,
+    against: Annotated[str | None, typer.Option(help="A second model, to compare.")] = None,
     target: TargetName = None,
+    layer: Annotated[int | None, typer.Option(min=1, help="A transformer's layer, from 1.")] = None,
+    query: Annotated[
+        int | None, typer.Option(min=1, help="The token that attends, from 1.")
+    ] = None,
     out: Annotated[
         Path | None,
         typer.Option(help="Write a .pdf, .png, .svg, .html, .tex, .json, .npz or .csv file."),
     ] = None,
     show: Annotated[str, typer.Option(help="attention, mean or evidence.")] = "attention",
     view: Annotated[
-        str, typer.Option(help="hops, or flow: a figure of the whole network.")
+        str, typer.Option(help="hops; flow, the whole network; or map or alike, all heads.")
     ] = "hops",
     hops: Annotated[
         list[str] | None, typer.Option("--hops", "--hop", help="One or two to pin, as in 3 or 2,5.")
@@ -60,6 +67,8 @@ def analyze(
         require_different_file(out, file, "the text's file")
     if view == "flow" and not out:
         raise SSAError("A terminal cannot draw the whole network. Add --out, as in --out flow.pdf.")
+    if view in ("map", "alike") and not out:
+        raise SSAError("A terminal cannot draw all the heads. Add --out, as in --out heads.html.")
     if right_hops and not against:
         raise SSAError("--right-hops are those of a second checkpoint. Name one with --against.")
     limit = limits.LINES_CHARACTERS if lines else limits.TEXT_CHARACTERS
@@ -72,8 +81,8 @@ def analyze(
     from ssa_core.results.exports import display_options_for, export, panels_of, scenes
 
     models = [open_model(name, device) for name in ([model, against] if against else [model])]
-    run = _analyze_lines if lines else _analyze_text
-    result = run(text, models, target)
+    read = partial(_analyze_text, models=models, target=target, layer=layer, query=query)
+    result = _analyze_lines(text, read) if lines else read(text)
     if target is not None and not any(matching_target(each.targets, target) for each in models):
         target_of(models[0], target)  # raises the error for an unknown target
     sides = panels_of(result)[0].sides
@@ -86,24 +95,42 @@ def analyze(
     if as_json:
         print(export(result, ".json").decode())
     elif not out:
-        console().print(render_terminal(scenes(result), display))
+        console().print(render_terminal(scenes(result, display), display))
 
 
-def _analyze_text(text: str, models: "list[Model]", target: str | None) -> "Exportable":
+def _analyze_text(
+    text: str, models: "list[Model]", target: str | None, layer: int | None, query: int | None
+) -> "Exportable":
     from ssa_core.results.analysis import for_target
 
-    first, *second = (for_target(model.analyze(text), target) for model in models)
+    results = [for_target(model.analyze(text), target) for model in models]
+    if (layer or query) and all(result.layer is None for result in results):
+        raise SSAError("--layer and --query are for a transformer. Name one with --model.")
+    first, *second = (
+        result if result.layer is None else _at(result, layer, query) for result in results
+    )
     return first.against(*second) if second else first
 
 
-def _analyze_lines(text: str, models: "list[Model]", target: str | None) -> "Exportable":
+def _at(result: "Analysis", layer: int | None, query: int | None) -> "Analysis":
+    """Apply the command's layer and query, which count from 1."""
+    layers, _, n, _ = result.patterns.shape
+    for noun, number, last in (("layer", layer, layers), ("token", query, n)):
+        if number and number > last:
+            raise SSAError(
+                f"{quoted(result.name)} has no {noun} {number}. Choose from 1 to {last}."
+            )
+    return result.at(layer and layer - 1, query and query - 1)
+
+
+def _analyze_lines(text: str, read: "Callable[[str], Exportable]") -> "Exportable":
     from ssa_core.results.stack import stack
     from ssa_core.text.line_splitting import split_lines
 
     results = []
     for number, line in enumerate(split_lines(text) or [""], start=1):
         try:
-            results.append(_analyze_text(line, models, target))
+            results.append(read(line))
         except SSAError as error:
             raise SSAError(f"Text {number}: {error}") from None
     return stack(results)

@@ -15,7 +15,9 @@ from ssa_core.common.progress import console
 MAX_LISTED = 20
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-CheckpointName = Annotated[str, typer.Argument(help="A checkpoint's name or path.")]
+CheckpointName = Annotated[
+    str, typer.Argument(help="A checkpoint's name or path, or a transformer.")
+]
 TablePath = Annotated[
     Path,
     typer.Argument(

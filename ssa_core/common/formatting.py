@@ -81,9 +81,9 @@ def count(n: int, noun: str) -> str:
     return f"{n:,} {noun}" if n == 1 else f"{n:,} {noun}s"
 
 
-def format_prediction(label: str, probabilities: dict[str, float]) -> str:
-    """Format a label and its probability, with brackets if the label ends in a digit."""
-    name, likelihood = truncate(label, 24), percent(probabilities[label])
+def format_prediction(label: str, probabilities: dict[str, float], name: str = "") -> str:
+    """Format a label, or its `name`, and its probability: in brackets if that ends in a digit."""
+    name, likelihood = truncate(name or label, 24), percent(probabilities[label])
     return f"{name} ({likelihood})" if name[-1:].isdigit() else f"{name} {likelihood}"
 
 

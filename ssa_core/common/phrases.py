@@ -53,6 +53,21 @@ EVIDENCE = "What counts"
 EVIDENCE_HELP = "After each row, that hop's push: + to {high}, − to {low}."
 ROOT_SCALE = "{title}, square-root scale"
 
+# A transformer's heads
+QUERY_TITLE = "What “{word}” attends to in layer {layer}"
+EVIDENCE_TITLE = "What counts for the answer, with the rows of “{word}” in layer {layer}"
+HEADS_HELP = "In each head, how “{word}” shares out a weight of 1 among the tokens."
+HEADS_EVIDENCE_HELP = (
+    "The text is shaded by all layers and queries together, and the rows by this one alone: + to "
+    "{high}, − to {low}."
+)
+PUSH_BY_HEAD = "A bar estimates from the gradient how much a head matters, over all queries."
+NOTHING_LEFT = "“{word}” attends only to tokens that would be left out."
+LEFT_OUT = (
+    "{subject} had {mean} of the weight ({low} to {high}, by head), and each row is rescaled to "
+    "sum to 1."
+)
+
 # The verdict of a comparison
 ONE_ROW_EACH = "as {there}, there is one {row}, so nothing can overlap"
 ONE_ROW_FIRST = (

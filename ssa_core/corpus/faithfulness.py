@@ -16,8 +16,8 @@ from ssa_core.common.errors import SSAError
 from ssa_core.common.progress import ProgressBar
 from ssa_core.corpus.evaluation import warn_of_skipped
 from ssa_core.models.model import Model, backend_of, target_of
-from ssa_core.results.analysis import Analysis, forward_pass_of
-from ssa_core.results.deletion import FIFTH, probabilities, rankings_of, top_count
+from ssa_core.results.analysis import Analysis, forward_pass_of, token_rankings
+from ssa_core.results.deletion import FIFTH, label_probabilities, top_count
 from ssa_core.store.card import Faithfulness
 from ssa_core.tables.in_memory import is_missing, validate_texts
 from ssa_core.tables.table import Table
@@ -90,16 +90,16 @@ def faithfulness_of(
     rng, remaining, target = np.random.default_rng(0), iter(texts), target_of(model, target)
     drops: dict[str, list[NDArray[np.float64]]] = {"evidence": [], "attention": [], "random": []}
     agreements: dict[str, list[float]] = defaultdict(list)
-    while chunk := list(islice(remaining, 64)):
+    while chunk := list(islice(remaining, min(64, backend_of(model).texts_at_once))):
         results = [each.answers[target] for each in model.analyze_many(text for text, _ in chunk)]
         tests = []
         for result, (_, spans) in zip(results, chunk, strict=True):
-            if (n := result.A.shape[1]) < MIN_TOKENS:
+            rankings = token_rankings(result)
+            if len(removable := np.sort(rankings["attention"])) < MIN_TOKENS:
                 continue
-            rankings = rankings_of(result.A, getattr(result, "evidence", None))
             for ranking, share in _agreement(result, rankings, spans or []).items():
                 agreements[ranking].append(share)
-            rankings["random"] = rng.permutation(n)
+            rankings["random"] = rng.permutation(removable)
             tests += [(ranking, result, order) for ranking, order in rankings.items()]
         for (ranking, _, _), drop in zip(tests, _drops(model, tests, target), strict=True):
             drops[ranking].append(drop)
@@ -123,11 +123,11 @@ def _drops(
     variants, labels, before = [], [], []
     for _, result, order in tests:
         text = forward_pass_of(result).encoded
-        for top in (order[: top_count(share, len(text))] for share in SHARES):
-            variants += [np.delete(text, top, axis=0), text[np.sort(top)]]
+        for top in (top_count(share, len(order)) for share in SHARES):
+            variants += [np.delete(text, part, axis=0) for part in (order[:top], order[top:])]
         labels += [list(result.probabilities).index(result.label)] * 2 * len(SHARES)
         before.append(result.probabilities[result.label])
-    after = probabilities(backend_of(model), variants, target)[range(len(labels)), labels]
+    after = label_probabilities(backend_of(model), variants, target, labels)
     return np.asarray(np.reshape(before, (-1, 1, 1)) - after.reshape(-1, len(SHARES), 2))
 
 
@@ -137,9 +137,10 @@ def _agreement(result: Analysis, rankings: dict[str, Indices], spans: Spans) -> 
         return {}
     starts, ends = np.array(forward_pass_of(result).tokens.spans).T
     inside = np.any([(starts < end) & (start < ends) for start, end in spans], axis=0)
-    k = top_count(TOP_FOR_RATIONALES, len(inside))
+    ranked = rankings["attention"]
+    k = top_count(TOP_FOR_RATIONALES, len(ranked))
     shares = {ranking: inside[order[:k]].mean() for ranking, order in rankings.items()}
-    return shares | {"random": inside.mean()}
+    return shares | {"random": inside[ranked].mean()}
 
 
 def rationales_in(table: Table) -> list[Spans] | None:

@@ -4,7 +4,7 @@ import weakref
 from collections.abc import Sequence
 
 from ssa_core.common.errors import SSAError
-from ssa_core.models.model import Model
+from ssa_core.models.model import Model, backend_of
 from ssa_core.render.line_rows import LineRow, build_line_row
 from ssa_core.results.analysis import attention_without_evidence, for_target
 
@@ -20,7 +20,9 @@ class LineReader:
         by = weakref.ref(model), target
         known = {t: self._known[t] for t in texts if t in self._known and by == self._by}
         new = [text for text in dict.fromkeys(texts) if text not in known]
-        known |= zip(new, _read(model, new, target), strict=True)
+        for start in range(0, len(new), at_once := backend_of(model).texts_at_once):
+            some = new[start : start + at_once]
+            known |= zip(some, _read(model, some, target), strict=True)
         self._by, self._known = by, known
         return [known[text] for text in texts]
 

@@ -14,6 +14,7 @@ from ssa_core.corpus.gold_labels import labels_by_target, require_columns
 from ssa_core.corpus.shared_targets import same_labels, shared_targets
 from ssa_core.corpus.survey_run import SurveyRun
 from ssa_core.models.model import Model, backend_of, require_model
+from ssa_core.patterns import HeadPair, most_similar
 from ssa_core.tables.in_memory import Labels, validate_targets
 from ssa_core.tables.labels import match_spellings
 
@@ -124,6 +125,17 @@ class Survey:
         nearest = cosines.drop(row, errors="ignore").nlargest(count)
         return nearest.to_frame("cosine").join(self.texts)
 
+    def similar_heads(self, count: int = 5) -> list[HeadPair]:
+        """Find the heads of a transformer whose patterns are most alike, over all the texts.
+
+        Args:
+            count: How many pairs to list.
+
+        Returns:
+            Pairs as `View.similar_heads` gives them, each with its mean similarity.
+        """
+        return most_similar(mean_head_similarity(self), self._run.hops, require_int(count, "count"))
+
     def disagreements(self, other: "Survey") -> pd.DataFrame:
         """Find the texts for which another model predicts a different label.
 
@@ -198,6 +210,13 @@ def survey(model: Model, texts: Iterable[str], labels: Labels | None = None) -> 
     while not run.finished:
         run.step(CHARACTERS_AT_ONCE)
     return Survey(run, gold, next(iter(model.targets), None))
+
+
+def mean_head_similarity(survey: Survey) -> Floats:
+    run = survey._run
+    if run.head_similarity is None:
+        raise survey._backend.unsupported("has no layers of heads", "See the survey's redundancy.")
+    return run.head_similarity / np.float32(len(run.texts) - len(run.problems))
 
 
 def without_predictions(whole: Survey) -> Survey:

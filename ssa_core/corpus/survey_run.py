@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from ssa_core.backend import BatchOutput
-from ssa_core.common.arrays import Indices
+from ssa_core.common.arrays import Floats, Indices
 from ssa_core.common.errors import SSAError, Unsupported
 from ssa_core.corpus.notes import NoteCounter
 from ssa_core.models.hop_statistics import HopStatistics
@@ -23,8 +23,8 @@ class SurveyRun:
     def __init__(self, model: Model, texts: list[str]) -> None:
         self.model, self.texts, self.texts_done = model, texts, 0
         self._backend, count = backend_of(model), len(texts)
-        self.hops = self._backend.count_hops(texts)
-        self.statistics = HopStatistics(self._backend.vocabulary(), self.hops, count)
+        self.hops, self.row = self._backend.count_hops(texts), self._backend.row
+        self.statistics = HopStatistics(self._backend.vocabulary(), self.hops, count, self.row)
         self.predictions = np.full((count, len(model.targets)), NO_PREDICTION)  # for each target
         self.confidences = np.full(self.predictions.shape, np.nan, dtype=np.float32)
         self.overlap_and_penalty = np.full((count, 2), np.nan, dtype=np.float32)  # overlap and P
@@ -32,6 +32,7 @@ class SurveyRun:
         self.notes = NoteCounter(count)
         self.sample = np.sort(np.random.default_rng(0).permutation(count)[:SAMPLE])
         self.M: np.ndarray | None = None  # of the sample, if the model gives embeddings
+        self.head_similarity: Floats | None = None  # of a transformer, summed over the texts
         with suppress(Unsupported):
             self.M = np.zeros((len(self.sample), *self._backend.embedding_shape), np.float16)
 
@@ -73,6 +74,9 @@ class SurveyRun:
             logits = output.logits[:, self._backend.logit_slice(target)].cpu()
             self.confidences[rows, i], self.predictions[rows, i] = logits.softmax(-1).max(-1)
         self.overlap_and_penalty[rows] = overlap_and_penalty(output.A)
+        if (similarity := output.head_similarity) is not None:
+            so_far = 0 if self.head_similarity is None else self.head_similarity
+            self.head_similarity = so_far + similarity
         if self.M is not None and output.M is not None:
             sampled = np.isin(rows, self.sample)
             self.M[np.searchsorted(self.sample, rows[sampled])] = output.M.cpu().numpy()[sampled]

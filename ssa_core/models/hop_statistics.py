@@ -39,7 +39,8 @@ def shuffled_texts(vocabulary: Vocabulary) -> list[Ids]:
 class HopStatistics:
     """Running totals of where each of r hops puts its weight, over a given number of texts."""
 
-    def __init__(self, vocabulary: Vocabulary, r: int, texts: int) -> None:
+    def __init__(self, vocabulary: Vocabulary, r: int, texts: int, row: str = "hop") -> None:
+        self._row = row
         self._vocabulary, ids = vocabulary, len(vocabulary)
         # The last column of each is what an even spread over each text would give.
         self._by_word, self._by_position = np.zeros((ids, r + 1)), np.zeros((POSITION_BINS, r + 1))
@@ -117,7 +118,9 @@ class HopStatistics:
         cosines = self._cosines[hop] / np.count_nonzero(self._lengths)
         cosines[hop] = 0
         if cosines.max() >= COPY_COSINE:
-            flags.append(f"Copies hop {cosines.argmax() + 1} (mean cosine {cosines.max():.2f}).")
+            flags.append(
+                f"Copies {self._row} {cosines.argmax() + 1} (mean cosine {cosines.max():.2f})."
+            )
         return " ".join(flags)
 
     def _table_row(self, hop: int) -> dict[str, object]:

@@ -18,7 +18,7 @@ from ssa_core.tables.labels import match_spellings
 
 
 class Model:
-    """A model that reads texts. Get one from `ssa_core.load`, `ssa_core.train` or `ssa_core.wrap`.
+    """A model that reads texts. Get one from `load`, `train`, `wrap` or `transformer`.
 
     Asking for what it cannot do, such as `embed` of a wrapped function, raises `SSAError` with the
     reason.
@@ -33,7 +33,7 @@ class Model:
 
     @property
     def labels(self) -> list[str]:
-        """The labels of its first target. Empty if it predicts nothing."""
+        """The labels of its first target. Empty if it is no classifier."""
         return next(iter(self.targets.values()), [])
 
     @property
@@ -56,11 +56,15 @@ class Model:
         """Where it runs: "cuda", "mps" or "cpu"."""
         return self._backend.device
 
-    def analyze(self, text: str) -> Analysis:
+    def analyze(self, text: str, *, layer: int | None = None, query: int | None = None) -> Analysis:
         """Read one text.
 
         Args:
             text: A string of up to 5,000 tokens.
+            layer: For a transformer, the layer whose heads are the rows of A, from 0. By default,
+                the last.
+            query: For a transformer, the position of the token whose attention A is. By default
+                it is an encoder's first token, or a decoder's last.
 
         Returns:
             The tokens, the attention A, the prediction and the evidence.
@@ -69,7 +73,8 @@ class Model:
             >>> ssa_core.load("sentiment").analyze("A lovely stay.").label
             'positive'
         """
-        return analyze_tokenised(self, [self._backend.tokenise(text)])[0]
+        (result,) = analyze_tokenised(self, [self._backend.tokenise(text)])
+        return result if layer is None and query is None else result.at(layer, query)
 
     def analyze_many(self, texts: Iterable[str]) -> list[Analysis]:
         """Read several texts, in batches. For very many, `ssa_core.survey` takes less memory.

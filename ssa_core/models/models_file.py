@@ -17,8 +17,13 @@ from ssa_core.common.arguments import describe_value
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import as_path
 from ssa_core.common.locks import fork_safe_lock
+from ssa_core.common.progress import ProgressBar
 from ssa_core.models.checkpoint_backend import load
 from ssa_core.models.model import Model, require_model
+from ssa_core.models.transformer_backend import TransformerBackend
+from ssa_core.pretrained import downloading, local_models
+from ssa_core.pretrained.loading import open_transformer
+from ssa_core.pretrained.local_models import short_name
 from ssa_core.store import registry
 
 VARIABLE = "SSA_MODELS"
@@ -38,8 +43,33 @@ def user_models() -> Mapping[str, Model]:
 
 
 def open_model(name: str, device: str = "auto") -> Model:
-    """One of the user's models by its name, or else a checkpoint by its name or path."""
-    return user_models().get(name) or load(name, device)
+    """One of the user's models, a checkpoint, or a transformer that is on this machine already."""
+    if model := user_models().get(name):
+        return model
+    if name not in registry.files() and (source := _find_transformer(name)):
+        return Model(TransformerBackend(open_transformer(source, device)))
+    return load(name, device)
+
+
+def _find_transformer(name: str) -> local_models.ModelFolder | None:
+    """Nothing is downloaded, since a mistyped path can look like a name on the hub."""
+    if os.path.isfile(name):  # noqa: PTH113
+        return None
+    if os.path.isfile(os.path.join(name, "config.json")):  # noqa: PTH113, PTH118
+        return downloading.find_or_download(as_path(name), ProgressBar(False))
+    full = downloading.full_name(name)
+    if listed := [
+        each for each in local_models.list_added() if full in (each.name, short_name(each.name))
+    ]:
+        return listed[0]
+    is_remote = (
+        "/" in full
+        and local_models.is_hub_name(full)
+        and not os.path.lexists(full.partition("/")[0])
+    )
+    if is_remote and not full.endswith(".safetensors"):
+        return local_models.folder_of(full)
+    return local_models.find_cached(full)
 
 
 @cache

@@ -1,109 +1,49 @@
-"""A transformer's heads as hops: in each, the first token's attention is a row."""
+"""One layer's heads as a plain view, by subwords or by words, to set beside a model's hops."""
 
-import os
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ssa_core.attention import Attention, overlap
-from ssa_core.common.arguments import describe_value, require_int, require_type
-from ssa_core.common.arrays import Floats
+from ssa_core.common import phrases
+from ssa_core.common.arguments import require_int, require_type
+from ssa_core.common.arrays import Indices
 from ssa_core.common.errors import SSAError
-from ssa_core.common.formatting import count, percent, truncate
-from ssa_core.common.progress import ProgressBar
-from ssa_core.pretrained import downloading, loading, local_models
-from ssa_core.pretrained.architectures import require_no_decoder
-from ssa_core.pretrained.transformer import Transformer
+from ssa_core.common.formatting import truncate
+from ssa_core.models.model import Model
+from ssa_core.models.transformer_backend import TransformerBackend
+from ssa_core.patterns import position
+from ssa_core.pretrained.loading import open_given
 from ssa_core.pretrained.word_alignment import align_subwords
+from ssa_core.results.analysis import Analysis, forward_pass_of
+from ssa_core.results.head_rows import left_out_notes
 from ssa_core.results.validation import MAX_NAME_LENGTH
 from ssa_core.results.view import View
-from ssa_core.text.subwords import spaces_between
 
 
 class HeadsView(View):
     """A view whose rows are the heads of one layer of a transformer. Get one from `ssa_core.heads`.
 
     Attributes:
-        layer: The layer that is shown, from 0.
         overlap_by_layer: The heads' overlap in each layer.
         special_by_layer: Each layer's mean weight on special tokens such as [CLS].
     """
 
     def __init__(
-        self, attention: Attention, layer: int, overlaps: list[float], on_special: list[float]
+        self, attention: Attention, overlaps: list[float], on_special: list[float]
     ) -> None:
         super().__init__(attention)
-        self.layer, self.overlap_by_layer, self.special_by_layer = layer, overlaps, on_special
+        self.overlap_by_layer, self.special_by_layer = overlaps, on_special
 
 
-class TransformerPass:
-    """One text through a transformer, from which any layer can be shown in any way."""
+class _Columns(NamedTuple):
+    """The tokens that are shown, each made of any number of subwords."""
 
-    def __init__(self, transformer: Transformer, text: str) -> None:
-        self.transformer, self.words = transformer, align_subwords(text, transformer)
-        self._A = transformer.first_token_attention(
-            self.words.subwords.ids
-        )  # (layers, heads, subwords)
-        self._subwords = transformer.ids_to_tokens(self.words.subwords.ids)
-        self.layers = len(self._A)
-
-    def heads(self, layer: int, special: bool = True, merge: bool = False) -> HeadsView:
-        if not -self.layers <= layer < self.layers:
-            raise SSAError(
-                f"There is no layer {layer}: the model has {count(self.layers, 'layer')}. "
-                f"Give a whole number from 0 to {self.layers - 1}, or -1 for the last."
-            )
-        layer %= self.layers
-        on_special = self._A[..., self.words.subwords.is_special].sum(axis=-1)  # (layers, heads)
-        tokens, gaps, A = (self._by_word if merge else self._by_subword)(special)
-        if not special:
-            if not A.any():
-                raise SSAError("The model finds no word piece in this text. Type some words.")
-            A = A / A.sum(axis=-1, keepdims=True).clip(min=np.finfo(np.float32).tiny)
-        notes = () if special else self._note_on_special_tokens(on_special[layer])
-        model = truncate(local_models.short_name(self.transformer.name), MAX_NAME_LENGTH - 12)
-        name = f"{model}, layer {layer + 1}"
-        attention = Attention(
-            name,
-            tuple(tokens),
-            tuple(gaps),
-            A[layer],
-            text=self.words.text,
-            notes=notes,
-            row="head",
-        )
-        by_layer = [overlap(heads) for heads in A], on_special.mean(axis=-1).tolist()
-        return HeadsView(attention, layer, *by_layer)
-
-    def _by_subword(self, special: bool) -> tuple[list[str], list[str], Floats]:
-        kept = np.flatnonzero(special | ~self.words.subwords.is_special)
-        tokens = [self._subwords[i] for i in kept]
-        return tokens, list(spaces_between(tokens)), self._A[..., kept]
-
-    def _by_word(self, special: bool) -> tuple[list[str], list[str], Floats]:
-        """A word has the sum of its subwords' weights."""
-        words, is_special = self.words, self.words.subwords.is_special
-        belongs = words.word_indices[:, None] == np.arange(len(words.words))
-        A = self._A[..., ~is_special] @ belongs.astype(np.float32)
-        if not special:
-            return words.typed, words.gaps, A
-        added = np.flatnonzero(is_special)
-        leading = max(1, int(np.argmin(is_special))) if is_special[0] else 0
-        before, after = added[:leading], added[leading:]
-        tokens = [*(self._subwords[i] for i in before), *words.typed]
-        tokens += [self._subwords[i] for i in after]
-        gaps = ["", *[" "] * len(before), *words.gaps[1:-1], *[" "] * len(after), ""]
-        return tokens, gaps, np.concatenate([self._A[..., before], A, self._A[..., after]], axis=-1)
-
-    def _note_on_special_tokens(self, weights: Floats) -> tuple[str, ...]:
-        names = [self._subwords[i] for i in np.flatnonzero(self.words.subwords.is_special)]
-        if not names:
-            return ()
-        low, mean, high = (percent(float(f(weights))) for f in (np.min, np.mean, np.max))
-        return (
-            f"{' and '.join(names)} are left out. They had {mean} of the weight ({low} to {high}, "
-            "by head), and each row is rescaled to sum to 1.",
-        )
+    tokens: list[str]
+    typed: list[str]
+    gaps: list[str]  # before each
+    of_subwords: Indices  # the token that each subword belongs to
 
 
 def heads(
@@ -111,20 +51,26 @@ def heads(
     text: str,
     layer: int = -1,
     *,
+    query: int | None = None,
     tokenizer: Any = None,
     special: bool = True,
     merge: bool = False,
     device: str = "auto",
 ) -> HeadsView:
-    """Show a transformer's heads as hops: each row is the first token's attention in one head.
+    """Show a transformer's heads as hops: each row is one token's attention in one head.
+
+    For a prediction, evidence and every layer at once, see `ssa_core.transformer`.
 
     Args:
         transformer: A name on the Hugging Face hub, a folder, or a model that you have loaded.
         text: The text to read.
         layer: The layer, from 0. A negative number counts from the last.
+        query: The token whose attention is shown, by its position among the result's `tokens`. By
+            default it is an encoder's first subword, or a decoder's last.
         tokenizer: The tokeniser of a model that you have loaded.
-        special: False leaves out special tokens such as [CLS], and rescales the rows.
-        merge: True adds the subwords of each word together.
+        special: False leaves out special tokens such as [CLS] and a decoder's first token, and
+            rescales the rows.
+        merge: True adds the subwords of each word together. A query then has their mean row.
         device: Where a transformer that is given by its name or folder runs.
 
     Returns:
@@ -134,31 +80,75 @@ def heads(
     require_type(text, str, "text", "Give one text, as a string.")
     for name, value in {"special": special, "merge": merge}.items():
         require_type(value, bool, name, "Give True or False.")
-    if not isinstance(transformer, str | os.PathLike):
-        opened = _from_loaded_model(transformer, tokenizer)
-    elif tokenizer is None:
-        with ProgressBar() as bar:
-            opened = loading.open_transformer(
-                downloading.find_or_download(transformer, bar), device
-            )
-    else:
-        raise SSAError("A name or a folder brings its own tokeniser. Leave tokenizer out.")
-    return TransformerPass(opened, text).heads(layer, special, merge)
+    backend = TransformerBackend(open_given(transformer, tokenizer, device), predicts=False)
+    return heads_view_of(Model(backend).analyze(text), layer, special, merge, query)
 
 
-def _from_loaded_model(model: Any, tokenizer: Any) -> Transformer:
-    local_models.require_installed()
-    from transformers import PreTrainedModel, PreTrainedTokenizerBase
+def heads_view_of(
+    result: Analysis, layer: int, special: bool, merge: bool, query: int | None = None
+) -> HeadsView:
+    """One layer of a transformer's result, with any prediction and evidence that it has."""
+    whole = result.at(layer).attention
+    assert whole.patterns
+    assert whole.layer is not None
+    patterns, columns = whole.patterns, _by_word(result) if merge else _by_subword(whole)
+    belongs = columns.of_subwords[:, None] == np.arange(len(columns.tokens))  # (subwords, tokens)
+    counted = belongs & (special | ~patterns.is_special)[:, None]
+    kept = np.flatnonzero(counted.any(axis=0) | ~belongs.any(axis=0))
+    if not counted.any():
+        raise SSAError("This text has only special tokens. Keep those, or type more words.")
+    queries, query = (
+        np.array([whole.query]),
+        position(query, len(kept), "token", "query"),
+    )
+    if query is not None and not len(queries := np.flatnonzero(belongs[:, kept[query]])):
+        raise SSAError(f"The model drops token {query}, so it attends to nothing. Choose another.")
+    query_column = columns.of_subwords[queries[0]]
 
-    remedy = "Give a name, a folder, or a model as AutoModel.from_pretrained returns."
-    require_type(model, PreTrainedModel, "transformer", remedy)
-    if not isinstance(tokenizer, PreTrainedTokenizerBase):
+    rows = patterns.weights[:, :, queries].mean(axis=2)  # (layers, heads, subwords)
+    on_special = rows[..., patterns.is_special].sum(axis=-1)
+    merging = counted[:, kept].astype(np.float32)
+    A, evidence = rows @ merging, whole.evidence
+    if not (special or A.any()):
         raise SSAError(
-            f"A loaded model needs its tokeniser, and tokenizer is {describe_value(tokenizer)}. "
-            "Add tokenizer=AutoTokenizer.from_pretrained(…)."
+            phrases.NOTHING_LEFT.format(word=columns.typed[query_column]) + " Keep those."
         )
-    name = model.name_or_path.replace("\\", "/").rstrip("/") or model.config.model_type
-    require_no_decoder(model.config.to_dict(), name)
-    if model.main_input_name != "input_ids":
-        raise SSAError(f"A {type(model).__name__} does not read text. Give a text encoder.")
-    return Transformer(name, model.base_model, tokenizer)
+    if not special:
+        A /= A.sum(axis=-1, keepdims=True).clip(min=np.finfo(np.float32).tiny)
+    if evidence and evidence.by_token is not None and patterns.evidence is not None:
+        values = patterns.evidence[whole.layer][:, queries].sum(axis=1) @ merging
+        evidence = replace(evidence, values=values, by_token=evidence.by_token @ merging)
+    attention = replace(
+        whole,
+        name=f"{truncate(whole.name, MAX_NAME_LENGTH - 12)}, layer {whole.layer + 1}",
+        tokens=tuple(columns.tokens[i] for i in kept),
+        typed=tuple(columns.typed[i] for i in kept),
+        gaps=("", *(columns.gaps[i] for i in kept[1:]), ""),
+        A=A[whole.layer],
+        evidence=evidence,
+        notes=(*whole.notes, *([] if special else left_out_notes(whole, on_special[whole.layer]))),
+        unknown=(),
+        patterns=None,
+        query=int(np.searchsorted(kept, query_column)) if query_column in kept else None,
+        query_word=columns.typed[query_column],
+    )
+    return HeadsView(attention, [overlap(each) for each in A], on_special.mean(axis=-1).tolist())
+
+
+def _by_subword(attention: Attention) -> _Columns:
+    tokens, typed, gaps = map(list, (attention.tokens, attention.shown, attention.gaps))
+    return _Columns(tokens, typed, gaps, np.arange(len(tokens)))
+
+
+def _by_word(result: Analysis) -> _Columns:
+    """The words as typed, between the tokens that the tokeniser adds."""
+    backend = forward_pass_of(result).backend
+    assert isinstance(backend, TransformerBackend)
+    words = align_subwords(result.text, backend.transformer)
+    subwords, ordinary = result.tokens, np.flatnonzero(~words.subwords.is_added)
+    before, after = subwords[: ordinary[0]], subwords[ordinary[-1] + 1 :]
+    tokens = [*before, *words.typed, *after]
+    gaps = ["", *[" "] * len(before), *words.gaps[1:-1], *[" "] * len(after)]
+    ends = np.arange(len(before)), np.arange(len(tokens) - len(after), len(tokens))
+    of_subwords = np.concatenate([ends[0], words.word_indices + len(before), ends[1]])
+    return _Columns(tokens, tokens, gaps, of_subwords)

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import TypeVar
 
 import torch
@@ -25,18 +26,21 @@ _set_mkl_threads = getattr(_torch_library, "MKL_Set_Num_Threads_Local", lambda c
 
 
 @contextmanager
-def single_threaded() -> Iterator[None]:
-    """Keep torch's kernels on the calling thread, where this build of torch allows that."""
+def using_threads(count: int) -> Iterator[None]:
+    """Run the calling thread's kernels on so many threads, where this build of torch allows it."""
     if _set_openmp_threads is None:
         yield
         return
-    openmp_threads, mkl_threads = torch.get_num_threads(), _set_mkl_threads(1)
-    _set_openmp_threads(1)
+    openmp_threads, mkl_threads = torch.get_num_threads(), _set_mkl_threads(count)
+    _set_openmp_threads(count)
     try:
         yield
     finally:
         _set_openmp_threads(openmp_threads)
         _set_mkl_threads(mkl_threads)
+
+
+single_threaded = partial(using_threads, 1)
 
 
 def parallel_map(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:

@@ -1,4 +1,4 @@
-"""Which transformers can be used: text encoders that need no code but the library's own."""
+"""Which transformers can be used: encoders and decoders that need no code but the library's."""
 
 import json
 from collections.abc import Iterable
@@ -10,7 +10,12 @@ from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.locks import fork_safe_lock
 from ssa_core.pretrained.local_models import VOCABULARY_FILE
 
-_REMEDY = "Choose a text encoder, such as BERT, RoBERTa or DistilBERT."
+# Other decoders may have no attention, or fetch a kernel from the hub as they are built.
+DECODER_TYPES = (
+    *("bloom", "gemma", "gemma2", "gemma3_text", "gpt2", "gpt_neo", "gpt_neox", "gptj", "granite"),
+    *("llama", "mistral", "olmo", "olmo2", "opt", "phi", "phi3", "qwen2", "qwen3", "smollm3"),
+)
+_REMEDY = "Choose a text encoder such as BERT, or a decoder such as GPT-2 or Llama."
 # With any of these the library would fetch or run more than it ships, or read other weights.
 _UNSAFE_KEYS = ("auto_map", "quantization_config", "transformers_weights", "configuration_files")
 # On a GPU these fetch a kernel from the hub as they are built, whatever `use_kernels` says.
@@ -20,20 +25,21 @@ _TYPES_WITH_HUB_KERNELS = ("mra", "yoso")
 transformers_lock = fork_safe_lock()
 
 
-def require_supported_encoder(folder: Path, name: str) -> None:
+def require_supported(folder: Path, name: str) -> None:
     """Refuse an unsupported model by its configuration, before its weights are downloaded."""
     with transformers_lock:
         from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
 
-    config = _read_config(folder / "config.json", name)
-    settings = config | _read_config(folder / "tokenizer_config.json", name)
+    config = read_config(folder / "config.json", name)
+    settings = config | read_config(folder / "tokenizer_config.json", name)
     if any(map(settings.get, _UNSAFE_KEYS)) or (folder / "adapter_config.json").exists():
         raise SSAError(
             f"{quoted(name, 100)} comes with code, an adapter or quantised weights of its own, and "
             f"no code from a hub is run. {_REMEDY}"
         )
-    require_no_decoder(config, name)
-    if (model_type := str(config.get("model_type"))) not in MODEL_FOR_MASKED_LM_MAPPING_NAMES:
+    require_one_stack(config, name)
+    model_type = str(config.get("model_type"))
+    if model_type not in (*MODEL_FOR_MASKED_LM_MAPPING_NAMES, *DECODER_TYPES):
         raise SSAError(f"{quoted(name, 100)} is of the type {quoted(model_type)}. {_REMEDY}")
     if model_type in _TYPES_WITH_HUB_KERNELS:
         raise SSAError(
@@ -54,7 +60,7 @@ def require_tokeniser_packages(files: Iterable[str], name: str) -> None:
         )
 
 
-def _read_config(file: Path, name: str) -> dict[str, Any]:
+def read_config(file: Path, name: str) -> dict[str, Any]:
     try:
         return dict(json.loads(file.read_bytes())) if file.exists() else {}
     except (OSError, RecursionError, TypeError, ValueError):
@@ -62,7 +68,27 @@ def _read_config(file: Path, name: str) -> dict[str, Any]:
         raise SSAError(message) from None
 
 
-def require_no_decoder(config: dict[str, Any], name: str) -> None:
+def require_one_stack(config: dict[str, Any], name: str) -> None:
+    if config.get("is_encoder_decoder"):
+        raise SSAError(f"{quoted(name, 100)} has a decoder beside its encoder. {_REMEDY}")
+
+
+def require_encoder(folder: Path, name: str) -> None:
+    """Refuse a decoder as what hops are trained over."""
+    if is_listed_decoder(read_config(folder / "config.json", name)):
+        raise SSAError(
+            f"{quoted(name, 100)} is a decoder: a token sees only those before it. Hops are "
+            "trained over a text encoder, such as MiniLM, BERT or RoBERTa."
+        )
+
+
+def is_listed_decoder(config: dict[str, Any]) -> bool:
+    """Tell of a supported model whether it is a decoder, without importing the library."""
+    return config.get("model_type") in DECODER_TYPES or bool(config.get("is_decoder"))
+
+
+def is_decoder(config: dict[str, Any]) -> bool:
+    """The same of any model, which a user may have loaded."""
     from transformers.models.auto import modeling_auto
 
     model_type = str(config.get("model_type"))
@@ -70,10 +96,4 @@ def require_no_decoder(config: dict[str, Any], name: str) -> None:
         model_type in modeling_auto.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
         and model_type not in modeling_auto.MODEL_FOR_MASKED_LM_MAPPING_NAMES
     )
-    if config.get("is_encoder_decoder"):
-        raise SSAError(f"{quoted(name, 100)} has a decoder beside its encoder. {_REMEDY}")
-    if is_causal_only or config.get("is_decoder"):
-        raise SSAError(
-            f"{quoted(name, 100)} is a decoder: a token sees only those before it, so the first "
-            f"attends to itself alone. {_REMEDY}"
-        )
+    return is_causal_only or is_listed_decoder(config)

@@ -12,7 +12,11 @@ from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import as_path
 from ssa_core.common.progress import ProgressBar
 from ssa_core.pretrained import local_models
-from ssa_core.pretrained.architectures import require_supported_encoder, require_tokeniser_packages
+from ssa_core.pretrained.architectures import (
+    require_encoder,
+    require_supported,
+    require_tokeniser_packages,
+)
 from ssa_core.pretrained.hub_errors import explain_hub_errors
 from ssa_core.pretrained.local_models import ModelFolder
 
@@ -24,6 +28,7 @@ _CONFIG_FILES = (
     "config.json",
     "tokenizer_config.json",
     "adapter_config.json",
+    local_models.SENTENCE_CONFIG,
     local_models.SHARD_INDEX,
 )
 
@@ -40,7 +45,9 @@ class RemoteFiles:
         return f"{sum(self.sizes.values()) / 1e6:,.0f} MB"
 
 
-def find_or_download(model: str | os.PathLike[str], bar: ProgressBar) -> ModelFolder:
+def find_or_download(
+    model: str | os.PathLike[str], bar: ProgressBar, encoder_only: bool = False
+) -> ModelFolder:
     """Find a transformer by its folder or its name on the hub, and download it if necessary."""
     local_models.require_installed()
     folder = as_path(model)
@@ -56,7 +63,7 @@ def find_or_download(model: str | os.PathLike[str], bar: ProgressBar) -> ModelFo
         raise SSAError(f"There is no folder {quoted(model, 200)}. Check the path.")
     if source := local_models.find_cached(full_name(model)):
         return source
-    remote = remote_files(model)
+    remote = remote_files(model, encoder_only)
     message = f"Downloading {remote.name} ({remote.size})"
     bar.say(message)
     return download(remote, lambda done: bar.update(done, message))
@@ -68,7 +75,7 @@ def full_name(name: str) -> str:
     return full_names.get(name, name)
 
 
-def remote_files(name: str) -> RemoteFiles:
+def remote_files(name: str, encoder_only: bool = False) -> RemoteFiles:
     """Ask the hub which files a model needs. Only its configuration is downloaded."""
     local_models.require_installed()
     if not local_models.is_hub_name(name := full_name(name)):
@@ -90,7 +97,9 @@ def remote_files(name: str) -> RemoteFiles:
         sizes = {f: size_of(f) for f in [*configs, *filter(_TOKENISER_FILE.fullmatch, files)]}
         for file in configs:
             folder = _fetch(name, file).parent
-        require_supported_encoder(folder, name)
+        require_supported(folder, name)
+        if encoder_only:
+            require_encoder(folder, name)
         _require_complete(name, local_models.missing_weights(files, folder))
         sizes |= {file: size_of(file) for file in local_models.weight_files(files, folder)}
     return RemoteFiles(name, sizes)

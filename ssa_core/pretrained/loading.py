@@ -1,6 +1,7 @@
 """Loading a transformer from its folder, and identifying it by a fingerprint of its weights."""
 
 import hashlib
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -10,11 +11,16 @@ from typing import Any
 import safetensors
 import torch
 
+from ssa_core.common.arguments import describe_value, require_type
 from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.progress import ProgressBar
 from ssa_core.network import devices
-from ssa_core.pretrained import local_models
+from ssa_core.pretrained import downloading, local_models
 from ssa_core.pretrained.architectures import (
-    require_supported_encoder,
+    is_listed_decoder,
+    read_config,
+    require_one_stack,
+    require_supported,
     require_tokeniser_packages,
     transformers_lock,
 )
@@ -28,12 +34,22 @@ _FileStats = tuple[tuple[Path, int, int], ...]  # each file's path, modification
 def open_transformer(source: ModelFolder, device: str = "auto") -> Transformer:
     """Load a transformer. The last few are cached and shared."""
     with transformers_lock:
-        return _load(source, _file_stats(source), devices.choose(device))
+        return _load(source, file_stats(source), devices.choose(device))
+
+
+def open_given(given: Any, tokenizer: Any, device: str) -> Transformer:
+    """Open what a script gives: a name, which may be downloaded; a folder; or a loaded model."""
+    if not isinstance(given, str | os.PathLike):
+        return _from_loaded_model(given, tokenizer)
+    if tokenizer is not None:
+        raise SSAError("A name or a folder brings its own tokeniser. Leave tokenizer out.")
+    with ProgressBar() as bar:
+        return open_transformer(downloading.find_or_download(given, bar), device)
 
 
 def identity_of(source: ModelFolder) -> EncoderIdentity:
     """Return the name and fingerprint by which a card identifies this encoder."""
-    return EncoderIdentity(source.name, _fingerprint(source.name, _file_stats(source)))
+    return EncoderIdentity(source.name, _fingerprint(source.name, file_stats(source)))
 
 
 def find_encoder(encoder: EncoderIdentity, checkpoint_name: str) -> ModelFolder:
@@ -63,7 +79,7 @@ def find_encoder(encoder: EncoderIdentity, checkpoint_name: str) -> ModelFolder:
     )
 
 
-def _file_stats(source: ModelFolder) -> _FileStats:
+def file_stats(source: ModelFolder) -> _FileStats:
     try:
         found = ((path, path.stat()) for path in sorted(source.folder.glob("*.*")))
         return tuple((path, status.st_mtime_ns, status.st_size) for path, status in found)
@@ -88,15 +104,15 @@ def _fingerprint(name: str, stats: _FileStats) -> str:
 
 @lru_cache(maxsize=4)
 def _load(source: ModelFolder, stats: _FileStats, device: torch.device) -> Transformer:
-    from transformers import AutoModel, AutoTokenizer
+    from transformers import AutoTokenizer
 
-    require_supported_encoder(source.folder, source.name)
+    require_supported(source.folder, source.name)
     require_tokeniser_packages((path.name for path, *_ in stats), source.name)
     offline: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
     try:
         with _silence_transformers(), torch.random.fork_rng([]), torch.inference_mode(False):
             tokenizer = AutoTokenizer.from_pretrained(source.folder, **offline)
-            model, loading_info = AutoModel.from_pretrained(
+            model, loading_info = _model_class(source).from_pretrained(
                 source.folder,
                 use_safetensors=True,
                 # Each of these three can be a kernel from the hub, by default or by config.json.
@@ -109,13 +125,51 @@ def _load(source: ModelFolder, stats: _FileStats, device: torch.device) -> Trans
             )
     except Exception as error:  # the library raises whatever its parsers do
         raise _load_error(source.name, error) from error
-    if missing := [key for key in loading_info["missing_keys"] if not key.startswith("pooler.")]:
+    missing = loading_info["missing_keys"]
+    if missing and model is not model.base_model:  # a head with random weights predicts nothing
+        prefix, model = f"{model.base_model_prefix}.", model.base_model
+        missing = [key.removeprefix(prefix) for key in missing if key.startswith(prefix)]
+    if missing := [key for key in missing if not key.startswith("pooler.")]:
         raise _load_error(source.name, ValueError(f"it lacks the weights {min(missing)}"))
     with devices.device_context(device):
         for weights in model.parameters():  # copied, or they would stay mapped to the file
             weights.data = weights.data.to(device, copy=True)
         model.to(device).eval().requires_grad_(False)
-    return Transformer(source.name, model, tokenizer)
+    length = read_config(source.folder / local_models.SENTENCE_CONFIG, source.name).get(
+        "max_seq_length"
+    )
+    return Transformer(source.name, model, tokenizer, length if isinstance(length, int) else 0)
+
+
+def _model_class(source: ModelFolder) -> Any:
+    """The library's class with the head that the model was saved with, if that predicts."""
+    import transformers
+
+    config = read_config(source.folder / "config.json", source.name)
+    saved_as = str(config.get("architectures"))
+    if "ForSequenceClassification" in saved_as:
+        return transformers.AutoModelForSequenceClassification
+    if is_listed_decoder(config) and ("ForCausalLM" in saved_as or "LMHeadModel" in saved_as):
+        return transformers.AutoModelForCausalLM
+    return transformers.AutoModel
+
+
+def _from_loaded_model(model: Any, tokenizer: Any) -> Transformer:
+    local_models.require_installed()
+    from transformers import PreTrainedModel, PreTrainedTokenizerBase
+
+    remedy = "Give a name, a folder, or a model as AutoModel.from_pretrained returns."
+    require_type(model, PreTrainedModel, "The transformer", remedy)
+    if not isinstance(tokenizer, PreTrainedTokenizerBase):
+        raise SSAError(
+            f"A loaded model needs its tokeniser, and tokenizer is {describe_value(tokenizer)}. "
+            "Add tokenizer=AutoTokenizer.from_pretrained(…)."
+        )
+    name = model.name_or_path.replace("\\", "/").rstrip("/") or model.config.model_type
+    require_one_stack(model.config.to_dict(), name)
+    if model.main_input_name != "input_ids":
+        raise SSAError(f"A {type(model).__name__} does not read text. Give a model that does.")
+    return Transformer(name, model, tokenizer)
 
 
 def _load_error(name: str, error: Exception) -> SSAError:

@@ -19,6 +19,8 @@ from ssa_core.common.folders import home
 
 SUGGESTED = {
     "distilbert/distilbert-base-uncased-finetuned-sst-2-english": "English, tuned for sentiment",
+    "distilbert/distilgpt2": "a small decoder, which predicts the next token",
+    "HuggingFaceTB/SmolLM2-135M-Instruct": "a decoder of the Llama family",
     "sentence-transformers/all-MiniLM-L6-v2": "English, small and quick",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "Chinese and many others",
 }
@@ -28,6 +30,7 @@ NOT_INSTALLED_MESSAGE = (
     f"In the folder of SSA Explorer, run: {INSTALL_COMMAND}"
 )
 SINGLE_WEIGHTS, SHARD_INDEX = "model.safetensors", "model.safetensors.index.json"
+SENTENCE_CONFIG = "sentence_bert_config.json"  # has the length that a sentence encoder is for
 VOCABULARY_FILE = re.compile(r"tokenizer\.json|vocab\.(txt|json)|[\w.-]+\.model")
 _HUB_NAME = re.compile(r"(?!.*(\.\.|--))(\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
 
@@ -133,9 +136,13 @@ def list_added() -> list[ModelFolder]:
     return sources
 
 
+def find(name: str) -> ModelFolder | None:
+    return find_cached(name) or next((each for each in list_added() if each.name == name), None)
+
+
 def folder_of(name: str) -> ModelFolder:
     require_installed()
-    if source := find_cached(name) or next((s for s in list_added() if s.name == name), None):
+    if source := find(name):
         return source
     raise SSAError(
         f"The transformer {quoted(name, 100)} is not on this machine. {install_hint(name)}"

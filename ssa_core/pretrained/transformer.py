@@ -1,4 +1,4 @@
-"""A loaded transformer: its subwords, its heads' attention and its last hidden states."""
+"""A loaded transformer: its subwords, what it predicts and its last hidden states."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -6,12 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from torch import Tensor
 
+from ssa_core.attention import NEXT_TOKEN
 from ssa_core.common.arrays import Floats, Ids, Indices, Mask
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.locks import fork_safe_lock
 from ssa_core.network.batches import batch_by_length, pad
 from ssa_core.network.devices import device_context
+from ssa_core.pretrained.architectures import is_decoder
 
 CPU_BATCH_TOKENS, GPU_BATCH_TOKENS = 1_024, 16_384  # subwords in a batch
 
@@ -23,11 +26,11 @@ class Subwords(NamedTuple):
 
     ids: Ids
     spans: Indices  # (subwords, 2): the start and end of each in the text
-    is_special: Mask  # true for the tokens that the tokeniser adds, such as [CLS]
+    is_added: Mask  # true for the tokens that the tokeniser adds, such as [CLS]
 
 
 class Transformer:
-    def __init__(self, name: str, model: Any, tokenizer: Any) -> None:
+    def __init__(self, name: str, model: Any, tokenizer: Any, trained_length: int = 0) -> None:
         self.name, self._model, self._tokenizer = name, model, tokenizer
         if not getattr(tokenizer, "is_fast", False):
             raise SSAError(
@@ -42,9 +45,16 @@ class Transformer:
         self.width: int = model.config.hidden_size
         self.unknown_id: int | None = tokenizer.unk_token_id
         self.max_length = min(tokenizer.model_max_length, _max_positions(model))
-        ids, _, is_special = self.tokenise("a")
-        ordinary = np.flatnonzero(~is_special)
+        self.trained_length = trained_length  # if it is meant for shorter texts than it takes
+        self.config, self.task = model.config, _task_of(model)
+        self._special_ids = _special_ids(tokenizer)
+        ids, _, is_added = self.tokenise("a")
+        ordinary = np.flatnonzero(~is_added)
         self._prefix_ids, self._suffix_ids = ids[: ordinary[0]], ids[ordinary[-1] + 1 :]
+
+    @property
+    def device(self) -> torch.device:
+        return torch.device(self._model.device)
 
     def tokenise(self, text: str) -> Subwords:
         with _lock:
@@ -72,17 +82,44 @@ class Transformer:
         with _lock:
             return str(self._tokenizer.decode(ids))
 
-    def first_token_attention(self, ids: Ids) -> Floats:
-        """Return the first token's attention, of shape (layers, heads, subwords)."""
-        with self._inference_mode() as model:
-            batch = torch.tensor(ids[None], dtype=torch.int64, device=model.device)
-            layers = model(input_ids=batch, output_attentions=True, return_dict=True).attentions
-            if not layers or any(A.shape[2:] != (len(ids), len(ids)) for A in layers):
-                raise SSAError(
-                    f"{quoted(self.name, 100)} does not give an attention matrix for each head. "
-                    "Choose a model such as BERT, RoBERTa or DistilBERT."
-                )
-            return torch.stack([A[0, :, 0] for A in layers]).float().cpu().numpy()
+    def is_special(self, ids: Ids) -> Mask:
+        """Mark [CLS], [SEP] and their like, whether the tokeniser added them or they were typed."""
+        return np.isin(ids, self._special_ids)
+
+    def is_unknown(self, ids: Ids) -> Mask:
+        return np.asarray((ids == self.unknown_id) & ~self.is_special(ids))
+
+    def continuations(self) -> list[str]:
+        """The text that each of a decoder's logits would add to a text."""
+        tokens = self._model.get_output_embeddings().weight.shape[0]
+        # After a word, since a tokeniser may drop the space at the start of a text.
+        word = int(self.tokenise("a").ids[len(self._prefix_ids)])
+        with _lock:
+            start, *texts = self._tokenizer.backend_tokenizer.decode_batch(
+                [[word], *([word, token] for token in range(tokens))], skip_special_tokens=False
+            )
+        return [text.removeprefix(start) for text in texts]
+
+    def reaches(self, is_causal: bool) -> list[int]:
+        """For each layer, how far a token can see, or 0 for no bound. Empty if none has one."""
+        if not (window := getattr(self.config, "sliding_window", None)):
+            return []
+        kinds = getattr(self.config, "layer_types", None)
+        kinds = kinds or ["sliding_attention"] * self.config.num_hidden_layers
+        reach = window - 1 if is_causal else window  # a decoder's window counts the token itself
+        return [reach if kind == "sliding_attention" else 0 for kind in kinds]
+
+    def batches(self, texts: Sequence[Ids]) -> list[Indices]:
+        tokens = CPU_BATCH_TOKENS if self.device.type == "cpu" else GPU_BATCH_TOKENS
+        # A decoder that classifies finds a text's end by a padding id, which it may not have.
+        is_alone = self.task == "label" and is_decoder(self.config.to_dict())
+        return batch_by_length(texts, 1 if is_alone else tokens, tokens)
+
+    def padded(self, texts: Sequence[Ids]) -> tuple[Tensor, Tensor]:
+        """The ids of a batch and its attention mask, on the model's device."""
+        shifted = pad([ids + 1 for ids in texts]).to(self.device)  # 0 pads, but is also a real id
+        padding = getattr(self.config, "pad_token_id", None) or 0
+        return (shifted - 1).where(shifted > 0, max(padding, 0)), (shifted > 0).long()
 
     def states(self, texts: Sequence[Ids]) -> Iterator[tuple[int, Floats]]:
         """Yield each text's index, and the last hidden state of each of its subwords.
@@ -90,22 +127,25 @@ class Transformer:
         The special tokens are added around a text here, and their states are left out.
         """
         wrapped = [np.concatenate([self._prefix_ids, ids, self._suffix_ids]) for ids in texts]
-        batch_size = CPU_BATCH_TOKENS if self._model.device.type == "cpu" else GPU_BATCH_TOKENS
-        for rows in batch_by_length(wrapped, batch_size, batch_size):
-            shifted = pad([wrapped[row] + 1 for row in rows])  # 0 pads, but is also a real id
-            with self._inference_mode() as model:
-                mask = (shifted > 0).to(model.device)
-                ids = (shifted - 1).to(model.device).where(mask, model.config.pad_token_id or 0)
-                output = model(input_ids=ids, attention_mask=mask.long(), return_dict=True)
+        for rows in self.batches(wrapped):
+            with self.running() as model:
+                ids, mask = self.padded([wrapped[row] for row in rows])
+                output = model.base_model(input_ids=ids, attention_mask=mask, return_dict=True)
                 H = output.last_hidden_state[:, len(self._prefix_ids) :].cpu().numpy()
             for row, states in zip(rows.tolist(), H, strict=True):
                 yield row, states[: len(texts[row])]
 
     @contextmanager
-    def _inference_mode(self) -> Iterator[Any]:
+    def running(self, with_gradient: bool = False) -> Iterator[Any]:
         """Yield the model in eval mode with eager attention, then restore a user's settings."""
         model = self._model
-        with device_context(model.device), _lock, torch.no_grad(), ExitStack() as undo:
+        with (
+            device_context(model.device),
+            _lock,
+            torch.inference_mode(False),
+            torch.set_grad_enabled(with_gradient),
+            ExitStack() as undo,
+        ):
             for module in (module for module in model.modules() if module.training):
                 module.training = False
                 undo.callback(setattr, module, "training", True)
@@ -113,6 +153,23 @@ class Transformer:
                 model.set_attn_implementation("eager")
                 undo.callback(model.set_attn_implementation, original)
             yield model
+
+
+def _task_of(model: Any) -> str | None:
+    """What its logits are for, if their softmax is a prediction."""
+    config = model.config
+    if any(kind.__name__.endswith("ForSequenceClassification") for kind in type(model).__mro__):
+        is_single_label = config.problem_type in (None, "single_label_classification")
+        return "label" if is_single_label and config.num_labels > 1 else None
+    has_head = is_decoder(config.to_dict()) and model.get_output_embeddings() is not None
+    return NEXT_TOKEN if has_head else None
+
+
+def _special_ids(tokenizer: Any) -> list[int]:
+    """[UNK] and [MASK] stand for words, unless the same token also ends a text, as GPT-2's does."""
+    marked = {index for index, token in tokenizer.added_tokens_decoder.items() if token.special}
+    for_words = {tokenizer.unk_token_id, tokenizer.mask_token_id} - {tokenizer.eos_token_id}
+    return sorted((marked | set(tokenizer.all_special_ids)) - for_words)
 
 
 def _max_positions(model: Any) -> int:

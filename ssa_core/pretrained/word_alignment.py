@@ -39,7 +39,7 @@ def align_subwords(text: str, transformer: Transformer, language: str = "en") ->
     tokens = tokenise_with(text, Tokeniser(language))
     subwords = transformer.tokenise(tokens.text)
     starts, ends = np.array(tokens.spans).T
-    spans = subwords.spans[~subwords.is_special]
+    spans = subwords.spans[~subwords.is_added]
     # Each subword's first and last word. A subword that is only a space goes to the next word.
     firsts = np.searchsorted(ends, spans[:, 0], side="right").clip(max=len(ends) - 1)
     lasts = np.searchsorted(starts, spans[:, 1]) - 1
@@ -76,7 +76,7 @@ class SubwordLookup:
         assert isinstance(tokens, AlignedTokens)
         word_indices, subword_ids = (
             tokens.word_indices,
-            tokens.subwords.ids[~tokens.subwords.is_special],
+            tokens.subwords.ids[~tokens.subwords.is_added],
         )
         unknown_id = self._transformer.unknown_id
         counts = np.bincount(word_indices, minlength=len(tokens.words))

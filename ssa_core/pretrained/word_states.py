@@ -19,6 +19,7 @@ from ssa_core.common.progress import ProgressBar
 from ssa_core.network.encoders import PADDING
 from ssa_core.network.metrics import ProgressCallback
 from ssa_core.pretrained import downloading, loading, local_models
+from ssa_core.pretrained.architectures import require_encoder
 from ssa_core.pretrained.local_models import ModelFolder
 from ssa_core.pretrained.word_alignment import SubwordIds
 
@@ -31,6 +32,7 @@ class WordStates:
     """
 
     def __init__(self, source: ModelFolder, device: str = "auto") -> None:
+        require_encoder(source.folder, source.name)
         self.encoder = loading.identity_of(source)
         self.transformer = loading.open_transformer(source, device)
         self._offsets: dict[bytes, int] = {}  # in the cache file, by the hash of a text
@@ -95,7 +97,7 @@ class WordStates:
 
 def states_for_training(name_or_path: str, device: str, bar: ProgressBar) -> WordStates:
     """Open the encoder that a user names. A folder is added to the list, to be found again."""
-    source = downloading.find_or_download(name_or_path, bar)
+    source = downloading.find_or_download(name_or_path, bar, encoder_only=True)
     states = WordStates(source, device)
     if not source.from_hub:
         local_models.add(source)

@@ -24,9 +24,9 @@ class Alignment:
 
 
 def align(left: Attention, right: Attention) -> Alignment:
-    same_letters = "".join(left.tokens) == "".join(right.tokens)
-    a, a_starts = _comparable_units(left.tokens, same_letters)
-    b, b_starts = _comparable_units(right.tokens, same_letters)
+    same_letters = "".join(left.shown) == "".join(right.shown)
+    a, a_starts = _comparable_units(left.shown, same_letters)
+    b, b_starts = _comparable_units(right.shown, same_letters)
     groups: tuple[list[int], list[int]] = ([], [])
     labels: list[str] = []
     matched = 0
@@ -42,9 +42,9 @@ def align(left: Attention, right: Attention) -> Alignment:
             labels.append(" / ".join(dict.fromkeys(filter(None, texts))))
     if 2 * matched >= min(len("".join(a)), len("".join(b))):
         return Alignment(groups, labels, related=True)
-    n, m = len(left.tokens), len(right.tokens)
+    n, m = len(left.shown), len(right.shown)
     ungrouped = list(range(n)), list(range(n, n + m))
-    return Alignment(ungrouped, [*left.tokens, *right.tokens], related=False)
+    return Alignment(ungrouped, [*left.shown, *right.shown], related=False)
 
 
 def _comparable_units(tokens: Sequence[str], verbatim: bool) -> tuple[Sequence[str], Sequence[int]]:
@@ -105,5 +105,5 @@ def _next_match(a: Sequence[str], b: Sequence[str], i: int, j: int) -> _Pair:
 
 
 def _span_text(attention: Attention, tokens: range) -> str:
-    rest = (attention.gaps[i] + attention.tokens[i] for i in tokens[1:])
-    return "".join([attention.tokens[tokens[0]], *rest]) if tokens else ""
+    rest = (attention.gaps[i] + attention.shown[i] for i in tokens[1:])
+    return "".join([attention.shown[tokens[0]], *rest]) if tokens else ""

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field
 
 from ssa_core.common.arguments import require_choice
+from ssa_core.patterns import Selection
 from ssa_core.render.hop_colours import TextColours, text_colours
 from ssa_core.render.scene import Pane, TokenMap
 
 MAPS = ("attention", "mean", "evidence")
 GRAM_MODES = ("product", "identity", "cosine")
-VIEWS = ("hops", "flow")
+VIEWS = ("hops", "flow", "map", "alike")
+OVERVIEWS = VIEWS[2:]  # of all a transformer's heads
 MAX_PINNED = 2
 
 
@@ -30,6 +32,7 @@ class DisplayOptions:
     hops: list[list[int]] = field(default_factory=list)
     view: str = "hops"
     word: PinnedWord | None = None  # only an interactive picture shows it
+    selection: Selection | None = None  # of a transformer's heads, if not the result's own
 
     def __post_init__(self) -> None:
         require_choice(self.map, MAPS, "map")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ssa_core.attention import Attention
+from ssa_core.attention import Attention, label_in_words
 from ssa_core.common import phrases
 from ssa_core.common.formatting import format_prediction, percent, truncate
 from ssa_core.render.shading import Shading, shade
@@ -54,10 +54,14 @@ def _answers(side: Attention) -> list[str]:
     if side.prediction is None:
         return []
     label, probabilities = side.prediction
-    answer = format_prediction(label, probabilities)
+    answer = format_prediction(label, probabilities, label_in_words(label, side.sole_target))
     if side.target:
         answer = f"{truncate(side.target)}: {answer}"
     if side.ablation_drops and len(probabilities) > 2:
         return [answer, f"{phrases.OTHER} {percent(1 - probabilities[label])}"]
     others = (other for other in probabilities if other != label)
-    return [answer, format_prediction(max(others, key=probabilities.__getitem__), probabilities)]
+    second = max(others, key=probabilities.__getitem__)
+    return [
+        answer,
+        format_prediction(second, probabilities, label_in_words(second, side.sole_target)),
+    ]

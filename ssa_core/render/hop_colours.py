@@ -63,6 +63,7 @@ def text_colours(pane: Pane, show: str, pinned: Sequence[int] = ()) -> TextColou
     # Two hops take a hue each, which leaves none for the sign of evidence.
     if show == "evidence" and show in pane.maps and len(pinned) < 2:
         shading = pane.maps[show].hops if pinned else pane.maps[show].overall
+        title = "all layers" if pane.maps[show].is_whole_model and not pinned else title
         return _in_one_scale(title, shading.legend, shading.levels[pinned[0] if pinned else 0])
     if pinned:
         return _by_hop(pane, title, list(pinned), hop_hues(pane, pinned))

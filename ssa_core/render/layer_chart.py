@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ssa_core.attention import Attention, overlap
 from ssa_core.common.formatting import truncate
+from ssa_core.render.stats import query_label
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,9 @@ def build_layer_chart(
         for own, special in zip(overlaps, special_weights, strict=True)
     ]
     low, high = overlaps.index(min(overlaps)), overlaps.index(max(overlaps))
-    sentence = "A head's row is where the first token looks. Do heads repeat one another too? "
+    sentence = (
+        f"A head's row is where “{query_label(heads)}” looks. Do heads repeat one another too? "
+    )
     sentence += f"Here they overlap by {overlaps[low]:.2f}"
     if low != high:
         sentence += f" in layer {low + 1}, and up to {overlaps[high]:.2f} in layer {high + 1}"

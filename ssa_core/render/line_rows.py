@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ssa_core.attention import Attention
+from ssa_core.attention import Attention, label_in_words
 from ssa_core.common.arrays import Floats
 from ssa_core.common.errors import SSAError
 from ssa_core.common.formatting import format_prediction, truncate
@@ -28,10 +28,12 @@ def build_line_row(result: Attention | SSAError) -> LineRow:
     if isinstance(result, SSAError):
         return LineRow([], [str(result)], [], "not read")
     mean = result.A.mean(axis=0)
-    tokens = [truncate(token, 24) for token in result.tokens[:MAX_TOKENS]]
+    tokens = [truncate(token, 24) for token in result.shown[:MAX_TOKENS]]
     gaps = ["", *(" " if gap else "" for gap in result.gaps[1 : len(tokens)])]
     gaps.append(" …" if len(mean) > MAX_TOKENS else "")
-    prediction = format_prediction(*result.prediction) if result.prediction else ""
+    prediction = ""
+    if answer := result.prediction:
+        prediction = format_prediction(*answer, label_in_words(answer.label, result.sole_target))
     levels = _shade_weights(mean).levels[:MAX_TOKENS].tolist()
     return LineRow(tokens, gaps, levels, prediction, float(mean.max()))
 

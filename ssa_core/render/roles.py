@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ssa_core.attention import Attention
+from ssa_core.attention import Attention, label_in_words
 from ssa_core.common import phrases
 from ssa_core.common.formatting import percent, truncate, visible_token
 from ssa_core.common.hop_profile import HopProfile, Profile
@@ -69,8 +69,13 @@ def build_push_axis(side: Attention) -> PushAxis | None:
     runner_up = max((other for other in labels if other != label), key=probabilities.__getitem__)
     # Switching a hop off weighs the answer against all others, and evidence against the runner-up.
     is_against_all = side.ablation_drops and len(labels) > 2
-    ends = truncate(label, 12), phrases.OTHER if is_against_all else truncate(runner_up, 12)
+    ours, theirs = (
+        truncate(label_in_words(end, side.sole_target), 12) for end in (label, runner_up)
+    )
+    ends = ours, phrases.OTHER if is_against_all else theirs
     meaning = phrases.PUSH_BY_ABLATION if side.ablation_drops else phrases.PUSH_BY_EVIDENCE
+    if side.evidence and side.evidence.by_row is not None:
+        meaning = phrases.PUSH_BY_HEAD
     if labels.index(label) < labels.index(runner_up):
         return PushAxis(ends, 0, meaning)
     return PushAxis((ends[1], ends[0]), 1, meaning)
@@ -86,7 +91,7 @@ def _effects(side: Attention) -> list[float]:
     effects = list(side.ablation_drops)
     if not effects and side.evidence and side.prediction:
         sign = 1 if side.evidence.towards == side.prediction.label else -1
-        effects = (sign * side.evidence.values.sum(axis=1)).tolist()
+        effects = (sign * side.evidence.row_totals).tolist()
     return effects if len(effects) > 1 and any(effects) else []
 
 

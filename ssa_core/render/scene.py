@@ -6,15 +6,24 @@ from functools import cache
 
 import numpy as np
 
-from ssa_core.attention import Attention, cosines, sums_to_one
+from ssa_core.attention import Attention, cosines, label_in_words, sums_to_one
 from ssa_core.common import phrases
 from ssa_core.common.arrays import Floats
 from ssa_core.common.formatting import format_signed, printable, truncate, visible_token
 from ssa_core.render.alignment import align
 from ssa_core.render.flow import Flow, build_flow
+from ssa_core.render.heads_data import HeadsData
 from ssa_core.render.roles import PushAxis, Role, build_push_axis, build_roles
 from ssa_core.render.shading import Shading, shade
-from ssa_core.render.stats import Answer, Stat, build_answers, build_stats, comparison_remarks
+from ssa_core.render.stats import (
+    Answer,
+    Stat,
+    build_answers,
+    build_stats,
+    comparison_remarks,
+    query_label,
+    query_title,
+)
 
 SQRT_SCALE_ABOVE = 48  # tokens. In a longer text, a linear scale would hide most weights.
 TOP_TOKENS = 3
@@ -31,6 +40,7 @@ class TokenMap:
     top: list[list[int]]  # each hop's strongest tokens
     overall_top: list[int]  # the strongest tokens over all hops
     hop_totals: list[str] = field(default_factory=list)  # each hop's summed evidence, formatted
+    is_whole_model: bool = False  # `overall` is of all a transformer's layers, not of these rows
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,8 @@ class Pane:
     push_axis: PushAxis | None
     read_as: dict[str, str]  # the word that was substituted for a token, by token index
     substitutions: list[str]  # each distinct substitution, as a phrase
+    query: int | None = None  # the token whose attention a transformer's rows are
+    query_label: str = ""
 
     @property
     def short_summary(self) -> str:
@@ -94,6 +106,7 @@ class Scene:
     difference: Difference | None = None
     remarks: list[str] = field(default_factory=list)
     flow: Flow | None = None  # only with one pane
+    heads: HeadsData | None = None  # where one transformer's heads can be explored
 
 
 def build_scene(sides: Sequence[Attention], headline: str = "") -> Scene:
@@ -102,6 +115,7 @@ def build_scene(sides: Sequence[Attention], headline: str = "") -> Scene:
     groups = alignment.groups if alignment else [list(range(len(sides[0].tokens)))]
     panes = build_panes(sides, groups)
     if alignment is None:
+        headline = headline or query_title(sides[0])
         return Scene(panes, printable(headline), flow=build_flow(sides[0]))
     difference = _difference(panes, alignment.labels) if alignment.related else None
     return Scene(panes, printable(headline), difference, comparison_remarks(sides))
@@ -116,7 +130,7 @@ def build_panes(sides: Sequence[Attention], groups: Sequence[list[int]]) -> list
     display_strings = cache(_display_strings)  # the frames of a replay have the same tokens
     panes = []
     for i, side in enumerate(sides):
-        tokens, labels, gaps = display_strings(side.tokens, side.gaps)
+        tokens, labels, gaps = display_strings(side.shown, side.gaps)
         read_as = {i: truncate(visible_token(word)) for i, word in side.read_as.items()}
         substitutions = (f"{truncate(tokens[i])} read as {word}" for i, word in read_as.items())
         pane = Pane(
@@ -136,6 +150,8 @@ def build_panes(sides: Sequence[Attention], groups: Sequence[list[int]]) -> list
             push_axis=build_push_axis(side),
             read_as={str(i): word for i, word in read_as.items()},
             substitutions=list(dict.fromkeys(substitutions)),
+            query=side.query,
+            query_label=query_label(side),
         )
         panes.append(pane)
     return panes
@@ -163,8 +179,10 @@ def _attention_maps(sides: Sequence[Attention], sqrt_scale: bool) -> list[TokenM
         meaning = phrases.ATTENTION_HELP
         if side.row == "head":
             meaning = "In each head, how the first token shares out a weight of 1."
+        if side.query_word:
+            meaning = phrases.HEADS_HELP.format(word=query_label(side))
         if not sums_to_one(side.A).all():
-            meaning = "Each hop's weights, as they were given."
+            meaning = f"Each {side.row}'s weights, as they were given."
         maps.append(_token_map(phrases.ATTENTION, meaning, hops, mean))
     return maps
 
@@ -174,25 +192,28 @@ def _evidence_maps(sides: Sequence[Attention], sqrt_scale: bool) -> list[TokenMa
 
     The sign follows the order of the labels, so a colour keeps its label when the prediction flips.
     """
-    ends, matrices = [], []
+    ends, matrices, sums = [], [], []
     for side in sides:
         if side.evidence is None or side.prediction is None:
             return []
         values, pair = side.evidence.values, (side.evidence.towards, side.evidence.against)
         low, high = (label for label in side.prediction.probabilities if label in pair)
-        ends.append((truncate(low, 24), truncate(high, 24)))
-        matrices.append(values if high == side.evidence.towards else -values)
-    hues, sums = ("orange", "teal"), [matrix.sum(axis=0, keepdims=True) for matrix in matrices]
+        ends.append([truncate(label_in_words(end, side.sole_target), 24) for end in (low, high)])
+        sign = np.float32(1 if high == side.evidence.towards else -1)
+        matrices.append(sign * values)
+        sums.append(sign * side.evidence.token_totals[None])
+    hues = "orange", "teal"
     by_hop = shade(matrices, "evidence", hues, sqrt_scale=sqrt_scale)
     summed = shade(sums, "evidence", hues, sqrt_scale=sqrt_scale)
     maps = []
-    for (low, high), hops, total in zip(ends, by_hop, summed, strict=True):
-        meaning = phrases.EVIDENCE_HELP.format(high=high, low=low)
+    for side, (low, high), hops, total in zip(sides, ends, by_hop, summed, strict=True):
+        is_whole_model = bool(side.evidence and side.evidence.by_token is not None)
+        template = phrases.HEADS_EVIDENCE_HELP if is_whole_model else phrases.EVIDENCE_HELP
+        meaning = template.format(high=high, low=low)
         shadings = hops.with_ends(low, high), total.with_ends(low, high)
         hop_totals = [format_signed(value) for value in hops.values.sum(axis=1)]
-        maps.append(
-            replace(_token_map(phrases.EVIDENCE, meaning, *shadings), hop_totals=hop_totals)
-        )
+        token_map = _token_map(phrases.EVIDENCE, meaning, *shadings)
+        maps.append(replace(token_map, hop_totals=hop_totals, is_whole_model=is_whole_model))
     return maps
 
 

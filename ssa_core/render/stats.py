@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ssa_core.attention import (
+    NEXT_TOKEN,
     Attention,
     Prediction,
     focus,
+    label_in_words,
     max_penalty,
     min_penalty,
     overlap,
@@ -14,7 +16,14 @@ from ssa_core.attention import (
     sums_to_one,
 )
 from ssa_core.common import phrases
-from ssa_core.common.formatting import count, format_prediction, percent, printable, truncate
+from ssa_core.common.formatting import (
+    count,
+    format_prediction,
+    percent,
+    printable,
+    truncate,
+    visible_token,
+)
 from ssa_core.render.same_question import lacks_target
 
 NO_NEUTRAL = "knows only negative and positive, and cannot answer neutral."
@@ -83,7 +92,28 @@ def build_stats(side: Attention) -> list[Stat]:
             ],
         ),
     ]
+    if side.prediction and side.sole_target == NEXT_TOKEN:
+        return [_next_token_stat(side.prediction), *stats]
     return [_prediction_stat(side.prediction, side.target), *stats] if side.prediction else stats
+
+
+def _next_token_stat(prediction: Prediction) -> Stat:
+    ranked = sorted(prediction.probabilities.items(), key=lambda item: -item[1])
+    best, *others = [
+        f"{truncate(label_in_words(token, NEXT_TOKEN))}\u00a0{percent(p)}" for token, p in ranked
+    ]
+    return Stat("Next token", best, " · ".join(others), "", [ranked[0][1]])
+
+
+def query_label(side: Attention) -> str:
+    return side.query_word and truncate(visible_token(side.query_word))
+
+
+def query_title(side: Attention, template: str = phrases.QUERY_TITLE) -> str:
+    """Say whose attention a transformer's rows are. Empty for hops."""
+    if side.layer is None:
+        return ""
+    return template.format(word=query_label(side), layer=side.layer + 1)
 
 
 def _prediction_stat(prediction: Prediction, target: str) -> Stat:
@@ -108,6 +138,8 @@ def comparison_remarks(sides: Sequence[Attention]) -> list[str]:
     names = [printable(side.name) for side in sides if _lacks_neutral(side.prediction)]
     if names:
         remarks.append(f"{'Each' if len(names) > 1 else names[0]} {NO_NEUTRAL}")
+    if queries := dict.fromkeys(f"“{query_label(side)}”" for side in sides if side.query_word):
+        remarks.append(f"A head's row is what {' or '.join(queries)} attends to.")
     first, second = (side.extra_losses for side in sides)
     if first and first == second:
         remarks.append(f"Beyond the paper, both were trained with {' and '.join(first)}.")

@@ -1,21 +1,27 @@
 """`Analysis`: a view that keeps its model, and so has a prediction, evidence and what-ifs."""
 
+import math
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from ssa_core.attention import Attention, Evidence, Prediction
+from ssa_core.attention import Attention, Evidence, Prediction, likeliest, top_indices
 from ssa_core.backend import Backend, TextOutput, TokenisedText
 from ssa_core.common.arguments import as_list, require_index
-from ssa_core.common.arrays import Encoded, Floats
-from ssa_core.common.errors import SSAError, Unsupported
-from ssa_core.results.deletion import Deletion, deletion_of, rankings_of
+from ssa_core.common.arrays import Encoded, Floats, Indices
+from ssa_core.common.errors import SSAError, Unsupported, quoted
+from ssa_core.patterns import Selection
+from ssa_core.render.stats import query_title
+from ssa_core.results.deletion import Deletion, deletion_of
+from ssa_core.results.head_rows import heads_kept, select
 from ssa_core.results.view import View
 from ssa_core.tables.labels import match_spellings
+
+SHOWN_NEXT_TOKENS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +49,7 @@ class Analysis(View):
 
     def __init__(self, forward: ForwardPass, target: str | None = None) -> None:
         self._forward, self._backend = forward, forward.backend
-        self._target = next(iter(forward.backend.targets), "") if target is None else target
+        self._target = next(iter(forward.backend.outcomes), "") if target is None else target
 
     @property
     def checkpoint(self) -> str:
@@ -57,8 +63,12 @@ class Analysis(View):
 
     @cached_property
     def tokens(self) -> list[str]:
-        """The n tokens. Those of a checkpoint are slices of the text, as typed."""
-        return list(self._forward.tokens.typed)
+        """The n tokens. Those of a checkpoint are slices of the text, as typed.
+
+        A transformer's are spelled as its vocabulary has them.
+        """
+        has_own_spelling = self._forward.output.patterns is not None
+        return list(self._attention.tokens if has_own_spelling else self._forward.tokens.typed)
 
     @property
     def unknown(self) -> list[int]:
@@ -92,17 +102,17 @@ class Analysis(View):
     @property
     def target(self) -> str:
         """The name of the target that the label, the evidence and `what_if` are about."""
-        self._backend.require_targets()
+        self._backend.require_outcomes()
         return self._target
 
     @cached_property
     def answers(self) -> dict[str, "Analysis"]:
         """This result for each of the model's targets, by name."""
-        return {target: Analysis(self._forward, target) for target in self._backend.targets}
+        return {target: Analysis(self._forward, target) for target in self._backend.outcomes}
 
     @property
     def label(self) -> str:
-        """The predicted label."""
+        """The predicted label, or a decoder's likeliest next token."""
         return self._labels[self._ranking[0]]
 
     @property
@@ -119,10 +129,20 @@ class Analysis(View):
     def evidence(self) -> Floats:
         """A ⊙ ∂margin/∂A, of shape (r, n): how each weight pushes towards `label`.
 
-        The margin is the logit of `label` less that of `runner_up`.
+        The margin is the logit of `label` less that of `runner_up`. A transformer's is of this
+        layer and query alone: `token_evidence` has the sum over all.
         """
-        towards, against = (self._columns.start + index for index in self._ranking[:2])
+        towards, against = (self._columns.start + index for index in self._ranking)
         return self._backend.evidence(self._forward.output, towards, against)
+
+    @property
+    def token_evidence(self) -> Floats:
+        """How each token pushes towards `label`, of shape (n,).
+
+        It is `evidence` summed over the hops, or over a transformer's layers, heads and queries.
+        """
+        summed, patterns = self.evidence.sum(axis=0), self._forward.output.patterns
+        return np.array(summed if patterns is None else patterns.token_evidence)
 
     @cached_property
     def attention(self) -> Attention:
@@ -134,16 +154,22 @@ class Analysis(View):
             fields["ablation_drops"] = self._ablation_drops()
         with suppress(Unsupported):
             fields["profile"] = self._backend.profile
-        return replace(self._attention, **fields)
+        return select(replace(self._attention, **fields), self._selection)
 
     def what_if(
-        self, without_words: Iterable[int] = (), without_hops: Iterable[int] = ()
+        self,
+        without_words: Iterable[int] = (),
+        without_hops: Iterable[int] = (),
+        without_heads: Iterable[tuple[int, int]] = (),
     ) -> Prediction:
         """Predict again, with some tokens removed or some hops switched off.
 
         Args:
             without_words: Positions among `tokens`, from 0. The rest is read as a text of its own.
-            without_hops: Hops, from 0, whose rows of M are set to zero.
+            without_hops: Hops, from 0, whose rows of M are set to zero. For a transformer they
+                are heads of this layer.
+            without_heads: A transformer's heads, each as (layer, head) from 0, whose outputs are
+                set to zero.
 
         Returns:
             The new prediction, with `label` and `probabilities`.
@@ -156,14 +182,46 @@ class Analysis(View):
         r, n = self._forward.output.A.shape
         words = [require_index(word, n, "token") for word in as_list(without_words)]
         hops = [require_index(hop, r, "hop") for hop in as_list(without_hops)]
-        if not len(rest := np.delete(self._forward.encoded, words, axis=0)):
+        removable = set(self._backend.removable(self._forward.encoded).tolist())
+        if words and removable <= set(words):
             raise SSAError("Every word is struck out, so nothing is left to read. Keep one.")
+        for word in set(words) - removable:
+            raise SSAError(
+                f"Token {word} is {quoted(self.tokens[word])}, which the model expects in its "
+                "place. Strike out only words."
+            )
+        rest, heads = np.delete(self._forward.encoded, words, axis=0), as_list(without_heads)
+        if self.layer is not None:
+            heads += [(self.layer, hop) for hop in hops]
+        if heads:
+            kept = heads_kept(heads, *self.patterns.shape[:2])
+            return Prediction.of(self._logits_without_heads(rest, kept[None])[0], self._labels)
         if not hops:
             return Prediction.of(self._backend.logits([rest], self.target)[0], self._labels)
         ((_, output),) = self._backend.outputs([rest])
         kept = np.ones((1, r), dtype=np.float32)
         kept[0, hops] = 0
         return Prediction.of(self._backend.ablate(output, kept)[0, self._columns], self._labels)
+
+    def head_importance(self, exact: bool = True) -> Floats:
+        """Measure how much each head of a transformer supports the prediction.
+
+        Args:
+            exact: True reads the text once for each head, with that head switched off. False sums
+                each head's evidence, which is instant, but on some texts far from right.
+
+        Returns:
+            An array of shape (layers, heads): how far the margin of `label` over `runner_up` falls.
+        """
+        if not exact:
+            self.evidence  # noqa: B018 (raises if there is none)
+            return np.array(self._patterns.head_evidence)
+        shape, (best, runner_up) = self.patterns.shape[:2], self._ranking
+        each_off = 1 - np.eye(math.prod(shape), dtype=np.float32).reshape(-1, *shape)
+        logits = self._logits_without_heads(self._forward.encoded, each_off)
+        before = self._forward.output.logits
+        drops = (before[best] - before[runner_up]) - (logits[:, best] - logits[:, runner_up])
+        return np.asarray(drops).reshape(shape)
 
     def deletion(self) -> Deletion:
         """Test whether the top words matter, by deleting more and more of them.
@@ -172,9 +230,22 @@ class Analysis(View):
             The label's probability as words are removed by evidence (where there is any), by
             attention and at random, with a verdict in one sentence.
         """
-        rankings = rankings_of(self.A, getattr(self, "evidence", None))
-        encoded = self._forward.encoded
-        return deletion_of(self._backend, encoded, rankings, self._prediction, self.target)
+        encoded, rankings = self._forward.encoded, token_rankings(self)
+        found = deletion_of(self._backend, encoded, rankings, self._prediction, self.target)
+        whose = query_title(self._attention, " The attention is that of “{word}” in layer {layer}.")
+        return replace(found, verdict=found.verdict + whose)
+
+    def _logits_without_heads(self, text: Encoded, kept: Floats) -> Floats:
+        self._backend.require_outcomes()
+        return self._backend.logits_without_heads(text, kept)
+
+    @property
+    def _selection(self) -> Selection:
+        return Selection(self._forward.output.layer, self._forward.output.query)
+
+    def _selected(self, selection: Selection) -> Self:
+        output = self._forward.output.at(selection)
+        return type(self)(replace(self._forward, output=output), self._target)
 
     @cached_property
     def _attention(self) -> Attention:  # type: ignore[override]
@@ -185,16 +256,19 @@ class Analysis(View):
             tuple(forward.tokens.gaps),
             forward.output.A,
             text=self.text,
+            row=self._backend.row,
             notes=forward.output.notes,
             M=forward.output.M,
             idle=forward.output.idle,
             settings=self._backend.settings,
-            prediction=self._prediction if self._backend.targets else None,
+            prediction=self._shown_prediction if self._backend.outcomes else None,
+            patterns=forward.output.patterns,
             answers={target: answer._prediction for target, answer in several.items()},
             target=self._target if several else "",
             sole_target="" if several else self._target,
         )
-        return self._backend.annotate(attention, forward.tokens, forward.encoded)
+        attention = self._backend.annotate(attention, forward.tokens, forward.encoded)
+        return select(attention, self._selection)
 
     def _ablation_drops(self) -> tuple[float, ...]:
         """The drop in the label's log-odds as each hop is switched off."""
@@ -210,21 +284,42 @@ class Analysis(View):
 
     @property
     def _labels(self) -> list[str]:
-        return self._backend.targets[self.target]
+        return self._backend.outcomes[self.target]
 
     @property
     def _prediction(self) -> Prediction:
         return Prediction.of(self._forward.output.logits[self._columns], self._labels)
 
     @property
+    def _shown_prediction(self) -> Prediction:
+        """Pictures and files have only a decoder's likeliest tokens."""
+        if self._backend.targets:
+            return self._prediction
+        return likeliest(self._forward.output.logits, self._labels, SHOWN_NEXT_TOKENS)
+
+    @cached_property
     def _ranking(self) -> list[int]:
-        logits = self._forward.output.logits[self._columns]
-        return [int(index) for index in np.argsort(-logits, kind="stable")]
+        """The indices of the label and the runner-up."""
+        return top_indices(self._forward.output.logits[self._columns], 2)
 
     def __repr__(self) -> str:
         r, n = self._forward.output.A.shape
-        label = f"{self.label!r}, " if self._backend.targets else ""
-        return f"<Analysis by {self.checkpoint!r}: {label}{r} hops over {n} tokens>"
+        label = f"{self.label!r}, " if self._backend.outcomes else ""
+        rows = f"{r} {self._backend.row}s"
+        return f"<Analysis by {self.checkpoint!r}: {label}{rows} over {n} tokens>"
+
+
+def token_rankings(result: Analysis) -> dict[str, Indices]:
+    """The tokens that can be removed, from most to least important, by evidence and attention."""
+    forward, scores = result._forward, {}
+    with suppress(Unsupported):
+        scores["evidence"] = result.token_evidence
+    scores["attention"] = result.A.sum(axis=0)
+    removable = forward.backend.removable(forward.encoded)
+    return {
+        name: removable[np.argsort(-values[removable], kind="stable")]
+        for name, values in scores.items()
+    }
 
 
 def matching_target(targets: Collection[str], wanted: str) -> str | None:

@@ -4,14 +4,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, Protocol, TypeVar
 
-from ssa_core.attention import Attention, overlap
+import numpy as np
+
+from ssa_core.attention import Attention, label_in_words, overlap
 from ssa_core.common import phrases
+from ssa_core.common.arrays import Floats
+from ssa_core.common.errors import Unsupported
 from ssa_core.common.formatting import count, format_setting, percent
 from ssa_core.render.alignment import align
 from ssa_core.render.card_text import SETTING_NAMES
 from ssa_core.render.same_question import answer_same_question
 from ssa_core.results.exports import Exportable
 from ssa_core.results.serialisation import Panel
+from ssa_core.tables.labels import label_key
 from ssa_core.text.normalise import normalise
 
 SAME_OVERLAP = 0.05  # a smaller difference is called none
@@ -63,6 +68,30 @@ class Comparison(Exportable, Generic[Left, Right]):
         sentence = _sentence(left, right, *side_phrases(left.name, right.name))
         related = left.text == right.text or align(left, right).related
         return sentence if related else f"These are different texts. {sentence}"
+
+    @cached_property
+    def head_similarity(self) -> Floats:
+        """For two transformers of one shape, the cosine of each head's two patterns.
+
+        Its shape is (layers, heads), and it is 1 where a head attends alike in both.
+        """
+        left, right = self.left._attention, self.right._attention
+        if left.patterns is None or right.patterns is None:
+            raise Unsupported("Only two transformers can be compared head by head.")
+        ours, theirs = left.patterns.weights, right.patterns.weights
+        if ours.shape[:2] != theirs.shape[:2]:
+            shapes = ("{} layers of {} heads".format(*each.shape) for each in (ours, theirs))
+            raise Unsupported(
+                f"Heads are compared in models of one shape, not {' and '.join(shapes)}."
+            )
+        if left.shown != right.shown:
+            raise Unsupported("The two have different tokens, so their heads cannot be compared.")
+
+        def dot(first: Floats, second: Floats) -> Floats:
+            return np.asarray(np.einsum("lhqk,lhqk->lh", first, second))
+
+        lengths = np.sqrt(dot(ours, ours) * dot(theirs, theirs)).clip(min=1e-12)
+        return np.asarray(dot(ours, theirs) / lengths).clip(max=1)
 
     @property
     def _contents(self) -> Panel:
@@ -121,7 +150,7 @@ def _hops(first: Attention, second: Attention, there: str) -> str:
 
 def peak_words(side: Attention) -> int:
     """How many different words the hops peak on."""
-    return len({normalise(side.tokens[peak]) for peak in side.A.argmax(axis=1)})
+    return len({normalise(side.shown[peak]) for peak in side.A.argmax(axis=1)})
 
 
 def _predictions(first: Attention, second: Attention) -> str:
@@ -130,11 +159,16 @@ def _predictions(first: Attention, second: Attention) -> str:
     assert theirs
     a, b = (percent(side.probabilities[side.label]) for side in (ours, theirs))
     about_a, about_b = (f"for {side.target}, " if side.target else "" for side in (first, second))
-    phrase = phrases.AGREE if ours.label == theirs.label else phrases.DISAGREE
+    phrase = phrases.AGREE if label_key(ours.label) == label_key(theirs.label) else phrases.DISAGREE
     if answer_same_question(first, second):
         about_a = about_a or about_b
     else:
         phrase = phrases.UNRELATED
     return phrase.format(
-        first=ours.label, second=theirs.label, a=a, b=b, about_a=about_a, about_b=about_b
+        first=label_in_words(ours.label, first.sole_target),
+        second=label_in_words(theirs.label, second.sole_target),
+        a=a,
+        b=b,
+        about_a=about_a,
+        about_b=about_b,
     )

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.attention import Prediction
+from ssa_core.attention import Prediction, label_in_words
 from ssa_core.backend import Backend
-from ssa_core.common.arrays import Encoded, Floats, Indices
+from ssa_core.common.arrays import Encoded, Indices
 from ssa_core.common.errors import SSAError
 from ssa_core.common.formatting import count, percent
 
@@ -60,36 +60,34 @@ def deletion_of(
     backend: Backend, text: Encoded, rankings: dict[str, Indices], answer: Prediction, target: str
 ) -> Deletion:
     """A curve for each ranking, and a random one, which is a mean over seeded orders."""
-    if (n := len(text)) < 2:
+    if (n := len(removable := backend.removable(text))) < 2:
         raise SSAError("With one word there is nothing to delete. Type a longer text.")
     fifth = top_count(FIFTH, n)
     steps = np.linspace(1, top_count(0.6, n), 10).round().astype(int).tolist()
     removed, rng = sorted({0, fifth, *steps}), np.random.default_rng(0)
-    orders = [*rankings.values(), *(rng.permutation(n) for _ in range(min(30, max(3, 2000 // n))))]
+    orders = [
+        *rankings.values(),
+        *(rng.permutation(removable) for _ in range(min(30, max(3, 2000 // n)))),
+    ]
     variants = [np.delete(text, order[:k], axis=0) for order in orders for k in removed]
     label = list(answer.probabilities).index(answer.label)
-    by_order = probabilities(backend, variants, target)[:, label].reshape(len(orders), -1)
+    by_order = label_probabilities(backend, variants, target, label).reshape(len(orders), -1)
     curves = dict(zip(rankings, by_order.tolist(), strict=False))
     curves["random"] = by_order[len(rankings) :].mean(axis=0).tolist()
     at_fifth = {ranking: curve[removed.index(fifth)] for ranking, curve in curves.items()}
-    return Deletion(answer.label, removed, curves, _verdict(answer, fifth, at_fifth))
+    return Deletion(answer.label, removed, curves, _verdict(answer, fifth, at_fifth, target))
 
 
-def _verdict(answer: Prediction, removed: int, after: dict[str, float]) -> str:
+def _verdict(answer: Prediction, removed: int, after: dict[str, float], target: str = "") -> str:
     random = after.pop("random")
     beats_chance = {ranking: random - after[ranking] >= CLEAR_GAP for ranking in after}
     conclusion = _CONCLUSIONS[beats_chance.get("evidence"), beats_chance["attention"]]
     each = ", ".join(f"{percent(after[ranking])} by {ranking}" for ranking in after)
+    label = label_in_words(answer.label, target)
     return (
-        f"Here {conclusion}: without the top {count(removed, 'word')}, {answer.label} goes from "
+        f"Here {conclusion}: without the top {count(removed, 'word')}, {label} goes from "
         f"{percent(answer.probabilities[answer.label])} to {each} and {percent(random)} at random."
     )
-
-
-def rankings_of(A: Floats, evidence: Floats | None) -> dict[str, Indices]:
-    """The tokens' positions from most to least important, by any evidence and by attention."""
-    maps = {"attention": A} if evidence is None else {"evidence": evidence, "attention": A}
-    return {name: np.argsort(-values.sum(axis=0), kind="stable") for name, values in maps.items()}
 
 
 def top_count(share: float, n: int) -> int:
@@ -97,7 +95,10 @@ def top_count(share: float, n: int) -> int:
     return min(n - 1, max(1, round(share * n)))
 
 
-def probabilities(backend: Backend, texts: Sequence[Encoded], target: str) -> NDArray[np.float64]:
-    """The probability of each of a target's labels, for each text."""
-    logits = backend.logits(texts, target).astype(np.float64)
-    return np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
+def label_probabilities(
+    backend: Backend, texts: Sequence[Encoded], target: str, labels: int | list[int]
+) -> NDArray[np.float64]:
+    """For each text, the probability of one label, or of its own among `labels`."""
+    logits = backend.logits(texts, target)
+    totals = np.logaddexp.reduce(logits, axis=1, dtype=np.float64)
+    return np.asarray(np.exp(logits[np.arange(len(texts)), labels] - totals))

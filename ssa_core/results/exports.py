@@ -3,21 +3,26 @@
 import os
 import warnings
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from ssa_core.common import limits
+from ssa_core.attention import Attention
+from ssa_core.common import limits, phrases
 from ssa_core.common.arguments import as_list, is_sequence, require_index
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import as_path, require_format, write_atomically
 from ssa_core.common.formatting import count
-from ssa_core.render.display_options import MAX_PINNED, DisplayOptions
+from ssa_core.patterns import Selection
+from ssa_core.render.display_options import MAX_PINNED, OVERVIEWS, DisplayOptions
+from ssa_core.render.heads_data import SAVED_VALUES, build_heads_data
 from ssa_core.render.scene import Scene, build_scene
 from ssa_core.render.static import latex, pdf_png, svg
 from ssa_core.render.static.figure_size import FigureSize
+from ssa_core.render.stats import query_title
 from ssa_core.render.web import html_export
 from ssa_core.results import serialisation
+from ssa_core.results.head_rows import select
 from ssa_core.results.serialisation import Panel
 from ssa_core.tables import spreadsheet
 
@@ -57,6 +62,7 @@ class Exportable:
             square: What the AAᵀ matrix shows: "product", "identity" (AAᵀ − I) or "cosine".
             dpi: A PNG's resolution.
             view: "hops", or "flow" for the whole network in one picture, which takes one model.
+                A transformer's page can also open on "map" or "alike", which show all its heads.
         """
         path, options = as_path(path), display_options_for(self, show, hops, square, view)
         warn = partial(warnings.warn, stacklevel=3)
@@ -76,7 +82,7 @@ class Exportable:
         return pd.DataFrame(rows, columns=header)
 
     def _repr_html_(self) -> str:
-        return html_export.fragment(scenes(self), DisplayOptions())
+        return html_export.fragment(_saved_scenes(self, DisplayOptions()), DisplayOptions())
 
 
 def panels_of(subject: Exportable) -> list[Panel]:
@@ -84,15 +90,51 @@ def panels_of(subject: Exportable) -> list[Panel]:
     return [contents] if isinstance(contents, Panel) else contents
 
 
-def scenes(subject: Exportable) -> list[Scene]:
-    panels = panels_of(subject)
-    return [build_scene(sides, verdict) for sides, verdict in panels]
+def scenes(subject: Exportable, options: DisplayOptions | None = None) -> list[Scene]:
+    """With `options`, a transformer's title says what they show."""
+    shows_evidence = options is not None and options.map == "evidence"
+    template = phrases.EVIDENCE_TITLE if shows_evidence else phrases.QUERY_TITLE
+    return [
+        build_scene(sides, verdict or query_title(sides[0], template))
+        for sides, verdict in panels_of(subject)
+    ]
 
 
 def scene(subject: Exportable) -> Scene:
     """The scene of one result or one comparison."""
     (only,) = scenes(subject)
     return only
+
+
+def interactive_scene(subject: Exportable, selection: Selection) -> Scene:
+    """The scene for the app, with the part of a transformer's heads that is looked at."""
+    ((sides, verdict),) = panels_of(subject)
+    heads = build_heads_data(sides[0], selection) if len(sides) == 1 else None
+    return replace(build_scene(sides, verdict), heads=heads)
+
+
+def _saved_scenes(subject: Exportable, options: DisplayOptions) -> list[Scene]:
+    """The scenes for a page with no server, each with as much of its heads as there is room for."""
+    panels, built = panels_of(subject), []
+    for (sides, _), plain in zip(panels, scenes(subject, options), strict=True):
+        selection = options.selection or Selection(sides[0].layer, sides[0].query)
+        if options.view == "map" and options.hops and options.hops[0]:
+            selection = replace(selection, head=options.hops[0][0])
+        room = SAVED_VALUES // len(panels)
+        heads = build_heads_data(sides[0], selection, room) if len(sides) == 1 else None
+        built.append(replace(plain, heads=heads))
+    return built
+
+
+@dataclass(frozen=True)
+class _Selected(Exportable):
+    """One result of a transformer, at the layer and query that are on screen."""
+
+    attention: Attention
+
+    @property
+    def _contents(self) -> Panel:
+        return Panel([self.attention])
 
 
 def display_options_for(
@@ -102,6 +144,8 @@ def display_options_for(
     options, panels = DisplayOptions(show, square, view=view), panels_of(subject)
     if view == "flow" and any(len(panel.sides) > 1 for panel in panels):
         raise SSAError("The whole network is drawn for one model. Save each side on its own.")
+    if view in OVERVIEWS and any(len(sides) > 1 or not sides[0].patterns for sides, _ in panels):
+        raise SSAError(f"The view {quoted(view)} is of one transformer's heads. Choose another.")
     if show == "evidence":
         for side in (side for panel in panels for side in panel.sides):
             if side.evidence is None:
@@ -138,23 +182,28 @@ def export(
 ) -> bytes:
     """The content of a file. Pictures follow `options`."""
     require_format(suffix, SUFFIXES)
-    options, size, contents = options or DisplayOptions(), size or FigureSize(), subject._contents
+    options, size = options or DisplayOptions(), size or FigureSize()
+    if options.selection and suffix != ".html":  # a page applies it in the browser
+        subject = _Selected(select(panels_of(subject)[0].sides[0], options.selection))
+    if options.view in OVERVIEWS and suffix != ".html":
+        warn("This file has the rows of one layer. For all the heads, choose HTML.")
+    contents = subject._contents
     match suffix:
         case ".svg":
-            return svg.figure(scenes(subject), options, size).markup.encode()
+            return svg.figure(scenes(subject, options), options, size).markup.encode()
         case ".pdf" | ".png":
-            figure = svg.figure(scenes(subject), options, size)
+            figure = svg.figure(scenes(subject, options), options, size)
             if note := pdf_png.missing_font_warning(figure):
                 warn(note)
             if suffix == ".pdf":
                 return pdf_png.pdf(figure)
             return pdf_png.png(figure, size.dpi, max_pixels or limits.PNG_PIXELS)
         case ".html":
-            return html_export.document(scenes(subject), options).encode()
+            return html_export.document(_saved_scenes(subject, options), options).encode()
         case ".tex":
             if options.view == "flow":
                 warn("LaTeX has the shaded text alone. For the whole network, choose PDF.")
-            return latex.snippet(scenes(subject), options).encode()
+            return latex.snippet(scenes(subject, options), options).encode()
         case ".csv":
             content, escaped = spreadsheet.as_delimited(serialisation.token_rows(contents), ",")
             if escaped:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ssa_core.attention import Attention, Evidence, Prediction
+from ssa_core.attention import NEXT_TOKEN, Attention, Evidence, Prediction
 from ssa_core.common import limits
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.hop_profile import Profile
@@ -25,12 +25,14 @@ _FIELDS = (
     *("tokens", "A", "text", "checkpoint", "unknown", "notes", "M", "labels"),
     *("probabilities", "evidence", "evidence_towards", "evidence_against"),
     *("target", "answers", "read_as", "profile", "falls", "row", "idle", "hop_names"),
+    *("typed", "gaps", "layer", "query", "query_word", "token_evidence", "head_evidence"),
 )
 _REMEDY = 'Give a JSON or NPZ file with "tokens" and "A", or one that Share made.'
 _EXTRA_FIELDS_IGNORED = (
     "Only the tokens and A of this file are shown: the rest is not as an export has it."
 )
 _MAX_NOTES, _MAX_LABELS, _MAX_LISTED = 5, 10_000, 12
+_MAX_TYPED = 2 * limits.TEXT_CHARACTERS  # with the special tokens
 
 Record = dict[str, Any]
 
@@ -171,7 +173,7 @@ def _with_export_fields(attention: Attention, record: Record) -> Attention:
             else None,
             notes=tuple(notes),
         )
-        whole = _with_answers(_with_hop_fields(whole, record), record)
+        whole = _with_answers(_with_head_fields(_with_hop_fields(whole, record), record), record)
         M = _matrix(record, "M", len(attention.A), 8_192) if "M" in record else None
     except (SSAError, LookupError, OverflowError, RecursionError, TypeError, ValueError):
         return replace(attention, notes=(*attention.notes, _EXTRA_FIELDS_IGNORED))
@@ -189,7 +191,7 @@ def _with_hop_fields(attention: Attention, record: Record) -> Attention:
         raise ValueError("not of these hops")
     words = from_json(list[str], record.get("read_as", []))[:n]
     read_as = {i: word for i, word in enumerate(words) if word}
-    row = "head" if record.get("row") == "head" else "hop"
+    row = "head" if record.get("row") == "head" else attention.row
     return replace(
         attention,
         profile=profile,
@@ -199,6 +201,28 @@ def _with_hop_fields(attention: Attention, record: Record) -> Attention:
         idle=tuple(idle),
         hop_names=tuple(names),
     )
+
+
+def _with_head_fields(attention: Attention, record: Record) -> Attention:
+    """How a transformer's tokens were typed, and which layer and query its rows are of."""
+    n, fields = len(attention.tokens), dict[str, Any]()
+    if "typed" in record:
+        typed, gaps = (tuple(from_json(list[str], record[key])) for key in ("typed", "gaps"))
+        if (len(typed), len(gaps)) != (n, n + 1) or sum(map(len, typed + gaps)) > _MAX_TYPED:
+            raise ValueError("not of these tokens")
+        fields |= {"typed": typed, "gaps": gaps}
+    if "query_word" in record and attention.patterns is None:
+        layer, query = from_json(int, record["layer"]), from_json(int | None, record.get("query"))
+        if not (0 <= layer < limits.HEADS and 0 <= (query or 0) < n):
+            raise ValueError("not a place")
+        fields |= {
+            "layer": layer,
+            "query": query,
+            "query_word": from_json(str, record["query_word"]),
+        }
+    if record.get("target") == NEXT_TOKEN and "answers" not in record:
+        fields["sole_target"] = NEXT_TOKEN
+    return replace(attention, **fields)
 
 
 def _with_answers(attention: Attention, record: Record) -> Attention:
@@ -232,7 +256,11 @@ def _evidence(record: Record, prediction: Prediction | None, shape: tuple[int, .
     values = _matrix(record, "evidence", *shape)
     if values.shape != shape or len(set(ends) & by_label.keys()) != 2:
         raise ValueError("not evidence")
-    return Evidence(values, *ends)
+    totals = []
+    if "token_evidence" in record:
+        for key, length in zip(("head_evidence", "token_evidence"), shape, strict=True):
+            totals.append(_matrix({key: [record[key]]}, key, 1, length).reshape(length))
+    return Evidence(values, ends[0], ends[1], *reversed(totals))
 
 
 def _matrix(record: Record, key: str, rows: int, max_columns: int) -> np.ndarray:

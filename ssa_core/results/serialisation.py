@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ssa_core.attention import Attention, focus, overlap, shared
+from ssa_core.attention import NEXT_TOKEN, Attention, focus, overlap, shared
 
 NESTED = ("answers", "profile")  # which an NPZ file holds as JSON
 
@@ -27,6 +27,14 @@ def _record(attention: Attention) -> dict[str, Any]:
     record |= {"tokens": list(attention.tokens), "unknown": list(attention.unknown)}
     if attention.row != "hop":
         record["row"] = attention.row
+    if attention.typed:
+        record |= {"typed": list(attention.typed), "gaps": list(attention.gaps)}
+    if attention.layer is not None:
+        record |= {"layer": attention.layer, "query_word": attention.query_word}
+    if attention.query is not None:
+        record["query"] = attention.query
+    if attention.sole_target == NEXT_TOKEN:
+        record["target"] = NEXT_TOKEN
     if attention.prediction:
         record |= attention.prediction._asdict()
     if attention.answers:
@@ -50,6 +58,8 @@ def _record(attention: Attention) -> dict[str, Any]:
     if evidence := attention.evidence:
         record["evidence"] = evidence.values
         record |= {"evidence_towards": evidence.towards, "evidence_against": evidence.against}
+        if evidence.by_token is not None:
+            record |= {"token_evidence": evidence.by_token, "head_evidence": evidence.by_row}
     return record
 
 
@@ -108,9 +118,11 @@ def _columns(attention: Attention) -> dict[str, Sequence[object]]:
         columns["known"] = [i not in unknown for i in range(n)]
         columns |= {"prediction": [label] * n, "probability": [probabilities[label]] * n}
     if evidence := attention.evidence:
-        columns["evidence"] = evidence.values.sum(axis=0).tolist()
+        columns["evidence"] = evidence.token_totals.tolist()
         columns["evidence_towards"] = [evidence.towards] * n
         columns["evidence_against"] = [evidence.against] * n
+    if attention.layer is not None:
+        columns |= {"layer": [attention.layer] * n, "query": [attention.query] * n}
     if attention.read_as:
         columns["read_as"] = [attention.read_as.get(i) for i in range(n)]
     for target, (label, probabilities) in attention.answers.items():

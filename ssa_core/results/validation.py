@@ -10,6 +10,8 @@ from ssa_core.common.arguments import describe_value, require_list, require_type
 from ssa_core.common.arrays import Floats
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.formatting import count, format_number, truncate
+from ssa_core.patterns import Patterns
+from ssa_core.text import subwords
 from ssa_core.text.normalise import replace_surrogates
 
 MAX_NAME_LENGTH = 80
@@ -41,17 +43,50 @@ def checked_tokens(given: object) -> tuple[str, ...]:
 def checked_weights(given: object, tokens: tuple[str, ...]) -> Floats:
     A = as_numbers(given, "A")
     _require_shape(A.shape, len(tokens))
-    A = np.atleast_2d(A)
+    return _require_weights(np.atleast_2d(A), tokens)
+
+
+def checked_patterns(A: np.ndarray, tokens: tuple[str, ...]) -> Patterns:
+    """Take (heads, n, n), (layers, heads, n, n), or that with a batch of one after the layers."""
+    n = len(tokens)
+    if A.ndim > 5 or A.shape[-2:] != (n, n) or 0 in A.shape:
+        is_batch_of_hops = A.ndim == 3 and A.shape[1] != A.shape[2] == n
+        remedy = "Check for padding, or for special tokens that the list lacks."
+        raise SSAError(
+            f"A has shape {A.shape}, but for {count(n, 'token')} it must be (r, {n}) for hops, or "
+            f"(heads, {n}, {n}) or (layers, heads, {n}, {n}) for a transformer. "
+            + ("Take one text out of the batch, as in A[0]." if is_batch_of_hops else remedy)
+        )
+    if A.ndim == 5 and A.shape[1] != 1:
+        raise SSAError(
+            f"A has shape {A.shape}, which is a batch of {A.shape[1]:,} texts. Take one text out "
+            "of each layer, as in [layer[0] for layer in A]."
+        )
+    shape = -1, *A.shape[-3:]
+    if A.size > limits.PATTERN_VALUES or A.shape[-3] > limits.HOPS or A.size > limits.HEADS * n * n:
+        raise SSAError(
+            f"A has shape {A.shape}. The limits are {limits.HOPS} heads in a layer, "
+            f"{limits.HEADS:,} in all, and {limits.PATTERN_VALUES:,} weights. Choose some layers."
+        )
+    weights = _require_weights(A, tokens).reshape(shape)
+    is_causal = n > 1 and not np.triu(weights.any(axis=(0, 1)), 1).any()
+    is_special = np.array([subwords.is_special(token) for token in tokens])
+    is_special[0] |= is_causal
+    return Patterns(weights, is_special, is_causal)
+
+
+def _require_weights(A: np.ndarray, tokens: tuple[str, ...]) -> Floats:
     faults = {
         "Look for a row that was masked whole before the softmax.": ~np.isfinite(A),
         "A weight cannot be negative: pass them after the softmax, not the scores.": A < 0,
-        f"The limit for a weight is {limits.WEIGHT:,}: scale them down.": A > limits.WEIGHT,
+        f"The limit for a weight is {limits.WEIGHT:,}: scale them down.": np.float32(limits.WEIGHT)
+        < A,
     }
     for remedy, wrong in faults.items():
         if wrong.any():
-            hop, token = np.argwhere(wrong)[0]
-            value = "NaN" if np.isnan(A[hop, token]) else f"{A[hop, token]:g}"
-            raise SSAError(f"A[{hop}, {token}] is {value}, at {quoted(tokens[token])}. {remedy}")
+            place = tuple(map(int, np.unravel_index(wrong.argmax(), A.shape)))
+            value = "NaN" if np.isnan(A[place]) else f"{A[place]:g}"
+            raise SSAError(f"A{list(place)} is {value}, at {quoted(tokens[place[-1]])}. {remedy}")
     return A.astype(np.float32)
 
 
@@ -75,7 +110,9 @@ def as_numbers(given: object, name: str) -> np.ndarray:
 def _without_tensors(value: Any) -> Any:
     if hasattr(value, "detach"):  # NumPy has no bfloat16, and takes no gradient and no GPU
         tensor = value.detach().cpu().to_dense()
-        return (tensor.double() if tensor.is_floating_point() else tensor).numpy()
+        return (
+            tensor.float() if tensor.is_floating_point() and tensor.itemsize < 4 else tensor
+        ).numpy()
     if isinstance(value, list | tuple) and not all(isinstance(x, float | int) for x in value):
         return [np.nan if item is None else _without_tensors(item) for item in value]
     return value
@@ -91,6 +128,17 @@ def _require_shape(shape: tuple[int, ...], n: int) -> None:
         raise SSAError(f"{wanted} Check for padding, or for special tokens that the list lacks.")
     if len(shape) == 2 and shape[0] > limits.HOPS:
         raise SSAError(f"A has {shape[0]:,} rows, and the limit is {limits.HOPS}. Choose some.")
+
+
+def notes_on_patterns(patterns: Patterns) -> tuple[str, ...]:
+    """A note if some query's weights do not sum to 1."""
+    n = len(patterns.is_special)
+    if sums_to_one(patterns.weights.reshape(-1, n)).all():
+        return ()
+    note = "Not every query's weights sum to 1. They are shown as given."
+    if sums_to_one(patterns.weights.mT.reshape(-1, n)).all():
+        note += " The columns do sum to 1, so the last two axes may be swapped."
+    return (note,)
 
 
 def notes_on_sums(A: Floats) -> tuple[str, ...]:

@@ -5,13 +5,24 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from ssa_core import attention as formulas
 from ssa_core.attention import Attention
-from ssa_core.common.arguments import require_type
+from ssa_core.common.arguments import require_int, require_type
 from ssa_core.common.arrays import Floats
+from ssa_core.common.errors import Unsupported, quoted
 from ssa_core.common.formatting import count
+from ssa_core.patterns import HeadPair, Patterns, Selection, most_similar
 from ssa_core.results.comparison import Comparison
 from ssa_core.results.exports import Exportable, scene
+from ssa_core.results.head_rows import select
 from ssa_core.results.serialisation import Panel
-from ssa_core.results.validation import checked_name, checked_tokens, checked_weights, notes_on_sums
+from ssa_core.results.validation import (
+    as_numbers,
+    checked_name,
+    checked_patterns,
+    checked_tokens,
+    checked_weights,
+    notes_on_patterns,
+    notes_on_sums,
+)
 from ssa_core.text import subwords
 
 if TYPE_CHECKING:
@@ -93,6 +104,63 @@ class View(Exportable):
         """The mean cosine between different hops: 0 if they read different words, 1 for copies."""
         return formulas.overlap(self.A)
 
+    @property
+    def patterns(self) -> Floats:
+        """A transformer's whole attention, read-only, of shape (layers, heads, n, n).
+
+        `patterns[layer, head, query]` is how that query shares out its weight among the tokens.
+        """
+        return self._patterns.weights
+
+    @property
+    def layer(self) -> int | None:
+        """The layer, from 0, whose heads are the rows of A. None where the rows are hops."""
+        return self._attention.layer
+
+    @property
+    def query(self) -> int | None:
+        """The position among `tokens` of the one whose attention A is, if there is such a one."""
+        return self._attention.query
+
+    @property
+    def token_evidence(self) -> Floats:
+        """How each token pushes towards the prediction, of shape (n,).
+
+        It is the evidence summed over the hops, or over a transformer's layers, heads and queries.
+        """
+        if (evidence := self.attention.evidence) is None:
+            raise Unsupported(f"{quoted(self.name)} has no evidence, which takes a network.")
+        return evidence.token_totals.copy()
+
+    def at(self, layer: int | None = None, query: int | None = None) -> Self:
+        """Look at another layer or query of a transformer, without running it again.
+
+        Args:
+            layer: The layer, from 0, or from -1 for the last. By default it stays.
+            query: The position among `tokens` of the one that attends. By default it stays.
+
+        Returns:
+            A result of the same kind, whose A is what that token attends to in that layer.
+        """
+        layer, query = (
+            (self.layer if layer is None else layer),
+            (self.query if query is None else query),
+        )
+        return self._selected(self._patterns.checked(layer, query))
+
+    def similar_heads(self, count: int = 5) -> list[HeadPair]:
+        """Find the heads of a transformer whose patterns on this text are most alike.
+
+        Args:
+            count: How many pairs to list.
+
+        Returns:
+            Tuples of two heads, each as (layer, head), and the cosine of their patterns. Weight on
+            special tokens, or on a decoder's first token, never counts as shared.
+        """
+        heads = self._patterns.weights.shape[1]
+        return most_similar(self._patterns.similarity, heads, require_int(count, "count"))
+
     def against(self, other: Other) -> Comparison[Self, Other]:
         """Put this beside another result, however each has tokenised the text.
 
@@ -119,21 +187,45 @@ class View(Exportable):
         return build_heatmap(scene(self).panes[0], self.attention.M, matrix)
 
     @property
+    def _patterns(self) -> Patterns:
+        if self._attention.patterns is None:
+            raise Unsupported(
+                f"{quoted(self.name)} has one matrix A, and no layers or queries to choose among. "
+                "For those, use ssa_core.transformer."
+            )
+        return self._attention.patterns
+
+    def _selected(self, selection: Selection) -> Self:
+        return type(self)(select(self._attention, selection))
+
+    @property
     def _contents(self) -> Panel:
         return Panel([self.attention])
 
     def __repr__(self) -> str:
         r, n = self._attention.A.shape
-        return f"<View {self.name!r}: {count(r, 'hop')} over {count(n, 'token')}>"
+        return f"<View {self.name!r}: {count(r, self._attention.row)} over {count(n, 'token')}>"
 
 
-def view(tokens: Iterable[str], A: Any, name: str = "mine") -> View:
+def view(
+    tokens: Iterable[str],
+    A: Any,
+    name: str = "mine",
+    *,
+    layer: int | None = None,
+    query: int | None = None,
+) -> View:
     """Look at attention weights that you have computed yourself.
 
     Args:
         tokens: The n tokens, as strings.
         A: Weights of shape (r, n), or (n,) for one hop: lists, a NumPy array or a torch tensor.
+            A transformer's are (heads, n, n), (layers, heads, n, n), or the `attentions` that
+            Hugging Face's library returns for one text.
         name: What captions call it.
+        layer: The layer of a transformer whose heads are the rows, from 0. By default, the last.
+        query: The position of the token whose attention they show. By default it is the last if
+            the matrices are causal, and else the first.
 
     Returns:
         A view with its own copy of the weights. For a prediction too, see `ssa_core.wrap`.
@@ -143,6 +235,16 @@ def view(tokens: Iterable[str], A: Any, name: str = "mine") -> View:
         0.0
     """
     name, words = checked_name(name), checked_tokens(tokens)
-    weights, gaps = checked_weights(A, words), subwords.spaces_between(words)
+    weights, gaps = as_numbers(A, "A"), subwords.spaces_between(words)
     text = subwords.detokenise(words)
-    return View(Attention(name, words, gaps, weights, text=text, notes=notes_on_sums(weights)))
+    if weights.ndim > 2:
+        patterns = checked_patterns(weights, words)
+        notes = notes_on_patterns(patterns)
+        rows = patterns.weights[-1, :, 0]
+        whole = Attention(
+            name, words, gaps, rows, text=text, notes=notes, row="head", patterns=patterns
+        )
+        return View(whole).at(layer, query)
+    weights = checked_weights(weights, words)
+    seen = View(Attention(name, words, gaps, weights, text=text, notes=notes_on_sums(weights)))
+    return seen if layer is None and query is None else seen.at(layer, query)

@@ -10,7 +10,7 @@ from spacy.symbols import ORTH
 from ssa_core.common import formatting, limits, phrases
 from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.model import Model
-from ssa_core.render import flow, roles, scene
+from ssa_core.render import flow, roles
 from ssa_core.render.stats import build_stats, comparison_remarks
 from ssa_core.results import comparison
 from ssa_core.results.analysis import Analysis, for_target
@@ -31,7 +31,6 @@ _CONSTANTS = {
     normalise: "INVISIBLE",
     flow: "MAX_HOPS MAX_TOKENS TOKENS_OF_A_LONG_TEXT UNITS",
     roles: "CLEAR_LEAD",
-    scene: "SQRT_SCALE_ABOVE TOP_TOKENS",
     spelling: "MIN_RANK_RATIO LONGEST MAX_RUNS ROMAN ELONGATED",
     tokens: "ADDRESS ADDRESS_OR_EMOTICON CHUNK LONGEST_RUN MARKS STANDALONE WORD_OR_MARK",
     vocabulary: "COMMON RESERVED UNKNOWN",

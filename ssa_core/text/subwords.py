@@ -20,6 +20,11 @@ class DecodedSubword(NamedTuple):
     tokens: int = 1  # how many it covers: several if a character's bytes are split over them
 
 
+def is_special(token: str) -> bool:
+    """Tell by its spelling whether a token is [CLS] or its like, and stands for no word."""
+    return bool(_SPECIAL.fullmatch(token)) and token not in (*_UNKNOWN, "[MASK]", "<mask>")
+
+
 def decode_subwords(tokens: Sequence[str]) -> list[DecodedSubword]:
     """Decode tokens to text, whether they are byte-level BPE, SentencePiece, BPE or WordPiece."""
     words = [token for token in tokens if not _SPECIAL.fullmatch(token)]

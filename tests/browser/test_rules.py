@@ -11,6 +11,7 @@ from ssa_core.models.hop_statistics import sample_sentences
 from ssa_core.render import shading
 from ssa_core.render.display_options import MAPS
 from ssa_core.render.hop_colours import text_colours
+from ssa_core.render.scene import SQRT_SCALE_ABOVE, TOP_TOKENS
 from ssa_core.render.web import bundling
 from ssa_core.results.exports import scene
 
@@ -48,6 +49,10 @@ def test_the_thresholds_are_the_same(call):
     names = ["LEVELS", "UNDERLINED", "MIN_ANNOTATED_LEVEL"]
     from_js = call("rules.js", "argument.map((name) => module[name])", names)
     assert from_js == [getattr(shading, name) for name in names]
+    assert call("rules.js", "[module.SQRT_SCALE_ABOVE, module.TOP_TOKENS]") == [
+        SQRT_SCALE_ABOVE,
+        TOP_TOKENS,
+    ]
 
 
 @pytest.mark.parametrize("theme", shading.PALETTES)

@@ -1,9 +1,11 @@
 import csv
+from functools import cache
 
 import pytest
 import torch
 
 from ssa_core.pretrained import local_models
+from ssa_core.pretrained.architectures import DECODER_TYPES
 from tests.helpers import ROOT, missing
 
 with (ROOT / "app/sample-reviews.csv").open(encoding="utf-8") as file:
@@ -28,15 +30,19 @@ def hf():
 def tiny(hf, reviews):
     """Build an untrained transformer of a real kind, with a tokeniser trained on the sample."""
 
-    def make(kind="bert", seed=0, **sizes):
-        blank = hf.BertTokenizer() if kind == "bert" else hf.RobertaTokenizer()
-        tokenizer = blank.train_new_from_iterator(reviews[0], 600, show_progress=False)
+    @cache
+    def trained(blank):
+        return blank().train_new_from_iterator(reviews[0], 600, show_progress=False)
+
+    def make(kind="bert", seed=0, head="", **sizes):
+        blank = hf.BertTokenizer if kind == "bert" else hf.RobertaTokenizer
+        tokenizer = trained(hf.GPT2Tokenizer if kind in DECODER_TYPES else blank)
         shape = {"hidden_size": 12, "num_hidden_layers": 2, "num_attention_heads": 3}
         shape |= {"intermediate_size": 8, "max_position_embeddings": 66, "initializer_range": 0.5}
         shape |= {"vocab_size": len(tokenizer), "pad_token_id": tokenizer.pad_token_id}
         torch.manual_seed(seed)
         config = hf.AutoConfig.for_model(kind, **shape | sizes)
-        return hf.AutoModel.from_config(config), tokenizer
+        return getattr(hf, f"AutoModel{head}").from_config(config), tokenizer
 
     return make
 

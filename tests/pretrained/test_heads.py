@@ -99,9 +99,20 @@ def test_the_longest_text_is_read_and_one_subword_more_is_refused(kind, longest,
 def test_what_a_user_can_get_wrong_is_said(tiny, save_tiny):
     (model, tokenizer), folder = tiny(), save_tiny()
     for call, message in [
-        (lambda: ssa_core.heads(save_tiny("gpt", kind="gpt2"), "a"), "is a decoder"),
-        (lambda: ssa_core.heads(tiny("gpt2")[0], "a", tokenizer=tokenizer), "is a decoder"),
-        (lambda: ssa_core.heads(tiny(is_decoder=True)[0], "a", tokenizer=tokenizer), "a decoder"),
+        (
+            lambda: ssa_core.heads(
+                save_tiny(
+                    "bart",
+                    kind="bart",
+                    encoder_attention_heads=3,
+                    decoder_attention_heads=3,
+                    decoder_layers=1,
+                ),
+                "a",
+            ),
+            "decoder beside its encoder",
+        ),
+        (lambda: ssa_core.heads(folder, "a", query=3), "no token 3 among 3"),
         (lambda: ssa_core.heads(tiny(vocab_size=9)[0], "a", tokenizer=tokenizer), "own tokeniser"),
         (lambda: ssa_core.heads(model, "a"), "needs its tokeniser"),
         (lambda: ssa_core.heads(folder, "a", tokenizer=tokenizer), "Leave tokenizer out"),

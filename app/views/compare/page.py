@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 import state
-from picture import PictureRequest, analyze, picture_for
+from picture import PictureRequest, analyze, networks_of, picture_for
 from ssa_core import Comparison, View
 from ssa_core.models.transformer_heads import HeadsView
 from ssa_core.render.charts import heatmaps
@@ -15,6 +15,7 @@ from ssa_core.store.twins import off_name, twin_of
 from ssa_core.text import subwords
 from ssa_core.text.tokens import is_blank
 from views.compare import transformer_side
+from views.compare.head_by_head import head_by_head
 from widgets import device, example_picker, model_cache, opened_files, picker, share, slides
 from widgets.explained import explained
 from widgets.hop_view import hop_view, picture_view
@@ -23,6 +24,7 @@ from widgets.messages import show_errors, small_table
 from widgets.plotly_charts import numbers_chart, theme
 from widgets.switch import switch
 from widgets.text_box import reading, text_box
+from workload import TRANSFORMER_NETWORKS
 
 ON_AND_OFF = "Penalty on and off"
 PAIRINGS = {
@@ -66,6 +68,7 @@ def compare() -> None:
     if isinstance(comparison := state.visitor().result, Comparison) and not presenting:
         if are_models:
             _differences(comparison)
+        _head_by_head(comparison, opened)
         _exact_numbers(comparison)
         if not all(opened) and model_cache.own_models().keys().isdisjoint([left, right]):
             device.caption()
@@ -92,7 +95,7 @@ def _text_and_picture(pair: tuple[str, str] | None, by_line: bool) -> None:
     usual = ON_AND_OFF if pair and pair[1] == twin_of(pair[0]) else "Side by side"
     if slides.draw_other_slide(slides.COMPARE, text, next(names, usual)):
         return
-    with reading(text, networks=2):
+    with reading(text, networks_of(*map(_reader_of, state.SIDES))):
         models = [model_cache.model(name) for name in _model_names()]
         if is_blank(text):
             st.info("Type or paste a text above, or try an example, to compare the two on it.")
@@ -113,9 +116,14 @@ def _model_names() -> list[str]:
     return [str(side.model) for side in sides if not side.heads]
 
 
+def _reader_of(which: str) -> str:
+    side = state.visitor().side(which)
+    return side.heads.name if side.heads else str(side.model)
+
+
 def _result_of(which: str, text: str, target: str | None = None) -> View:
     if (side := state.visitor().side(which)).heads:
-        return transformer_side.heads_view(which, side.heads, text)
+        return transformer_side.heads_view(side.heads, text)
     return analyze(str(side.model), text, target)
 
 
@@ -123,8 +131,7 @@ def _with_files(*opened: View | None) -> None:
     """A file cannot read a new text, so a model beside it reads the file's."""
     state.visitor().result = None
     file, sides = next(filter(None, opened)), list(zip(state.SIDES, opened, strict=True))
-    others = [state.visitor().side(which) for which, own in sides if not own]
-    readers = [side.heads.name if side.heads else side.model for side in others]
+    readers = [_reader_of(which) for which, own in sides if not own]
     if not readers:
         opened_files.caption("Both are from your files.")
     elif file.text == subwords.detokenise(file.tokens):
@@ -158,6 +165,20 @@ def _differences(comparison: Pair) -> None:
     rows += [(name, *values) for name, values in comparison.differences.items()]
     small_table(rows)
     explained("In training, λ weighs the penalty, whose term is the paper's P or else KL.", "terms")
+
+
+def _head_by_head(comparison: Pair, opened: tuple[View | None, View | None]) -> None:
+    """Offered where each side is a transformer, or a file with all of one's heads."""
+    sides = list(zip(state.SIDES, opened, strict=True))
+    results = comparison.left, comparison.right
+    if not all(own.attention.patterns or isinstance(own, HeadsView) for own in results):
+        return
+    section = st.expander("Head by head: where do the two differ?", key="heads", on_change="rerun")
+    if section.open:
+        text = comparison.left.text
+        with section, reading(text, 2 * TRANSFORMER_NETWORKS):
+            left, right = (file or analyze(_reader_of(which), text, None) for which, file in sides)
+            head_by_head(left.against(right))
 
 
 def _exact_numbers(comparison: Pair) -> None:

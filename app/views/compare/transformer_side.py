@@ -1,28 +1,19 @@
 """A transformer on one side of Compare: its heads, and the slider that chooses the layer."""
 
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
 import state
+from picture import analyze
 from ssa_core import View
-from ssa_core.common.errors import quoted
-from ssa_core.models.transformer_heads import HeadsView, TransformerPass
-from ssa_core.pretrained import local_models
+from ssa_core.models.transformer_heads import HeadsView, heads_view_of
 from ssa_core.render.layer_chart import build_layer_chart
 from ssa_core.render.web.bundling import to_jsonable
-from widgets import access, model_cache, transformers_list
+from widgets import model_cache, transformers_list
 from widgets.component import component
 from widgets.messages import literal
-
-
-@dataclass
-class _LastPass:
-    """Kept so that choosing another layer does not run the transformer again."""
-
-    forward: TransformerPass | None = None
 
 
 def ensure_transformers_exist() -> None:
@@ -31,27 +22,23 @@ def ensure_transformers_exist() -> None:
         transformers_list.dialog(which, partial(state.visitor().choose_heads, which))
         side = state.visitor().side(which)
         if side.heads and side.heads.name not in transformers_list.offered():
-            remedy = f"To get it, choose “{transformers_list.ADD}” in the list."
-            if access.read_only():
-                remedy = "A demo has only those that its host has made ready."
-            elif not local_models.is_installed():
-                remedy = local_models.NOT_INSTALLED_MESSAGE
-            missing = f"The transformer {quoted(side.heads.name, 100)} is not ready here"
-            st.warning(literal(f"{missing}, so this is {side.model}. {remedy}"))
+            st.warning(literal(transformers_list.not_ready(side.heads.name, str(side.model))))
             side.heads = None
+        if not side.heads and model_cache.is_transformer(str(side.model)):  # as from Explore
+            selection = state.visitor().selection
+            side.heads = state.HeadsChoice(str(side.model), selection.layer, selection.special)
 
 
-def heads_view(which: str, chosen: state.HeadsChoice, text: str) -> View:
-    transformer, forward = (
-        model_cache.transformer(chosen.name),
-        state.session_object(_LastPass, which).forward,
-    )
-    if not (forward and forward.transformer is transformer and forward.words.text == text):
-        state.session_object(_LastPass, which).forward = forward = TransformerPass(
-            transformer, text
-        )
-    layer = -1 if chosen.layer is None else min(chosen.layer, forward.layers - 1)
-    return forward.heads(layer, chosen.special, chosen.merge)
+def heads_view(chosen: state.HeadsChoice, text: str) -> View:
+    """The query is the one chosen on Explore, for a side with the same tokens as that model."""
+    result, explored = analyze(chosen.name, text, None), state.visitor().model
+    query = state.visitor().selection.query
+    is_chosen = query is not None and query < len(result.tokens)
+    if is_chosen and model_cache.is_transformer(explored):
+        has_same_tokens = analyze(explored, text, None).tokens == result.tokens
+        result = result.at(query=query) if has_same_tokens else result
+    layer = -1 if chosen.layer is None else min(chosen.layer, len(result.patterns) - 1)
+    return heads_view_of(result, layer, chosen.special, chosen.merge)
 
 
 def layer_slider(which: str, heads: HeadsView, other: View) -> None:

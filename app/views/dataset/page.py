@@ -13,7 +13,7 @@ from ssa_core.tables.labels import label_key
 from views.dataset import hops_tab, map_tab, survey_runner, texts_tab
 from views.dataset.questions import for_chosen_question
 from views.dataset.table_state import PageState, set_table, table_state
-from widgets import model_cache, picker, table_input
+from widgets import model_cache, picker, table_input, transformers_list
 from widgets.messages import literal
 from widgets.model_menu import model_menu
 from widgets.table_input import ChosenTable
@@ -58,15 +58,18 @@ def dataset() -> None:
 
 
 def _second_model() -> str | None:
-    return model_menu(
+    transformers = {transformers_list.label_of(name): name for name in transformers_list.offered()}
+    chosen = model_menu(
         "Second checkpoint",
         [],
+        list(transformers),
         index=None,
         key="second",
         placeholder="Compare with…",
         width=200,
         persist_state="session",
     )
+    return transformers.get(chosen or "", chosen)
 
 
 def _table(source: str, targets: list[str]) -> ChosenTable | None:
@@ -119,6 +122,10 @@ def _tabs(surveys: dict[str, Survey]) -> None:
     """Offer only the tabs that the models can fill."""
     tabs = {"Texts": partial(texts_tab.texts, surveys), "Hops": partial(hops_tab.profiles, surveys)}
     jobs = table_state().jobs
+    if with_heads := {
+        name: each for name, each in surveys.items() if jobs[name].run.head_similarity is not None
+    }:
+        tabs["Alike heads"] = partial(hops_tab.alike_heads, with_heads)
     if with_embeddings := {
         name: each for name, each in surveys.items() if jobs[name].run.M is not None
     }:

@@ -13,7 +13,7 @@ const TITLES = [
 
 export default function ({ parentElement, data }) {
   const root = componentRoot(parentElement);
-  const { hops, where } = decodeArrays(data);
+  const { hops, where, row } = decodeArrays(data);
   const paint = painter(root, where.legend.hues);
 
   function places(hop) {
@@ -27,8 +27,8 @@ export default function ({ parentElement, data }) {
   function profile({ words, focus, flag, examples }, hop) {
     const name = el(
       "b",
-      { "aria-label": `hop ${hop + 1}` },
-      "hop ",
+      { "aria-label": `${row} ${hop + 1}` },
+      `${row} `,
       badge(hop, hops.length > 8 ? "blue" : `hop${hop + 1}`),
     );
     const favourites = el(
@@ -45,7 +45,7 @@ export default function ({ parentElement, data }) {
 
   const titles = TITLES.map((title) => el("span", {}, title));
   const header = el("div", { class: "profile meaning" }, ...titles);
-  const help = smallPrint("Click a hop for the texts that it reads most sharply.");
+  const help = smallPrint(`Click a ${row} for the texts that it reads most sharply.`);
   const foot = el("div", { class: "foot" }, help, legendElement(where.legend));
   redraw(root, header, ...hops.map(profile), foot);
 }

@@ -55,5 +55,5 @@ def choose(table: pd.DataFrame, key: str) -> int:
         row = int(shown.index[0])
     show(shown, key, on_select=on_select, selection_mode="single-cell", selection_default=marked)
     first = f"The first {len(shown):,} of " if len(shown) < len(table) else ""
-    st.caption(f"{first}{count(len(table), 'text')}. Click one to see its hops below.")
+    st.caption(f"{first}{count(len(table), 'text')}. Click one to see its attention below.")
     return row

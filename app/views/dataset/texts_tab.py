@@ -93,7 +93,7 @@ def _scores(name: str, survey: Survey) -> None:
         if survey.target is None and survey.answers:
             st.caption("It has no answer to this question.")
         elif survey.target is None:
-            st.caption("It gives no logits, so it predicts nothing.")
+            st.caption("It is no classifier, so it has no answer to score.")
         else:
             counts = table["prediction"].value_counts().head(8)
             st.text("\n".join(f"{label}: {count(n, 'text')}" for label, n in counts.items()))

@@ -5,10 +5,13 @@ from typing import Any
 
 import streamlit as st
 
+import state
 from ssa_core import Analysis, View
 from ssa_core.render.charts.heatmaps import build_heatmap
+from ssa_core.render.stats import query_title
 from ssa_core.results.exports import scene
 from widgets.deletion_chart import deletion_chart
+from widgets.messages import literal
 from widgets.plotly_charts import numbers_chart, theme
 from widgets.text_box import reading
 from widgets.what_if import what_if
@@ -23,8 +26,11 @@ MATRICES = {
 
 def details(result: View) -> None:
     """Predicting again takes a model with logits, so any other result gets only its numbers."""
+    if patterns := result.attention.patterns:
+        result = result.at(*patterns.layer_and_query(state.visitor().selection))
     if isinstance(result, Analysis) and result.attention.prediction:
-        or_hops = ", or switch hops off" if result.attention.ablation_drops else ""
+        can_switch = result.attention.ablation_drops or result.attention.patterns
+        or_hops = f", or switch {result.attention.row}s off" if can_switch else ""
         _section(f"What if: strike out words{or_hops}", st.fragment(what_if), result)
         _section("Do the top words matter? Delete them and see", deletion_chart, result)
     matrices = "A and AAᵀ" if result.attention.M is None else "A, AAᵀ and M"
@@ -44,6 +50,9 @@ def _exact_numbers(result: View) -> None:
         "Matrix", names, default="A", required=True, label_visibility="collapsed"
     )
     matrix, meaning = MATRICES[chosen]
+    meaning = meaning.replace("hop", result.attention.row)
+    if title := query_title(result.attention):
+        st.caption(literal(f"{title}, with no token left out."))
     st.caption(f"{meaning} Drag to zoom, and point for a number.")
     numbers_chart(
         build_heatmap(scene(result).panes[0], result.attention.M, matrix, theme()),

@@ -6,10 +6,10 @@ import streamlit as st
 
 import routes
 import state
-from picture import PictureRequest, picture_for
+from picture import PictureRequest, networks_of, picture_for
 from ssa_core import View
 from ssa_core.common import phrases
-from ssa_core.results.exports import scene
+from ssa_core.results.exports import interactive_scene
 from ssa_core.text.tokens import is_blank
 from views.explore.details import details
 from widgets import device, example_picker, model_cache, opened_files, picker, share, slides
@@ -18,16 +18,22 @@ from widgets.line_list import line_list
 from widgets.switch import switch
 from widgets.text_box import reading, text_box
 
+TRANSFORMER_INTRODUCTION = (
+    "In a transformer every token attends to the others, once in each of its heads. Click a word "
+    "to see where its attention goes."
+)
+
 
 def explore() -> None:
     presenting = share.present_and_share()
     with st.container():
         picker.ensure_models_exist()
+        state.visitor().take_selection_from_heads()
         opened_files.report_problems()
         target = picker.target_among(state.visitor().model)
     name, file = state.visitor().model, state.visitor().file_on(state.visitor().left)
     example_picker.suit_text_to(name)
-    _introduction()
+    _introduction(is_transformer=file is None and model_cache.is_transformer(name))
     with st.container(key="controls", horizontal=True, vertical_alignment="center", gap="medium"):
         picker.picker("Checkpoint", "left", alone=True)
         if file is None:
@@ -45,11 +51,12 @@ def explore() -> None:
             device.caption()
 
 
-def _introduction() -> None:
+def _introduction(is_transformer: bool) -> None:
     with st.container(
         key="introduction", horizontal=True, vertical_alignment="center", gap="xsmall"
     ):
-        emphasised = re.sub(r"(?<=its )(attention|hops)", r"**\1**", phrases.INTRODUCTION)
+        sentence = TRANSFORMER_INTRODUCTION if is_transformer else phrases.INTRODUCTION
+        emphasised = re.sub(r"(?<=its )(attention|hops|heads)", r"**\1**", sentence)
         st.markdown(emphasised, width="content")
         st.page_link(routes.page("tour"), label="Take the tour →")
 
@@ -57,7 +64,8 @@ def _introduction() -> None:
 def _opened_file(file: View) -> None:
     state.visitor().result = file
     opened_files.caption("This is your file, which cannot read a new text.")
-    hop_view(scene(file), "file_view", large=state.visitor().presenting, fit=True)
+    picture = interactive_scene(file, state.visitor().selection)
+    hop_view(picture, "file_view", large=state.visitor().presenting, fit=True)
 
 
 @st.fragment
@@ -66,13 +74,14 @@ def _text_and_picture(name: str, by_line: bool) -> None:
     text = text_box()
     if slides.draw_other_slide(slides.EXPLORE, text):
         return
-    with reading(text, networks=1):
+    with reading(text, networks_of(name)):
         model = model_cache.model(name)
         if is_blank(text):
             st.info("Type or paste a text above, or try an example, to see what each hop reads.")
             return
         text = line_list(model, text) if by_line else text
-        picture = picture_for(PictureRequest("explore", text, [name], state.visitor().target))
+        target, selection = state.visitor().target, state.visitor().selection
+        picture = picture_for(PictureRequest("explore", text, [name], target, selection=selection))
         better = picture.suggested_checkpoint
         if better and st.button(f"Switch to {better}", type="primary"):
             state.visitor().choose_models(better)

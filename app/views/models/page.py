@@ -76,7 +76,9 @@ def _transformers() -> None:
     if is_demo and not names:
         return
     st.subheader("Transformers", anchor=False)
-    st.caption("Compare shows their heads, and Train can put hops over one.")
+    st.caption(
+        "Explore, Compare and Dataset show their heads, and Train can put hops over an encoder."
+    )
     if names:
         st.text("\n".join(names))
     if not is_demo:

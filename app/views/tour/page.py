@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+import routes
 import state
 from ssa_core import Analysis
 from ssa_core.render.replay_scene import ReplayScene
@@ -14,7 +15,7 @@ from ssa_core.render.web.bundling import to_jsonable
 from ssa_core.results.exports import scene
 from ssa_core.text.tokens import is_blank
 from ssa_core.tour.steps import CHECKPOINT, STEPS, Step, build_step
-from widgets import example_picker, model_cache, share
+from widgets import access, example_picker, model_cache, share, transformers_list
 from widgets.component import component
 from widgets.explained import explained
 from widgets.hop_view import hop_view, replay_view
@@ -24,6 +25,7 @@ from widgets.what_if import strongest_word, what_if
 from workload import REPLAY_NETWORKS
 
 HERE = Path(__file__).parent
+FIRST_TRANSFORMER = "distilbert/distilgpt2"
 TITLES = list(STEPS)
 _POSITIONS = {  # on screen, by each number that a step has in an address
     n: position for position, entry in enumerate(STEPS.values(), start=1) for n in entry.numbers
@@ -60,6 +62,23 @@ def _text_and_step(number: int) -> None:
             explained(step.caption, "caption", "lesson")
             st.latex(step.formula, width="content")
         _picture(step, number)
+    if number == len(TITLES):
+        _lead_to_transformers()
+
+
+def _lead_to_transformers() -> None:
+    """Open a decoder that is ready, any other transformer, or else the dialog that adds one."""
+    offered = transformers_list.offered()
+    if not offered and access.read_only():
+        return
+    if st.button("Next: ask the same of a transformer →", type="primary"):
+        if offered:
+            state.visitor().choose_models(
+                FIRST_TRANSFORMER if FIRST_TRANSFORMER in offered else offered[0]
+            )
+        else:
+            transformers_list.ask("alone")
+        st.switch_page(routes.page("explore"))
 
 
 def _map(text: str, stage: str) -> None:

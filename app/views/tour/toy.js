@@ -3,6 +3,7 @@ import { button, componentRoot, el, sum } from "../../../ssa_core/render/web/dom
 import { badge } from "../../../ssa_core/render/web/hop-colours.js";
 import { LEVELS } from "../../../ssa_core/render/web/rules.js";
 import { legendElement, painter } from "../../../ssa_core/render/web/shades.js";
+import { dot } from "../../../ssa_core/render/web/vectors.js";
 
 const NAMES = { focus: "for spreading out", shared: "for sharing words", P: "the penalty P" };
 
@@ -115,10 +116,6 @@ class PenaltyToy {
       }
     }
   }
-}
-
-function dot(first, second) {
-  return sum(first.map((weight, i) => weight * second[i]));
 }
 
 function statElement(figure) {

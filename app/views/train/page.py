@@ -1,6 +1,7 @@
 """The Train page: upload a labelled table, choose the settings, and start a run."""
 
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import Any
 
 import pandas as pd
@@ -126,11 +127,11 @@ def _choose_encoder() -> str | None:
         return "a BiLSTM, as in the paper" if name == BILSTM else transformers_list.label_of(name)
 
     transformers_list.dialog("train", choose)
-    options, chosen = (
-        [BILSTM, *transformers_list.choices()],
-        state.session_object(_TrainState).encoder,
-    )
+    encoders = filterfalse(transformers_list.is_decoder, transformers_list.choices())
+    options, chosen = [BILSTM, *encoders], state.session_object(_TrainState).encoder
     if chosen not in options:
+        if chosen in transformers_list.offered():
+            st.warning(literal(f"{chosen} is a decoder, and hops are trained over an encoder."))
         chosen = BILSTM
     state.set_widget_value("encoder", chosen)
     st.selectbox(

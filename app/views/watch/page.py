@@ -7,7 +7,7 @@ import streamlit as st
 import state
 from picture import Picture, PictureRequest, picture_for
 from ssa_core.text.tokens import is_blank
-from widgets import example_picker, model_cache, share, slides
+from widgets import example_picker, model_cache, picker, share, slides
 from widgets.hop_view import picture_view
 from widgets.text_box import reading, text_box
 from workload import REPLAY_NETWORKS
@@ -25,6 +25,8 @@ def watch() -> None:
     share.present_and_share()
     names = list(model_cache.own_models())
     with st.container():
+        if model_cache.is_transformer(state.visitor().model):  # which a slide would open
+            picker.ensure_models_exist()
         if state.visitor().user_frames and len(names) < 2:
             st.warning(
                 "The server has fewer than two models of your own, so these are the built-in "

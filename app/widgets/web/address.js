@@ -52,3 +52,9 @@ export function textBeforeReload() {
     return null;
   }
 }
+
+/** The parameters of a transformer's layer and query, which count from 1. Null removes one. */
+export function selectionParameters({ layer, query, special }) {
+  const fromOne = (index) => (index === null ? null : String(index + 1));
+  return { layer: fromOne(layer), query: fromOne(query), special: special ? null : "0" };
+}

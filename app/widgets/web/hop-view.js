@@ -4,6 +4,7 @@ import {
   setParameters,
   stateToParameters,
 } from "../../../ssa_core/render/web/choices.js";
+import { showHeads } from "../../../ssa_core/render/web/heads-view.js";
 import { showReplay } from "../../../ssa_core/render/web/replay.js";
 import { showScene } from "../../../ssa_core/render/web/view.js";
 import { tab } from "./tab.js";
@@ -18,6 +19,17 @@ export default function ({ parentElement, data, setTriggerValue }) {
   function show() {
     const parameters = Object.fromEntries(new URLSearchParams(location.search));
     const state = parseState(parameters);
+    const hasHeads = Boolean(picture.scene?.heads) && options.view !== "flow";
+    if (hasHeads !== (parentElement.hasHeads ?? hasHeads)) {
+      const root = parentElement.querySelector(".ssa"); // each kind of view has its own structure
+      (root.explorer ?? root.view)?.close();
+      root.remove();
+    }
+    parentElement.hasHeads = hasHeads;
+    if (hasHeads) {
+      const heads = { selection: tab.selection, onSelect: (...choice) => tab.selected(...choice) };
+      return showHeads(parentElement, picture.scene, { ...options, state, ...heads });
+    }
     if (picture.scene) return showScene(parentElement, picture.scene, { ...options, state });
     const sliders = options.linked && { place: parameters, onPlace: setParameters };
     return showReplay(parentElement, picture.replay, { ...options, state, ...sliders });

@@ -32,7 +32,8 @@ export class PreviewSocket {
     clearTimeout(this.timer);
     [this.inFlight, this.waiting] = [this.waiting, null];
     if (!this.inFlight) return;
-    this.socket.send(JSON.stringify({ ...this.inFlight.request, text: this.inFlight.text }));
+    const { request, text, selection } = this.inFlight;
+    this.socket.send(JSON.stringify({ ...request, text, selection }));
     this.timer = setTimeout(() => this.disconnect(), TIMEOUT);
   }
 

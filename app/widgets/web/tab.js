@@ -3,11 +3,14 @@
 //
 // Either end can change the text, and each counts its own changes: `edit` here, and `revision` on
 // the server, as when an example is clicked. The server drops an edit made to an older revision.
+// A choice of a transformer's layer or query is an edit too, and travels with the text.
+import { setParameters } from "../../../ssa_core/render/web/choices.js";
 import { deepEqual } from "../../../ssa_core/render/web/dom.js";
 import {
   fitsAddress,
   keepForReload,
   readAddress,
+  selectionParameters,
   textBeforeReload,
   writeAddress,
 } from "./address.js";
@@ -19,6 +22,7 @@ const TIMEOUT = 2000; // ms without an answer, after which the box says so and t
 
 class Tab {
   text = "";
+  selection = null; // of a transformer's heads, where it has been changed in this revision
   edit = 0;
   sentEdit = 0; // the last one that went to Streamlit
   server = null; // its latest status: session, revision, text, and the last edit that it received
@@ -74,10 +78,26 @@ class Tab {
     this.text = text;
     this.edit++;
     const { source, edit } = this;
-    const asked = source && { ...source, revision: this.server.revision, edit, text };
+    const selection = this.selection ?? source?.selection;
+    const asked = source && { ...source, revision: this.server.revision, edit, text, selection };
     const isPreviewed = asked && !this.skipsPreviews && this.previews.ask(asked);
     if (!isPreviewed) this.flush();
     this.runPageAfterPause();
+  }
+
+  /** A layer, query or head was chosen, which the picture may have already. */
+  selected(selection, needsPicture) {
+    if (!this.server || this.isRestoring) {
+      // The address has the last word, and the view then asks again for what it lacks.
+      return setTimeout(() => this.view?.requestMissing?.(), RETRY / 10);
+    }
+    if (deepEqual(selection, this.selection)) return;
+    this.selection = selection;
+    setParameters(selectionParameters(selection)); // as a pin does, it adds nothing to the history
+    if (needsPicture && this.box?.isConnected) return this.typed(this.text);
+    this.edit++;
+    if (needsPicture) this.runPage();
+    else this.runPageAfterPause();
   }
 
   /** A link may be clicked before the pause is over, and Back must then find the text. */
@@ -118,6 +138,9 @@ class Tab {
     if (isSameSession && (status.revision < last.revision || status.edit < last.edit)) return false;
     this.server = status;
     if (isSameSession && status.edit > last.edit) this.answered();
+    // Once the server has the selection and no view of heads is open, the server's own counts.
+    const showsHeads = this.view?.root.isConnected && this.view.forgetSelection;
+    if (!showsHeads && status.edit >= this.edit) this.selection = null;
 
     if (!last) {
       this.text = textBeforeReload() ?? readAddress().text ?? status.text;
@@ -140,6 +163,8 @@ class Tab {
 
   takeServerText() {
     Object.assign(this, { text: this.server.text, sentEdit: this.edit, skipsPreviews: false });
+    if (this.selection) this.view?.forgetSelection?.();
+    this.selection = null;
     this.cancelPause();
     this.stopWaiting();
     this.box?.showText(this.text);
@@ -154,12 +179,15 @@ class Tab {
   /** Streamlit cannot tell Back from its own lagging copy of the address, so the tab tells it. */
   arrive(text) {
     this.restore(text);
+    this.selection = null;
     this.arrival = location.search ? { edit: this.edit, parameters: readAddress().others } : null;
     this.isNewEntry = true;
   }
 
   write(parameters, keptText) {
-    if (writeAddress(parameters, keptText, this.isNewEntry)) this.isNewEntry = false;
+    const chosen = this.selection && selectionParameters(this.selection); // the server may lag
+    if (writeAddress({ ...parameters, ...chosen }, keptText, this.isNewEntry))
+      this.isNewEntry = false;
   }
 
   /** Send any unsent edits through a rerun of the fragment. */
@@ -185,10 +213,10 @@ class Tab {
   }
 
   send(channel) {
-    const { edit, text, arrival } = this;
+    const { edit, text, selection, arrival } = this;
     const { session, revision } = this.server;
     // The time makes a repeated message differ, or Streamlit would not pass it on.
-    channel({ session, revision, edit, text, arrival, time: Date.now() });
+    channel({ session, revision, edit, text, selection, arrival, time: Date.now() });
     this.sentEdit = edit;
     if (this.server.edit < edit) this.awaitAnswer();
   }

@@ -1,4 +1,4 @@
-// Striking out words and switching hops off.
+// Striking out words and switching hops or heads off.
 import { decodeArrays } from "../../../ssa_core/render/web/data.js";
 import {
   button,
@@ -8,11 +8,16 @@ import {
   redraw,
   smallPrint,
 } from "../../../ssa_core/render/web/dom.js";
+import { headGrid, shadedCell } from "../../../ssa_core/render/web/head-grid.js";
 import { badge, numbersStyle } from "../../../ssa_core/render/web/hop-colours.js";
 import { legendElement, shadeStyle } from "../../../ssa_core/render/web/shades.js";
 import { textSizeClass } from "../../../ssa_core/render/web/text.js";
 
 const HELP = "Click a word to strike it out, and the text is read again without it.";
+const EXACT = "A number is how far the margin between the top two answers moves without that head.";
+const ESTIMATED =
+  "For a text this long the numbers are estimates from the gradient, which are far off on about " +
+  "one text in four. The prediction is exact.";
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
 export default function ({ parentElement, data, setStateValue }) {
@@ -42,14 +47,19 @@ function figure(name, value) {
 
 function build(
   root,
-  { tokens, gaps, shading, pushes, names, hues, numbers, result_id: id, removed },
+  { tokens, gaps, shading, pushes, names, hues, numbers, fixed, heads, result_id: id, removed },
   send,
 ) {
-  const report = () => send({ result_id: id, words: pressed(words), hops: pressed(hops) });
+  const width = heads?.shading.values[0].length;
+  const report = () => {
+    const off = pressed(cells).map((index) => [Math.floor(index / width), index % width]);
+    send({ result_id: id, words: pressed(words), hops: pressed(hops), heads: off });
+  };
 
   function toggle(isPressed, properties, ...children) {
     const node = button({ "aria-pressed": isPressed, ...properties }, ...children);
     node.onclick = () => {
+      if (node.ariaDisabled === "true") return;
       node.ariaPressed = node.ariaPressed !== "true";
       report();
     };
@@ -57,7 +67,7 @@ function build(
   }
 
   function reset() {
-    for (const node of [...words, ...hops]) node.ariaPressed = false;
+    for (const node of [...words, ...hops, ...cells]) node.ariaPressed = false;
     report();
   }
 
@@ -67,7 +77,7 @@ function build(
     const readers = numbersStyle(numbers[i], hues);
     return toggle(
       removed.words.includes(i),
-      { style: style + readers, "aria-label": token },
+      { style: style + readers, "aria-label": token, "aria-disabled": fixed.includes(i) },
       token,
     );
   });
@@ -77,12 +87,41 @@ function build(
     return toggle(removed.hops.includes(hop), properties, ...label, el("small", {}, push));
   });
 
+  const grid = heads && headSwitches(root, heads, removed.heads, report);
+  const cells = [...(grid?.querySelectorAll(".head-grid button") ?? [])];
+
   const top = el("div", { class: "bar" }, smallPrint(HELP), legendElement(shading.legend));
   const group = { class: "chips", role: "group", "aria-label": "Switch hops off" };
   const outcome = el("div", { class: "outcome", role: "status" });
   const resetButton = button({ class: "chip", onclick: reset }, "Reset");
   const bottom = el("div", { class: "bar" }, outcome, resetButton);
-  redraw(root, top, textOf(words, gaps), hops.length ? el("div", group, ...hops) : "", bottom);
+  redraw(
+    root,
+    top,
+    textOf(words, gaps),
+    hops.length ? el("div", group, ...hops) : "",
+    bottom,
+    grid ?? "",
+  );
+}
+
+/** A switch for each head, shaded by how it pushes the answer. `order` has the supporting ones. */
+function headSwitches(root, { shading, order, is_exact: isExact }, off, report) {
+  const shape = { layers: shading.values.length, heads: shading.values[0].length };
+  const cellAt = (layer, head) => ({
+    ...shadedCell(root, shading, layer, head),
+    isPressed: off.some((pair) => pair[0] === layer && pair[1] === head),
+  });
+  const grid = headGrid(shape, cellAt, (_layer, _head, cell) => {
+    cell.ariaPressed = cell.ariaPressed !== "true";
+    report();
+  });
+  const cells = grid.querySelectorAll("button");
+  const onclick = () => cells[order.find((index) => cells[index].ariaPressed !== "true")]?.click();
+  const next = button({ class: "chip", onclick }, "Switch off the next strongest supporter");
+  const help = smallPrint(`Click a head to switch it off. ${isExact ? EXACT : ESTIMATED}`);
+  const aside = el("div", {}, help, legendElement(shading.legend), next);
+  return el("div", { class: "head-switches" }, grid, aside);
 }
 
 function pressed(buttons) {

@@ -150,6 +150,8 @@ def _rows_caption(rows: RowsLayout, row: str) -> str:
     if rows.push_axis and not rows.annotations:
         left, right = rows.push_axis.ends
         caption += f" Bars push the answer: left to {left}, right to {right}."
+        if row == "head":
+            caption += " They are estimated from the gradient."
     return caption
 
 

@@ -55,7 +55,11 @@ def _pane(pane: Pane, options: DisplayOptions, side: int) -> RenderableType:
     legend = chosen.hops.legend if chosen.hop_totals else rows_legend(pane, hues)
     footer = [_legend(legend)]
     if pane.push_axis:
-        footer.append(Text("Each hop pushes to: ← {} · {} →".format(*pane.push_axis.ends), "dim"))
+        footer.append(
+            Text("Each {} pushes to: ← {} · {} →".format(pane.row, *pane.push_axis.ends), "dim")
+        )
+        if pane.query_label:
+            footer.append(Text(pane.push_axis.meaning, "dim"))
     stats = [
         Text.assemble(f"{stat.name:<12}", (stat.value, "bold"), (f"  {stat.detail}", "dim"))
         for stat in pane.stats

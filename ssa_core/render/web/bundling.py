@@ -44,7 +44,7 @@ def stylesheet() -> str:
         + "}"
         for theme, palette in PALETTES.items()
     ]
-    sheets = WEB / "hop-view.css", WEB / "flow.css", WEB / "replay.css"
+    sheets = WEB / "hop-view.css", WEB / "flow.css", WEB / "replay.css", WEB / "heads.css"
     return "\n".join([*themes, *(sheet.read_text(encoding="utf-8") for sheet in sheets)])
 
 

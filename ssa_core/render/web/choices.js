@@ -3,7 +3,7 @@
 export function parseState({ show, square, hop, hop2, view, word, word2 }) {
   return {
     map: ["mean", "evidence"].includes(show) ? show : "attention",
-    view: view === "flow" ? "flow" : "hops",
+    view: ["flow", "map", "alike"].includes(view) ? view : "hops",
     square: ["identity", "cosine"].includes(square) ? square : "product",
     hops: [parseHops(hop), parseHops(hop2)],
     word: parseWord(word, 0) ?? parseWord(word2, 1),
@@ -26,11 +26,12 @@ function parseWord(parameter, side) {
 export function stateToParameters({ map, square, hops, view, word: pinned }, options = {}) {
   const [hop, hop2] = hops.map((ofSide) => ofSide.map((index) => index + 1).join());
   const show = map === "attention" || options.map ? "" : map;
-  const flow = view === "flow" && !options.view ? view : "";
+  const chosenView = view === "hops" || options.view ? "" : view;
   const [word, word2] = [0, 1].map((side) =>
     pinned?.side === side ? `${pinned.token + 1}-${pinned.label}` : "",
   );
-  return { show, square: square === "product" ? "" : square, hop, hop2, word, word2, view: flow };
+  const mode = square === "product" ? "" : square;
+  return { show, square: mode, hop, hop2, word, word2, view: chosenView };
 }
 
 /** Update the URL's query without navigating. An empty value removes its parameter. */

@@ -1,5 +1,6 @@
 // Making exported scenes interactive. Each gets a shadow root, which hides its static HTML.
 import { el } from "./dom.js";
+import { showHeads } from "./heads-view.js";
 import { showReplay } from "./replay.js";
 import { showScene } from "./view.js";
 
@@ -11,6 +12,8 @@ export function embed(style) {
     host.style.contain = "inline-size";
     host.attachShadow({ mode: "open" }).append(el("style", {}, style));
     if (replay) showReplay(host.shadowRoot, replay, options);
+    else if (scene.heads && options.state.view !== "flow")
+      showHeads(host.shadowRoot, scene, { ...options, classes: "named" });
     else showScene(host.shadowRoot, scene, { ...options, classes: "named" });
   }
 }

@@ -11,6 +11,10 @@ const TERMS = [
     "A hop is one pass of attention: it shares out a weight of 1 among the words. Several hops can read different things.",
   ],
   [
+    /[Hh]eads?/,
+    "A head is a transformer's hop: for each token in turn, it shares out a weight of 1 among the tokens.",
+  ],
+  [
     /[Tt]okens?/,
     "A token is a word, a part of a word or a punctuation mark, as the model splits the text.",
   ],

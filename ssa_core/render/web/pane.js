@@ -15,7 +15,7 @@ import { HopRows } from "./rows.js";
 import { LEVELS } from "./rules.js";
 import { legendElement } from "./shades.js";
 import { predictionElement, statElement } from "./stats-view.js";
-import { ShadedText, textSizeClass } from "./text.js";
+import { queryClasses, ShadedText, textSizeClass } from "./text.js";
 
 const NARROW = 540; // pixels: below this, AAᵀ goes under the rows
 const MAX_SUBSTITUTIONS = 3;
@@ -86,6 +86,8 @@ export class PaneView {
       labels: data.labels,
       gaps: data.gaps,
       noun: data.row,
+      queryLabel: data.query_label,
+      classes: queryClasses(data),
       top: this.map.top,
       annotations: this.map.hop_totals,
       roles: data.roles,
@@ -139,7 +141,7 @@ export class PaneView {
     }
     if (data.unknown.length > 0) {
       const sample = el("span", { class: "unknown" }, "dotted");
-      captions.append(smallPrint(sample, ": unknown to this checkpoint"));
+      captions.append(smallPrint(sample, ": unknown to this model"));
     }
     const { substitutions } = data;
     const listed = substitutions.slice(0, MAX_SUBSTITUTIONS).map((phrase) => el("bdi", {}, phrase));

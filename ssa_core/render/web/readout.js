@@ -16,7 +16,8 @@ export function describeWeights(pane, map, hop, tokens) {
   const isAll = hop === undefined;
   const weights = isAll ? map.overall.values[0] : map.hops.values[hop];
   const top = isAll ? map.overall_top : map.top[hop];
-  const parts = [isAll ? allRowsTitle(pane) : el("b", {}, `${rowTitle(pane)} ${hop + 1}`)];
+  const all = map.is_whole_model ? el("b", {}, "All layers") : allRowsTitle(pane);
+  const parts = [isAll ? all : el("b", {}, `${rowTitle(pane)} ${hop + 1}`)];
   for (const token of tokens.length > 0 ? tokens : top) {
     const separator = parts.length === 1 ? ": " : "\u2002";
     parts.push(separator, wordElement(pane, token));

@@ -94,13 +94,17 @@ export class HopRows {
   }
 
   buildHeading() {
-    const { noun, pushAxis, labels } = this;
+    const { noun, pushAxis, labels, queryLabel } = this;
     const hasWords = this.roles.some((role) => role.words.length > 0);
     const before = this.hasFavourites
       ? explained(hasWords ? `${noun} and favourite words` : noun)
       : [];
     const ends = [...explained("token 1"), el("span", {}, labels.length.toLocaleString("en"))];
-    const middle = this.isStrip ? ends : ["what it reads in this text"];
+    const ofEvidence = this.annotations.length > 0 ? "the evidence in " : "";
+    const reading = queryLabel
+      ? `${ofEvidence}what “${queryLabel}” attends to`
+      : "what it reads in this text";
+    const middle = this.isStrip ? ends : [reading];
     const [left, right] = pushAxis?.ends.map((label) => el("bdi", {}, label)) ?? [];
     const after =
       pushAxis && this.annotations.length === 0
@@ -217,7 +221,11 @@ export class HopRows {
   mount(reused) {
     relink(this, reused);
     this.isMounted = true;
-    const contentOf = (token) => ({ gap: this.gapBefore(token), text: this.labels[token] });
+    const contentOf = (token) => ({
+      gap: this.gapBefore(token),
+      text: this.labels[token],
+      className: this.classes?.get(token),
+    });
     for (const [row, node] of this.rowNodes.entries()) {
       const spans = node.children[1].managed;
       spans?.setTokens(this.labels.length, contentOf);

@@ -6,7 +6,7 @@ export const EMPTY_CELL = "rgb(128 134 150 / 0.07)"; // under every cell, so tha
 
 const channelCache = {}; // by theme and hue, since getComputedStyle is slow
 
-function rgbChannels(root, hue) {
+export function rgbChannels(root, hue) {
   const key = `${root.dataset.theme} ${hue}`;
   channelCache[key] ||= getComputedStyle(root).getPropertyValue(`--${hue}`);
   return channelCache[key];

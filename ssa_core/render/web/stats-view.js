@@ -14,7 +14,10 @@ export function predictionElement({ stats, answers }, chooseAnswer) {
 export function statElement(stat, kind) {
   const name = el("span", { class: "name" }, ...explained(stat.name));
   const value = el("bdi", { class: "value" }, stat.value);
-  const detail = el("bdi", { class: "detail" }, stat.detail);
+  const others = (stat.others ?? []).map(([token, percent]) =>
+    el("span", { class: "other" }, el("bdi", {}, token), percent),
+  );
+  const detail = el("bdi", { class: "detail" }, ...(others.length > 0 ? others : [stat.detail]));
   const figure = el("span", { class: "figure" }, value, " ", detail);
   const bars = stat.segments.map((width) => el("span", { style: `width:${100 * width}%` }));
   const meter = el("span", { class: "meter" }, ...bars);

@@ -16,6 +16,11 @@ export function textSizeClass(n) {
   return n <= 90 ? "medium" : "small";
 }
 
+/** By token, the class of a transformer's query, and of the tokens that it cannot attend to. */
+export function queryClasses({ query, masked = [] }) {
+  return new Map([...masked.map((token) => [token, "masked"]), [query, "query"]]);
+}
+
 /** The text is empty until it is mounted, and then reuses the spans of the previous text. */
 export class ShadedText {
   constructor(root, data, layout, handlers) {
@@ -47,6 +52,7 @@ export class ShadedText {
     const { tokens, labels, gaps, unknown, read_as: readAs } = this.data;
     const classes = new Map(unknown.map((token) => [token, "unknown"]));
     for (const token of Object.keys(readAs)) classes.set(Number(token), "read-as");
+    for (const [token, name] of queryClasses(this.data)) classes.set(token, name);
     // Asking which tokens are visible would force a layout here, so the last answer has to do.
     const isSimilar = Math.abs(tokens.length - this.spans.all.length) < 20;
     this.spans.setTokens(tokens.length, (token) => ({
@@ -71,7 +77,9 @@ export class ShadedText {
     this.node.onclick = (event) => {
       const token = this.spans.tokenAt(event);
       const isSelecting = String(getSelection()) !== "";
-      if (token !== undefined && !isSelecting) handlers.pin({ token });
+      if (token === undefined) return;
+      if (handlers.query && !event.shiftKey) handlers.query(token);
+      else if (handlers.query || !isSelecting) handlers.pin({ token });
     };
   }
 

@@ -38,6 +38,8 @@ const VIEWS = { hops: "Each hop", flow: "Whole network" };
  * - `parts`, `map` and `view`: show only these.
  * - `hasViewSwitch`: false where the page has its own switch between the views.
  * - `onStage`: called with the stage of the flow whose title was clicked.
+ * - `onQuery`: called with a word that was clicked, where Shift is then needed to pin one.
+ * - `onPoint`: called with the tokens that are marked. `hint` replaces the line on what to do.
  * - `isReplay`: the scene is one of many frames, so the controls must suit them all.
  * - `miniature`: draw the flow as a small map, with that stage marked.
  * - `classes`: any of the CSS classes `bare`, `large` and `named`.
@@ -97,7 +99,7 @@ class HopView {
     this.options = options;
     state.map = options.map ?? state.map;
     if (state.map === "evidence" && !scene.panes[0].maps.evidence) state.map = "attention";
-    state.view = scene.flow ? (options.view ?? state.view) : "hops";
+    state.view = scene.flow && (options.view ?? state.view) === "flow" ? "flow" : "hops";
     const validPins = ([r], side) => (state.hops[side] ?? []).filter((hop) => hop < r);
     state.hops = matrixShapes(scene).map(validPins);
     this.build();
@@ -157,13 +159,14 @@ class HopView {
     const difference = this.buildDifference(fullWidth, font);
     this.show();
 
-    const headline = scene.headline && el("p", { class: "headline" }, ...explained(scene.headline));
+    const title = (this.state.map === "evidence" && scene.evidenceHeadline) || scene.headline;
+    const headline = title && el("p", { class: "headline" }, ...explained(title));
     const header = el("header", {}, headline, this.buildViewSwitch(), this.buildMapSwitch());
     const nodes = this.panes.map((pane) => pane.node);
     const panes = el("div", { class: sideBySide ? "panes beside" : "panes" }, ...nodes);
     const footnotes = scene.remarks.join(" ");
     const remarks = footnotes && el("p", { class: "meaning remarks" }, footnotes);
-    const hint = el("p", { class: "meaning hint" }, HINT);
+    const hint = el("p", { class: "meaning hint" }, options.hint ?? HINT);
     const reused = morph(root, el("div", {}, header, panes, remarks, difference, hint));
     for (const part of [...this.panes, this.difference]) part?.mount(reused);
     for (const pane of this.panes) pane.text?.overlayNumbers();
@@ -178,7 +181,7 @@ class HopView {
     const { attention, evidence } = this.scene.panes[0].maps;
     const names = { attention: attention.name };
     const hasMean = this.options.isReplay || this.scene.panes.some(hasColours);
-    if (hasMean || this.state.map === "mean") names.mean = "Mean of hops";
+    if (hasMean || this.state.map === "mean") names.mean = `Mean of ${this.scene.panes[0].row}s`;
     if (evidence) names.evidence = evidence.name;
     const isFixed = this.options.map || this.state.view === "flow" || Object.keys(names).length < 2;
     return isFixed ? "" : this.buildSwitch("Shade by", "map", names);
@@ -217,6 +220,7 @@ class HopView {
       choose,
       answer: this.options.onAnswer && ((target) => this.chooseAnswer(target)),
       stage: this.options.onStage,
+      query: this.options.onQuery,
       hover: ({ hops, token, isOnGram }) => {
         const hovered = { side, hops, group: groups[token], isOnGram };
         if (deepEqual(hovered, this.hovered)) return;
@@ -266,6 +270,7 @@ class HopView {
       const tokens = tokensInGroup(pane.data.groups, group);
       pane.show({ hops, pinned, tokens, square: state.square, isOnGram: hovered.isOnGram });
     }
+    this.options.onPoint?.(tokensInGroup(this.scene.panes[0].groups, group));
     this.difference?.show({ hops: [], tokens: group === null ? [] : [group] });
   }
 
@@ -296,6 +301,9 @@ class HopView {
   }
 
   stepWord(side, step) {
+    const { query, tokens } = this.panes[side].data;
+    if (this.options.onQuery)
+      return this.options.onQuery((query + step + tokens.length) % tokens.length);
     const groups = [...new Set(this.panes[side].data.groups)];
     const current = groups.indexOf(this.pinnedGroup);
     const first = step > 0 ? 0 : -1;

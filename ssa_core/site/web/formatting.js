@@ -1,9 +1,7 @@
-// Formatting and normalising text and numbers, as formatting.py and normalise.py do.
-import { NO_PLACES, TWO_PLACES } from "../../render/web/rules.js";
+// Formatting and normalising text, as formatting.py and normalise.py do.
 import { py } from "./python-constants.js";
 
 const GRAPHEMES = new Intl.Segmenter();
-const THOUSANDS = new Intl.NumberFormat("en");
 
 export function graphemes(text) {
   if (/^[ -~]*$/.test(text)) return [...text];
@@ -38,26 +36,4 @@ export function truncate(whole, limit = 16) {
   const text = printable(whole);
   const characters = text.length > limit ? graphemes(text) : [];
   return characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : text;
-}
-
-export function twoDecimals(value) {
-  return TWO_PLACES.format(value);
-}
-
-export function signed(value) {
-  if (Math.abs(value) < 0.005) return "0.00";
-  return (value < 0 ? "−" : "+") + twoDecimals(Math.abs(value));
-}
-
-export function percent(probability) {
-  if (probability >= 0.995) return ">99%";
-  return probability <= 0.005 ? "<1%" : `${NO_PLACES.format(100 * probability)}%`;
-}
-
-export function formatInteger(n) {
-  return THOUSANDS.format(n);
-}
-
-export function count(n, noun) {
-  return `${formatInteger(n)} ${noun}${n === 1 ? "" : "s"}`;
 }

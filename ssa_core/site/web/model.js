@@ -1,8 +1,9 @@
 // Analysing one text with a checkpoint, as checkpoint_backend.py does.
 import { range } from "../../render/web/dom.js";
-import { formatInteger } from "./formatting.js";
+import { phrase } from "../../render/web/phrases.js";
+import { formatInteger } from "../../render/web/rules.js";
 import { Network } from "./network.js";
-import { phrase, py } from "./python-constants.js";
+import { py } from "./python-constants.js";
 import { softmax } from "./tensors.js";
 import { WordLookup } from "./word-lookup.js";
 

@@ -1,6 +1,7 @@
 // The paper's network for one text, from the tensors that docs/format.md lists.
 import { range } from "../../render/web/dom.js";
-import { add, argmax, dot, matVec, readSafetensors, softmax } from "./tensors.js";
+import { add, dot } from "../../render/web/vectors.js";
+import { argmax, matVec, readSafetensors, softmax } from "./tensors.js";
 
 const MAX_CACHED_WORDS = 2_000;
 

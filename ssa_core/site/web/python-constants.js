@@ -1,4 +1,5 @@
 // Python's regular expressions, numbers and phrases, by module and name, from page_data.py.
+import { phrases } from "../../render/web/phrases.js";
 
 export const py = {};
 
@@ -7,6 +8,7 @@ export class InputError extends Error {}
 
 export function loadConstants(modules) {
   for (const [module, values] of Object.entries(modules)) py[module] = compilePatterns(values);
+  Object.assign(phrases, modules.phrases);
 }
 
 export function compilePatterns(values) {
@@ -52,9 +54,4 @@ export class Pattern {
 
 export function matchEnd(match) {
   return match.index + match[0].length;
-}
-
-/** Fill in the named template from phrases.py. */
-export function phrase(name, fields = {}) {
-  return py.phrases[name].replace(/\{(\w+)\}/g, (_, field) => ({ row: "hop", ...fields })[field]);
 }

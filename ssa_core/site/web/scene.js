@@ -1,8 +1,19 @@
 // Building the scene that the hop view draws, as scene.py, flow.py and shading.py do.
 import { range, sum } from "../../render/web/dom.js";
-import { formatNumber, LEVELS, NEGLIGIBLE, NO_PLACES } from "../../render/web/rules.js";
-import { formatInteger, percent, printable, signed, truncate, visible } from "./formatting.js";
-import { phrase, py } from "./python-constants.js";
+import { phrase } from "../../render/web/phrases.js";
+import { redundancyMetrics } from "../../render/web/redundancy.js";
+import { formatInteger, NO_PLACES, percent, SQRT_SCALE_ABOVE } from "../../render/web/rules.js";
+import {
+  attentionMaps,
+  DIVERGING_HUES,
+  evidenceMaps,
+  gramShadings,
+  maxAbs,
+  shade,
+} from "../../render/web/token-maps.js";
+import { add } from "../../render/web/vectors.js";
+import { printable, truncate, visible } from "./formatting.js";
+import { py } from "./python-constants.js";
 import {
   buildAnswers,
   buildPushAxis,
@@ -10,20 +21,16 @@ import {
   buildStats,
   buildVerdict,
   formatPrediction,
-  redundancyMetrics,
 } from "./stats.js";
-import { add, roundHalfEven } from "./tensors.js";
-
-const DIVERGING_HUES = ["orange", "teal"];
 
 /** Build the scene of one result, or of two on shared colour scales. */
 export function buildScene({ typed, gaps }, results, pair, target) {
   const sides = results.map((result) => ({ ...result, ...redundancyMetrics(result.A) }));
-  const sqrtScale = typed.length > py.scene.SQRT_SCALE_ABOVE;
+  const sqrtScale = typed.length > SQRT_SCALE_ABOVE;
   const tokens = typed.map(visible);
   const labels = tokens.map((token) => truncate(token));
   const attention = attentionMaps(sides, sqrtScale);
-  const evidence = evidenceMaps(sides, sqrtScale);
+  const evidence = evidenceMaps(sides.map(withShortEnds), sqrtScale);
   const [product, identity, cosine] = gramShadings(sides);
   const panes = sides.map((side, i) => {
     const readAs = side.readAs.map(([token, word]) => [token, truncate(visible(word))]);
@@ -45,11 +52,13 @@ export function buildScene({ typed, gaps }, results, pair, target) {
       push_axis: buildPushAxis(side),
       read_as: Object.fromEntries(readAs),
       substitutions: [...new Set(phrases)],
+      query: null,
+      query_label: "",
     };
   });
   if (panes.length === 1) {
     const flow = buildFlow(sides[0], panes[0]);
-    return { panes, headline: "", difference: null, remarks: [], flow };
+    return { panes, headline: "", difference: null, remarks: [], flow, heads: null };
   }
   return {
     panes,
@@ -57,7 +66,12 @@ export function buildScene({ typed, gaps }, results, pair, target) {
     difference: { labels, shading: difference(panes, sqrtScale) },
     remarks: (pair.remarks.find(([name]) => name === target) ?? pair.remarks[0])[1],
     flow: null,
+    heads: null,
   };
+}
+
+function withShortEnds(side) {
+  return { ...side, ends: side.ends.map((label) => truncate(label, 24)) };
 }
 
 function buildFlow({ H, A, M, prediction }, pane) {
@@ -85,52 +99,6 @@ function buildFlow({ H, A, M, prediction }, pane) {
   return { tokens, hop_count: Math.min(r, MAX_HOPS), H: states, M: summaries, answers, notes };
 }
 
-function attentionMaps(sides, sqrtScale) {
-  const matrices = sides.map(({ A }) => A);
-  const means = matrices.map((A) => sumRows(A, 1 / A.length));
-  const top = Math.max(Math.min(1, 3 / means[0][0].length), maxAbs(means));
-  const hops = shade(matrices, "weight", ["blue"], { sqrtScale });
-  const overall = shade(means, "mean weight", ["blue"], { top, sqrtScale });
-  const [name, meaning] = [phrase("ATTENTION"), phrase("ATTENTION_HELP")];
-  return sides.map((_, i) => tokenMap(name, meaning, hops[i], overall[i], []));
-}
-
-function evidenceMaps(sides, sqrtScale) {
-  const matrices = sides.map((side) => side.evidence);
-  const totals = matrices.map((matrix) => sumRows(matrix, 1));
-  const hops = shade(matrices, "evidence", DIVERGING_HUES, { sqrtScale });
-  const overall = shade(totals, "evidence", DIVERGING_HUES, { sqrtScale });
-  return sides.map((side, i) => {
-    const [low, high] = side.ends.map((label) => truncate(label, 24));
-    for (const { legend } of [hops[i], overall[i]]) legend.ends = [low, high];
-    const hop_totals = side.evidence.map((row) => signed(sum(row)));
-    const meaning = phrase("EVIDENCE_HELP", { low, high });
-    return tokenMap(phrase("EVIDENCE"), meaning, hops[i], overall[i], hop_totals);
-  });
-}
-
-function tokenMap(name, meaning, hops, overall, hop_totals) {
-  const [top, overall_top] = [hops.values.map(topTokens), topTokens(overall.values[0])];
-  return { name, meaning, hops, overall, top, overall_top, hop_totals };
-}
-
-function topTokens(row) {
-  const sizes = row.map(Math.abs);
-  const ranked = range(row.length).sort((a, b) => sizes[b] - sizes[a]);
-  return ranked.slice(0, py.scene.TOP_TOKENS).filter((i) => sizes[i] >= sizes[ranked[0]] / 10);
-}
-
-function gramShadings(sides) {
-  const products = sides.map((side) => side.products);
-  const cosines = sides.map((side) => side.cosines);
-  const minusIdentity = products.map((G) => G.map((row, i) => row.with(i, row[i] - 1)));
-  return [
-    shade(products, "AAᵀ", ["violet"]),
-    shade(minusIdentity, "AAᵀ − I", ["orange", "violet"], { top: 1 }),
-    shade(cosines, "cosine", ["violet"], { top: 1 }),
-  ];
-}
-
 function difference(panes, sqrtScale) {
   const [left, right] = panes.map((pane) => pane.maps.attention.overall);
   const gaps = [[add(right.values[0].slice(), left.values[0], -1)]];
@@ -140,37 +108,4 @@ function difference(panes, sqrtScale) {
   const sideNames = names[0] === names[1] ? ["the first", "the second"] : names;
   shading.legend.ends = sideNames.map((sideName) => `more in ${sideName}`);
   return shading;
-}
-
-function shade(matrices, quantity, hues, { top: givenTop, sqrtScale } = {}) {
-  const top = Math.max(givenTop || maxAbs(matrices) || 1, 10 * NEGLIGIBLE);
-  const title = sqrtScale ? phrase("ROOT_SCALE", { title: quantity }) : quantity;
-  const [middle, last] = [top / (sqrtScale ? 4 : 2), top].map(formatNumber);
-  const ticks = hues.length === 2 ? [`−${last}`, "0", `+${last}`] : ["0", middle, last];
-  const level = (value) => {
-    const strength = Math.min(Math.abs(value) / top, 1);
-    return Math.sign(value) * roundHalfEven(LEVELS * (sqrtScale ? Math.sqrt(strength) : strength));
-  };
-  return matrices.map((matrix) => {
-    const values = matrix.map((row) => new Float32Array(row));
-    const levels = values.map((row) => new Int8Array(row.map(level)));
-    return {
-      values,
-      levels,
-      legend: { title, hues, ticks, ends: ["", ""], stripes: [] },
-      top,
-      quantity,
-    };
-  });
-}
-
-/** Sum the rows, each times `factor`, into a matrix of one row. */
-function sumRows(rows, factor) {
-  return [rows.reduce((total, row) => add(total, row, factor), new Float32Array(rows[0].length))];
-}
-
-function maxAbs(matrices) {
-  let top = 0;
-  for (const row of matrices.flat()) for (const value of row) top = Math.max(top, Math.abs(value));
-  return top;
 }

@@ -1,32 +1,13 @@
 // The statistics and sentences around a picture, as in stats.py, roles.py and comparison.py.
-import { sum } from "../../render/web/dom.js";
-import { count, formatInteger, normalise, percent, truncate, twoDecimals } from "./formatting.js";
-import { phrase, py } from "./python-constants.js";
-import { argmax, dot, roundHalfEven } from "./tensors.js";
-
-/** Compute AAᵀ, the cosines between the hops, the overlap and the two terms of P. */
-export function redundancyMetrics(A) {
-  const r = A.length;
-  const products = A.map((a) => A.map((b) => dot(a, b)));
-  const norms = products.map((row, i) => Math.sqrt(row[i]));
-  const cosines = products.map((row, i) => row.map((x, j) => Math.min(1, x / norms[i] / norms[j])));
-  const offDiagonal = (matrix) => matrix.flatMap((row, i) => row.toSpliced(i, 1));
-  return {
-    products,
-    cosines,
-    overlap: r > 1 ? sum(offDiagonal(cosines)) / (r * (r - 1)) : 0,
-    focus: sum(products.map((row, i) => (row[i] - 1) ** 2)),
-    shared: sum(offDiagonal(products).map((x) => x ** 2)),
-  };
-}
+import { phrase } from "../../render/web/phrases.js";
+import { redundancyStats } from "../../render/web/redundancy.js";
+import { count, percent, roundHalfEven, twoDecimals } from "../../render/web/rules.js";
+import { normalise, truncate } from "./formatting.js";
+import { py } from "./python-constants.js";
+import { argmax } from "./tensors.js";
 
 export function buildStats(side) {
-  const { A, overlap, prediction } = side;
-  const [r, n] = [A.length, A[0].length];
-  const { focus, shared } = side;
-  const total = focus + shared;
-  const most = Math.max(r * (r - 1), r);
-  const floor = { r, tokens: count(n, "token"), least: twoDecimals(r - n + (r / n - 1) ** 2) };
+  const { prediction } = side;
   const [best, ...others] = prediction.ranking.map((index) => formatPrediction(prediction, index));
   return [
     {
@@ -36,21 +17,7 @@ export function buildStats(side) {
       meaning: prediction.meaning,
       segments: [prediction.probability],
     },
-    {
-      name: "Overlap",
-      value: twoDecimals(overlap),
-      detail: r > 1 ? "" : "only one hop",
-      meaning: phrase("OVERLAP_HELP"),
-      segments: [overlap],
-    },
-    {
-      name: "Penalty P",
-      value: twoDecimals(total),
-      detail: phrase("PARTS", { focus: twoDecimals(focus), shared: twoDecimals(shared) }),
-      meaning:
-        n < r ? phrase("FLOOR", floor) : phrase("PENALTY_HELP", { most: formatInteger(most) }),
-      segments: [focus, shared].map((term) => term / Math.max(most, total)),
-    },
+    ...redundancyStats(side, "hop"),
   ];
 }
 
@@ -115,7 +82,7 @@ export function buildVerdict(sides, typed, { first: firstSide, sidePhrases: [her
   const isSameQuestion =
     targets[0].toLowerCase() === targets[1].toLowerCase() &&
     a.labels.some((label) => b.labels.includes(label));
-  const agreement = a.label === b.label ? "AGREE" : "DISAGREE";
+  const agreement = a.label.toLowerCase() === b.label.toLowerCase() ? "AGREE" : "DISAGREE";
   const predictions = phrase(isSameQuestion ? agreement : "UNRELATED", {
     first: a.label,
     second: b.label,

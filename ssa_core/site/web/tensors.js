@@ -1,4 +1,5 @@
 // Reading safetensors, and the little linear algebra that the network needs.
+import { dot } from "../../render/web/vectors.js";
 
 const FLOAT16_VALUES = Float32Array.from({ length: 1 << 16 }, (_, bits) => {
   const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
@@ -49,29 +50,11 @@ export function matVec(W, x, rows = W.length / x.length, stride = x.length) {
   return out;
 }
 
-/** Compute the dot product of x with the slice of y that starts at `offset`. */
-export function dot(x, y, offset = 0) {
-  let total = 0;
-  for (let i = 0; i < x.length; i++) total += x[i] * y[offset + i];
-  return total;
-}
-
-/** Add to `into`, in place, a multiple of the slice of x that starts at `offset`. */
-export function add(into, x, factor = 1, offset = 0) {
-  for (let i = 0; i < into.length; i++) into[i] += factor * x[offset + i];
-  return into;
-}
-
 /** Find the first index of the largest value. */
 export function argmax(values) {
   let best = 0;
   for (let i = 1; i < values.length; i++) if (values[i] > values[best]) best = i;
   return best;
-}
-
-/** Round a non-negative number as Python does, with a tie going to the even neighbour. */
-export function roundHalfEven(value) {
-  return value % 2 === 0.5 ? value - 0.5 : Math.round(value);
 }
 
 export function softmax(scores) {

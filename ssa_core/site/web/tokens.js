@@ -1,7 +1,10 @@
 // Tokenising a text, as tokens.py and glued_words.py do. Offsets are in UTF-16 units.
+
+import { phrase } from "../../render/web/phrases.js";
+import { formatInteger } from "../../render/web/rules.js";
 import { AffixRules } from "./affixes.js";
-import { formatInteger, graphemes, normalise } from "./formatting.js";
-import { InputError, matchEnd, phrase, py } from "./python-constants.js";
+import { graphemes, normalise } from "./formatting.js";
+import { InputError, matchEnd, py } from "./python-constants.js";
 
 const MAX_CACHED_CHUNKS = 20_000;
 

@@ -1,7 +1,8 @@
 // The live page's worker, which turns a text into a scene so that typing never waits for it.
 import { decodeBase64 } from "../../render/web/data.js";
+import { phrase } from "../../render/web/phrases.js";
 import { LiveModel } from "./model.js";
-import { InputError, loadConstants, phrase } from "./python-constants.js";
+import { InputError, loadConstants } from "./python-constants.js";
 import { buildScene } from "./scene.js";
 import { Tokeniser } from "./tokens.js";
 
