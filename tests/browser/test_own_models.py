@@ -91,7 +91,7 @@ def test_dataset_has_the_tabs_that_the_models_can_fill(visit):
     select(page, "Second checkpoint", "sentiment")
     expect(page.get_by_role("tab")).to_have_text(["Texts", "Hops", "Map", "Disagreements"])
     select(page, re.compile("^Checkpoint"), "lengths")
-    expect(page.get_by_text("it predicts nothing")).to_be_visible()
+    expect(page.get_by_text("no answer to score")).to_be_visible()
     expect(page.get_by_role("tab")).to_have_text(["Texts", "Hops", "Map"])
     go_to(page, "Models")
     expect(page.get_by_text("no graph")).to_be_visible()
