@@ -1,5 +1,6 @@
 """A transformer on Explore, and its notebook view against BertViz's model view."""
 
+import re
 import statistics
 import time
 from collections.abc import Callable, Iterator
@@ -34,7 +35,9 @@ _TIME_CHOICE = f"""async (root, [field, value]) => {{
     const [before, start] = [title(), performance.now()];
     if (field === "query") root.querySelector(`[data-token="${{value}}"]`).click();
     else Object.assign(root.querySelector("input"), {{ value }}).dispatchEvent(new Event("input"));
-    while (title() === before) await new Promise((resolve) => setTimeout(resolve));
+    if (title() === before) await new Promise((resolve) => new MutationObserver((_, observer) => {{
+        if (title() !== before) resolve(observer.disconnect());
+    }}).observe(root, {{ subtree: true, childList: true, characterData: true }}));
     await ({_PAINTED})();
     return performance.now() - start;
 }}"""
@@ -127,7 +130,7 @@ def _time_to_paint(
         route.fulfill(path=Path(__file__).parent / "node_modules" / script)
 
     with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
-        page.route("https://**", serve_script)
+        page.route(re.compile("^https?:"), serve_script)
         start = time.perf_counter()
         file.write_text(make(text), encoding="utf-8")
         page.set_default_timeout(1000 * (PATIENCE - (time.perf_counter() - start)))
