@@ -204,7 +204,9 @@ class Tab {
 
   runPageAfterPause() {
     this.cancelPause();
-    this.pauseTimer = setTimeout(() => this.runPage(), TYPING_PAUSE);
+    // A run would repeat the work of a preview that is still to come, and hold up the next key.
+    const paused = () => (this.previews?.inFlight ? this.runPageAfterPause() : this.runPage());
+    this.pauseTimer = setTimeout(paused, TYPING_PAUSE);
   }
 
   cancelPause() {
