@@ -12,9 +12,9 @@ from ssa_core.attention import label_in_words
 from ssa_core.common.errors import Unsupported
 from ssa_core.common.formatting import describe_change
 from ssa_core.render.hop_colours import hop_hues, text_colours
-from ssa_core.render.shading import shade
+from ssa_core.render.shading import Legend, shade
 from ssa_core.render.web.bundling import to_jsonable
-from ssa_core.results.analysis import token_rankings
+from ssa_core.results.analysis import forward_pass_of, token_rankings
 from ssa_core.results.exports import scene
 from widgets.component import component
 from widgets.messages import literal
@@ -63,10 +63,8 @@ def what_if(result: Analysis, struck: Sequence[int] = (), takes_focus: bool = Fa
         "gaps": pane.gaps,
         "shading": shown.overall,
         "pushes": shown.hop_totals if attention.ablation_drops else [],  # a chip for each
-        "fixed": np.setdiff1d(
-            np.arange(len(pane.tokens)), token_rankings(result)["attention"]
-        ).tolist(),
-        "heads": _heads(result, result_id) if has_heads else None,
+        "fixed": _fixed_tokens(result),
+        "heads": _heads(result, result_id, shown.overall.legend) if has_heads else None,
         "names": [role.name for role in pane.roles],
         "hues": hop_hues(pane),
         "numbers": text_colours(pane, "attention").numbers,
@@ -79,7 +77,14 @@ def what_if(result: Analysis, struck: Sequence[int] = (), takes_focus: bool = Fa
     component("what-if")(key=KEY, data=to_jsonable(data), on_removed_change=lambda: None)
 
 
-def _heads(result: Analysis, result_id: str) -> dict[str, object] | None:
+def _fixed_tokens(result: Analysis) -> list[int]:
+    """The positions of the tokens that cannot be struck out, such as [CLS]."""
+    forward = forward_pass_of(result)
+    removable = set(forward.backend.removable(forward.encoded).tolist())
+    return [token for token in range(len(forward.encoded)) if token not in removable]
+
+
+def _heads(result: Analysis, result_id: str, evidence: Legend) -> dict[str, object] | None:
     """How much each head of a transformer supports the answer, or None if none can be off."""
     if (last := state.session_object(_LastHeads)).result_id == result_id:
         return last.data
@@ -91,16 +96,13 @@ def _heads(result: Analysis, result_id: str) -> dict[str, object] | None:
         return None
     with st.spinner("Switching off each head in turn"):
         support = result.head_importance(is_exact)
-    evidence = scene(result).panes[0].maps["evidence"].overall.legend
     labels = list(result.attention.prediction.probabilities if result.attention.prediction else ())
     sign = np.float32(1 if labels.index(result.label) > labels.index(result.runner_up) else -1)
     (shading,) = shade([sign * support], "push" if is_exact else "estimated push", evidence.hues)
-    last.result_id, last.data = (
-        result_id,
-        {
-            "shading": shading.with_ends(*evidence.ends),
-            "order": [i for i in np.argsort(-support, axis=None).tolist() if support.flat[i] > 0],
-            "is_exact": is_exact,
-        },
-    )
+    last.data = {
+        "shading": shading.with_ends(*evidence.ends),
+        "order": [i for i in np.argsort(-support, axis=None).tolist() if support.flat[i] > 0],
+        "is_exact": is_exact,
+    }
+    last.result_id = result_id
     return last.data

@@ -16,7 +16,6 @@ from ssa_core.common import limits
 from ssa_core.common.arrays import Encoded, Floats, Indices, Mask
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.models.model import Model
-from ssa_core.network.encoders import PADDING
 from ssa_core.patterns import Patterns, head_similarity
 from ssa_core.pretrained import forward
 from ssa_core.pretrained.labels import class_labels, vocabulary_labels
@@ -86,14 +85,14 @@ class TransformerBackend(Backend):
         for rows in self.transformer.batches(texts):
             batch = [texts[row] for row in rows]
             passes = forward.read_batch(self.transformer, batch)
-            A = np.full((len(batch), self._heads, max(map(len, batch))), PADDING, np.float32)
+            A = np.zeros((len(batch), self._heads, max(map(len, batch))), np.float32)
             similarity = np.zeros((self._layers * self._heads,) * 2, np.float32)
             for padded, ids, (weights, *_) in zip(A, batch, passes, strict=True):
                 padded[:, : len(ids)] = weights[-1, :, -1 if self._is_causal else 0]
                 similarity += head_similarity(weights, self._resting_places(ids))
             logits = np.stack([each.logits[: None if self.targets else 0] for each in passes])
-            output = BatchOutput(torch.from_numpy(A), torch.from_numpy(logits))
-            yield rows, output._replace(head_similarity=similarity)
+            tensors = torch.from_numpy(A), torch.from_numpy(logits)
+            yield rows, BatchOutput(*tensors, head_similarity=similarity)
 
     def outputs(self, texts: Sequence[Encoded]) -> Iterator[tuple[int, TextOutput]]:
         for row, ids in enumerate(texts):

@@ -97,10 +97,8 @@ def heads_view_of(
     kept = np.flatnonzero(counted.any(axis=0) | ~belongs.any(axis=0))
     if not counted.any():
         raise SSAError("This text has only special tokens. Keep those, or type more words.")
-    queries, query = (
-        np.array([whole.query]),
-        position(query, len(kept), "token", "query"),
-    )
+    query = position(query, len(kept), "token", "query")
+    queries = np.array([whole.query])
     if query is not None and not len(queries := np.flatnonzero(belongs[:, kept[query]])):
         raise SSAError(f"The model drops token {query}, so it attends to nothing. Choose another.")
     query_column = columns.of_subwords[queries[0]]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
+import recent_results
 import state
 from ssa_core import Survey
 from ssa_core.attention import Attention
@@ -75,7 +76,7 @@ def _show_hops(row: int, surveys: dict[str, Survey]) -> None:
 
 def _attention(name: str, text: str, target: str | None) -> Attention:
     """A model's attention, with its answer for that target or else with no answer at all."""
-    result = table_state().jobs[name].run.model.analyze(text)
+    result = recent_results.analyze(table_state().jobs[name].run.model, text)
     if target is not None:
         return result.answers[target].attention
     return replace(
