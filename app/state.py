@@ -4,6 +4,7 @@ Call `visitor()` each time, and do not hold its result across slow work: that ca
 Streamlit stops a run that a newer one has overtaken, or whose tab has closed.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
@@ -196,6 +197,20 @@ def set_widget_value(key: str, value: object) -> None:
     st.session_state[key] = value
 
 
+def key_showing(name: str, value: object) -> str:
+    """The key with which to draw a widget, so that it shows `value`.
+
+    It gets a new key when the value is not the visitor's own choice. A message that the browser
+    sent before it heard of that change has the old value, which would pass for a new choice.
+    """
+    changes = session_object(_Navigation).widget_changes
+    if st.session_state.get(f"{name}_{changes[name]}", value) != value:
+        changes[name] += 1
+    key = f"{name}_{changes[name]}"
+    st.session_state[key] = value
+    return key
+
+
 def session_id() -> str:
     """The id changes when the server restarts, or gives up a tab that has been offline."""
     context = get_script_run_ctx()
@@ -207,6 +222,7 @@ class _Navigation:
     last_arrival: int = -1  # the browser's edit count at the last link, Back or Forward
     incoming: Address = field(default_factory=Address)  # until a page has been drawn from it
     page_parameters: dict[str, Any] = field(default_factory=dict)
+    widget_changes: Counter[str] = field(default_factory=Counter)  # by `key_showing`
 
 
 def begin_page() -> None:
@@ -217,10 +233,10 @@ def begin_page() -> None:
 
 def arrive(edit: int, address: Address) -> None:
     """Follow a link, a reload, Back or Forward. An arrival that is sent again does nothing."""
-    navigation = session_object(_Navigation)
+    navigation, arriving = session_object(_Navigation), visitor()  # either call may stop the run
     if edit > navigation.last_arrival:
         navigation.last_arrival, navigation.incoming = edit, address
-        visitor().apply_address(address)
+        arriving.apply_address(address)
 
 
 def incoming() -> Address:

@@ -66,13 +66,13 @@ def picker(label: str, which: str, alone: bool = False, files: bool = True) -> N
 
     A model chosen `alone` brings its own twin. A side of Compare shows a transformer as `heads`.
     """
-    key, side = f"{which}_picker", state.visitor().side(which)
+    side = state.visitor().side(which)
     opened = list(state.visitor().views) if files else []
     heads = {label_of(name): name for name in transformers_list.choices()}
     transformer = side.heads.name if side.heads and not alone else str(side.model)
     shown = [side.file, label_of(transformer)]
     current = next((s for s in shown if s in opened or s in heads), side.model)
-    state.set_widget_value(key, current)
+    key = state.key_showing(f"{which}_picker", current)
 
     def choose() -> None:
         chosen, visitor = state.widget_value(key), state.visitor()

@@ -7,9 +7,9 @@ import state
 
 def switch(label: str, field: str) -> bool:
     """`field` names the boolean of `state.Visitor` that it shows and sets."""
-    state.set_widget_value(field, getattr(state.visitor(), field))
+    key = state.key_showing(field, getattr(state.visitor(), field))
 
     def flip() -> None:
-        setattr(state.visitor(), field, state.widget_value(field))
+        setattr(state.visitor(), field, state.widget_value(key))
 
-    return st.toggle(label, key=field, on_change=flip)
+    return st.toggle(label, key=key, on_change=flip)

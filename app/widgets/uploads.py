@@ -126,13 +126,13 @@ def _read(place: str, file: _UploadedFile, source: TableFile) -> Upload | str:
 
 def _controls(place: str, file: _UploadedFile, uploader_key: str) -> None:
     def select(label: str, options: list[str], **style: Any) -> None:
-        option, key = label.lower(), f"{uploader_key}_{label}"
+        option = label.lower()
+        current = getattr(file.source, option) or (options[0] if option == "sheet" else None)
+        key = state.key_showing(f"{uploader_key}_{label}", current)
 
         def choose() -> None:
             file.source = replace(file.source, **{option: state.widget_value(key)})
 
-        current = getattr(file.source, option)
-        state.set_widget_value(key, current or (options[0] if option == "sheet" else None))
         st.selectbox(label, options, None, key=key, on_change=choose, width=220, **style)
 
     with st.container(horizontal=True, vertical_alignment="bottom", width="content"):

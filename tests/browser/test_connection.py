@@ -88,3 +88,33 @@ def test_a_reload_keeps_what_the_server_never_heard(page, visit):
     page.reload()
     expect(page.locator(".text")).to_have_text("Unheard")
     expect(box(page)).to_have_value("Unheard")
+
+
+def test_back_holds_when_the_tab_asks_again_before_the_answer_has_come(page, visit):
+    """That second message still carries each control's old value."""
+    held, sent = None, []
+
+    def relay(tab):
+        server = tab.connect_to_server()
+        tab.on_message(lambda message: (sent.append(message), server.send(message)))
+        server.on_message(
+            lambda message: tab.send(message) if held is None else held.append((tab, message))
+        )
+
+    page.route_web_socket("**/_stcore/stream", relay)
+    visit(text="Soup", model="stars")
+    select(page, "Checkpoint", "sentiment")
+    wait_for_address(page, "model", "sentiment")
+    held = []
+    page.go_back()
+    while not held:
+        page.wait_for_timeout(50)
+    sent.clear()
+    while not sent:
+        page.wait_for_timeout(50)
+    late, held = held, None
+    for tab, message in late:
+        tab.send(message)
+    box(page).fill("Bread")
+    wait_for_address(page, "text", "Bread")
+    expect(page.locator(".pane")).to_have_attribute("aria-label", "stars")

@@ -23,18 +23,18 @@ def for_chosen_question(surveys: dict[str, Survey]) -> dict[str, Survey]:
     asked = [title for title, each in questions.items() if wanted in map(label_key, each.values())]
     last = table_state().question  # two unlike questions can both be called `label`
     chosen = last if last and last in asked else (asked or list(questions))[0]
+    key = state.key_showing("answer", chosen)
 
     def choose() -> None:
-        table_state().question = title = state.widget_value("answer")
+        table_state().question = title = state.widget_value(key)
         state.visitor().target = _target(questions[title])
 
-    state.set_widget_value("answer", chosen)
     st.segmented_control(
         "Answer",
         list(questions),
         format_func=literal,
         required=True,
-        key="answer",
+        key=key,
         on_change=choose,
     )
     targets = questions[chosen]

@@ -66,6 +66,6 @@ def set_table(table: Table | None) -> None:
 
 def persistent_widget(name: str, default: object) -> dict[str, Any]:
     """The arguments for a widget whose value lasts as long as the table, on other pages too."""
-    current, key = table_state(), f"dataset_{table_state().serial}_{name}"
-    state.set_widget_value(key, current.values.get(name, default))
+    current = table_state()
+    key = state.key_showing(f"dataset_{current.serial}_{name}", current.values.get(name, default))
     return {"key": key, "on_change": lambda: current.values.update({name: state.widget_value(key)})}

@@ -133,13 +133,13 @@ def _choose_encoder() -> str | None:
         if chosen in transformers_list.offered():
             st.warning(literal(f"{chosen} is a decoder, and hops are trained over an encoder."))
         chosen = BILSTM
-    state.set_widget_value("encoder", chosen)
+    key = state.key_showing("encoder", chosen)
     st.selectbox(
         "Encoder",
         options,
         format_func=label_of,
-        key="encoder",
-        on_change=lambda: choose(state.widget_value("encoder")),
+        key=key,
+        on_change=lambda: choose(state.widget_value(key)),
         help="What reads the text into H. A pretrained transformer stays frozen, and only the "
         "hops and the classifier learn. On a small table that is usually more accurate.",
         width=380,

@@ -45,14 +45,15 @@ def watch() -> None:
 
 
 def _frames_control() -> None:
-    def choose() -> None:
-        state.visitor().user_frames = state.widget_value("frames") == FRAMES[True]
+    key = state.key_showing("frames", FRAMES[state.visitor().user_frames])
 
-    state.set_widget_value("frames", FRAMES[state.visitor().user_frames])
+    def choose() -> None:
+        state.visitor().user_frames = state.widget_value(key) == FRAMES[True]
+
     st.segmented_control(
         "Frames",
         list(FRAMES.values()),
-        key="frames",
+        key=key,
         required=True,
         on_change=choose,
         label_visibility="collapsed",
