@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
+import torch
+from numpy.typing import NDArray
 
 from ssa_core.backend import Backend, TokenisedText
 from ssa_core.common.arguments import require_list, require_type
@@ -11,6 +13,7 @@ from ssa_core.common.arrays import Floats
 from ssa_core.common.errors import SSAError, choose_from, quoted
 from ssa_core.common.files import as_path
 from ssa_core.common.hop_profile import Profile
+from ssa_core.models.chunks import Chunk, error_in_text, tokenised_chunks
 from ssa_core.results.analysis import Analysis, ForwardPass, matching_target
 from ssa_core.results.comparison import Comparison
 from ssa_core.store.card import Card
@@ -88,6 +91,41 @@ class Model:
         texts = require_list(texts, "texts", ordered=False)
         return analyze_tokenised(self, list(self._tokenise_each(texts)))
 
+    def predict(self, texts: Iterable[str], *, target: str | None = None) -> NDArray[np.object_]:
+        """Predict the label of each text. Only a few texts are held in memory at a time.
+
+        Args:
+            texts: Any number of strings, in a list, Series, array, generator or other iterable.
+            target: Which of its `targets` to answer. By default, the first.
+
+        Returns:
+            An array with the likeliest label of each text, in the order given.
+
+        Example:
+            >>> ssa_core.load("sentiment").predict(["A lovely stay.", "A rude waiter."]).tolist()
+            ['positive', 'negative']
+        """
+        best = [logits.argmax(axis=1) for logits in self._logits_by_chunk(texts, target)]
+        return np.array(self.targets[target_of(self, target)], dtype=object)[np.concatenate(best)]
+
+    def predict_proba(self, texts: Iterable[str], *, target: str | None = None) -> Floats:
+        """Compute each label's probability for each text. It reads the texts as `predict` does.
+
+        Args:
+            texts: Any number of strings, in a list, Series, array, generator or other iterable.
+            target: Which of its `targets` to answer. By default, the first.
+
+        Returns:
+            An array of shape (texts, labels). Its columns are in the order of `labels`, or of
+            `targets[target]`.
+
+        Example:
+            >>> ssa_core.load("sentiment").predict_proba(["A lovely stay."]).shape
+            (1, 2)
+        """
+        chunks = map(torch.from_numpy, self._logits_by_chunk(texts, target))
+        return np.concatenate([logits.softmax(dim=1).numpy() for logits in chunks])
+
     def embed(self, texts: Iterable[str]) -> Floats:
         """Compute the sentence embedding M = AH of each text.
 
@@ -122,7 +160,15 @@ class Model:
             try:
                 yield self._backend.tokenise(text)
             except SSAError as error:
-                raise SSAError(f"texts[{index}]: {error}") from error.__cause__
+                raise error_in_text(index, error) from error.__cause__
+
+    def _logits_by_chunk(self, texts: Iterable[str], target: str | None) -> Iterator[Floats]:
+        """A target's logits for each chunk of texts, and last for no texts, to give the shape."""
+        for chunk in tokenised_chunks(self._backend, texts):
+            if not self._backend.targets:  # a wrapped function may show its labels only when run
+                self._backend.count_hops(tokens.text for tokens in chunk.tokens)
+            yield _logits_of(self._backend, chunk, target_of(self, target))
+        yield np.empty((0, len(self.targets[target_of(self, target)])), dtype=np.float32)
 
     def __repr__(self) -> str:
         return f"<Model {self.name!r}: {self._backend}>"
@@ -180,6 +226,18 @@ def target_of(model: Model, name: str | None) -> str:
 def require_model(value: object, name: str = "model") -> Model:
     remedy = "Give a model, as ssa_core.load(name) or ssa_core.wrap(function) returns."
     return require_type(value, Model, name, remedy)
+
+
+def _logits_of(backend: Backend, chunk: Chunk, target: str) -> Floats:
+    try:
+        return backend.logits(chunk.encoded, target)
+    except SSAError:
+        for row, text in zip(chunk.rows, chunk.encoded, strict=True):  # find the text at fault
+            try:
+                backend.logits([text], target)
+            except SSAError as error:
+                raise error_in_text(row, error) from error.__cause__
+        raise
 
 
 def _allocate_embeddings(texts: int, r: int, width: int) -> Floats:
