@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ssa_core.cli.error_tables import print_errors
 from ssa_core.cli.output import (
     AsJson,
     CheckpointName,
@@ -131,25 +132,28 @@ def evaluate(
 
 
 def _as_json(result: "Evaluation") -> dict[str, object]:
-    from ssa_core.corpus.evaluation import confusion_counts
+    from ssa_core.corpus.evaluation import matrix_of
 
+    matrix = matrix_of(result)
     names = ("rows", "accuracy", "macro_f1", "macro_recall", "overlap", "edge", "labels")
-    return {name: getattr(result, name) for name in names} | {"confusion": confusion_counts(result)}
+    return {name: getattr(result, name) for name in names} | {
+        "confusion": matrix.counts.tolist(),
+        "commonest_label": result.commonest_label,
+        "commonest_accuracy": result.commonest_accuracy,
+        "by_label": [score._asdict() for score in matrix.scores],
+        "confused_pairs": [pair._asdict() for pair in matrix.confused_pairs()],
+    }
 
 
 def _print_metrics(result: "Evaluation") -> None:
-    from ssa_core.corpus.evaluation import confusion_counts
+    from ssa_core.corpus.evaluation import matrix_of
 
     metrics = result.rows, result.accuracy, result.macro_f1, result.overlap, result.edge
     print_table(
         ("Rows", "Accuracy", "Macro F1", "Overlap", "Worst hop on an edge"),
         [map(format, metrics, (",", ".1%", ".1%", ".2f", ".0%"))],
     )
-    console().print()
-    counts = [
-        (label, *row) for label, row in zip(result.labels, confusion_counts(result), strict=True)
-    ]
-    print_table(("Label \\ predicted", *result.labels), counts)
+    print_errors(matrix_of(result))
 
 
 def _parse_mapping(mapping: list[str]) -> dict[str, str]:

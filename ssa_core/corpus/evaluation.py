@@ -15,6 +15,7 @@ from ssa_core.common.arrays import UNLABELLED, Encoded, Indices
 from ssa_core.common.errors import SSAError
 from ssa_core.common.formatting import count
 from ssa_core.common.progress import ProgressBar
+from ssa_core.corpus.confusion_matrix import ConfusedPair, ConfusionMatrix
 from ssa_core.corpus.gold_labels import gold_labels_of, labels_by_target
 from ssa_core.corpus.notes import Batches, NoteCounter
 from ssa_core.models.checkpoint_backend import CheckpointBackend
@@ -65,14 +66,41 @@ class Evaluation:
     @property
     def macro_f1(self) -> float:
         """The mean F1 of the labels that are true of some text or predicted for one."""
-        either = self._counts.sum(axis=0) + self._counts.sum(axis=1)
-        return float((2 * self._counts.diagonal()[either > 0] / either[either > 0]).mean())
+        return fmean(each.f1 for each in matrix_of(self).scores if each.f1 is not None)
 
     @property
     def macro_recall(self) -> float:
         """The mean recall of the labels that are true of some text."""
-        true = self._counts.sum(axis=1)
-        return float((self._counts.diagonal()[true > 0] / true[true > 0]).mean())
+        return fmean(each.recall for each in matrix_of(self).scores if each.recall is not None)
+
+    @property
+    def commonest_label(self) -> str:
+        """The label that is true of most of the texts."""
+        return matrix_of(self).commonest().label
+
+    @property
+    def commonest_accuracy(self) -> float:
+        """The accuracy of always giving that label, which a useful model exceeds."""
+        return matrix_of(self).commonest().accuracy
+
+    @property
+    def by_label(self) -> "pd.DataFrame":
+        """A row for each label: its `precision`, `recall`, `f1` and `support`.
+
+        `support` is the number of texts of which the label is true. Precision is NaN for a label
+        that is never predicted, recall for one that is never true, and F1 where both are.
+        """
+        import pandas as pd
+
+        table = pd.DataFrame(matrix_of(self).scores).set_index("label")
+        return table.astype({"precision": float, "recall": float, "f1": float})
+
+    @property
+    def confused_pairs(self) -> "pd.DataFrame":
+        """A row for each kind of error, commonest first: its `label`, `prediction` and `texts`."""
+        import pandas as pd
+
+        return pd.DataFrame(matrix_of(self).confused_pairs(), columns=list(ConfusedPair._fields))
 
     @property
     def confusion(self) -> "pd.DataFrame":
@@ -176,9 +204,8 @@ def _score(
     return replace(next(iter(answers.values())), answers=answers)
 
 
-def confusion_counts(found: Evaluation) -> list[list[int]]:
-    """The confusion matrix without pandas, which is slow to import."""
-    return list(found._counts.tolist())
+def matrix_of(found: Evaluation) -> ConfusionMatrix:
+    return ConfusionMatrix(found.labels, found._counts)
 
 
 def scores_of(found: Evaluation, split: str, baselines: Mapping[str, float]) -> list[Score]:
