@@ -14,6 +14,7 @@ from ssa_core.render.shading import Shading, shade
 from ssa_core.render.web.bundling import to_jsonable
 from views.dataset.table_state import table_state
 from widgets.component import component
+from widgets.explained import explained
 from widgets.messages import literal
 from widgets.plotly_charts import numbers_chart, theme
 
@@ -42,6 +43,8 @@ def profiles(surveys: dict[str, Survey]) -> None:
             )
         with columns[side if len(surveys) == 2 else 1]:
             _square(squares[side], side, row)
+            overlap, penalty = surveys[name].texts[["overlap", "penalty"]].mean()
+            explained(f"Mean overlap {overlap:.2f}, mean penalty {penalty:.2f}", f"means_{side}")
 
 
 def alike_heads(surveys: dict[str, Survey]) -> None:

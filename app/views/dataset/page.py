@@ -12,6 +12,7 @@ from ssa_core.tables.in_memory import sheet_from_lines
 from ssa_core.tables.labels import label_key
 from views.dataset import hops_tab, map_tab, survey_runner, texts_tab
 from views.dataset.questions import for_chosen_question
+from views.dataset.summary import summary
 from views.dataset.table_state import PageState, set_table, table_state
 from widgets import model_cache, picker, table_input, transformers_list
 from widgets.messages import literal
@@ -54,7 +55,9 @@ def dataset() -> None:
     if chosen and (surveys := survey_runner.surveys_of(chosen.table, names)):
         with downloads:
             _downloads(chosen, surveys)
-        _tabs(for_chosen_question(surveys))
+        answers = for_chosen_question(surveys)
+        summary(answers)
+        _tabs(answers)
 
 
 def _second_model() -> str | None:

@@ -45,6 +45,8 @@ class TableState:
     question: str | None = None  # the title of the one that was last chosen
     cell: list[str] | None = None  # of a confusion matrix: the model, label and prediction
     row: int | None = None  # whose hops or neighbours are shown
+    # By list: a hash of its rows, and the place among them at which its open page starts.
+    first_rows: dict[str, tuple[int, int]] = field(default_factory=dict)
     values: dict[str, Any] = field(default_factory=dict)  # of the widgets, by `persistent_widget`
 
 

@@ -1,59 +1,148 @@
-"""A table of texts from which one can be chosen."""
+"""A list of texts with a few words shaded in each, of which one can be chosen to see its hops."""
 
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+import recent_results
 import state
-from ssa_core.common import phrases
-from ssa_core.common.formatting import count
+from ssa_core import Survey
+from ssa_core.attention import Attention
+from ssa_core.common.formatting import count, format_number, percent, truncate
+from ssa_core.render.marked_text import Mark, marked_segments
+from ssa_core.render.scene import build_scene
+from views.dataset.key_word_marks import key_word_marks
 from views.dataset.table_state import table_state
+from widgets.component import component
+from widgets.hop_view import hop_view
+from widgets.links import open_button
+from widgets.messages import literal
 
-MAX_ROWS = 2_000  # sent to the browser at once
-MAX_CHARACTERS = 2_000_000
+PAGE_ROWS = 50
+LABEL_CHARACTERS = 60
+FIGURES = {"cosine": "Cosine", "overlap": "Overlap", "penalty": "P"}
 
-_Number = st.column_config.NumberColumn
-_COLUMNS = {
-    "text": st.column_config.TextColumn("Text", width="large"),
-    "label": st.column_config.TextColumn("Label"),
-    "prediction": st.column_config.TextColumn("Prediction"),
-    "confidence": _Number("Confidence", format="%.3f"),
-    "other_prediction": st.column_config.TextColumn("Second's prediction"),
-    "other_confidence": _Number("Second's confidence", format="%.3f"),
-    "overlap": _Number("Overlap", format="%.2f", help=phrases.OVERLAP_HELP.format(row="hop")),
-    "penalty": _Number(
-        "P", format="%.2f", help="The penalty: 0 if each hop keeps to a word of its own."
-    ),
-    "cosine": _Number("Cosine", format="%.2f"),
-}
+MarksOf = Callable[[list[int]], list[list[Mark]]]  # for some rows of the table
 
 
-def show(table: pd.DataFrame, key: str, visible_rows: int = 7, **selection: Any) -> None:
-    """Texts are whole, since they can be copied from here."""
-    columns = [name for name in _COLUMNS if name in table and table[name].notna().any()]
-    height = 35 * min(len(table), visible_rows) + 38
-    st.dataframe(
-        table[columns], column_config=_COLUMNS, hide_index=True, height=height, key=key, **selection
+def browse(
+    table: pd.DataFrame,
+    key: str,
+    surveys: dict[str, Survey],
+    marks: MarksOf | None = None,
+    legend: str = "",
+    figure: str = "cosine",
+) -> None:
+    """`choose`, with the chosen text's hops beside the list, or under it where that has no room."""
+    with st.container(key=f"browse_{key}", horizontal=True, gap="medium"):
+        with st.container():
+            row = choose(table, key, surveys, marks, legend, figure)
+        with st.container():
+            _show_hops(row, surveys)
+
+
+def choose(
+    table: pd.DataFrame,
+    key: str,
+    surveys: dict[str, Survey],
+    marks: MarksOf | None = None,
+    legend: str = "",
+    figure: str = "cosine",
+) -> int:
+    """List some rows of a survey's `texts`, a page at a time, and give the chosen one's index.
+
+    The first on the page counts as chosen until a click. Without `marks`, the key words of the
+    first model that predicts are shaded. `figure` is one of `FIGURES`, shown if the table has it.
+    """
+    current = table_state()
+    rows_id = hash(table.index.to_numpy().tobytes())
+    known_id, first = current.first_rows.get(key, (None, 0))
+    first = first if known_id == rows_id else 0
+    page = table.iloc[first : first + PAGE_ROWS]
+    rows = page.index.tolist()
+    chosen: int = current.row if current.row in rows else rows[0]
+    if marks is None:
+        marks, legend = key_word_marks(surveys)
+    assert current.table
+    shown = [
+        _cells(record, row_marks, figure) | {"row": row, "number": current.table.rows[row].line}
+        for row, record, row_marks in zip(rows, page.to_dict("records"), marks(rows), strict=True)
+    ]
+    widget_key = f"{key}_{current.serial}"
+
+    def on_click() -> None:
+        current.row = int(state.widget_value(widget_key)["clicked"]["row"])
+
+    def on_turn() -> None:
+        turned = state.widget_value(widget_key)["turned"]
+        if turned["of"] == str(rows_id) and 0 <= turned["first"] < len(table):
+            current.first_rows[key] = rows_id, int(turned["first"])
+
+    total = count(len(table), "text")
+    data = {
+        "rows": shown,
+        "chosen": chosen,
+        "headings": _headings(table, figure),
+        "unit": current.table.unit.title(),
+        "legend": legend,
+        "extent": f"{first + 1:,} to {first + len(rows):,} of {total}"
+        if len(table) > PAGE_ROWS
+        else total,
+        "page": {"of": str(rows_id), "first": first, "size": PAGE_ROWS, "total": len(table)},
+    }
+    component("text-list", Path(__file__).parent)(
+        key=widget_key, data=data, on_clicked_change=on_click, on_turned_change=on_turn
+    )
+    return chosen
+
+
+def _headings(table: pd.DataFrame, figure: str) -> dict[str, str]:
+    headings = {"prediction": "Prediction", "other_prediction": "Second's prediction"}
+    return {name: title for name, title in headings.items() if name in table} | (
+        {"figure": FIGURES[figure]} if figure in table else {}
     )
 
 
-def choose(table: pd.DataFrame, key: str) -> int:
-    """Show the first rows, and give the index of the chosen one: the first, until a click."""
-    shown = table.head(MAX_ROWS)
-    shown = shown[shown["text"].str.len().cumsum() <= MAX_CHARACTERS]
-    key = f"{key}_{table_state().serial}_{hash(tuple(shown.index))}"  # new rows, a new selection
+def _cells(record: dict[Hashable, Any], marks: list[Mark], figure: str) -> dict[str, object]:
+    """A row as it is written. Its label is given only where the prediction misses it."""
+    cells: dict[str, object] = {"segments": marked_segments(record["text"], marks)}
+    for whose in ("", "other_"):
+        if pd.notna(prediction := record.get(f"{whose}prediction")):
+            label = record.get("label")
+            is_wrong = pd.notna(label) and label != prediction and not whose
+            cells[f"{whose}prediction"] = {
+                "name": truncate(prediction, LABEL_CHARACTERS),
+                "confidence": percent(record[f"{whose}confidence"]),
+                "missed": truncate(str(label), LABEL_CHARACTERS) if is_wrong else None,
+            }
+    if figure in record:
+        cells["figure"] = format_number(record[figure])
+    return cells
 
-    def on_select() -> None:
-        for place, _ in state.widget_value(key)["selection"]["cells"][:1]:
-            table_state().row = int(shown.index[place])
 
-    row, marked = table_state().row, None
-    if row is not None and row in shown.index:
-        marked = {"selection": {"cells": [(shown.index.get_loc(row), "text")]}}
-    else:
-        row = int(shown.index[0])
-    show(shown, key, on_select=on_select, selection_mode="single-cell", selection_default=marked)
-    first = f"The first {len(shown):,} of " if len(shown) < len(table) else ""
-    st.caption(f"{first}{count(len(table), 'text')}. Click one to see its attention below.")
-    return row
+def _show_hops(row: int, surveys: dict[str, Survey]) -> None:
+    """Draw a text for each model that can read it."""
+    jobs = table_state().jobs
+    names = [name for name in surveys if row not in jobs[name].run.problems]
+    for name in surveys.keys() - names:
+        st.info(literal(f"Not read by {name}: {jobs[name].run.problems[row]}"))
+    text = jobs[names[0]].run.texts[row]
+    sides = [_attention(name, text, surveys[name].target) for name in names]
+    with st.container(horizontal=True, gap="small"):
+        open_button("Open in Compare" if names[1:] else "Open in Explore", text, *names)
+    parts = ["text", "rows", "stats"] if names[1:] else ["text", "rows"]  # the list has one answer
+    hop_view(build_scene(sides), classes="bare aside", view="hops", parts=parts)
+
+
+def _attention(name: str, text: str, target: str | None) -> Attention:
+    """A model's attention, with its answer for that target or else with no answer at all."""
+    result = recent_results.analyze(table_state().jobs[name].run.model, text)
+    if target is not None:
+        return result.answers[target].attention
+    return replace(
+        result.attention, prediction=None, answers={}, target="", evidence=None, ablation_drops=()
+    )

@@ -42,7 +42,7 @@ const VIEWS = { hops: "Each hop", flow: "Whole network" };
  * - `onPoint`: called with the tokens that are marked. `hint` replaces the line on what to do.
  * - `isReplay`: the scene is one of many frames, so the controls must suit them all.
  * - `miniature`: draw the flow as a small map, with that stage marked.
- * - `classes`: any of the CSS classes `bare`, `large` and `named`.
+ * - `classes`: any of the CSS classes `bare`, `large`, `named` and `aside`.
  */
 export function showScene(parent, scene, options = {}) {
   const root = componentRoot(parent);
