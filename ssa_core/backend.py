@@ -19,7 +19,9 @@ from ssa_core.common.errors import Unsupported, quoted
 from ssa_core.common.hop_profile import Profile
 from ssa_core.patterns import Patterns, Selection
 from ssa_core.store.card import Card
+from ssa_core.text.tokens import Tokens
 from ssa_core.text.vocabulary import Vocabulary
+from ssa_core.text.whole_words import JoinedWords, join_into_words
 
 
 class TokenisedText(Protocol):
@@ -55,6 +57,7 @@ class BatchOutput(NamedTuple):
     M: Tensor | None = None  # (batch, r, width)
     notes: Sequence[Sequence[Note]] = ()  # on the output for each text, if there are any
     head_similarity: Floats | None = None  # of a transformer's heads, summed over the texts
+    evidence: Tensor | None = None  # (batch, n): of each token, from `run_with_evidence`
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,6 +130,20 @@ class Backend(ABC):
     def evidence(self, output: TextOutput, towards: int, against: int) -> Floats:
         """A ⊙ ∂margin/∂A, where the margin is the logit at `towards` less that at `against`."""
         raise self.unsupported("has no evidence, since it gives no gradient")
+
+    def run_with_evidence(
+        self, texts: Sequence[Encoded], target: str, failures: dict[int, str] | None = None
+    ) -> Iterator[tuple[Indices, BatchOutput]]:
+        """`run`, with each token's evidence for the label that is predicted for `target`."""
+        raise self.unsupported("has no evidence, since it gives no gradient")
+
+    def require_evidence(self, texts: Iterable[str]) -> None:
+        """Raise `Unsupported` if it has no evidence. It may run a few of the texts to find out."""
+        raise self.unsupported("has no evidence, since it gives no gradient")
+
+    def words(self, tokens: Any) -> Tokens | JoinedWords:
+        """The whole words of what `tokenise` gave. `Tokens` are such words already."""
+        return join_into_words(tokens.text, tokens.spans)
 
     def ablate(self, output: TextOutput, kept: Floats) -> Floats:
         """The logits for each row of `kept`, which has 0 for a hop that is off and else 1."""

@@ -20,8 +20,9 @@ from ssa_core.models.model import Model
 from ssa_core.network import devices
 from ssa_core.network.batches import pad
 from ssa_core.network.encoders import UNKNOWN, FrozenEncoder
-from ssa_core.network.inference import InferenceNetwork
+from ssa_core.network.evidence import NetworkWithEvidence
 from ssa_core.network.network import NetworkOutput
+from ssa_core.network.threads import single_threaded
 from ssa_core.pretrained.loading import find_encoder
 from ssa_core.pretrained.word_alignment import SubwordLookup
 from ssa_core.pretrained.word_states import WordStates
@@ -50,7 +51,7 @@ class CheckpointBackend(Backend):
         else:
             tokeniser = tokeniser_for(card.language, card.tokeniser, stored.vocabulary.words)
             self._lookup = WordLookup(stored.vocabulary, tokeniser)
-        self.network = InferenceNetwork(network, chosen)
+        self.network = NetworkWithEvidence(network, chosen)
         self._fingerprint = builtin_profiles.fingerprint(network)
         known = builtin_profiles.hop_facts().get(self._fingerprint, builtin_profiles.HopFacts())
         self.idle_thresholds = card.idle_thresholds or known.idle_thresholds
@@ -105,6 +106,20 @@ class CheckpointBackend(Backend):
             pushes = np.bincount(output.H.argmax(axis=0), (gradient * output.M)[0], len(output.H))
             return pushes[None].astype(np.float32)
         return output.A * (gradient @ output.H.T)  # since M = AH
+
+    def run_with_evidence(
+        self, texts: Sequence[Encoded], target: str, failures: dict[int, str] | None = None
+    ) -> Iterator[tuple[Indices, BatchOutput]]:
+        for rows, output in self.network.run(texts):
+            with single_threaded():  # the other cores are running the next batches
+                evidence = self.network.token_evidence(output, self.logit_slice(target))
+            yield rows, BatchOutput(output.A, output.logits, output.M, evidence=evidence)
+
+    def require_evidence(self, texts: Iterable[str]) -> None:
+        """Every checkpoint has evidence."""
+
+    def words(self, tokens: Tokens) -> Tokens:
+        return tokens
 
     def ablate(self, output: TextOutput, kept: Floats) -> Floats:
         assert output.M is not None

@@ -28,6 +28,7 @@ from ssa_core.text.normalise import normalise
 from ssa_core.text.vocabulary import GrowingVocabulary, Vocabulary
 
 PROBE = "a short text to try"  # which tells a model's shape, and whether it is causal
+NO_GRADIENT = "gives no gradient of its attention", "Use what_if instead."
 
 
 class TransformerBackend(Backend):
@@ -114,8 +115,23 @@ class TransformerBackend(Backend):
 
     def evidence(self, output: TextOutput, towards: int, against: int) -> Floats:
         if output.patterns is None or output.patterns.evidence is None:
-            raise self.unsupported("gives no gradient of its attention", "Use what_if instead.")
+            raise self.unsupported(*NO_GRADIENT)
         return np.array(output.patterns.evidence[output.layer, :, output.query])
+
+    def run_with_evidence(
+        self, texts: Sequence[Encoded], target: str, failures: dict[int, str] | None = None
+    ) -> Iterator[tuple[Indices, BatchOutput]]:
+        """One text at a time, since the graph of a batch would take gigabytes."""
+        for row, output in self.outputs(texts):
+            assert output.patterns
+            arrays = output.A, output.logits, output.patterns.token_evidence
+            A, logits, evidence = (torch.tensor(array)[None] for array in arrays)
+            yield np.array([row]), BatchOutput(A, logits, evidence=evidence)
+
+    def require_evidence(self, texts: Iterable[str]) -> None:
+        self.require_targets()
+        if not self._has_gradient:
+            raise self.unsupported(*NO_GRADIENT)
 
     def removable(self, text: Encoded) -> Indices:
         return np.flatnonzero(~self.transformer.is_special(text))
@@ -147,6 +163,11 @@ class TransformerBackend(Backend):
 
     def count_hops(self, texts: Iterable[str]) -> int:
         return int(self._heads)
+
+    @cached_property
+    def _has_gradient(self) -> bool:
+        probed = forward.read_text(self.transformer, self._probe, with_evidence=True)
+        return probed.evidence is not None
 
     @cached_property
     def _can_switch_heads_off(self) -> bool:

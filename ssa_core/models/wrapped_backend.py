@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, islice
 from typing import Any
@@ -21,6 +22,7 @@ from ssa_core.results.validation import checked_name, checked_tokens
 from ssa_core.text import subwords
 from ssa_core.text.tokens import validate_text
 from ssa_core.text.vocabulary import GrowingVocabulary, Vocabulary
+from ssa_core.text.whole_words import JoinedWords, find_tokens, join_into_words
 
 BATCH = 64  # outputs that are handed on together; the function still gets one text at a time
 NOT_DETERMINISTIC = (
@@ -28,6 +30,12 @@ NOT_DETERMINISTIC = (
     "has dropout, call .eval() on the network."
 )
 NOT_NORMALISED = "Not every row of A sums to 1, and P is only meant for rows that do."
+NO_GRADIENT = (
+    "has no evidence, since torch's graph does not lead from its A to its logits",
+    "Return the very tensor that the logits are computed from, or a view of it such as A[0], "
+    "without no_grad, detach or a copy.",
+)
+PROBED_TEXTS = 5  # readable ones, in which to look for a gradient
 
 # One lock for all, since two wrapped functions may share a network or a tokeniser.
 _user_code = fork_safe_lock()
@@ -75,6 +83,7 @@ class WrappedBackend(Backend):
         self._hops: int | None = None  # of the text that `count_hops` last ran
         self._logit_count: int | None = None  # known once it has read a text
         self._is_deterministic: bool | None = None
+        self._has_gradient = False  # until a text shows one
 
     def tokenise(self, text: str) -> GivenTokens:
         text = validate_text(text)
@@ -95,15 +104,7 @@ class WrappedBackend(Backend):
     def run(
         self, texts: Sequence[Encoded], failures: dict[int, str] | None = None
     ) -> Iterator[tuple[Indices, BatchOutput]]:
-        for r, same_hops in groupby(self._each(texts, failures), key=lambda each: len(each[1].A)):
-            while batch := dict(islice(same_hops, BATCH)):
-                A = np.zeros((len(batch), r, max(len(texts[row]) for row in batch)), np.float32)
-                for padded, output in zip(A, batch.values(), strict=True):
-                    padded[:, : output.A.shape[1]] = output.A
-                logits = np.stack([output.logits for output in batch.values()])
-                notes = [self._countable_notes(output) for output in batch.values()]
-                stacked = BatchOutput(torch.from_numpy(A), torch.from_numpy(logits), notes=notes)
-                yield np.array(list(batch)), stacked
+        return self._batches(texts, failures, with_gradient=False)
 
     def outputs(self, texts: Sequence[Encoded]) -> Iterator[tuple[int, TextOutput]]:
         for row, text in enumerate(texts):
@@ -125,25 +126,61 @@ class WrappedBackend(Backend):
 
     def evidence(self, output: TextOutput, towards: int, against: int) -> Floats:
         if output.margin_gradient is None:
-            raise self.unsupported(
-                "has no evidence, since torch's graph does not lead from its A to its logits",
-                "Return the very tensor that the logits are computed from, or a view of it such as "
-                "A[0], without no_grad, detach or a copy.",
-            )
+            raise self.unsupported(*NO_GRADIENT)
         return output.A * output.margin_gradient
 
+    def run_with_evidence(
+        self, texts: Sequence[Encoded], target: str, failures: dict[int, str] | None = None
+    ) -> Iterator[tuple[Indices, BatchOutput]]:
+        """A text without a gradient, as when every unit is saturated, has evidence of 0."""
+        return self._batches(texts, failures, with_gradient=True)
+
+    def require_evidence(self, texts: Iterable[str]) -> None:
+        def gradients() -> Iterator[bool]:
+            for text in texts:
+                with suppress(SSAError):
+                    output = self._call(self.encode(self.tokenise(text)), with_gradient=True)
+                    yield output.margin_gradient is not None
+
+        self._has_gradient = self._has_gradient or any(islice(gradients(), PROBED_TEXTS))
+        if not self._has_gradient:
+            raise self.unsupported(*NO_GRADIENT)
+
+    def words(self, tokens: GivenTokens) -> JoinedWords:
+        return join_into_words(tokens.text, find_tokens(tokens.text, tokens.typed))
+
+    def _batches(
+        self, texts: Sequence[Encoded], failures: dict[int, str] | None, with_gradient: bool
+    ) -> Iterator[tuple[Indices, BatchOutput]]:
+        outputs = self._each(texts, failures, with_gradient)
+        for r, same_hops in groupby(outputs, key=lambda each: len(each[1].A)):
+            while batch := dict(islice(same_hops, BATCH)):
+                A = np.zeros((len(batch), r, max(len(texts[row]) for row in batch)), np.float32)
+                gradient = np.zeros_like(A)
+                for i, output in enumerate(batch.values()):
+                    A[i, :, : output.A.shape[1]] = output.A
+                    if output.margin_gradient is not None:
+                        gradient[i, :, : output.A.shape[1]] = output.margin_gradient
+                stacked = BatchOutput(
+                    torch.from_numpy(A),
+                    torch.from_numpy(np.stack([output.logits for output in batch.values()])),
+                    notes=[self._countable_notes(output) for output in batch.values()],
+                    evidence=torch.from_numpy(A * gradient).sum(dim=1) if with_gradient else None,
+                )
+                yield np.array(list(batch)), stacked
+
     def _each(
-        self, texts: Sequence[Encoded], failures: dict[int, str] | None
+        self, texts: Sequence[Encoded], failures: dict[int, str] | None, with_gradient: bool
     ) -> Iterator[tuple[int, TextOutput]]:
         for row, text in enumerate(texts):
             try:
-                output = self._call(text)
+                output = self._call(text, with_gradient)
             except SSAError as error:
                 if failures is None:
                     raise
                 failures[row] = str(error)
                 continue
-            if failures is not None and len(output.A) != self._hops:
+            if failures is not None and self._hops not in (None, len(output.A)):
                 failures[row] = (
                     f"{quoted(self.name)} gave {len(output.A)} rows of A for this text, and "
                     f"{self._hops} for the first. Return the same hops for every text."
