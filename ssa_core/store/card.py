@@ -92,6 +92,7 @@ class Card:
     positional_hops: list[int] = field(default_factory=list)  # in the profile's corpus
     idle_thresholds: list[float | None] = field(default_factory=list)  # of each hop's top score
     keeps_last_epoch: bool = False  # or else the best on dev
+    table_fingerprints: list[str] = field(default_factory=list)  # see corpus/training_table.py
 
     @property
     def kept_epoch(self) -> int | None:

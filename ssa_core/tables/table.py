@@ -30,6 +30,7 @@ class Table:
     texts: list[str]
     targets: dict[str, list[str]]  # by column, each row's label; empty where it has none
     skipped: list[Skipped]
+    unlabelled_texts: list[str]  # of the rows that were skipped only for their labels
     above_header: list[Skipped]  # those of `skipped` that stand above the header
     unread_columns: list[str]  # the other columns that hold text
     read_warnings: dict[str, str]  # what had to be guessed, by the option that settles it
@@ -117,7 +118,8 @@ class Sheet:
         text = self.fields.index(text_column)
         labels = {name: self.fields.index(name) for name in label_columns}
         self._require_computed([text, *labels.values()])
-        rows, texts, skipped = [], [], [*grid.above_header, *grid.skipped]
+        rows, texts, unlabelled_texts = [], [], []
+        skipped = [*grid.above_header, *grid.skipped]
         targets: dict[str, list[str]] = {name: [] for name in labels}
         required = [] if unlabelled else list(labels.values())
         for row in grid.rows:
@@ -125,6 +127,10 @@ class Sheet:
             reason = self._flatten(row, cells, [text, *labels.values()])
             if reason := reason or self._skip_reason(row, cells, text, required):
                 skipped.append(Skipped(row.line, reason))
+                if not (
+                    self._flatten(row, cells, [text]) or self._skip_reason(row, cells, text, [])
+                ):
+                    unlabelled_texts.append(cells[text])
                 continue
             rows.append(row)
             texts.append(cells[text])
@@ -149,6 +155,7 @@ class Sheet:
             texts=texts,
             targets={name: unify_spellings(values) for name, values in targets.items()},
             skipped=sorted(skipped),
+            unlabelled_texts=unlabelled_texts,
             above_header=grid.above_header,
             unread_columns=[c.name for c in others if sentence_pairs.holds_text(c)],
             read_warnings=grid.read_warnings,

@@ -54,7 +54,10 @@ def baseline_accuracies(plan: Plan) -> dict[str, float]:
 def with_scores(stored: Checkpoint, plan: Plan) -> Checkpoint:
     """Add the dev scores and the hop profile to a checkpoint's card."""
     backend = CheckpointBackend("", stored, "cpu", plan.states)
-    scores = scores_of(evaluation_of(backend, *plan.data.dev), "dev", {})
+    evaluation = evaluation_of(backend, *plan.data.dev)
+    scores = scores_of(evaluation, "dev", {})
+    if len(backend.targets) > 1:  # dev may have labels for only one of them
+        scores = [replace(s, target=t) for s, t in zip(scores, evaluation.answers, strict=True)]
     texts = [*plan.data.dev.texts, *plan.data.train.texts][:MAX_PROFILED_TEXTS]
     profile, positional = backend.measure_hops(texts, "texts of its own table")
     card = replace(stored.card, scores=scores, profile=profile, positional_hops=positional)

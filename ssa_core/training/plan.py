@@ -11,6 +11,7 @@ from ssa_core.common import limits
 from ssa_core.common.arrays import UNLABELLED
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.formatting import count
+from ssa_core.corpus.training_table import table_fingerprints
 from ssa_core.network.config import Config
 from ssa_core.pretrained.word_alignment import SubwordIds, SubwordLookup
 from ssa_core.pretrained.word_states import WordStates
@@ -66,12 +67,17 @@ def make_plan(
     main_targets = targets[: _count_main_targets(len(targets), options.values["side_targets"])]
     lookup = SubwordLookup(states.transformer, language) if states else None
     subwords: dict[str, SubwordIds] = {}  # by text
+    unreadable: set[str] = set()
 
     def tokenise(text: str) -> Tokens:
         """Use our own tokeniser even with an encoder, so the split and baseline stay the same."""
-        if lookup:
-            subwords[text] = lookup.encode(lookup.tokenise(text))  # refuses a text that is too long
-        return tokenise_with(text, tokeniser)
+        try:
+            if lookup:
+                subwords[text] = lookup.encode(lookup.tokenise(text))
+            return tokenise_with(text, tokeniser)
+        except SSAError:  # such as a text that is too long
+            unreadable.add(text)
+            raise
 
     train, dev, notes = train_dev_split(table, dev_table, targets, tokenise, options.values["seed"])
     if (dev.labels[:, : len(main_targets)] == UNLABELLED).all():
@@ -102,6 +108,7 @@ def make_plan(
         tokeniser=version,
         encoder=states.encoder if states else None,
         keeps_last_epoch=options.pair or options.in_penalty_sweep,
+        table_fingerprints=table_fingerprints(table, dev_table, len(main_targets), unreadable),
     )
     off = replace(card, settings=replace(settings, penalty=0.0))
     cards = [card, off] if options.pair else [card]
