@@ -1,6 +1,6 @@
 """A text with a few words shaded, shortened to fit a row of a list."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ssa_core.common.formatting import printable
@@ -16,6 +16,9 @@ class Mark(NamedTuple):
     start: int
     end: int
     strength: float  # from 0 to 1
+
+
+MarksOf = Callable[[list[int]], list[list[Mark]]]  # the marks of each of some rows of a table
 
 
 class Segment(NamedTuple):

@@ -5,8 +5,9 @@ import streamlit as st
 from ssa_core import Survey
 from ssa_core.common.formatting import count, truncate
 from ssa_core.corpus.confusion_matrix import ConfusionMatrix
+from ssa_core.corpus.training_table import training_table_note
 from views.dataset.label_mapping import scoring_of
-from views.dataset.table_state import table_state
+from views.dataset.table_state import SurveyJob, table_state
 from widgets.messages import literal
 
 COUNTED_LABELS = 3
@@ -19,6 +20,15 @@ def summary(surveys: dict[str, Survey]) -> None:
                 st.markdown(f"**{literal(name)}** {literal(_unscored(survey))}")
             else:
                 _scores(name, survey, ConfusionMatrix.from_frame(survey.confusion))
+            if survey.target is not None:
+                _warn_of_training_table(table_state().jobs[name], survey.target)
+
+
+def _warn_of_training_table(job: SurveyJob, target: str) -> None:
+    if target not in job.training_table_notes:
+        job.training_table_notes[target] = training_table_note(job.run.model, job.run.texts, target)
+    if note := job.training_table_notes[target]:
+        st.warning(note)
 
 
 def _unscored(survey: Survey) -> str:

@@ -1,6 +1,6 @@
 """A list of texts with a few words shaded in each, of which one can be chosen to see its hops."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ import state
 from ssa_core import Survey
 from ssa_core.attention import Attention
 from ssa_core.common.formatting import count, format_number, percent, truncate
-from ssa_core.render.marked_text import Mark, marked_segments
+from ssa_core.render.marked_text import Mark, MarksOf, marked_segments
 from ssa_core.render.scene import build_scene
 from views.dataset.key_word_marks import key_word_marks
 from views.dataset.table_state import table_state
@@ -25,8 +25,6 @@ from widgets.messages import literal
 PAGE_ROWS = 50
 LABEL_CHARACTERS = 60
 FIGURES = {"cosine": "Cosine", "overlap": "Overlap", "penalty": "P"}
-
-MarksOf = Callable[[list[int]], list[list[Mark]]]  # for some rows of the table
 
 
 def browse(
@@ -67,10 +65,12 @@ def choose(
     chosen: int = current.row if current.row in rows else rows[0]
     if marks is None:
         marks, legend = key_word_marks(surveys)
+    with st.container():  # for a spinner, which must not move the list
+        page_marks = marks(rows)
     assert current.table
     shown = [
         _cells(record, row_marks, figure) | {"row": row, "number": current.table.rows[row].line}
-        for row, record, row_marks in zip(rows, page.to_dict("records"), marks(rows), strict=True)
+        for row, record, row_marks in zip(rows, page.to_dict("records"), page_marks, strict=True)
     ]
     widget_key = f"{key}_{current.serial}"
 
@@ -134,7 +134,8 @@ def _show_hops(row: int, surveys: dict[str, Survey]) -> None:
     sides = [_attention(name, text, surveys[name].target) for name in names]
     with st.container(horizontal=True, gap="small"):
         open_button("Open in Compare" if names[1:] else "Open in Explore", text, *names)
-    parts = ["text", "rows", "stats"] if names[1:] else ["text", "rows"]  # the list has one answer
+    has_more_answers = len(sides) > 1 or len(sides[0].answers) > 1  # than the list shows
+    parts = ["text", "rows", "stats"] if has_more_answers else ["text", "rows"]
     hop_view(build_scene(sides), classes="bare aside", view="hops", parts=parts)
 
 

@@ -12,6 +12,7 @@ import {
 } from "./dom.js";
 import { explained } from "./glossary.js";
 import { badge, setBadgeHue } from "./hop-colours.js";
+import { GRID_STEPS } from "./keys.js";
 import { relink } from "./morph.js";
 import { drawCells, legendElement } from "./shades.js";
 
@@ -21,7 +22,6 @@ const EXPLANATIONS = {
   identity: () => "The penalty P is the sum of these cells, each squared.",
   cosine: (rowsNoun) => `1 if two ${rowsNoun} are copies, however thinly they spread.`,
 };
-const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 export class GramMatrix {
   constructor(root, { gram, row }, { cell, em, fontFamily }, handlers) {
@@ -66,8 +66,8 @@ export class GramMatrix {
     this.canvas.onpointerleave = () => handlers.hover({});
     this.canvas.onclick = (event) => handlers.pin(pairAt(event));
     this.canvas.onkeydown = (event) => {
-      if (!STEPS[event.key]) return;
-      const [down, across] = STEPS[event.key];
+      if (!GRID_STEPS[event.key]) return;
+      const [down, across] = GRID_STEPS[event.key];
       event.preventDefault();
       handlers.choose(pair((this.hops[0] ?? 0) + down, (this.hops.at(-1) ?? 0) + across));
     };

@@ -1,9 +1,8 @@
 // A grid with a button for each head of a transformer: layers down, and heads across.
 import { button, clamp, el, range } from "./dom.js";
+import { GRID_STEPS } from "./keys.js";
 import { cellNumber, MIN_ANNOTATED_LEVEL } from "./rules.js";
 import { shadeStyle } from "./shades.js";
-
-const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 export function headName(layer, head) {
   return `layer ${layer + 1}, head ${head + 1}`;
@@ -25,9 +24,9 @@ export function headGrid({ layers, heads }, cellAt, choose) {
   (cells.find((cell) => cell.ariaPressed === "true") ?? cells[0]).tabIndex = 0;
 
   function onkeydown(event) {
-    if (!STEPS[event.key]) return;
+    if (!GRID_STEPS[event.key]) return;
     event.preventDefault();
-    const [down, across] = STEPS[event.key];
+    const [down, across] = GRID_STEPS[event.key];
     const index = cells.indexOf(event.target);
     const layer = clamp(Math.floor(index / heads) + down, 0, layers - 1);
     const next = cells[layer * heads + clamp((index % heads) + across, 0, heads - 1)];

@@ -1,5 +1,12 @@
 // The hop view's keys: arrows step through the hops, with Shift through the words; Esc releases.
 
+// By rows and columns.
+export const GRID_STEPS = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
 const STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 // These controls handle the arrow keys themselves.
 const CONTROLS = [
