@@ -48,9 +48,10 @@ def countable_notes(card: Card, vocabulary: Vocabulary, tokens: Tokens, ids: Ids
     """The warnings of `notes_on`, without the figures that differ from text to text."""
     if _is_other_language(card, vocabulary, tokens, ids):
         return [Note(_FOREIGN.format(language=NAMES[card.language]), MIN_FOREIGN_SHARE)]
-    if advice := _advice(card, tokens, ids):
-        return [Note(_UNKNOWN + advice, MIN_FOREIGN_SHARE)]
-    return [Note(_UNKNOWN, MIN_UNKNOWN_SHARE)] if _is_mostly_unknown(ids) else []
+    if not _is_mostly_unknown(ids):
+        return []
+    advice = _advice(card, tokens, ids)
+    return [Note(_UNKNOWN + advice, MIN_FOREIGN_SHARE if advice else MIN_UNKNOWN_SHARE)]
 
 
 def _is_other_language(card: Card, vocabulary: Vocabulary, tokens: Tokens, ids: Ids) -> bool:

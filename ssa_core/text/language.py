@@ -13,6 +13,7 @@ from ssa_core.text.vocabulary import Vocabulary
 _HAN = regex.compile(r"\p{Han}")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 WORD = regex.compile(r"[\p{L}--\p{Han}]+", regex.V1)
+_ONLY_LETTERS = bytes(byte if chr(byte).isalpha() else ord(" ") for byte in range(256))
 NAMES = {  # of the languages that are detected by their stop words
     "en": "English",
     "de": "German",
@@ -48,14 +49,17 @@ def detect_language(texts: Sequence[str]) -> str:
 
 def is_foreign(tokens: Sequence[str], language: str, vocabulary: Vocabulary) -> bool:
     """Tell whether one text is clearly in another language than the vocabulary's."""
-    words = {word for word in WORD.findall(" ".join(tokens[:300])) if len(word) > 1}
-    native = spacy_stop_words(language).intersection(words)
-    if language not in NAMES or 2 * len(native) >= len(words):
+    if language not in NAMES:
         return False
-    unknown = {word for word in words if word not in vocabulary}
-    if 2 * len(unknown | (words & _any_stop_words()) - native) < len(words):
+    found = _words_in(" ".join(tokens[:300]))
+    foreign = _foreign_stop_words(language).intersection(found)
+    if not (rare := set(filter(vocabulary.is_rare, foreign))):
         return False  # most texts end here, without a test for each language
-    rare = set(filter(vocabulary.is_rare, words))
+    words = {word for word in found if len(word) > 1}
+    native = spacy_stop_words(language).intersection(words)
+    unknown = {word for word in words if word not in vocabulary}
+    if 2 * len(native) >= len(words) or 2 * len(unknown | foreign) < len(words):
+        return False
 
     def is_written_in(other: str) -> bool:
         only_other = spacy_stop_words(other).intersection(words) - native
@@ -65,12 +69,20 @@ def is_foreign(tokens: Sequence[str], language: str, vocabulary: Vocabulary) -> 
         has_rare = not only_other.isdisjoint(rare)
         return mostly_foreign and has_rare and len(only_other) > 2 * len(only_native)
 
-    return bool(rare) and any(map(is_written_in, NAMES.keys() - {language}))
+    return any(map(is_written_in, NAMES.keys() - {language}))
+
+
+def _words_in(text: str) -> list[str]:
+    """`WORD.findall`, which takes five times as long as this does on ASCII."""
+    if text.isascii():
+        return text.encode().translate(_ONLY_LETTERS).decode().split()
+    return WORD.findall(text)
 
 
 @cache
-def _any_stop_words() -> frozenset[str]:
-    return frozenset().union(*map(spacy_stop_words, NAMES))
+def _foreign_stop_words(language: str) -> frozenset[str]:
+    everyone = frozenset().union(*map(spacy_stop_words, NAMES))
+    return frozenset(word for word in everyone - spacy_stop_words(language) if len(word) > 1)
 
 
 @cache

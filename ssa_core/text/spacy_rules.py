@@ -16,7 +16,8 @@ _USE_GENERIC = {"zh", "ja", "ko", "th", "vi"}
 _ENGLISH_CLITICS = ("n't", "'ve", "'m", "'ll", "'d", "'re", "'s")
 # A missing space, as in "slow.The", which spaCy only finds by the capital.
 _INFIXES = (r"(?<=[^\W\d]{2})\.(?=[^\W\d])", r"""[!?()\[\]{}<>";]""", r"(?<=\D),|,(?=\D)")
-_WORD = re.compile(r"\b[a-z]{3,}\b")
+MASKABLE_WORD = re.compile(r"\b([a-z]{3,})\b")  # English rules treat these alike, unless listed
+MASK = "qqq"
 _MAX_STRINGS = 200_000
 
 
@@ -28,7 +29,7 @@ class SpacyRules:
         self._lock = fork_safe_lock()
         self._tokenizer = tokenizer_for(language)
         self._special = frozenset(self._tokenizer.rules or ())
-        self._listed_words = frozenset(_WORD.findall(" ".join(self._special)))
+        self.listed_words = frozenset(MASKABLE_WORD.findall(" ".join(self._special)))
         self._cached_ends = lru_cache(maxsize=20_000)(self._spacy_ends)
 
     def is_special(self, token: str) -> bool:
@@ -44,13 +45,13 @@ class SpacyRules:
         if self.is_single_word(chunk):
             return [len(chunk)]
         if self._language == "en":
-            chunk = _WORD.sub(self._mask_word, chunk)
+            chunk = MASKABLE_WORD.sub(self._mask_word, chunk)
         return self._cached_ends(chunk)
 
     def _mask_word(self, match: re.Match[str]) -> str:
         """Mask unlisted words, which English rules treat alike, to get more cache hits."""
         word = match[0]
-        return word if word in self._listed_words else "q" * len(word)
+        return word if word in self.listed_words else "q" * len(word)
 
     def _spacy_ends(self, chunk: str) -> list[int]:
         with self._lock:

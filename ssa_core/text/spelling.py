@@ -2,7 +2,6 @@
 
 import gzip
 import re
-from collections.abc import Container, Iterator
 from functools import cache
 from itertools import groupby, product
 from pathlib import Path
@@ -23,8 +22,10 @@ def shorten_elongated(word: str, vocabulary: Vocabulary) -> str | None:
 
     So "goooood" is "good" and not "god", but "sooo" is "so" and not "soo".
     """
+    if not (ELONGATED.search(word) and word.isalpha()):
+        return None
     runs = [(letter, len(list(run))) for letter, run in groupby(word)]
-    if not (ELONGATED.search(word) and word.isalpha() and 1 < len(runs) <= LONGEST):
+    if not 1 < len(runs) <= LONGEST:
         return None
     if sum(length > 1 for _, length in runs) > MAX_RUNS or ROMAN.fullmatch(word):
         return None
@@ -43,47 +44,49 @@ def correct_typo(word: str, vocabulary: Vocabulary) -> str | None:
     return None if is_ambiguous else best
 
 
-def typo_candidates(word: str, known: Container[str]) -> set[str]:
+def typo_candidates(word: str, known: Vocabulary | set[str]) -> set[str]:
     """Find known words by the likeliest kind of typo that gives any. The first letter is kept."""
     if word.isascii() and word.isalpha() and len(word) <= LONGEST:
         for shortest, edits in TYPO_KINDS.values():
-            if len(word) >= shortest and (found := {e for e in edits(word) if e in known} - {word}):
+            if len(word) >= shortest and (found := known.intersection(edits(word)) - {word}):
                 return found
     return set()
 
 
-def _splits(word: str) -> Iterator[tuple[str, str]]:
-    return ((word[:i], word[i:]) for i in range(1, len(word) + 1))
+def _splits(word: str) -> list[tuple[str, str]]:
+    return [(word[:i], word[i:]) for i in range(1, len(word) + 1)]
 
 
-def _toggle_double(word: str) -> Iterator[str]:
+def _toggle_double(word: str) -> list[str]:
     """Double or undouble one letter, to correct "terible" and "awfull"."""
-    for head, tail in _splits(word):
-        yield head + (tail[1:] if tail.startswith(head[-1]) else head[-1] + tail)
+    return [
+        word[:i] + word[i + 1 :] if word[i : i + 1] == letter else word[:i] + word[i - 1 :]
+        for i, letter in enumerate(word, start=1)
+    ]
 
 
-def _toggle_two_doubles(word: str) -> Iterator[str]:
+def _toggle_two_doubles(word: str) -> list[str]:
     """Double or undouble two letters, to correct "dissapointed"."""
-    return (twice for once in _toggle_double(word) for twice in _toggle_double(once))
+    return [twice for once in _toggle_double(word) for twice in _toggle_double(once)]
 
 
-def _append_g(word: str) -> Iterator[str]:
+def _append_g(word: str) -> list[str]:
     """Restore a dropped g, so that "missin" becomes "missing" and not "mission"."""
-    if word.endswith("in"):
-        yield f"{word}g"
+    return [f"{word}g"] if word.endswith("in") else []
 
 
-def _transpositions(word: str) -> Iterator[str]:
-    return (head + tail[1] + tail[0] + tail[2:] for head, tail in _splits(word) if len(tail) > 1)
+def _transpositions(word: str) -> list[str]:
+    return [head + tail[1] + tail[0] + tail[2:] for head, tail in _splits(word) if len(tail) > 1]
 
 
-def _insertions(word: str) -> Iterator[str]:
-    return (head + c + tail for head, tail in _splits(word) if tail for c in ascii_lowercase)
+def _insertions(word: str) -> list[str]:
+    return [f"{head}{c}{tail}" for head, tail in _splits(word) if tail for c in ascii_lowercase]
 
 
-def _substitutions(word: str) -> Iterator[str]:
+def _substitutions(word: str) -> list[str]:
     """Replace a letter, delete one, or add one at the end."""
-    return (head + c + tail[1:] for head, tail in _splits(word) for c in ["", *ascii_lowercase])
+    gaps = [(head, tail[1:]) for head, tail in _splits(word)]
+    return [f"{head}{c}{rest}" for head, rest in gaps for c in ["", *ascii_lowercase]]
 
 
 # Kinds of typo, likeliest first. Each has a minimum length: short words are all one letter apart.

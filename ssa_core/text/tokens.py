@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import regex
@@ -14,7 +14,7 @@ from ssa_core.common.errors import SSAError
 from ssa_core.text.emoji import EMOTICON
 from ssa_core.text.glued_words import keeps_punctuation, split_offsets
 from ssa_core.text.normalise import normalise, replace_surrogates
-from ssa_core.text.spacy_rules import rules_for
+from ssa_core.text.spacy_rules import MASK, MASKABLE_WORD, rules_for
 
 LATEST_VERSION = 2  # of the tokeniser; docs/model.md describes each version
 
@@ -30,6 +30,9 @@ ADDRESS_OR_EMOTICON = re.compile(f"{ADDRESS.pattern}|{EMOTICON.pattern}")
 WORD_OR_MARK = regex.compile(r"\w+|.")
 MARKS = regex.compile(r"[\p{M}\uff9e\uff9f][\p{M}\p{Cf}\uff9e\uff9f]*")
 LONGEST_RUN = 48  # spaCy takes quadratic time on longer ones
+_CACHED_CHUNKS = 100_000
+# Where the letters of a word decide how a chunk is split, or would be taken for a mask.
+_NOT_MASKABLE = re.compile(f"{ADDRESS_OR_EMOTICON.pattern}|-[lr][rsc]b-|{MASK}")
 
 _Token = tuple[str, int, int]  # a normalised word, and its start and end as typed
 
@@ -50,6 +53,12 @@ class Tokens:
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
         """Each word's start and end in `text`. It is lazy: training and scoring never need it."""
+        if (plain := _plain_ascii(self.text)) and "''" not in plain:  # each word is a slice of it
+            spans, end = [], 0
+            for word in self.words:
+                start = plain.index(word, end)
+                spans.append((start, end := start + len(word)))
+            return spans
         chunks = {match.start(): match[0] for match in CHUNK.finditer(self.text)}
         by_offset = zip(chunks, _split_chunks(chunks.values(), self.tokeniser), strict=True)
         return [(at + start, at + end) for at, tokens in by_offset for _, start, end in tokens]
@@ -80,8 +89,9 @@ def tokeniser_for(language: str, version: int, known: Iterable[str]) -> Tokenise
 def tokenise_with(text: str, tokeniser: Tokeniser) -> Tokens:
     """Tokenise a text. Refuses one that is empty or past the limits."""
     text = validate_text(text)
-    chunks = _split_chunks(CHUNK.findall(text), tokeniser)
-    words = [word for tokens in chunks for word, _, _ in tokens]
+    has_only_plain_spaces = text.isprintable() and "\u2800" not in text
+    chunks = text.split() if has_only_plain_spaces else CHUNK.findall(text)
+    words = list(chain.from_iterable(map(_words_by_chunk(tokeniser).__getitem__, chunks)))
     if not words:
         raise SSAError(phrases.EMPTY)
     _require_at_most(len(words), limits.TEXT_TOKENS, "tokens")
@@ -104,12 +114,54 @@ def validate_text(text: object) -> str:
 
 def is_blank(text: str) -> bool:
     """Tell whether a text has only spaces and invisible characters."""
+    if text[:1].isascii() and text[:1].isalnum():
+        return False
     return not any(match[0].isascii() or normalise(match[0]) for match in CHUNK.finditer(text))
 
 
 def _require_at_most(count: int, limit: int, unit: str) -> None:
     if count > limit:
         raise SSAError(phrases.TOO_LONG.format(count=f"{count:,}", unit=unit, limit=f"{limit:,}"))
+
+
+class _WordsByChunk(dict[str, tuple[str, ...]]):
+    """The words that `_split_chunk` gives, remembered: a chunk seen before costs one look-up.
+
+    English rules treat most words alike, so "(soup)," and "(waiter)," are split once, masked.
+    """
+
+    def __init__(self, tokeniser: Tokeniser) -> None:
+        self._tokeniser, self._rules = tokeniser, rules_for(tokeniser.language)
+        glued = MASKABLE_WORD.findall(" ".join(tokeniser.whole or ()))
+        self._listed_words = self._rules.listed_words.union(glued)
+        self._can_mask = tokeniser.language == "en" and MASK not in glued
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        if len(chunk) > LONGEST_RUN:
+            return self._split(chunk)
+        if len(self) >= _CACHED_CHUNKS:
+            self.clear()
+        words = self[chunk] = self._split_quickly(chunk) or self._split(chunk)
+        return words
+
+    def _split(self, chunk: str) -> tuple[str, ...]:
+        return tuple([word for word, _, _ in _split_chunk(chunk, self._tokeniser)])
+
+    def _split_quickly(self, chunk: str) -> tuple[str, ...] | None:
+        if not (text := _plain_ascii(chunk)):
+            return None
+        if self._rules.is_single_word(text):
+            return (text,)
+        if not self._can_mask or _NOT_MASKABLE.search(text):
+            return None
+        parts = MASKABLE_WORD.split(text)  # words are at the odd positions
+        if len(parts) == 1 or not self._listed_words.isdisjoint(parts[1::2]):
+            return None
+        parts[::2] = " ".join(self[MASK.join(parts[::2])]).split(MASK)
+        return tuple("".join(parts).split())
+
+
+_words_by_chunk = lru_cache(maxsize=4)(_WordsByChunk)
 
 
 def _split_chunks(chunks: Iterable[str], tokeniser: Tokeniser) -> Iterator[tuple[_Token, ...]]:
@@ -119,8 +171,7 @@ def _split_chunks(chunks: Iterable[str], tokeniser: Tokeniser) -> Iterator[tuple
 
 
 def _split_chunk(chunk: str, tokeniser: Tokeniser) -> tuple[_Token, ...]:
-    if chunk.isascii():  # normalising ASCII leaves every offset as it is
-        text = chunk.lower().replace("`", "'")
+    if text := _plain_ascii(chunk):
         if rules_for(tokeniser.language).is_single_word(text):
             return ((text, 0, len(text)),)
         spans = pairwise(dict.fromkeys([0, *_token_ends(text, tokeniser)]))
@@ -136,7 +187,13 @@ def _split_chunk(chunk: str, tokeniser: Tokeniser) -> tuple[_Token, ...]:
     return (*tokens, *_join_graphemes(run, tokeniser))
 
 
-_split_chunk_cached = lru_cache(maxsize=100_000)(_split_chunk)  # short chunks recur
+_split_chunk_cached = lru_cache(maxsize=_CACHED_CHUNKS)(_split_chunk)  # short chunks recur
+
+
+def _plain_ascii(text: str) -> str | None:
+    """Normalise a text that is ASCII but for curly apostrophes, which moves no offset."""
+    text = text.replace("’", "'")
+    return text.lower().replace("`", "'") if text.isascii() else None
 
 
 def _graphemes(chunk: str) -> Iterator[_Token]:

@@ -26,6 +26,10 @@ class Vocabulary:
     def __contains__(self, word: object) -> bool:
         return word in self._ids
 
+    def intersection(self, words: Iterable[str]) -> set[str]:
+        """Return those of some words that it knows."""
+        return self._ids.keys() & words
+
     def word_ids(self, text: Encoded) -> Ids:
         """Return each token's word id, by which words are counted over many texts."""
         return text
