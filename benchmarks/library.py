@@ -1,8 +1,12 @@
-"""The library against the textbook version, on film reviews."""
+"""The library against the textbook version, on film reviews, and on many tweets."""
 
+import statistics
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import repeat
+from multiprocessing import get_context
 
 import numpy as np
 import spacy
@@ -25,6 +29,8 @@ from ssa_core.training.loop import Examples, TrainingRun
 TRAINING_TEXTS = 1_024
 FIRST_TOKENS = 400  # as in the recipe
 
+Work = Callable[[Model, list[str]], object]
+
 
 def rows() -> Iterator[Measurement]:
     texts, labels = Corpus("imdb").read("dev")
@@ -32,7 +38,7 @@ def rows() -> Iterator[Measurement]:
     model = Model(backend)
     model.analyze("Loaded.")
     yield from _reading(backend, texts)
-    yield _survey(backend)
+    yield from _many_tweets(backend)
     gold = np.array([model.labels.index(label) for label in labels[:TRAINING_TEXTS]])
     ids = [text[:FIRST_TOKENS] for text in backend.encode_all(texts[:TRAINING_TEXTS])]
     yield from _training(backend, Examples(ids, gold[:, None]))
@@ -67,22 +73,44 @@ def _reading(backend: CheckpointBackend, texts: list[str]) -> Iterator[Measureme
     )
 
 
-def _survey(backend: CheckpointBackend) -> Measurement:
+def _many_tweets(backend: CheckpointBackend) -> Iterator[Measurement]:
     tweets = list(dict.fromkeys(Corpus("tweets").read("train")[0]))[:30_000]
-    ours = timed(lambda: ssa_core.survey(Model(backend), tweets).hops)  # once, with a cold cache
-    ids, encoder = backend.encode_all(tweets), backend.to_checkpoint().network.encoder
+    tokens = sum(map(len, backend.encode_all(tweets)))
+    n, encoder = round(tokens / len(tweets)), backend.to_checkpoint().network.encoder
     assert isinstance(encoder, BiLSTM)
-    count = round(sum(map(len, ids)) / len(ids))
-    S = torch.randn(count, batches.CPU_TOKENS // count, backend.card.config.d)
-    steps = sum(map(len, ids)) / S[..., 0].numel()
+    S = torch.randn(n, batches.CPU_TOKENS // n, backend.card.config.d)
+    lstms = partial(_bare_lstms, encoder, S, round(tokens / S[..., 0].numel()))
+    survey, predict, bare = first_call_medians([_survey, Model.predict, lstms], tweets)
+    yield at_most("`survey` of 30,000 tweets, against the two bare LSTMs", survey, bare, 2.5)
+    yield at_most("`predict` of the same", predict, bare, 2)
+
+
+def first_call_medians(works: Sequence[Work], texts: list[str]) -> list[float]:
+    """The median of three runs of each, in turn. Each has a new process, so no cache is warm."""
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        rounds = [list(pool.map(_time_first_call, works, repeat(texts))) for _ in range(3)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
+def _time_first_call(work: Work, texts: list[str]) -> float:
+    model = ssa_core.load("sentiment", "cpu")
+    _survey(model, ["Loaded."])  # imports spaCy and pandas
+    return timed(lambda: work(model, texts))
+
+
+def _survey(model: Model, texts: list[str]) -> object:
+    return ssa_core.survey(model, texts).hops
+
+
+def _bare_lstms(encoder: BiLSTM, S: torch.Tensor, count: int, *_: object) -> None:
+    """Read the same batch of vectors so many times, with a batch on each core."""
 
     def read(_: int) -> None:
         with torch.no_grad():
             encoder.forwards(S)
             encoder.backwards(S)
 
-    bare = steps / round(steps) * timed(lambda: [*parallel_map(read, range(round(steps)))], 3)
-    return at_most("`survey` of 30,000 tweets, against the two bare LSTMs", ours, bare, 2.2)
+    list(parallel_map(read, range(count)))
 
 
 def _training(backend: CheckpointBackend, data: Examples) -> Iterator[Measurement]:

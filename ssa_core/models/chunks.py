@@ -9,6 +9,7 @@ from ssa_core.common.arrays import Encoded
 from ssa_core.common.errors import SSAError
 
 CHUNK_CHARACTERS = 150_000  # few enough that a page's Cancel answers soon
+LARGE_CHUNK_CHARACTERS = 1_000_000  # more texts at once sort into batches with less padding
 
 
 class Chunk(NamedTuple):

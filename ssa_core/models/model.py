@@ -13,7 +13,7 @@ from ssa_core.common.arrays import Floats
 from ssa_core.common.errors import SSAError, choose_from, quoted
 from ssa_core.common.files import as_path
 from ssa_core.common.hop_profile import Profile
-from ssa_core.models.chunks import Chunk, error_in_text, tokenised_chunks
+from ssa_core.models.chunks import LARGE_CHUNK_CHARACTERS, Chunk, error_in_text, tokenised_chunks
 from ssa_core.results.analysis import Analysis, ForwardPass, matching_target
 from ssa_core.results.comparison import Comparison
 from ssa_core.store.card import Card
@@ -164,7 +164,7 @@ class Model:
 
     def _logits_by_chunk(self, texts: Iterable[str], target: str | None) -> Iterator[Floats]:
         """A target's logits for each chunk of texts, and last for no texts, to give the shape."""
-        for chunk in tokenised_chunks(self._backend, texts):
+        for chunk in tokenised_chunks(self._backend, texts, characters=LARGE_CHUNK_CHARACTERS):
             if not self._backend.targets:  # a wrapped function may show its labels only when run
                 self._backend.count_hops(tokens.text for tokens in chunk.tokens)
             yield _logits_of(self._backend, chunk, target_of(self, target))

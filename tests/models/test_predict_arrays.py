@@ -55,7 +55,7 @@ def test_a_stream_is_read_in_order_and_not_kept():
 
     def stream():
         for row in range(300):
-            alive.add(text := Text(f"{row:0100}" + " word" * (row % 4)))
+            alive.add(text := Text(f"{row:01000}" + " word" * (row % 4)))
             counts.append(len(alive))
             yield text
 
