@@ -89,8 +89,8 @@ def tokeniser_for(language: str, version: int, known: Iterable[str]) -> Tokenise
 def tokenise_with(text: str, tokeniser: Tokeniser) -> Tokens:
     """Tokenise a text. Refuses one that is empty or past the limits."""
     text = validate_text(text)
-    has_only_plain_spaces = text.isprintable() and "\u2800" not in text
-    chunks = text.split() if has_only_plain_spaces else CHUNK.findall(text)
+    plain = _plain_ascii(text)
+    chunks = plain.split() if plain and plain.isprintable() else CHUNK.findall(plain or text)
     words = list(chain.from_iterable(map(_words_by_chunk(tokeniser).__getitem__, chunks)))
     if not words:
         raise SSAError(phrases.EMPTY)
