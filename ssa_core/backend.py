@@ -5,7 +5,7 @@ what it lacks raises `Unsupported`, with the reason. The backends themselves are
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -57,7 +57,7 @@ class BatchOutput(NamedTuple):
     M: Tensor | None = None  # (batch, r, width)
     notes: Sequence[Sequence[Note]] = ()  # on the output for each text, if there are any
     head_similarity: Floats | None = None  # of a transformer's heads, summed over the texts
-    evidence: Tensor | None = None  # (batch, n): of each token, from `run_with_evidence`
+    evidence: Mapping[str, Tensor] = {}  # by target, (batch, n), from `run_with_evidence`
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,9 +132,9 @@ class Backend(ABC):
         raise self.unsupported("has no evidence, since it gives no gradient")
 
     def run_with_evidence(
-        self, texts: Sequence[Encoded], target: str, failures: dict[int, str] | None = None
+        self, texts: Sequence[Encoded], targets: list[str], failures: dict[int, str] | None = None
     ) -> Iterator[tuple[Indices, BatchOutput]]:
-        """`run`, with each token's evidence for the label that is predicted for `target`."""
+        """`run`, with each token's evidence for the predicted label of each of `targets`."""
         raise self.unsupported("has no evidence, since it gives no gradient")
 
     def require_evidence(self, texts: Iterable[str]) -> None:

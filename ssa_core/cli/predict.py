@@ -39,6 +39,13 @@ def predict(
         Path | None,
         typer.Option(help="A .csv, .tsv, .xlsx, .json or .jsonl file. Default: CSV to stdout."),
     ] = None,
+    keywords: Annotated[
+        int | None,
+        typer.Option(min=1, help="Add up to so many words with most evidence for each prediction."),
+    ] = None,
+    probabilities: Annotated[
+        bool, typer.Option("--probabilities", help="Add a column for each label's probability.")
+    ] = False,
     text_column: TextColumn = None,
     encoding: Encoding = None,
     sheet: SheetName = None,
@@ -67,7 +74,14 @@ def predict(
     from ssa_core.models.models_file import open_model
 
     with ProgressBar() as bar:
-        predicted, notes = prediction_rows(open_model(model, device), whole, read, bar)
+        predicted, notes = prediction_rows(
+            open_model(model, device),
+            whole,
+            read,
+            bar,
+            key_words=keywords or 0,
+            probabilities=probabilities,
+        )
     content, escaped = predicted.as_file(suffix)
     written = predicted.rows
     if out:

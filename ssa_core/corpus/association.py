@@ -12,13 +12,16 @@ from ssa_core.common.arrays import Indices
 from ssa_core.text.whole_words import is_punctuation
 
 MIN_TEXTS = 2  # of the label: a word in one text tells nothing
+MIN_Z = 1.96
 
 
 class Association(NamedTuple):
-    label: int
+    """A word that goes with a label."""
+
     word: str
-    z: float  # of the difference between its share of the label's texts and of the others
-    rows: Indices  # of all the texts that have the word, whatever their label
+    score: float
+    own_rows: Indices  # the label's texts that have the word
+    other_rows: Indices  # the other texts that have it
 
 
 class WordIndex:
@@ -33,31 +36,38 @@ class WordIndex:
         self._word_ids.extend(map(self._ids.__getitem__, distinct))
         self._rows.extend([row] * len(distinct))
 
-    def strongest(self, labels: Indices, per_label: int) -> list[Association]:
-        """Each label's most associated words. `labels` is negative for a row that was not added."""
+    def strongest(self, labels: Indices, per_label: int) -> dict[int, list[Association]]:
+        """Each label's most associated words. `labels` is negative for a row that was not added.
+
+        The score is the z-score times the share of the word's texts that have the label. By the
+        z-score alone, frequent words that several labels share can outrank one that marks a label.
+        """
         words, ids, rows = list(self._ids), np.asarray(self._word_ids), np.asarray(self._rows)
-        pairs, inside = np.unique(labels[rows] * len(words) + ids, return_counts=True)
-        label, word = np.divmod(pairs[inside >= MIN_TEXTS], len(words))
+        pairs, both = np.unique(labels[rows] * len(words) + ids, return_counts=True)
+        label, word = np.divmod(pairs, len(words))
         sizes, with_word = np.bincount(labels[labels >= 0]), np.bincount(ids)
-        z = _z_scores(inside[inside >= MIN_TEXTS], with_word[word], sizes[label], sizes.sum())
-        best: dict[int, list[int]] = defaultdict(list)
-        for i in np.lexsort((-z, label)).tolist():
-            chosen = best[label[i]]
-            if len(chosen) < per_label and z[i] > 0 and not is_punctuation(words[word[i]]):
-                chosen.append(i)
-        by_word, ends = rows[np.argsort(ids, kind="stable")], np.cumsum(with_word)
-        return [
-            Association(
-                int(label[i]), words[w], float(z[i]), by_word[end - with_word[w] : end].copy()
-            )
-            for chosen in best.values()
-            for i, w, end in zip(chosen, word[chosen], ends[word[chosen]], strict=True)
-        ]
+        z = np.sqrt(sizes.sum()) * correlation(both, with_word[word], sizes[label], sizes.sum())
+        scores, kept = (
+            z * both / with_word[word],
+            np.flatnonzero((z >= MIN_Z) & (both >= MIN_TEXTS)),
+        )
+        rows_by_word, starts = rows[np.argsort(ids, kind="stable")], with_word.cumsum() - with_word
+        found: dict[int, list[Association]] = defaultdict(list)
+        for i in kept[np.lexsort((-scores[kept], label[kept]))].tolist():
+            w = word[i]
+            if len(found[label[i]]) < per_label and not is_punctuation(words[w]):
+                having = rows_by_word[starts[w] : starts[w] + with_word[w]]
+                is_own = labels[having] == label[i]
+                association = Association(words[w], scores[i], having[is_own], having[~is_own])
+                found[label[i]].append(association)
+        return {int(label): listed for label, listed in found.items() if listed}
 
 
-def _z_scores(both: Indices, with_word: Indices, with_label: Indices, total: int) -> np.ndarray:
-    """The two-proportion z-test, from counts of texts. 0 if all have the word or the label."""
-    word_share, label_share = with_word / total, with_label / total
-    variance = total * word_share * (1 - word_share) * label_share * (1 - label_share)
-    excess = both - with_word * label_share
-    return np.asarray(excess / np.sqrt(np.where(variance > 0, variance, np.inf)))
+def correlation(both: Indices, first: Indices | int, second: Indices, total: int) -> np.ndarray:
+    """The φ coefficient of two properties of texts, from counts. It is 0 if all texts have one.
+
+    Times √total, it is the z-score of the test of two proportions.
+    """
+    p, q = first / total, second / total
+    variance = p * (1 - p) * q * (1 - q)
+    return np.asarray((both / total - p * q) / np.sqrt(np.where(variance > 0, variance, np.inf)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ssa_core.backend import Backend, BatchOutput, TokenisedText
+from ssa_core.backend import Backend, TokenisedText
 from ssa_core.common.arguments import require_int, require_list
 from ssa_core.common.errors import SSAError, Unsupported
 from ssa_core.models.chunks import tokenised_chunks
@@ -40,24 +40,10 @@ def key_words(
     target = target_of(model, target)
     found: list[list[KeyWord]] = [[] for _ in texts]
     for chunk in tokenised_chunks(backend, texts, problems={}):
-        for batch, output in backend.run_with_evidence(chunk.encoded, target, failures={}):
-            tokens = [chunk.tokens[i] for i in batch]
-            for i, words in zip(
-                batch, batch_key_words(backend, tokens, output, count), strict=True
-            ):
-                found[chunk.rows[i]] = words
+        for batch, output in backend.run_with_evidence(chunk.encoded, [target], failures={}):
+            for i, evidence in zip(batch.tolist(), output.evidence[target].tolist(), strict=True):
+                found[chunk.rows[i]] = strongest_words(backend, chunk.tokens[i], evidence, count)
     return found
-
-
-def batch_key_words(
-    backend: Backend, texts: list[TokenisedText], output: BatchOutput, count: int
-) -> list[list[KeyWord]]:
-    """The key words of a batch that `run_with_evidence` has given."""
-    assert output.evidence is not None
-    return [
-        _strongest(backend, tokens, evidence, count)
-        for tokens, evidence in zip(texts, output.evidence.tolist(), strict=True)
-    ]
 
 
 def require_count(count: object) -> int:
@@ -66,9 +52,10 @@ def require_count(count: object) -> int:
     return number
 
 
-def _strongest(
+def strongest_words(
     backend: Backend, tokens: TokenisedText, evidence: list[float], count: int
 ) -> list[KeyWord]:
+    """A text's key words, from the evidence of its tokens and of any padding after them."""
     words = backend.words(tokens)
     if isinstance(words, JoinedWords):
         evidence = [sum(evidence[token] for token in of_word) for of_word in words.tokens]

@@ -11,8 +11,9 @@ import pandas as pd
 
 from ssa_core.backend import TokenisedText
 from ssa_core.common.arrays import Floats, Indices
-from ssa_core.corpus.association import Association, WordIndex
+from ssa_core.corpus.association import WordIndex
 from ssa_core.corpus.key_words import has_key_words, require_count
+from ssa_core.corpus.leaks import possible_leaks
 from ssa_core.models.chunks import tokenised_chunks
 from ssa_core.models.model import Model, backend_of, target_of
 from ssa_core.text.whole_words import JoinedWords, Span
@@ -20,6 +21,18 @@ from ssa_core.text.whole_words import JoinedWords, Span
 WORDS = 10  # for each label, by default
 SHOWN_EXAMPLES = 3
 TEXTS_A_STEP = 250  # whose words are counted
+COLUMNS = {
+    "label": object,
+    "word": object,
+    "evidence": float,
+    "texts": int,
+    "flips": float,
+    "hop": "Int64",
+    "other_texts": int,
+    "association": float,
+    "possible_leak": bool,
+    "examples": object,
+}
 
 
 class Sample(NamedTuple):
@@ -33,8 +46,8 @@ class Sample(NamedTuple):
         return int(np.clip(self.characters / cost, self.least, self.most))
 
 
-OWN_TEXTS = Sample(3, 30, 1_000_000)  # for a word's evidence and its hop
-OTHER_TEXTS = Sample(20, 200, 5_000_000)  # for its flips
+OWN_TEXTS = Sample(3, 30, 400_000)  # for a word's evidence and its hop
+OTHER_TEXTS = Sample(20, 200, 2_000_000)  # for its flips
 
 
 class Occurrence(NamedTuple):
@@ -56,6 +69,7 @@ class LabelWord:
     association: float
     own_rows: Indices  # the label's texts that have it
     other_rows: Indices
+    leak_dependence: float | None  # if it looks like a leak: the lower, the more so
     occurrences: list[Occurrence] = field(default_factory=list)  # in a sample of `own_rows`
     flips: float = np.nan
 
@@ -66,12 +80,12 @@ class LabelWord:
 
     @property
     def hop(self) -> int | None:
-        """The hop that gives it most weight, if that is twice an even share, or most of all."""
+        """The hop that gives it most weight, if that is well above an even share."""
         if not self.occurrences:
             return None
         weights = np.mean([each.weights for each in self.occurrences], axis=0)
-        enough = np.mean([min(2 * each.even_share, 0.6) for each in self.occurrences])
-        return int(weights.argmax()) if weights.max() >= enough else None
+        even = float(np.mean([each.even_share for each in self.occurrences]))
+        return int(weights.argmax()) if weights.max() > min(2 * even, (1 + even) / 2) else None
 
 
 class LabelWordsRun:
@@ -92,12 +106,19 @@ class LabelWordsRun:
         sizes = np.bincount(self._groups[self._rows], minlength=len(self._labels))
         self.label_sizes = dict(zip(self._labels, sizes.tolist(), strict=True))
         self.has_evidence = has_key_words(model, (self._texts[row] for row in self._rows))
-        length = np.mean([len(self._texts[row]) for row in self._rows])
+        self._characters = sum(len(self._texts[row]) for row in self._rows)
+        length = self._characters / len(self._rows)
         cost = np.count_nonzero(sizes) * WORDS * length * self._backend.slowness
         self._own_texts, self.other_texts = OWN_TEXTS.size(cost), OTHER_TEXTS.size(cost)
         self.words: list[LabelWord] = []
         self.finished, self.progress = False, 0.0
         self._steps = self._work()
+
+    @property
+    def size(self) -> int:
+        """Roughly the bytes that it takes. Counting takes far more than what is kept."""
+        kept = sum(word.own_rows.nbytes + word.other_rows.nbytes for word in self.words)
+        return 40 * len(self._texts) + (kept if self.finished else 8 * self._characters)
 
     def step(self) -> None:
         """Do the next part of the work. After an error, it starts again."""
@@ -111,16 +132,7 @@ class LabelWordsRun:
         """Finish the work, and give what `Survey.keywords` describes."""
         while not self.finished:
             self.step()
-        rows = [
-            (
-                *(each.label, each.word, each.evidence, len(each.own_rows), each.flips, each.hop),
-                *(len(each.other_rows), each.association, each.own_rows[:SHOWN_EXAMPLES].tolist()),
-            )
-            for each in self.words
-        ]
-        types = {"label": object, "word": object, "evidence": float, "texts": int, "flips": float}
-        types |= {"hop": "Int64", "other_texts": int, "association": float, "examples": object}
-        return pd.DataFrame(rows, columns=list(types), dtype=object).astype(types)
+        return pd.DataFrame(map(_table_row, self.words), columns=list(COLUMNS)).astype(COLUMNS)
 
     def spans(self, row: int, word: str) -> list[Span]:
         """Where a word stands in one of the texts."""
@@ -134,7 +146,7 @@ class LabelWordsRun:
             index.add(row, backend.words(backend.tokenise(self._texts[row])).words)
             if done % TEXTS_A_STEP == 0:
                 yield counting * done / len(self._rows)
-        words = list(map(self._label_word, index.strongest(self._groups, self._count)))
+        words = list(self._associated_words(index))
         del index
         shuffled = np.random.default_rng(0).permutation(self._rows)
         for done, word in enumerate(words):
@@ -142,10 +154,12 @@ class LabelWordsRun:
                 yield counting + (1 - counting) * done / len(words)
         self.words, self.finished = words, True
 
-    def _label_word(self, found: Association) -> LabelWord:
-        is_own = self._groups[found.rows] == found.label
-        label = self._labels[found.label]
-        return LabelWord(label, found.word, found.z, found.rows[is_own], found.rows[~is_own])
+    def _associated_words(self, index: WordIndex) -> Iterator[LabelWord]:
+        for label, words in index.strongest(self._groups, max(self._count, WORDS)).items():
+            rows = np.flatnonzero(self._groups == label)
+            leaks = possible_leaks(words[:WORDS], rows, len(self._rows))
+            for found in words[: self._count]:
+                yield LabelWord(self._labels[label], *found, leaks.get(found.word))
 
     def _read_own_texts(self, word: LabelWord) -> Iterator[None]:
         """Fill in a word's occurrences, first from the texts for which its label is predicted."""
@@ -154,15 +168,15 @@ class LabelWordsRun:
         rows = rows[np.argsort(is_missed[rows], kind="stable")][: self._own_texts]
         for chunk in tokenised_chunks(backend, [self._texts[row] for row in rows]):
             if self.has_evidence:
-                batches = backend.run_with_evidence(chunk.encoded, self._target, failures={})
+                batches = backend.run_with_evidence(chunk.encoded, [self._target], failures={})
             else:
                 batches = backend.run(chunk.encoded, failures={})
             for batch, output in batches:
                 A = output.A.cpu().numpy()
                 for i, index in enumerate(batch.tolist()):
                     evidence = np.full(A.shape[-1], np.nan)
-                    if output.evidence is not None and not is_missed[rows[chunk.rows[index]]]:
-                        evidence = output.evidence[i].numpy()
+                    if output.evidence and not is_missed[rows[chunk.rows[index]]]:
+                        evidence = output.evidence[self._target][i].numpy()
                     tokens, n = chunk.tokens[index], len(chunk.encoded[index])
                     word.occurrences += self._occurrences(word.word, tokens, A[i, :, :n], evidence)
             yield
@@ -192,6 +206,21 @@ class LabelWordsRun:
                 gains += ((logits.argmax(axis=1) == label).astype(int) - before).tolist()
             yield
         word.flips = max(0.0, float(np.mean(gains))) if gains else np.nan
+
+
+def _table_row(word: LabelWord) -> dict[str, object]:
+    return {
+        "label": word.label,
+        "word": word.word,
+        "evidence": word.evidence,
+        "texts": len(word.own_rows),
+        "flips": word.flips,
+        "hop": word.hop,
+        "other_texts": len(word.other_rows),
+        "association": word.association,
+        "possible_leak": word.leak_dependence is not None,
+        "examples": word.own_rows[:SHOWN_EXAMPLES].tolist(),
+    }
 
 
 def _with_word(text: str, like: Occurrence) -> str:

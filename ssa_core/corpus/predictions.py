@@ -1,52 +1,91 @@
 """A table with a model's answers beside its own columns."""
 
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
 import pandas as pd
 
 from ssa_core.common.progress import ProgressBar
+from ssa_core.corpus.prediction_run import Answers, PredictionRun
 from ssa_core.corpus.survey import Survey
-from ssa_core.corpus.survey_run import SurveyRun
-from ssa_core.models.model import Model, backend_of
+from ssa_core.models.model import Model
 from ssa_core.tables.table import Sheet, Table
 from ssa_core.tables.with_predictions import TableWithPredictions
 
+DIGITS = 6  # of a probability
 _ANSWER = ["prediction", "confidence"]
+
+Column = tuple[str, np.ndarray]  # its name, and a cell for each text
+
+
+class _CellsByLine(Mapping[int, list[object]]):
+    """Rows that are made when asked for, since a probability for each label is many cells."""
+
+    def __init__(self, columns: Sequence[Column], rows: dict[int, int]) -> None:
+        self._columns, self._rows = [cells for _, cells in columns], rows
+
+    def __getitem__(self, line: int) -> list[object]:
+        row = self._rows[line]
+        return [_cell(cells[row]) for cells in self._columns]
+
+    def __contains__(self, line: object) -> bool:
+        return line in self._rows
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
 
 
 def prediction_rows(
-    model: Model, sheet: Sheet, table: Table, bar: ProgressBar
+    model: Model,
+    sheet: Sheet,
+    table: Table,
+    bar: ProgressBar,
+    *,
+    key_words: int = 0,
+    probabilities: bool = False,
 ) -> tuple[TableWithPredictions, list[str]]:
     """Every row of the sheet with its prediction and confidence, or its problem; and the notes."""
-    run, lines = SurveyRun(model, table.texts), [row.line for row in table.rows]
-    backend_of(model).require_targets()
+    run = PredictionRun(model, table.texts, key_words, probabilities)
     while not run.finished:
         run.step()
-        bar.update(run.texts_done / len(table.texts), "Reading the texts")
-    added: list[str] = []
-    answers: dict[int, list[object]] = {
-        line: [] for row, line in enumerate(lines) if row not in run.problems
-    }
-    for i, (target, labels) in enumerate(model.targets.items()):
-        added += [f"{target} {column}" if i else column for column in _ANSWER]
-        found = run.predictions[:, i].tolist(), run.confidences[:, i].tolist()
-        for line, label, confidence in zip(lines, *found, strict=True):
-            if line in answers:
-                answers[line] += labels[label], round(confidence, 6)
-    problems = dict(table.skipped) | {lines[row]: why for row, why in run.problems.items()}
-    return TableWithPredictions(sheet, added, answers, problems), run.notes.summary(table)
-
-
-def survey_rows(sheet: Sheet, table: Table, surveys: dict[str, Survey]) -> TableWithPredictions:
-    """Every row of the sheet with the results of each model that read it, and any problem."""
+        bar.update(run.progress, "Reading the texts")
+    columns: list[Column] = []
+    for i, (target, answers) in enumerate(run.answers.items()):
+        predictions = np.array(answers.labels, dtype=object)[answers.predictions]
+        found = [*zip(_ANSWER, [predictions, answers.confidences], strict=True), *_extras(answers)]
+        columns += [(f"{target} {name}" if i else name, cells) for name, cells in found]
     lines = [row.line for row in table.rows]
-    added: list[str] = []
-    columns = []
-    for name, survey in surveys.items():
-        found = _every_answer(survey).drop(columns="problem")
-        added += [f"{column} ({name})" for column in found]
-        columns += [found[c].astype(object).where(found[c].notna(), None).tolist() for c in found]
-    figures = dict(zip(lines, zip(*columns, strict=True), strict=True))
-    problems = {lines[row]: why for row, why in problems_of(surveys).items()}
-    return TableWithPredictions(sheet, added, figures, dict(table.skipped) | problems)
+    read = {line: row for row, line in enumerate(lines) if row not in run.problems}
+    problems = dict(table.skipped) | {lines[row]: why for row, why in run.problems.items()}
+    added, results = [name for name, _ in columns], _CellsByLine(columns, read)
+    return TableWithPredictions(sheet, added, results, problems), run.notes.summary(table)
+
+
+def survey_rows(
+    sheet: Sheet, table: Table, surveys: dict[str, Survey], runs: Mapping[str, PredictionRun] = {}
+) -> TableWithPredictions:
+    """Every row of the sheet with the results of each model that read it, and any problem.
+
+    A finished run under a survey's name adds its key words and probabilities.
+    """
+    columns: list[Column] = []
+    for model, survey in surveys.items():
+        frame = _every_answer(survey).drop(columns="problem")
+        found = [
+            (str(name), cells.to_numpy(object, na_value=None)) for name, cells in frame.items()
+        ]
+        for i, (target, answers) in enumerate(runs[model].answers.items() if model in runs else ()):
+            found += [
+                (f"{target} {name}" if i else name, cells) for name, cells in _extras(answers)
+            ]
+        columns += [(f"{name} ({model})", cells) for name, cells in found]
+    lines = [row.line for row in table.rows]
+    problems = dict(table.skipped) | {lines[row]: why for row, why in problems_of(surveys).items()}
+    results = _CellsByLine(columns, {line: row for row, line in enumerate(lines)})
+    return TableWithPredictions(sheet, [name for name, _ in columns], results, problems)
 
 
 def problems_of(surveys: dict[str, Survey]) -> dict[int, str]:
@@ -71,3 +110,17 @@ def _every_answer(survey: Survey) -> pd.DataFrame:
     own = [*_ANSWER, "correct"]
     more = [each.texts.filter(own).add_prefix(f"{each.target} ") for each in others]
     return pd.concat([first.texts.drop(columns=["text", "label"], errors="ignore"), *more], axis=1)
+
+
+def _extras(answers: Answers) -> Iterator[Column]:
+    if answers.key_words is not None:
+        yield "keywords", answers.key_words
+    if answers.probabilities is not None:
+        names = (f"probability of {label}" for label in answers.labels)
+        yield from zip(names, answers.probabilities.T, strict=True)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, np.float32):  # of a run; a survey's figures come as Python's own floats
+        return None if np.isnan(value) else round(float(value), DIGITS)
+    return value

@@ -108,11 +108,14 @@ class CheckpointBackend(Backend):
         return output.A * (gradient @ output.H.T)  # since M = AH
 
     def run_with_evidence(
-        self, texts: Sequence[Encoded], target: str, failures: dict[int, str] | None = None
+        self, texts: Sequence[Encoded], targets: list[str], failures: dict[int, str] | None = None
     ) -> Iterator[tuple[Indices, BatchOutput]]:
         for rows, output in self.network.run(texts):
             with single_threaded():  # the other cores are running the next batches
-                evidence = self.network.token_evidence(output, self.logit_slice(target))
+                evidence = {
+                    target: self.network.token_evidence(output, self.logit_slice(target))
+                    for target in targets
+                }
             yield rows, BatchOutput(output.A, output.logits, output.M, evidence=evidence)
 
     def require_evidence(self, texts: Iterable[str]) -> None:

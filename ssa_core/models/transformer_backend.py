@@ -119,14 +119,14 @@ class TransformerBackend(Backend):
         return np.array(output.patterns.evidence[output.layer, :, output.query])
 
     def run_with_evidence(
-        self, texts: Sequence[Encoded], target: str, failures: dict[int, str] | None = None
+        self, texts: Sequence[Encoded], targets: list[str], failures: dict[int, str] | None = None
     ) -> Iterator[tuple[Indices, BatchOutput]]:
         """One text at a time, since the graph of a batch would take gigabytes."""
         for row, output in self.outputs(texts):
             assert output.patterns
             arrays = output.A, output.logits, output.patterns.token_evidence
             A, logits, evidence = (torch.tensor(array)[None] for array in arrays)
-            yield np.array([row]), BatchOutput(A, logits, evidence=evidence)
+            yield np.array([row]), BatchOutput(A, logits, evidence=dict.fromkeys(targets, evidence))
 
     def require_evidence(self, texts: Iterable[str]) -> None:
         self.require_targets()

@@ -104,7 +104,7 @@ class WrappedBackend(Backend):
     def run(
         self, texts: Sequence[Encoded], failures: dict[int, str] | None = None
     ) -> Iterator[tuple[Indices, BatchOutput]]:
-        return self._batches(texts, failures, with_gradient=False)
+        return self._batches(texts, failures, [])
 
     def outputs(self, texts: Sequence[Encoded]) -> Iterator[tuple[int, TextOutput]]:
         for row, text in enumerate(texts):
@@ -130,10 +130,10 @@ class WrappedBackend(Backend):
         return output.A * output.margin_gradient
 
     def run_with_evidence(
-        self, texts: Sequence[Encoded], target: str, failures: dict[int, str] | None = None
+        self, texts: Sequence[Encoded], targets: list[str], failures: dict[int, str] | None = None
     ) -> Iterator[tuple[Indices, BatchOutput]]:
         """A text without a gradient, as when every unit is saturated, has evidence of 0."""
-        return self._batches(texts, failures, with_gradient=True)
+        return self._batches(texts, failures, targets)
 
     def require_evidence(self, texts: Iterable[str]) -> None:
         def gradients() -> Iterator[bool]:
@@ -150,9 +150,9 @@ class WrappedBackend(Backend):
         return join_into_words(tokens.text, find_tokens(tokens.text, tokens.typed))
 
     def _batches(
-        self, texts: Sequence[Encoded], failures: dict[int, str] | None, with_gradient: bool
+        self, texts: Sequence[Encoded], failures: dict[int, str] | None, evidence_for: list[str]
     ) -> Iterator[tuple[Indices, BatchOutput]]:
-        outputs = self._each(texts, failures, with_gradient)
+        outputs = self._each(texts, failures, with_gradient=bool(evidence_for))
         for r, same_hops in groupby(outputs, key=lambda each: len(each[1].A)):
             while batch := dict(islice(same_hops, BATCH)):
                 A = np.zeros((len(batch), r, max(len(texts[row]) for row in batch)), np.float32)
@@ -165,7 +165,7 @@ class WrappedBackend(Backend):
                     torch.from_numpy(A),
                     torch.from_numpy(np.stack([output.logits for output in batch.values()])),
                     notes=[self._countable_notes(output) for output in batch.values()],
-                    evidence=torch.from_numpy(A * gradient).sum(dim=1) if with_gradient else None,
+                    evidence=dict.fromkeys(evidence_for, torch.from_numpy(A * gradient).sum(dim=1)),
                 )
                 yield np.array(list(batch)), stacked
 

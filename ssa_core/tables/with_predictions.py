@@ -18,6 +18,7 @@ from ssa_core.tables.table import Sheet
 from ssa_core.text.normalise import replace_surrogates
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
+XLSX_COLUMNS = 16_384
 _EMPTY_ROW = Row(line=-1)
 
 
@@ -46,9 +47,7 @@ class TableWithPredictions:
         ]
         original = list(grid.header_values or grid.header or [])[: len(sheet.names)]
         header = [*original, *names[len(original) :]]
-        for name in [*self.added, "problem"]:
-            header.append(_unique_name(name, header))
-        return header
+        return [*header, *_unique_names([*self.added, "problem"], set(map(str, header)))]
 
     @property
     def rows(self) -> int:
@@ -74,8 +73,13 @@ class TableWithPredictions:
         flat = ([_to_cell(value) for value in row] for row in self)
         if suffix != ".xlsx":
             return spreadsheet.as_delimited(flat, "\t" if suffix == ".tsv" else ",")
-        if not fits_xlsx(self.sheet):
+        if not (fits_xlsx(self.sheet) and spreadsheet.fits_xlsx(self.results.values())):
             raise SSAError("A text is longer than a cell of xlsx can hold. Write a .csv file.")
+        if (columns := len(self.header)) > XLSX_COLUMNS:
+            raise SSAError(
+                f"The results have {columns:,} columns, and xlsx holds {XLSX_COLUMNS:,}. Write a "
+                ".csv file."
+            )
         finite = ([_infinity_as_text(cell) for cell in row] for row in flat)
         return ExportedFile(spreadsheet.as_xlsx(finite, guess_numbers=not self.sheet.grid.typed))
 
@@ -94,12 +98,14 @@ def _all_rows(grid: Grid) -> Iterator[Row]:
     yield from repeat(_EMPTY_ROW, grid.empty_after)
 
 
-def _unique_name(name: str, taken: Iterable[object]) -> str:
-    names, candidate, number = set(map(str, taken)), name, 1
-    while candidate in names:
-        number += 1
-        candidate = f"{name} ({number})"
-    return candidate
+def _unique_names(names: Iterable[str], taken: set[str]) -> Iterator[str]:
+    for name in names:
+        candidate, number = name, 1
+        while candidate in taken:
+            number += 1
+            candidate = f"{name} ({number})"
+        taken.add(candidate)
+        yield candidate
 
 
 def _as_json(rows: Iterator[list[object]], lines: bool) -> ExportedFile:
@@ -111,9 +117,7 @@ def _as_json(rows: Iterator[list[object]], lines: bool) -> ExportedFile:
         return None if name == "NaN" else name
 
     decoder = json.JSONDecoder(parse_constant=replace_constant)
-    keys: list[str] = []
-    for name in next(rows):
-        keys.append(_unique_name("" if name is None else str(name), keys))
+    keys = list(_unique_names(("" if name is None else str(name) for name in next(rows)), set()))
     given = (_dumps(dict(zip(keys, row, strict=True))) for row in rows)
     records = [_dumps(decoder.decode(record)) for record in given]
     text = "\n".join(records) if lines else "[\n" + ",\n".join(records) + "\n]"

@@ -1,0 +1,40 @@
+"""Telling a leak, such as a tag that was stamped on one label's rows, from a label's subject.
+
+Both are found in one label alone. But a word of the subject stands in for its synonyms or comes
+in a phrase, while a tag has nothing to do with the rest of the text.
+"""
+
+import numpy as np
+
+from ssa_core.common.arrays import Indices
+from ssa_core.corpus.association import Association, correlation
+
+MIN_TEXTS = 4
+MIN_SHARE = 0.15  # of the label's texts
+MIN_EXCLUSIVENESS = 0.9
+SAME_PHRASE = 0.8  # the share of two words' texts that they have in common
+MAX_DEPENDENCE = 0.5
+
+
+def possible_leaks(words: list[Association], rows: Indices, total: int) -> dict[str, float]:
+    """Those of a label's words that look like a leak, each with its dependence on the others.
+
+    `rows` are the label's, of `total` in all. The lower the dependence, the more like a leak.
+    """
+    has = np.array([np.isin(rows, word.own_rows) for word in words], dtype=int)  # (words, texts)
+    counts, others = has.sum(axis=-1), np.array([len(word.other_rows) for word in words])
+    # 0 for a word that other labels have as often, and 1 for one that they never have
+    exclusiveness = 1 - others / (counts + others) / (1 - len(rows) / total)
+    is_frequent = counts >= max(MIN_TEXTS, MIN_SHARE * len(rows))
+    found = {}
+    for i in np.flatnonzero(is_frequent & (exclusiveness >= MIN_EXCLUSIVENESS)).tolist():
+        both = has @ has[i]
+        is_rest = both < SAME_PHRASE * (counts + counts[i] - both)
+        ties = correlation(both, counts[i], counts, len(rows))[is_rest & (counts >= MIN_TEXTS)]
+        # How clearly the rest of each text shows the label, in the texts with the word and without.
+        clues = (has * exclusiveness[:, None])[is_rest].max(axis=0, initial=0)
+        with_it, without = clues[has[i] == 1], clues[has[i] == 0]
+        missing = (without.mean() if len(without) >= MIN_TEXTS else 1) - with_it.mean()
+        if (dependence := max(missing, np.abs(ties).max(initial=0))) < MAX_DEPENDENCE:
+            found[words[i].word] = float(dependence)
+    return found
