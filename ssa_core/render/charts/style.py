@@ -15,6 +15,14 @@ METRIC_FORMATS = {  # the title and the number format of each metric
 }
 _LINES = (("blue", "solid", "circle"), ("orange", "dash", "diamond"), ("teal", "dot", "square"))
 _EXTRA_SYMBOLS = ("triangle-up", "cross", "star", "x")
+# These show on either theme's paper.
+_LABEL_COLOURS = ("#f68a28", "#428bfc", "#10aca4", "#f0609a", "#b08cf8", "#9dbb1e", "#b08968")
+_LABEL_SYMBOLS = (
+    *("diamond", "circle", "square", "cross", "triangle-up", "x", "star", "triangle-down"),
+    *("circle-open", "square-open", "diamond-open", "triangle-up-open"),
+)
+# The two lengths share no factor, so every pair of a colour and a symbol comes before any repeats.
+LABEL_STYLES = len(_LABEL_COLOURS) * len(_LABEL_SYMBOLS)
 
 
 def escape(text: str) -> str:
@@ -31,6 +39,14 @@ def line_style(index: int) -> dict[str, Any]:
         blend(hue, 1, "light")
     )  # the light palette's are bright enough for either theme
     return {"line": {"color": colour, "dash": dash, "width": 2}, "marker": {"symbol": symbol}}
+
+
+def label_style(index: int) -> dict[str, Any]:
+    """The marker of the label at `index`. The first `LABEL_STYLES` all differ."""
+    return {
+        "color": _LABEL_COLOURS[index % len(_LABEL_COLOURS)],
+        "symbol": _LABEL_SYMBOLS[index % len(_LABEL_SYMBOLS)],
+    }
 
 
 def base_layout(x_title: str, title: str, tick_format: str) -> dict[str, Any]:
