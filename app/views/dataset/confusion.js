@@ -11,7 +11,7 @@ const LISTED = 8; // errors in a row of the list
 const GRID_HELP = "Labels down, predictions across. Click a number for its texts.";
 const LIST_HELP = "Each label, and what its texts were predicted as. Click a number for its texts.";
 
-export default function ({ parentElement, data, setTriggerValue }) {
+export default function ({ parentElement, data, setStateValue }) {
   const root = componentRoot(parentElement);
 
   function build() {
@@ -21,7 +21,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     return [help, fitted ?? list(data.figures, paint), legendElement(data.figures.legend)];
   }
 
-  const draw = () => drawLinks(root, data, setTriggerValue, build);
+  const draw = () => drawLinks(root, data, setStateValue, build);
   draw();
   return onResize(root, draw);
 }
@@ -81,7 +81,7 @@ function list({ labels, rows }, paint) {
     const name = el("th", { scope: "row" }, labelName(labels[row]));
     return el("tr", {}, name, el("td", {}, ...links));
   });
-  return el("div", { class: "scroller" }, el("table", { class: "listed" }, ...body));
+  return el("div", { class: "scroller" }, el("table", { class: "cell-list" }, ...body));
 }
 
 function noneRight(errors) {

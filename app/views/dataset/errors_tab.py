@@ -81,20 +81,21 @@ def _chosen(
 def _figures(
     view: str, name: str, survey: Survey, matrix: ConfusionMatrix, chosen: TextFilter | None
 ) -> None:
-    key = f"{view}_{hash(name)}"
+    key = f"{view}_{table_state().serial}_{hash(name)}"
 
     def on_click() -> None:
-        clicked = TextFilter(*state.widget_value(key)["clicked"])
+        clicked = TextFilter(*state.widget_value(key)["clicked"]["filter"])
         table_state().values["errors_clicked"] = name, survey.target, clicked
 
     scores = matrix.worst_first()
     if view == "confusion":
         figures = to_jsonable(build_confusion_matrix(matrix.counts, matrix.labels))
     else:
+        commonest = matrix.commonest()
         figures = {
             "scores": [score._asdict() for score in scores],
             "pairs": [pair._asdict() for pair in matrix.confused_pairs(PAIRS)],
-            "commonest": matrix.commonest()._asdict(),
+            "commonest": {"label": commonest.label, "accuracy": f"{commonest.accuracy:.1%}"},
         }
     component(view, Path(__file__).parent)(
         key=key, data={"figures": figures, "chosen": chosen}, on_clicked_change=on_click

@@ -11,10 +11,10 @@ const COLUMNS = {
 const HELP =
   "Click a recall for the texts that were missed, or a precision for those wrongly given the label.";
 
-export default function ({ parentElement, data, setTriggerValue }) {
+export default function ({ parentElement, data, setStateValue }) {
   const root = componentRoot(parentElement);
   const { scores, pairs, commonest } = data.figures;
-  drawLinks(root, data, setTriggerValue, () => [
+  drawLinks(root, data, setStateValue, () => [
     el("div", { class: "scroller" }, scoreTable(scores)),
     smallPrint(HELP),
     ...(pairs.length > 0 ? [pairTable(pairs)] : []),
@@ -80,7 +80,7 @@ function pairTable(pairs) {
 
 function commonestLine({ label, accuracy }) {
   const link = textsButton({ label }, { class: "link" }, labelName(label));
-  const score = `, scores ${(100 * accuracy).toFixed(1)}%.`;
+  const score = `, scores ${accuracy}.`;
   return el("p", { class: "commonest" }, "Always giving the commonest label, ", link, score);
 }
 

@@ -24,7 +24,7 @@ export function labelName(label) {
  * Draw what `build` returns, and mark the chosen button. It is drawn again only for other figures,
  * another width or another theme, so that a list keeps its scroll position.
  */
-export function drawLinks(root, { figures, chosen }, setTriggerValue, build) {
+export function drawLinks(root, { figures, chosen }, setStateValue, build) {
   const drawing = [figures, root.clientWidth, root.dataset.theme];
   if (!deepEqual(drawing, root.drawing)) redraw(root, ...build());
   root.drawing = drawing;
@@ -39,7 +39,7 @@ export function drawLinks(root, { figures, chosen }, setTriggerValue, build) {
   root.onclick = ({ target }) => {
     const filter = target.closest("button")?.filter;
     if (!filter) return;
-    setTriggerValue("clicked", filter);
+    setStateValue("clicked", { filter, at: Date.now() });
     revealTexts();
   };
 }

@@ -51,8 +51,11 @@ def embedding_map(
     if not marked.all():
         figure.add_trace(_scatter(points[~marked], by, "other labels", _GREY))
     size = 9 if marked.sum() < 500 else 6
-    for index, (name, group) in enumerate(zip(names, groups.values(), strict=True)):
-        figure.add_trace(_scatter(group, by, name, label_style(index) | {"size": size}))
+    traces = [
+        _scatter(group, by, name, label_style(index) | {"size": size}).update(legendrank=index)
+        for index, (name, group) in enumerate(zip(names, groups.values(), strict=True))
+    ]
+    figure.add_traces(sorted(traces, key=lambda trace: -len(trace.x)))  # rare labels lie on top
     selected = points[points.index == chosen]
     ring = {"symbol": "circle-open", "size": 20, "color": "#888", "line": {"width": 2}}
     figure.add_scatter(
