@@ -31,11 +31,13 @@ def test_each_label_has_its_own_marker_and_a_tag_in_its_own_place(size):
     figure = embedding_map(points, "label", 0)
     legend, tags = legend_of(figure), figure.layout.annotations
     assert len({(trace.marker.color, trace.marker.symbol) for trace in legend.values()}) == size
-    assert len({(tag.ax, tag.ay) if size > 12 else tag.ay for tag in tags}) == size
-    for tag, (label, own) in zip(tags, points.groupby("label", observed=True), strict=True):
+    assert len({(tag.x, tag.y) if size > 12 else tag.y for tag in tags}) == size
+    groups = points.groupby("label", observed=True)
+    for tag, line, (label, own) in zip(tags, figure.layout.shapes, groups, strict=True):
         trace = legend[f"{tag.text}  {label}" if size > 12 else tag.text]
         assert [row for (row,) in trace.customdata] == list(own.index)
-        assert np.isclose(own[["x", "y"]], (tag.x, tag.y)).all(axis=1).any()
+        assert (line.x1, line.y1) == (tag.x, tag.y)
+        assert np.isclose(own[["x", "y"]], (line.x0, line.y0)).all(axis=1).any()
 
 
 def test_labels_that_are_not_picked_or_have_no_marker_left_are_grey_but_still_there():

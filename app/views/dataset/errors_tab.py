@@ -110,6 +110,8 @@ def _texts(name: str, chosen: TextFilter, surveys: dict[str, Survey]) -> None:
     with st.container(key="error_texts"):  # text-links.js scrolls to this
         heading = literal(f"{model}{count(len(table), 'text')} {_describe(chosen)}")
         st.markdown(f"**{heading}**{', most sure first' if len(table) > 1 else ''}")
+    if chosen.label is not None and (chosen.errors_only or chosen.prediction is not None):
+        table = table.drop(columns="label")  # the heading has said it for every row
     if not table.empty:
         text_table.browse(table, "errors", {name: surveys[name]} | surveys)
 

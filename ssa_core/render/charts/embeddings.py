@@ -25,10 +25,7 @@ _TAG = {  # the same in either theme
     "font": {"color": "#161a24", "size": 12},
     "borderpad": 0,
     "borderwidth": 1.5,
-    "arrowhead": 0,
-    "arrowwidth": 1.5,
-    "axref": "x",
-    "ayref": "y",
+    "showarrow": False,  # an arrow would cross the tags before it; a shape lies under them all
 }
 
 
@@ -62,7 +59,7 @@ def embedding_map(
         x=selected["x"], y=selected["y"], marker=ring, hoverinfo="skip", showlegend=False
     )
     if len(groups) > 1 or picked:
-        figure.update_layout(annotations=_annotations(tags, list(groups.values()), points))
+        figure.update_layout(_tag_layout(tags, list(groups.values()), points))
     # A label that a click had hidden would leave its tag behind.
     legend = {"itemclick": False, "itemdoubleclick": False, "itemsizing": "constant"}
     return figure.update_layout(
@@ -107,28 +104,30 @@ def _scatter(points: "pd.DataFrame", by: str, name: str, marker: dict[str, Any])
     )
 
 
-def _annotations(
+def _tag_layout(
     tags: list[str], groups: list["pd.DataFrame"], points: "pd.DataFrame"
-) -> list[go.layout.Annotation]:
+) -> dict[str, Any]:
     """Put each tag in a free cell near its label's centre, with a line to that centre."""
     places = points[["x", "y"]].to_numpy()
     low, span = places.min(axis=0), np.ptp(places, axis=0)
     span[span == 0] = 1
     cells = np.dstack(np.meshgrid(np.linspace(0, 1, TAG_COLUMNS), np.linspace(0, 1, TAG_ROWS)))
     taken = np.zeros((TAG_ROWS, TAG_COLUMNS), dtype=bool)
-    short, annotations = _are_short(tags), []
+    short, annotations, lines = _are_short(tags), [], []
     lift = (0, 0 if short else 1.5 / TAG_ROWS)  # a name would hide a small cluster
     for index, (tag, group) in enumerate(zip(tags, groups, strict=True)):
         centre = _centre((group[["x", "y"]].to_numpy() - low) / span)
         distances = np.where(taken, np.inf, np.linalg.norm(cells - centre - lift, axis=-1))
         row, column = np.unravel_index(distances.argmin(), distances.shape)
         taken[row, column if short else slice(None)] = True  # a name may be as wide as the map
-        (x, y), (ax, ay) = low + span * centre, low + span * cells[row, column]
+        (x0, y0), (x, y) = low + span * centre, low + span * cells[row, column]
         side = "center" if short else ("left", "center", "right")[3 * column // TAG_COLUMNS]
         colour = label_style(index)["color"]
-        annotation = go.layout.Annotation(_TAG, text=escape(tag), x=x, y=y, ax=ax, ay=ay)
-        annotations.append(annotation.update(xanchor=side, bordercolor=colour, arrowcolor=colour))
-    return annotations
+        annotations.append(
+            go.layout.Annotation(_TAG, text=escape(tag), x=x, y=y, xanchor=side, bordercolor=colour)
+        )
+        lines.append(go.layout.Shape(type="line", x0=x0, y0=y0, x1=x, y1=y, line_color=colour))
+    return {"annotations": annotations, "shapes": lines}
 
 
 def _centre(places: Floats) -> Floats:
