@@ -11,6 +11,7 @@ from ssa_core.common.formatting import truncate
 from ssa_core.corpus.survey_run import SAMPLE
 from ssa_core.render.charts import embeddings
 from views.dataset import text_table
+from views.dataset.label_picker import pick_labels
 from views.dataset.table_state import table_state
 from widgets.messages import literal
 from widgets.plotly_charts import chart
@@ -43,7 +44,7 @@ def _map(name: str, points: pd.DataFrame, row: int, key: str) -> None:
     else:
         st.markdown(f"**{literal(name)}**, which has no answer to this question")
         points = points.assign(prediction="text")
-    figure = embeddings.embedding_map(points, by, row)
+    figure = embeddings.embedding_map(points, by, row, pick_labels(points[by], key))
     chart(figure, key, "A map of the texts' embeddings", on_select=partial(_choose, key))
 
 

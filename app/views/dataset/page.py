@@ -10,7 +10,7 @@ from ssa_core.corpus.predictions import survey_rows
 from ssa_core.tables import with_predictions
 from ssa_core.tables.in_memory import sheet_from_lines
 from ssa_core.tables.labels import label_key
-from views.dataset import hops_tab, map_tab, survey_runner, texts_tab
+from views.dataset import errors_tab, hops_tab, map_tab, survey_runner, texts_tab
 from views.dataset.questions import for_chosen_question
 from views.dataset.summary import summary
 from views.dataset.table_state import PageState, set_table, table_state
@@ -123,7 +123,10 @@ def _downloads(chosen: ChosenTable, surveys: dict[str, Survey]) -> None:
 
 def _tabs(surveys: dict[str, Survey]) -> None:
     """Offer only the tabs that the models can fill."""
-    tabs = {"Texts": partial(texts_tab.texts, surveys), "Hops": partial(hops_tab.profiles, surveys)}
+    tabs = {"Texts": partial(texts_tab.texts, surveys)}
+    if any(survey.confusion is not None for survey in surveys.values()):
+        tabs["Errors"] = partial(errors_tab.errors, surveys)
+    tabs["Hops"] = partial(hops_tab.profiles, surveys)
     jobs = table_state().jobs
     if with_heads := {
         name: each for name, each in surveys.items() if jobs[name].run.head_similarity is not None
