@@ -97,11 +97,12 @@ def evaluate(
     print_notes(notes)
     gold = gold_labels_of(parsed, targets, _parse_mapping(mapping or []), remedy)
     with ProgressBar() as bar:
-        result = evaluation.evaluate_table(backend, parsed, gold, bar)
+        result = evaluation.evaluate_table(loaded, parsed, gold, bar)
     skipped = list(result.skipped.items())
     print_skipped(skipped, parsed.unit)
-    print_notes(result.notes)
     tests, first = [], next(iter(result.answers))
+    beside_scores = [] if as_json else result.answers[first].notes
+    print_notes(note for note in result.notes if note not in beside_scores)
     if faithfulness:
         from ssa_core.corpus.faithfulness import faithfulness_of, rationales_in
 
@@ -153,6 +154,8 @@ def _print_metrics(result: "Evaluation") -> None:
         ("Rows", "Accuracy", "Macro F1", "Overlap", "Worst hop on an edge"),
         [map(format, metrics, (",", ".1%", ".1%", ".2f", ".0%"))],
     )
+    for note in result.notes:
+        console().print(note, style="bold")
     print_errors(matrix_of(result))
 
 

@@ -18,6 +18,7 @@ from ssa_core.common.progress import ProgressBar
 from ssa_core.corpus.confusion_matrix import ConfusedPair, ConfusionMatrix
 from ssa_core.corpus.gold_labels import gold_labels_of, labels_by_target
 from ssa_core.corpus.notes import Batches, NoteCounter
+from ssa_core.corpus.training_table import training_table_note
 from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.model import Model, backend_of
 from ssa_core.network.metrics import NO_PREDICTION, ProgressCallback, compute_metrics
@@ -42,7 +43,8 @@ class Evaluation:
         edge: The share of those in which the worst hop peaks on the first or last token.
         skipped: By row, the reason why it was left out.
         answers: The evaluation of each target that had labels, by name.
-        notes: Warnings that many of the texts would get from `analyze`, each with its count.
+        notes: Warnings: that the model was trained on these texts, with its dev accuracy, and
+            those that many of the texts would get from `analyze`, each with its count.
     """
 
     labels: list[str]
@@ -154,13 +156,19 @@ def evaluate(
     remedy = f"Map each to one of those, as in {example}."
     gold = gold_labels_of(table, targets, dict(zip(theirs, ours, strict=True)), remedy)
     with ProgressBar(progress) as bar:
-        result = evaluate_table(backend, table, gold, bar)
+        result = evaluate_table(model, table, gold, bar)
     warn_of_skipped(sorted(result.skipped.items()))
+    for note in next(iter(result.answers.values())).notes:
+        warnings.warn(note, stacklevel=2)
     return result
 
 
-def evaluate_table(backend: Backend, table: Table, gold: Indices, bar: ProgressBar) -> Evaluation:
-    """Evaluate a backend after its `count_hops`. `skipped` is by the table's line numbers."""
+def evaluate_table(model: Model, table: Table, gold: Indices, bar: ProgressBar) -> Evaluation:
+    """Evaluate a model after its `count_hops`. `skipped` is by the table's line numbers.
+
+    Each of the `answers` has one note if the model was trained on this table, and else none.
+    """
+    backend = backend_of(model)
     skipped, encoded, notes = list(table.skipped), {}, NoteCounter(len(table.texts))
     for index, tokens in readable(table, backend.tokenise, skipped):
         encoded[index] = backend.encode(tokens)
@@ -176,7 +184,12 @@ def evaluate_table(backend: Backend, table: Table, gold: Indices, bar: ProgressB
     batches = notes.add_from(backend.run(texts, failures), rows)
     result = _score(backend, batches, texts, gold[rows], report)
     skipped += [Skipped(table.rows[rows[i]].line, why) for i, why in failures.items()]
-    return replace(result, skipped=dict(sorted(skipped)), notes=notes.summary(table))
+    for target, answer in result.answers.items():
+        if (note := training_table_note(model, table.texts, target)) is None:
+            break
+        answer.notes.append(note)
+    all_notes = [*next(iter(result.answers.values())).notes, *notes.summary(table)]
+    return replace(result, skipped=dict(sorted(skipped)), notes=all_notes)
 
 
 def evaluation_of(backend: Backend, texts: Sequence[Encoded], gold: Indices) -> Evaluation:

@@ -76,3 +76,17 @@ def test_a_few_texts_get_no_fingerprint_of_their_own():
     (only,) = table_fingerprints(with_rare, None, 2, set())
     assert [only] == table_fingerprints(table_from_lists(TEXTS, MOODS), None, 1, set())
     assert only == "6bdfd0c91d63ac3ade1f74330b55951f"  # stored checkpoints rely on the formula
+
+
+def test_evaluate_says_so_beside_each_targets_score(model, tmp_path, ssa):
+    notes = [training_table_note(model, TEXTS, target) for target in ("mood", "floor")]
+    with pytest.warns(UserWarning, match="trained on"):
+        assert ssa_core.evaluate(model, TEXTS, MOODS, progress=False).notes[0] == notes[0]
+    model.save(tmp_path / "m.safetensors")
+    TABLE.to_csv(tmp_path / "t.csv", index=False)
+    printed = ssa("evaluate", tmp_path / "m.safetensors", tmp_path / "t.csv")
+    assert [
+        line for line in (printed.out + printed.err).splitlines() if "trained on" in line
+    ] == notes
+    TABLE[1:].to_csv(tmp_path / "t.csv", index=False)
+    assert "trained on" not in ssa("evaluate", tmp_path / "m.safetensors", tmp_path / "t.csv").out

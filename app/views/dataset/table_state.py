@@ -46,7 +46,6 @@ class TableState:
     jobs: dict[str, SurveyJob] = field(default_factory=dict)  # by model
     cancelled: bool = False
     question: str | None = None  # the title of the one that was last chosen
-    cell: list[str] | None = None  # of a confusion matrix: the model, label and prediction
     row: int | None = None  # whose hops or neighbours are shown
     # By list: a hash of its rows, and the place among them at which its open page starts.
     first_rows: dict[str, tuple[int, int]] = field(default_factory=dict)
