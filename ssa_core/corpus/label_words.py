@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, cycle
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ from ssa_core.text.whole_words import JoinedWords, Span
 WORDS = 10  # for each label, by default
 SHOWN_EXAMPLES = 3
 TEXTS_A_STEP = 250  # whose words are counted
-COLUMNS = {
+COLUMNS: dict[str, Any] = {
     "label": object,
     "word": object,
     "evidence": float,
@@ -118,7 +118,7 @@ class LabelWordsRun:
     def size(self) -> int:
         """Roughly the bytes that it takes. Counting takes far more than what is kept."""
         kept = sum(word.own_rows.nbytes + word.other_rows.nbytes for word in self.words)
-        return 40 * len(self._texts) + (kept if self.finished else 8 * self._characters)
+        return 40 * len(self._texts) + (kept if self.finished else 13 * self._characters)
 
     def step(self) -> None:
         """Do the next part of the work. After an error, it starts again."""

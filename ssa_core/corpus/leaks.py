@@ -13,7 +13,7 @@ MIN_TEXTS = 4
 MIN_SHARE = 0.15  # of the label's texts
 MIN_EXCLUSIVENESS = 0.9
 SAME_PHRASE = 0.8  # the share of two words' texts that they have in common
-MAX_DEPENDENCE = 0.5
+MAX_DEPENDENCE = 0.45
 
 
 def possible_leaks(words: list[Association], rows: Indices, total: int) -> dict[str, float]:
@@ -35,6 +35,7 @@ def possible_leaks(words: list[Association], rows: Indices, total: int) -> dict[
         clues = (has * exclusiveness[:, None])[is_rest].max(axis=0, initial=0)
         with_it, without = clues[has[i] == 1], clues[has[i] == 0]
         missing = (without.mean() if len(without) >= MIN_TEXTS else 1) - with_it.mean()
-        if (dependence := max(missing, np.abs(ties).max(initial=0))) < MAX_DEPENDENCE:
+        tie = np.abs(ties).max(initial=0) - len(rows) ** -0.5  # less a standard error, for chance
+        if (dependence := max(missing, tie)) < MAX_DEPENDENCE:
             found[words[i].word] = float(dependence)
     return found

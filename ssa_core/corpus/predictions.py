@@ -75,7 +75,8 @@ def survey_rows(
     for model, survey in surveys.items():
         frame = _every_answer(survey).drop(columns="problem")
         found = [
-            (str(name), cells.to_numpy(object, na_value=None)) for name, cells in frame.items()
+            (str(name), cells.astype(object).where(cells.notna(), None).to_numpy())
+            for name, cells in frame.items()
         ]
         for i, (target, answers) in enumerate(runs[model].answers.items() if model in runs else ()):
             found += [

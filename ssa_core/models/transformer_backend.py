@@ -125,7 +125,7 @@ class TransformerBackend(Backend):
         for row, output in self.outputs(texts):
             assert output.patterns
             arrays = output.A, output.logits, output.patterns.token_evidence
-            A, logits, evidence = (torch.tensor(array)[None] for array in arrays)
+            A, logits, evidence = (torch.from_numpy(np.array([array])) for array in arrays)
             yield np.array([row]), BatchOutput(A, logits, evidence=dict.fromkeys(targets, evidence))
 
     def require_evidence(self, texts: Iterable[str]) -> None:

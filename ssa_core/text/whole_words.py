@@ -10,13 +10,13 @@ from ssa_core.text.emoji import EMOTICON
 from ssa_core.text.normalise import normalise
 from ssa_core.text.stop_words import is_stop_word
 from ssa_core.text.subwords import _lower, decode_subwords
-from ssa_core.text.tokens import ADDRESS, STANDALONE
+from ssa_core.text.tokens import STANDALONE
 
 Span = tuple[int, int]
 
 _LETTERS = rf"(?:(?!{STANDALONE.pattern})\w)+"
 _WORD = regex.compile(
-    rf"(?={ADDRESS.pattern})\S*[\w/]|{EMOTICON.pattern}|(?={STANDALONE.pattern})\X"
+    rf"(?:https?://|www\.)\S*[\w/]|{EMOTICON.pattern}|(?={STANDALONE.pattern})\X"
     rf"|{_LETTERS}(?:['’]{_LETTERS})*",
     regex.IGNORECASE,
 )
