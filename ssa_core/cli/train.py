@@ -50,7 +50,9 @@ def _add_option_flags(command: Function) -> Function:
             name,
             inspect.Parameter.KEYWORD_ONLY,
             default=option.default,
-            annotation=Annotated[option.kind | None, typer.Option(help=option.help)],
+            annotation=Annotated[
+                option.kind | None, typer.Option(f"--{name.replace('_', '-')}", help=option.help)
+            ],
         )
         for name, option in OPTIONS.items()
     ]
@@ -88,6 +90,7 @@ def train(
     from ssa_core.training import job
     from ssa_core.training.plan import make_plan
     from ssa_core.training.resume import ResumeFile, resume_path, tokeniser_version
+    from ssa_core.training.splits import balance_hint
 
     devices.choose(device)
     paths = job.output_paths(as_path(out), pair)
@@ -113,6 +116,8 @@ def train(
             states = None if encoder is None else states_for_training(encoder, device, bar)
         dev_table = tables[1] if dev else None
         plan = make_plan(tables[0], options, dev_table, version=version, states=states)
+        if not given["balance"] and (hint := balance_hint(tables[0], "--balance")):
+            print_stderr(hint)
         for note in plan.notes:
             print_stderr(note)
         if resume and not state_path.exists():

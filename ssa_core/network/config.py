@@ -52,6 +52,7 @@ class Settings:
     seed: int = 0
     shortest_penalised: int = 1  # tokens: a shorter text adds nothing to the penalty
     empty_cost: float = 0.0  # the loss's weight for attention on stop words; not in the paper
+    balance: bool = False  # whether each label has the same total weight in the loss
 
     def __post_init__(self) -> None:
         require_range(self.penalty, 0, MAX_LOSS_WEIGHT, "The penalty λ")

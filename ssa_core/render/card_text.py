@@ -20,6 +20,7 @@ SETTING_NAMES = {
     "term": "Penalty term",
     "shortest_penalised": "Shortest text penalised",
     "empty_cost": "Cost of empty words",
+    "balance": "Labels balanced",
     "pooling": "Pooling",
     "r": "Hops r",
     "d": "Word vector size d",
@@ -74,6 +75,7 @@ def describe_extra_losses(card: Card) -> tuple[str, ...]:
     added = {
         "a cost on looking at words like “the”": card.settings.empty_cost,
         "extra questions about each text": card.side_targets,
+        "more weight on rare labels": card.settings.balance,
     }
     return tuple(description for description, is_used in added.items() if is_used)
 
@@ -86,6 +88,8 @@ def format_kept_epoch(card: Card) -> str:
 def describe_kept_epoch(card: Card) -> str:
     """Say which epoch a run has kept, and why."""
     reason = "the last, so that only λ differs" if card.keeps_last_epoch else "the best on dev"
+    if recalls := [point.macro_recall for point in card.history if point.macro_recall is not None]:
+        reason += f", where the labels' mean recall was {max(recalls):.1%}"
     return f"Kept epoch {format_kept_epoch(card)}: {reason}."
 
 
@@ -95,6 +99,7 @@ def checkpoint_settings(card: Card, vocabulary_size: int) -> dict[str, object]:
     values |= {"task": card.task, "data": card.data, "labels": describe_labels(card)}
     values["side_targets"] = ", ".join(target.name for target in card.side_targets) or "none"
     values |= {"language": card.language, "tokeniser": card.tokeniser}
+    values["balance"] = "yes" if card.settings.balance else "no"
     values["words"] = f"{vocabulary_size:,}"
     values["encoder"] = card.encoder.name if card.encoder else "BiLSTM"
     if card.kept_epoch:

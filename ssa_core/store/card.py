@@ -25,6 +25,12 @@ class HistoryPoint:
     penalty: float  # P, whatever λ and the term are
     accuracy: float | None = None
     overlap: float | None = None
+    macro_recall: float | None = None  # only where the labels are balanced
+
+    @property
+    def dev_score(self) -> float | None:
+        """What the best epoch is chosen by. Accuracy would favour one that ignores rare labels."""
+        return self.accuracy if self.macro_recall is None else self.macro_recall
 
 
 @dataclass(frozen=True)
@@ -97,12 +103,12 @@ class Card:
     @property
     def kept_epoch(self) -> int | None:
         """The epoch that the weights are from, counted from 1. None if there is no history."""
-        accuracies = [point.accuracy for point in self.history if point.accuracy is not None]
-        if not accuracies:
+        scores = [point.dev_score for point in self.history if point.dev_score is not None]
+        if not scores:
             return None
         if self.keeps_last_epoch:
-            return len(accuracies)
-        return len(accuracies) - accuracies[::-1].index(max(accuracies))  # the later of a tie
+            return len(scores)
+        return len(scores) - scores[::-1].index(max(scores))  # the later of a tie
 
     @property
     def all_targets(self) -> list[Target]:

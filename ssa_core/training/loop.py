@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from ssa_core.network.metrics import compute_metrics
 from ssa_core.network.network import Network
 from ssa_core.nn import penalty
 from ssa_core.store.card import HistoryPoint
+from ssa_core.training.balance import label_weights, macro_recall
 
 MAX_GRADIENT_NORM = 0.5
 WARM_UP = 0.15  # the share of the steps over which the learning rate rises
@@ -60,6 +62,7 @@ class TrainingRun:
         # skips an overflowing step on the device, so scaling costs no synchronisation.
         self._use_amp = self.network.device.type == "cuda"
         self._scaler = torch.amp.GradScaler("cuda", init_scale=1024, enabled=self._use_amp)
+        self._label_weights: list[Tensor | None] = [None] * len(self.network.labels)  # by target
 
     @property
     def epochs_done(self) -> int:
@@ -111,9 +114,9 @@ class TrainingRun:
 
     def _cross_entropy(self, logits: Tensor, labels: Tensor) -> Tensor:
         """Average over texts and targets. A side target counts half, and a missing label as 0."""
-        loss = nn.CrossEntropyLoss(ignore_index=UNLABELLED, reduction="none")
-        by_target = zip(self.network.by_target(logits), labels.T, strict=True)
-        losses = torch.stack([loss(target_logits, gold) for target_logits, gold in by_target])
+        loss = partial(nn.functional.cross_entropy, ignore_index=UNLABELLED, reduction="none")
+        by_target = zip(self.network.by_target(logits), labels.T, self._label_weights, strict=True)
+        losses = torch.stack([loss(scores, gold, weights) for scores, gold, weights in by_target])
         if side := self.side_targets:
             return torch.cat([losses[:-side], losses]).mean()
         return losses.mean()
@@ -121,6 +124,9 @@ class TrainingRun:
     def epoch(self, train: Examples, dev: Examples, report: Callable[[HistoryPoint], None]) -> None:
         """Train one more epoch, and keep its weights if they are the best on `dev`."""
         settings, network, epochs_done = self.settings, self.network, self.epochs_done
+        if settings.balance:
+            by_target = zip(train.labels.T, network.labels, strict=True)
+            self._label_weights = [label_weights(*each).to(network.device) for each in by_target]
         # Seeded by the epoch, so that a resumed run draws what an uninterrupted one would.
         rng = np.random.default_rng([settings.seed, epochs_done])
         generator = self._seed_dropout(int(rng.integers(2**63)))
@@ -168,9 +174,11 @@ class TrainingRun:
         correct, labelled = predictions == dev.labels, dev.labels != UNLABELLED
         scored = labelled.any(axis=0)
         accuracy = float((correct.sum(axis=0)[scored] / labelled.sum(axis=0)[scored]).mean())
-        if accuracy >= max((earlier.accuracy or 0 for earlier in self.history), default=0):
+        recall = macro_recall(dev.labels, predictions) if self.settings.balance else None
+        point = replace(point, accuracy=accuracy, overlap=metrics.overlap, macro_recall=recall)
+        if all((point.dev_score or 0) >= (earlier.dev_score or 0) for earlier in self.history):
             self.best = self.copy_weights()
-        return HistoryPoint(point.epoch, point.loss, point.penalty, accuracy, metrics.overlap)
+        return point
 
 
 def _one_cycle(progress: float) -> float:

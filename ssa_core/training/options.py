@@ -1,4 +1,4 @@
-"""The training options, declared once for `train`, `sweep`, `ssa train` and the Train page."""
+"""The training options, declared once for Python, `ssa train` and the Train page."""
 
 import inspect
 import textwrap
@@ -33,6 +33,9 @@ class TrainingOptions(TypedDict, Generic[Extra], total=False):
     ]
     side_targets: Annotated[
         int | Extra, 0, "How many of the last label columns serve training only."
+    ]
+    balance: Annotated[
+        bool | Extra, Settings.balance, "Give a rare label as much weight in all as a common one."
     ]
     preset: Annotated[str | Extra, "default", "The network's sizes: default, or paper."]
     hops: Annotated[int | Extra | None, None, f"r, the number of hops. Default: {Config.r}."]
@@ -74,7 +77,7 @@ class OptionSpec(NamedTuple):
 
     @property
     def kind(self) -> Any:
-        """The option's plain type, which is the first of its union: int, float or str."""
+        """The option's plain type, which is the first of its union: bool, int, float or str."""
         return get_args(self.annotation)[0]
 
 
@@ -96,6 +99,11 @@ class CheckedOptions:
     # Such a run keeps its last epoch, as a pair does. The hops go on parting after accuracy has
     # peaked, so runs that each kept their best could show the penalty's effect backwards.
     in_penalty_sweep: bool = False
+
+    @property
+    def keeps_last_epoch(self) -> bool:
+        """Never with balance, whose effect fades once the rare texts are known by heart."""
+        return (self.pair or self.in_penalty_sweep) and not self.values["balance"]
 
     def settings(self, rows: int, tokens: int = 1) -> Settings:
         """Choose the settings for a table of this size.
@@ -122,6 +130,7 @@ class CheckedOptions:
             learning_rate=values["learning_rate"],
             seed=values["seed"],
             empty_cost=values["empty_cost"],
+            balance=values["balance"],
         )
         if values["encoder"] is not None:
             settings = replace(settings, vector_rate=0.0, word_dropout=0.0)
@@ -151,16 +160,23 @@ def check_options(given: Mapping[str, object], pair: bool = False) -> CheckedOpt
     return options
 
 
-def _check_type(name: str, value: object) -> Any:
+def require_option(name: str) -> OptionSpec:
     if name == "pair":
         raise SSAError("In Python a pair is a sweep of two: sweep(…, penalty=[0.01, 0]).")
     if name not in OPTIONS:
         close = get_close_matches(name, OPTIONS, 1)
         remedy = f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(OPTIONS)}."
         raise SSAError(f"There is no option {quoted(name)}. {remedy}")
-    option = OPTIONS[name]
+    return OPTIONS[name]
+
+
+def _check_type(name: str, value: Any) -> Any:
+    option = require_option(name)
     if value is None:
         return None
+    if option.kind is bool:
+        plain = value.item() if getattr(value, "shape", None) == () else value  # NumPy's bool
+        return require_type(plain, bool, name, "Give True or False.")
     if option.kind is int:
         return require_int(value, name)
     if option.kind is float:
@@ -185,6 +201,7 @@ def document_options(function: Function) -> Function:
         parameters.append(parameter.replace(annotation=option.annotation[extra]))
         entries += textwrap.indent(f"{name}: {option.help}\n", "    ")
     docstring = inspect.getdoc(function) or ""  # python -OO drops docstrings
-    function.__doc__ = docstring.replace("\nReturns:", f"{entries}\nReturns:")
+    arguments, heading, rest = f"{docstring}\n".partition("\nReturns:")
+    function.__doc__ = f"{arguments}{entries}{heading}{rest}"
     function.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
     return function

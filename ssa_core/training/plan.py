@@ -107,7 +107,7 @@ def make_plan(
         side_targets=targets[len(main_targets) :],
         tokeniser=version,
         encoder=states.encoder if states else None,
-        keeps_last_epoch=options.pair or options.in_penalty_sweep,
+        keeps_last_epoch=options.keeps_last_epoch,
         table_fingerprints=table_fingerprints(table, dev_table, len(main_targets), unreadable),
     )
     off = replace(card, settings=replace(settings, penalty=0.0))

@@ -16,4 +16,7 @@ class TrainingProgressBar(ProgressBar):
         line += f"  loss {point.loss:.3f}  P {point.penalty:.2f}"
         self.update(fraction_done, line)
         if point.accuracy is not None:
-            self.log(f"{line}  dev accuracy {point.accuracy:.1%}  {self.time_left}".rstrip())
+            line += f"  dev accuracy {point.accuracy:.1%}"
+            if point.macro_recall is not None:
+                line += f"  mean recall {point.macro_recall:.1%}"
+            self.log(f"{line}  {self.time_left}".rstrip())

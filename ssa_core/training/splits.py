@@ -10,6 +10,7 @@ import numpy as np
 from ssa_core.common import limits
 from ssa_core.common.arrays import UNLABELLED, Indices
 from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.formatting import count
 from ssa_core.corpus.evaluation import readable
 from ssa_core.corpus.gold_labels import gold_labels_of
 from ssa_core.store.card import Target, require_label_limits
@@ -20,6 +21,7 @@ from ssa_core.text.tokens import Tokens
 MIN_TEXTS = 20
 MAX_LABELS = 500
 MAX_DEV_TEXTS = 5_000
+UNEVEN_RATIO = 8  # of the commonest label's rows to the rarest's
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,21 @@ def _checked_labels(table: Table) -> list[str]:
     return labels
 
 
+def balance_hint(table: Table, switch: str) -> str | None:
+    """Suggest balancing, if a target's labels are very uneven. `switch` is how to ask for it."""
+    for column in table.targets:
+        counts = table.only(column).label_counts
+        rare, *_, common = sorted(counts, key=counts.__getitem__)
+        if counts[common] >= UNEVEN_RATIO * counts[rare]:
+            of = f" of {quoted(column)}" if len(table.targets) > 1 else ""
+            return (
+                f"The label {quoted(rare)}{of} has only {count(counts[rare], 'row')}, against "
+                f"{counts[common]:,} for {quoted(common)}, and so may seldom be predicted. "
+                f"To give it more weight, use {switch}."
+            )
+    return None
+
+
 def train_dev_split(
     table: Table,
     dev_table: Table | None,
@@ -131,6 +148,6 @@ def _stratified_sample(whole: Split, seed: int) -> list[int]:
     share = min(0.2 if len(duplicates) < 1000 else 0.1, MAX_DEV_TEXTS / len(duplicates))
     rng, chosen = np.random.default_rng(seed), []
     for groups in by_label.values():
-        count = min(len(groups) - 1, max(1, round(share * len(groups))))
-        chosen += [row for i in rng.permutation(len(groups))[:count] for row in groups[i]]
+        size = min(len(groups) - 1, max(1, round(share * len(groups))))
+        chosen += [row for i in rng.permutation(len(groups))[:size] for row in groups[i]]
     return sorted(chosen)

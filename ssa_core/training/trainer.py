@@ -25,6 +25,7 @@ from ssa_core.training.options import (
 )
 from ssa_core.training.plan import Plan, make_plan
 from ssa_core.training.progress_bar import TrainingProgressBar
+from ssa_core.training.splits import balance_hint
 
 LabelledTexts = tuple[Iterable[str], Labels]
 
@@ -133,6 +134,8 @@ def train(
     warn_of_skipped(trainer.skipped)
     with trainer.bar as bar:
         plan = trainer.plan(checked)
+        if not checked.values["balance"] and (hint := balance_hint(trainer.table, "balance=True")):
+            bar.say(hint)
         bar.say(plan.summary)
         model = trainer.train(plan, name)
         scores = model.card.scores

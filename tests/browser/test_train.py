@@ -114,6 +114,8 @@ def test_the_form_outlives_cancel_and_a_failure_and_only_a_saved_name_is_forgott
 
     for label, value in typed.items():
         field(label).fill(value)
+    page.get_by_text("Balance the labels").click()
+    expect(field("Balance the labels")).to_be_checked()
     train()
     go_to(page, "Tour")
     go_to(page, "Train")
@@ -131,5 +133,6 @@ def test_the_form_outlives_cancel_and_a_failure_and_only_a_saved_name_is_forgott
     return_to_form("Done")
     card = read_card(server.home / "typed.safetensors")
     assert (card.config.r, card.config.head, card.settings.seed) == (3, "pruned", 7)
+    assert card.settings.balance
     for path in server.home.glob("typed*"):
         path.unlink()

@@ -20,7 +20,7 @@ from ssa_core.network.config import (
 from ssa_core.store import registry, user_checkpoints
 from ssa_core.tables.table import Table
 from ssa_core.training.options import OPTIONS, TrainingOptions, check_options
-from ssa_core.training.splits import require_trainable
+from ssa_core.training.splits import balance_hint, require_trainable
 from views.train import run
 from widgets import access, table_input, transformers_list
 from widgets.explained import explained
@@ -53,6 +53,8 @@ def train() -> None:
         return
     _preview(table)
     require_trainable(table)
+    with st.container(gap="xxsmall"):
+        balance = _choose_balance(table)
     advanced = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         encoder = _choose_encoder()
@@ -61,6 +63,7 @@ def train() -> None:
         pressed = st.button("Train", type="primary")
     with advanced:
         options = _advanced_settings(len(table.targets), encoder)
+    options["balance"] = balance
     if pressed:
         # With no penalty, which is the default for one hop, the two of a pair would be the same.
         penalty = options["penalty"]
@@ -112,6 +115,18 @@ def _preview(table: Table) -> None:
     table_input.skipped_rows(table.skipped, table.unit)
     for note in table.notes:
         st.warning(literal(note))
+
+
+def _choose_balance(table: Table) -> bool:
+    balance = st.toggle(
+        "Balance the labels",
+        help="Gives a rare label as much weight in all as a common one. The model then finds more "
+        "of its texts, and raises more false alarms, so accuracy often falls.",
+        **_kept("balance"),
+    )
+    if not balance and (hint := balance_hint(table, "this switch")):
+        st.caption(literal(hint))
+    return balance
 
 
 def _choose_encoder() -> str | None:
