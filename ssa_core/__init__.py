@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from ssa_core.results.stack import Stack, stack
     from ssa_core.results.view import View, view
     from ssa_core.store.registry import available
+    from ssa_core.training.estimator import SSAClassifier
     from ssa_core.training.sweeps import Sweep, sweep
     from ssa_core.training.trainer import train
 
@@ -51,6 +52,7 @@ __all__ = [
     "Prediction",
     "Profile",
     "Replay",
+    "SSAClassifier",
     "SSAError",
     "Stack",
     "Survey",
@@ -92,6 +94,7 @@ _NAMES_BY_MODULE = {
     "results.stack": ["Stack", "stack"],
     "results.view": ["View", "view"],
     "store.registry": ["available"],
+    "training.estimator": ["SSAClassifier"],
     "training.sweeps": ["Sweep", "sweep"],
     "training.trainer": ["train"],
 }
