@@ -7,7 +7,7 @@ from itertools import pairwise
 from ssa_core.common import limits
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.tables.columns import is_header_name
-from ssa_core.tables.grid import HEADER_SEARCH_ROWS, Grid, TableFile
+from ssa_core.tables.grid import HEADER_SEARCH_ROWS, TOO_LARGE_REMEDY, Grid, TableFile
 from ssa_core.tables.labelled_lines import read_labelled_lines
 from ssa_core.tables.quoting import SAMPLE_LINES, CsvRecord, Dialect, detect_dialect, parse_records
 
@@ -44,7 +44,7 @@ def split_file_lines(source: TableFile, text: str) -> list[str]:
     if text.count("\n") > _MAX_LINES:
         raise SSAError(
             f"{source.name} has more than {_MAX_LINES:,} lines, and the limit is "
-            f"{limits.TABLE_ROWS:,} rows. Split it, or take a sample."
+            f"{limits.TABLE_ROWS:,} rows. {TOO_LARGE_REMEDY}"
         )
     return text.split("\n")
 

@@ -11,6 +11,10 @@ from ssa_core.common.errors import SSAError
 from ssa_core.text.normalise import replace_surrogates
 
 HEADER_SEARCH_ROWS = 20
+TOO_LARGE_REMEDY = (
+    "Split it, or take a sample. In Python, model.predict labels any number of texts, and with "
+    "Dask on several machines: see docs/pipelines.md#dask."
+)
 _CELL_SEP = "\udcff"  # the byte 0xFF, which is in no UTF-8 text
 _ROW_OVERHEAD = 200  # what Python spends on a row besides its content
 
@@ -66,14 +70,14 @@ class TableFile:
         if size > self.max_bytes:
             raise TooLarge(
                 f"{self.name} is larger than the limit of {self.max_bytes / 1e6:.0f} MB, "
-                "unpacked. Split it, or take a sample."
+                f"unpacked. {TOO_LARGE_REMEDY}"
             )
 
     def require_rows(self, rows: int) -> None:
         if rows > limits.TABLE_ROWS:
             raise SSAError(
                 f"{self.name} has more than the limit of {limits.TABLE_ROWS:,} rows. "
-                "Split it, or take a sample."
+                f"{TOO_LARGE_REMEDY}"
             )
 
 
