@@ -45,6 +45,8 @@ class TableState:
     question: str | None = None  # the title of the one that was last chosen
     cell: list[str] | None = None  # of a confusion matrix: the model, label and prediction
     row: int | None = None  # whose hops or neighbours are shown
+    # By list: a hash of its rows, and the place among them at which its open page starts.
+    first_rows: dict[str, tuple[int, int]] = field(default_factory=dict)
     values: dict[str, Any] = field(default_factory=dict)  # of the widgets, by `persistent_widget`
 
 
@@ -66,6 +68,6 @@ def set_table(table: Table | None) -> None:
 
 def persistent_widget(name: str, default: object) -> dict[str, Any]:
     """The arguments for a widget whose value lasts as long as the table, on other pages too."""
-    current, key = table_state(), f"dataset_{table_state().serial}_{name}"
-    state.set_widget_value(key, current.values.get(name, default))
+    current = table_state()
+    key = state.key_showing(f"dataset_{current.serial}_{name}", current.values.get(name, default))
     return {"key": key, "on_change": lambda: current.values.update({name: state.widget_value(key)})}
