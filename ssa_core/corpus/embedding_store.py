@@ -96,9 +96,9 @@ class EmbeddingStore:
             self._file.flush()
         except OSError as error:
             self.give_up(
-                f"These texts cannot be searched. Their embeddings take {self.disk_bytes / 1e6:,.0f}"
-                f" MB in {quoted(cache(), 200)}, and could not be written: {error.strerror}. Free "
-                "some space and read the texts again, or take fewer."
+                "These texts cannot be searched. Their embeddings take "
+                f"{self.disk_bytes / 1e6:,.0f} MB in {quoted(cache(), 200)}, and could not be "
+                f"written: {error.strerror}. Free some space and read them again, or take fewer."
             )
 
     def _new_file(self) -> IO[bytes]:

@@ -21,7 +21,7 @@ from ssa_core.corpus.survey_run import SurveyRun
 from ssa_core.models.model import backend_of
 from ssa_core.results.analysis import Analysis, forward_pass_of
 
-MATCHED_WORDS = 3
+MATCHED_TOKENS = 4
 MIN_SHARE = 0.2  # of the largest share in its text, for a word to count as matched
 
 
@@ -32,14 +32,14 @@ class TokenShares(NamedTuple):
     shares: Floats  # (n,)
 
     def matched(self) -> list[int]:
-        """The positions of the tokens that give most, largest share first."""
+        """The positions of the tokens that add most, largest share first."""
         order = np.argsort(-self.shares, kind="stable")
         least = max(0, MIN_SHARE * self.shares.max())
-        return list(order[self.shares[order] > least].tolist())
+        return list(order[self.shares[order] > least][:MATCHED_TOKENS].tolist())
 
     def words(self) -> list[str]:
         typed = self.tokens.typed
-        return list(dict.fromkeys(typed[i] for i in self.matched()))[:MATCHED_WORDS]
+        return list(dict.fromkeys(typed[i] for i in self.matched()))
 
 
 class Match(NamedTuple):
@@ -56,21 +56,22 @@ class Search:
         if run.embeddings is None:
             raise backend_of(run.model).unsupported("does not give the embedding M")
         self._run, self._embeddings = run, run.embeddings
-        self._hop = None if hop is None else require_index(hop, run.hops, "hop")
-        self._hops = slice(None) if self._hop is None else slice(self._hop, self._hop + 1)
+        hop = None if hop is None else require_index(hop, run.hops, "hop")
+        self._hops = slice(None) if hop is None else slice(hop, hop + 1)
         self._row = None if isinstance(query, str) else _require_readable_row(run, query)
         self._query = run.model.analyze(str(query) if self._row is None else run.texts[self._row])
 
     @property
-    def note(self) -> str | None:
-        """A warning, if no hop that is compared finds anything of its kind in the query."""
-        compared = range(self._run.hops)[self._hops]
-        if not set(compared) <= set(self._query.idle):
-            return None
-        return (
-            f"{'Each' if len(compared) > 1 else 'The'} hop found little or nothing of its kind in "
-            "the query, so the nearest texts may be unrelated to it."
-        )
+    def notes(self) -> list[str]:
+        """Warnings: the query's words are unknown, or no compared hop finds any of its kind."""
+        query, compared = forward_pass_of(self._query), range(self._run.hops)[self._hops]
+        notes = [note.text for note in query.backend.input_notes(query.tokens, query.encoded)]
+        if set(compared) <= set(self._query.idle):
+            notes.append(
+                f"{'Each' if len(compared) > 1 else 'The'} hop found little or nothing of its kind "
+                "in the query, so the nearest texts may be unrelated to it."
+            )
+        return notes
 
     def nearest(self, count: int) -> pd.Series:
         """The largest cosines, by row. Of equal ones the earlier row comes first."""
@@ -103,8 +104,8 @@ def search_table(run: SurveyRun, query: str | int, hop: int | None, count: int) 
     """The columns that `Survey.search` puts before those of `texts`."""
     search = Search(run, query, hop)
     cosines = search.nearest(count)
-    if search.note:
-        warnings.warn(search.note, stacklevel=3)
+    for note in search.notes:
+        warnings.warn(note, stacklevel=3)
     words = [(m.found.words(), m.query.words()) for m in search.matches(cosines.index.tolist())]
     return cosines.to_frame().join(pd.DataFrame(words, cosines.index, ["matched", "query_matched"]))
 
