@@ -1,4 +1,4 @@
-"""The memory of visitors' uploads and exports: bounding it, and freeing that of closed tabs."""
+"""The memory and disk that visitors take: bounding them, and freeing those of closed tabs."""
 
 import asyncio
 import threading
@@ -19,6 +19,8 @@ DEMO_TABLE_BYTES = 25_000_000  # unpacked: 200,000 sentences
 DEMO_PNG_PIXELS = 25_000_000  # making a PNG takes about 8 bytes for each
 DEMO_BYTES = 800_000_000
 LOCAL_BYTES = 3_000_000_000
+DEMO_DISK_BYTES = 3_000_000_000  # 200,000 rows of `sentiment-30` take 2.3 GB
+LOCAL_DISK_BYTES = 10_000_000_000
 SECONDS_AWAY = 20  # a tab that comes back within this time still has its files
 
 
@@ -29,6 +31,7 @@ class NoRoom(SSAError):
 @dataclass
 class _SessionUsage:
     sizes: dict[str, int] = field(default_factory=dict)
+    disk_bytes: int = 0
     last_active: float = field(default_factory=time.monotonic)
 
 
@@ -62,6 +65,24 @@ def reserve(name: str, size: int) -> None:
                 f"tabs have been closed for {SECONDS_AWAY} seconds."
             )
         sizes[name] = size
+
+
+def reserve_disk(size: int) -> None:
+    """Count all that this visitor's embeddings take on disk, or refuse it as `reserve` does."""
+    session, is_demo = state.session_id(), access.read_only()
+    limit = DEMO_DISK_BYTES if is_demo else LOCAL_DISK_BYTES
+    with _usage_lock:
+        if not size and session not in _usage:
+            return
+        own = _usage.setdefault(session, _SessionUsage())
+        others = sum(usage.disk_bytes for usage in _usage.values()) - own.disk_bytes
+        if others + size > limit and size > own.disk_bytes and (is_demo or others):
+            raise NoRoom(
+                f"These texts cannot be searched. Their embeddings take {size / 1e6:,.0f} MB, and "
+                f"all open tabs together may keep {limit / 1e9:g} GB on disk. Take fewer texts, or "
+                "choose the table again when other tabs have been closed."
+            )
+        own.disk_bytes = size
 
 
 def take_upload(key: str) -> tuple[str, bytes] | None:

@@ -1,4 +1,4 @@
-"""The map of embeddings, and a chosen text's nearest neighbours."""
+"""The map of embeddings, and a chosen text's nearest texts."""
 
 from functools import partial
 
@@ -7,32 +7,32 @@ import streamlit as st
 
 import state
 from ssa_core import Survey
-from ssa_core.common.formatting import truncate
 from ssa_core.corpus.survey_run import SAMPLE
 from ssa_core.render.charts import embeddings
-from views.dataset import text_table
+from views.dataset.nearest_texts import nearest_texts, starting_row
 from views.dataset.table_state import table_state
-from widgets.messages import literal
+from widgets.messages import literal, show_errors
 from widgets.plotly_charts import chart
 
 
 def embedding_map(surveys: dict[str, Survey]) -> None:
-    problems = pd.concat([survey.texts["problem"] for survey in surveys.values()], axis=1)
-    size, readable = len(problems), problems.index[problems.isna().any(axis=1)]
-    sampled = f" The map and the neighbours use a seeded sample of {SAMPLE:,} rows."
+    """The list stands beside one map. Under two, it is by the model whose map was last clicked."""
+    clicked = table_state().values.get("clicked_map", "")
+    listed = clicked if clicked in surveys else next(iter(surveys))
+    row, is_sampled = starting_row(listed, "nearest"), len(surveys[listed].texts) > SAMPLE
+    sampled = f" The map has a seeded sample of {SAMPLE:,} rows." if is_sampled else ""
     st.caption(
-        "Each text's embedding M, on the two axes along which they vary most. "
-        f"Click a point for its nearest neighbours.{sampled if size > SAMPLE else ''}"
+        "Each text's embedding M, on the two axes along which they vary most."
+        f"{sampled} Click a point for its nearest texts in the whole table."
     )
-    row = table_state().row
-    if row is None or row not in readable:
-        row = int(readable[0])
     columns = st.columns(2, gap="medium")
     for side, (name, survey) in enumerate(surveys.items()):
         with columns[side]:
             _map(name, survey.map, row, f"map_{side}")
-        with columns[side if len(surveys) == 2 else 1]:
-            _neighbours(survey, row, side)
+    with columns[1] if len(surveys) == 1 else st.container(), show_errors():
+        if len(surveys) == 2:
+            st.markdown(f"By **{literal(listed)}**")
+        nearest_texts(listed, surveys[listed], row, None, "nearest")
 
 
 def _map(name: str, points: pd.DataFrame, row: int, key: str) -> None:
@@ -44,36 +44,10 @@ def _map(name: str, points: pd.DataFrame, row: int, key: str) -> None:
         st.markdown(f"**{literal(name)}**, which has no answer to this question")
         points = points.assign(prediction="text")
     figure = embeddings.embedding_map(points, by, row)
-    chart(figure, key, "A map of the texts' embeddings", on_select=partial(_choose, key))
+    chart(figure, key, "A map of the texts' embeddings", on_select=partial(_choose, name, key))
 
 
-def _choose(key: str) -> None:
+def _choose(name: str, key: str) -> None:
     for point in state.widget_value(key)["selection"]["points"][:1]:
-        table_state().row = int(point["customdata"][0])
-
-
-def _neighbours(survey: Survey, row: int, side: int) -> None:
-    key = f"near_{side}"
-
-    def choose() -> None:
-        table_state().row = state.widget_value(key) - 1
-
-    with st.container(horizontal=True):
-        state.set_widget_value(key, row + 1)
-        st.number_input(
-            "Nearest to text",
-            1,
-            len(survey.texts),
-            key=key,
-            on_change=choose,
-            width=150,
-        )
-        ways = {"the whole of M": None} | {f"hop {hop}": hop - 1 for hop in survey.hops.index}
-        hop = ways[st.selectbox("By", list(ways), key=f"by_{side}", width=180)]
-    st.text(truncate(str(survey.texts.loc[row, "text"]), 300))
-    if isinstance(problem := survey.texts.loc[row, "problem"], str):
-        st.info(literal(problem))
-        return
-    nearest = survey.neighbours(row, hop, count=8)
-    if not nearest.empty:
-        text_table.show(nearest[["text", "cosine"]], f"nearest_{side}", 8)
+        table_state().choose(int(point["customdata"][0]))
+        table_state().values["clicked_map"] = name

@@ -20,10 +20,11 @@ def surveys_of(table: Table, names: list[str]) -> dict[str, Survey] | None:
     for name in names:
         model, job = model_cache.model(name), table_state().jobs.get(name)
         if not (job and job.run.model is model):
-            job = SurveyJob(SurveyRun(model, table.texts))
+            job = SurveyJob(SurveyRun(model, table.texts, searchable=True))
             table_state().cancelled = False
         jobs[name] = job
     memory_quota.reserve("surveys", sum(job.run.size for job in jobs.values()))
+    _reserve_disk([job.run for job in jobs.values()])
     table_state().jobs = jobs
     if not _read_with_progress(list(jobs.values())):
         return None
@@ -36,6 +37,18 @@ def surveys_of(table: Table, names: list[str]) -> dict[str, Survey] | None:
         table_input.skipped_rows(table.skipped + unreadable, table.unit)
         _show_notes(table, jobs)
     return surveys
+
+
+def _reserve_disk(runs: list[SurveyRun]) -> None:
+    """Where there is no room, a new survey goes on without storing its embeddings."""
+    stores = [run.embeddings for run in runs if run.embeddings and run.embeddings.disk_bytes]
+    try:
+        memory_quota.reserve_disk(sum(store.disk_bytes for store in stores))
+    except memory_quota.NoRoom as refusal:
+        earlier = [job.run.embeddings for job in table_state().jobs.values()]
+        for store in set(stores).difference(earlier):
+            store.give_up(str(refusal))
+        memory_quota.reserve_disk(sum(store.disk_bytes for store in stores))
 
 
 def _show_notes(table: Table, jobs: dict[str, SurveyJob]) -> None:
