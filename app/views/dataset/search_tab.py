@@ -36,13 +36,14 @@ def search(surveys: dict[str, Survey]) -> None:
 def _model_menu(names: list[str]) -> str:
     if len(names) == 1:
         return names[0]
-    return st.selectbox(
+    chosen: str = st.selectbox(
         "Checkpoint to search with",
         names,
         label_visibility="collapsed",
         width=200,
         **persistent_widget(f"search_model_{hash(tuple(names))}", names[0]),
     )
+    return chosen
 
 
 def _hop_menu(name: str, survey: Survey) -> int:
