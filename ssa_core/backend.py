@@ -145,6 +145,10 @@ class Backend(ABC):
         """The whole words of what `tokenise` gave. `Tokens` are such words already."""
         return join_into_words(tokens.text, tokens.spans)
 
+    def split_by_token(self, output: TextOutput, direction: Floats) -> Floats:
+        """Each hop's and token's part of Σ M ⊙ direction. A backend that gives M gives this too."""
+        raise self.unsupported("does not give the embedding M")
+
     def ablate(self, output: TextOutput, kept: Floats) -> Floats:
         """The logits for each row of `kept`, which has 0 for a hop that is off and else 1."""
         raise self.unsupported("cannot switch hops off", "Remove words instead.")

@@ -46,6 +46,7 @@ CALLS = {  # with arguments that would do
         },
     ),
     "neighbours": (SURVEY.neighbours, {"row": 0, "hop": 0, "count": 1}),
+    "search": (SURVEY.search, {"query": "good", "hop": 0, "count": 1}),
     "disagreements": (SURVEY.disagreements, {"other": SURVEY}),
 }
 WRONG = [object(), 1j, FRAME, np.zeros((2, 2)), b"ab", [[object()]] * 3]

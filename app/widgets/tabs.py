@@ -14,9 +14,14 @@ class _OpenTab:
     name: str = ""
 
 
+def open_tab(name: str, key: str) -> None:
+    """Switch to a tab, from a widget's callback."""
+    state.session_object(_OpenTab, key).name = name
+
+
 def lazy_tabs(parts: Mapping[str, Callable[[], None]], key: str) -> None:
     def remember() -> None:
-        state.session_object(_OpenTab, key).name = state.widget_value(key)
+        open_tab(state.widget_value(key), key)
 
     name = state.session_object(_OpenTab, key).name
     state.set_widget_value(key, name if name in parts else next(iter(parts)))

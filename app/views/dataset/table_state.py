@@ -47,9 +47,13 @@ class TableState:
     cancelled: bool = False
     question: str | None = None  # the title of the one that was last chosen
     row: int | None = None  # whose hops or neighbours are shown
+    chosen_in: str = ""  # the key of the list in which that row was clicked, if any
     # By list: a hash of its rows, and the place among them at which its open page starts.
     first_rows: dict[str, tuple[int, int]] = field(default_factory=dict)
     values: dict[str, Any] = field(default_factory=dict)  # of the widgets, by `persistent_widget`
+
+    def choose(self, row: int, in_list: str = "") -> None:
+        self.row, self.chosen_in = row, in_list
 
 
 @dataclass
@@ -66,6 +70,7 @@ def set_table(table: Table | None) -> None:
     if table_state().table is not table:
         state.session_object(PageState).table_state = TableState(table)
         memory_quota.reserve("surveys", 0)
+        memory_quota.reserve_disk(0)
 
 
 def persistent_widget(name: str, default: object) -> dict[str, Any]:

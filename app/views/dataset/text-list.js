@@ -53,7 +53,7 @@ export default function ({ parentElement, data, setStateValue }) {
   }
 }
 
-function segmentOf([text, strength]) {
+export function segmentOf([text, strength]) {
   return strength === null ? text : el("mark", { style: `--strength:${strength}` }, text);
 }
 
