@@ -20,12 +20,13 @@ def open_tab(name: str, key: str) -> None:
 
 
 def lazy_tabs(parts: Mapping[str, Callable[[], None]], key: str) -> None:
-    def remember() -> None:
-        open_tab(state.widget_value(key), key)
-
     name = state.session_object(_OpenTab, key).name
-    state.set_widget_value(key, name if name in parts else next(iter(parts)))
-    tabs = st.tabs(list(parts), key=key, on_change=remember)
+    widget_key = state.key_showing(key, name if name in parts else next(iter(parts)))
+
+    def remember() -> None:
+        open_tab(state.widget_value(widget_key), key)
+
+    tabs = st.tabs(list(parts), key=widget_key, on_change=remember)
     for tab, part in zip(tabs, parts.values(), strict=True):
         if tab.open:
             with tab, show_errors():

@@ -6,6 +6,7 @@ import {
   keepingFocus,
   smallPrint,
 } from "../../../ssa_core/render/web/dom.js";
+import { labelName } from "./text-links.js";
 
 const WIDTHS = { prediction: "10.5em", other_prediction: "10.5em", figure: "4em" };
 
@@ -63,8 +64,8 @@ function answerOf(answer) {
   return el(
     "span",
     { class: "verdict" },
-    el("bdi", {}, name),
+    labelName(name),
     el("small", {}, confidence),
-    missed !== null && el("span", { class: "missed" }, "✕ labelled ", el("bdi", {}, missed)),
+    missed !== null && el("span", { class: "missed" }, "✕ labelled ", labelName(missed)),
   );
 }

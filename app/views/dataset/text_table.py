@@ -63,7 +63,7 @@ def choose(
     first = first if known_id == rows_id else 0
     page = table.iloc[first : first + PAGE_ROWS]
     rows = page.index.tolist()
-    chosen: int = current.row if current.row in rows else rows[0]
+    chosen: int = rows[0] if current.row is None or current.row not in rows else current.row
     if marks is None:
         marks, legend = key_word_marks(surveys)
     with st.container():  # for a spinner, which must not move the list
@@ -116,7 +116,7 @@ def _cells(record: dict[Hashable, Any], marks: list[Mark], figure: str) -> dict[
             label = record.get("label")
             is_wrong = pd.notna(label) and label != prediction and not whose
             cells[f"{whose}prediction"] = {
-                "name": truncate(prediction, LABEL_CHARACTERS),
+                "name": truncate(str(prediction), LABEL_CHARACTERS),
                 "confidence": percent(record[f"{whose}confidence"]),
                 "missed": truncate(str(label), LABEL_CHARACTERS) if is_wrong else None,
             }
