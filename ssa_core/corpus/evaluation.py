@@ -15,8 +15,10 @@ from ssa_core.common.arrays import UNLABELLED, Encoded, Indices
 from ssa_core.common.errors import SSAError
 from ssa_core.common.formatting import count
 from ssa_core.common.progress import ProgressBar
+from ssa_core.corpus.confusion_matrix import ConfusedPair, ConfusionMatrix
 from ssa_core.corpus.gold_labels import gold_labels_of, labels_by_target
 from ssa_core.corpus.notes import Batches, NoteCounter
+from ssa_core.corpus.training_table import training_table_note
 from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.model import Model, backend_of
 from ssa_core.network.metrics import NO_PREDICTION, ProgressCallback, compute_metrics
@@ -41,7 +43,8 @@ class Evaluation:
         edge: The share of those in which the worst hop peaks on the first or last token.
         skipped: By row, the reason why it was left out.
         answers: The evaluation of each target that had labels, by name.
-        notes: Warnings that many of the texts would get from `analyze`, each with its count.
+        notes: Warnings: that the model was trained on these texts, with its dev accuracy, and
+            those that many of the texts would get from `analyze`, each with its count.
     """
 
     labels: list[str]
@@ -65,14 +68,41 @@ class Evaluation:
     @property
     def macro_f1(self) -> float:
         """The mean F1 of the labels that are true of some text or predicted for one."""
-        either = self._counts.sum(axis=0) + self._counts.sum(axis=1)
-        return float((2 * self._counts.diagonal()[either > 0] / either[either > 0]).mean())
+        return fmean(each.f1 for each in matrix_of(self).scores if each.f1 is not None)
 
     @property
     def macro_recall(self) -> float:
         """The mean recall of the labels that are true of some text."""
-        true = self._counts.sum(axis=1)
-        return float((self._counts.diagonal()[true > 0] / true[true > 0]).mean())
+        return fmean(each.recall for each in matrix_of(self).scores if each.recall is not None)
+
+    @property
+    def commonest_label(self) -> str:
+        """The label that is true of most of the texts."""
+        return matrix_of(self).commonest().label
+
+    @property
+    def commonest_accuracy(self) -> float:
+        """The accuracy of always giving that label, which a useful model exceeds."""
+        return matrix_of(self).commonest().accuracy
+
+    @property
+    def by_label(self) -> "pd.DataFrame":
+        """A row for each label: its `precision`, `recall`, `f1` and `support`.
+
+        `support` is the number of texts of which the label is true. Precision is NaN for a label
+        that is never predicted, recall for one that is never true, and F1 where both are.
+        """
+        import pandas as pd
+
+        table = pd.DataFrame(matrix_of(self).scores).set_index("label")
+        return table.astype({"precision": float, "recall": float, "f1": float})
+
+    @property
+    def confused_pairs(self) -> "pd.DataFrame":
+        """A row for each kind of error, commonest first: its `label`, `prediction` and `texts`."""
+        import pandas as pd
+
+        return pd.DataFrame(matrix_of(self).confused_pairs(), columns=list(ConfusedPair._fields))
 
     @property
     def confusion(self) -> "pd.DataFrame":
@@ -126,13 +156,19 @@ def evaluate(
     remedy = f"Map each to one of those, as in {example}."
     gold = gold_labels_of(table, targets, dict(zip(theirs, ours, strict=True)), remedy)
     with ProgressBar(progress) as bar:
-        result = evaluate_table(backend, table, gold, bar)
+        result = evaluate_table(model, table, gold, bar)
     warn_of_skipped(sorted(result.skipped.items()))
+    for note in next(iter(result.answers.values())).notes:
+        warnings.warn(note, stacklevel=2)
     return result
 
 
-def evaluate_table(backend: Backend, table: Table, gold: Indices, bar: ProgressBar) -> Evaluation:
-    """Evaluate a backend after its `count_hops`. `skipped` is by the table's line numbers."""
+def evaluate_table(model: Model, table: Table, gold: Indices, bar: ProgressBar) -> Evaluation:
+    """Evaluate a model after its `count_hops`. `skipped` is by the table's line numbers.
+
+    Each of the `answers` has one note if the model was trained on this table, and else none.
+    """
+    backend = backend_of(model)
     skipped, encoded, notes = list(table.skipped), {}, NoteCounter(len(table.texts))
     for index, tokens in readable(table, backend.tokenise, skipped):
         encoded[index] = backend.encode(tokens)
@@ -148,7 +184,12 @@ def evaluate_table(backend: Backend, table: Table, gold: Indices, bar: ProgressB
     batches = notes.add_from(backend.run(texts, failures), rows)
     result = _score(backend, batches, texts, gold[rows], report)
     skipped += [Skipped(table.rows[rows[i]].line, why) for i, why in failures.items()]
-    return replace(result, skipped=dict(sorted(skipped)), notes=notes.summary(table))
+    for target, answer in result.answers.items():
+        if (note := training_table_note(model, table.texts, target)) is None:
+            break
+        answer.notes.append(note)
+    all_notes = [*next(iter(result.answers.values())).notes, *notes.summary(table)]
+    return replace(result, skipped=dict(sorted(skipped)), notes=all_notes)
 
 
 def evaluation_of(backend: Backend, texts: Sequence[Encoded], gold: Indices) -> Evaluation:
@@ -176,9 +217,8 @@ def _score(
     return replace(next(iter(answers.values())), answers=answers)
 
 
-def confusion_counts(found: Evaluation) -> list[list[int]]:
-    """The confusion matrix without pandas, which is slow to import."""
-    return list(found._counts.tolist())
+def matrix_of(found: Evaluation) -> ConfusionMatrix:
+    return ConfusionMatrix(found.labels, found._counts)
 
 
 def scores_of(found: Evaluation, split: str, baselines: Mapping[str, float]) -> list[Score]:

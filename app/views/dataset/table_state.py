@@ -9,6 +9,7 @@ import memory_quota
 import state
 from ssa_core import Survey
 from ssa_core.corpus.survey_run import SurveyRun
+from ssa_core.render.marked_text import Mark
 from ssa_core.tables.table import Table
 from widgets.table_input import ChosenTable
 
@@ -30,6 +31,8 @@ class SurveyJob:
     run: SurveyRun
     scorings: dict[str, Scoring] | None = None  # by target
     survey: Survey | None = None
+    key_word_marks: dict[str, dict[int, list[Mark]]] = field(default_factory=dict)  # by target, row
+    training_table_notes: dict[str, str | None] = field(default_factory=dict)  # by target
     # A new run starts before the one that it overtakes has finished its step.
     step_lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -43,9 +46,14 @@ class TableState:
     jobs: dict[str, SurveyJob] = field(default_factory=dict)  # by model
     cancelled: bool = False
     question: str | None = None  # the title of the one that was last chosen
-    cell: list[str] | None = None  # of a confusion matrix: the model, label and prediction
     row: int | None = None  # whose hops or neighbours are shown
+    chosen_in: str = ""  # the key of the list in which that row was clicked, if any
+    # By list: a hash of its rows, and the place among them at which its open page starts.
+    first_rows: dict[str, tuple[int, int]] = field(default_factory=dict)
     values: dict[str, Any] = field(default_factory=dict)  # of the widgets, by `persistent_widget`
+
+    def choose(self, row: int, in_list: str = "") -> None:
+        self.row, self.chosen_in = row, in_list
 
 
 @dataclass
@@ -62,10 +70,11 @@ def set_table(table: Table | None) -> None:
     if table_state().table is not table:
         state.session_object(PageState).table_state = TableState(table)
         memory_quota.reserve("surveys", 0)
+        memory_quota.reserve_disk(0)
 
 
 def persistent_widget(name: str, default: object) -> dict[str, Any]:
     """The arguments for a widget whose value lasts as long as the table, on other pages too."""
-    current, key = table_state(), f"dataset_{table_state().serial}_{name}"
-    state.set_widget_value(key, current.values.get(name, default))
+    current = table_state()
+    key = state.key_showing(f"dataset_{current.serial}_{name}", current.values.get(name, default))
     return {"key": key, "on_change": lambda: current.values.update({name: state.widget_value(key)})}
