@@ -11,6 +11,7 @@ from ssa_core.common.arrays import UNLABELLED, Floats, Indices
 from ssa_core.common.errors import SSAError, listed, quoted
 from ssa_core.corpus.evaluation import confusion, confusion_table
 from ssa_core.corpus.gold_labels import labels_by_target, require_columns
+from ssa_core.corpus.search import search_table
 from ssa_core.corpus.shared_targets import same_labels, shared_targets
 from ssa_core.corpus.survey_run import SurveyRun
 from ssa_core.models.model import Model, backend_of, require_model
@@ -125,6 +126,28 @@ class Survey:
         nearest = cosines.drop(row, errors="ignore").nlargest(count)
         return nearest.to_frame("cosine").join(self.texts)
 
+    def search(self, query: str | int, hop: int | None = None, count: int = 5) -> pd.DataFrame:
+        """Find the texts nearest in meaning to a query, among all the rows.
+
+        It warns if the query's words are unknown, or if the hop finds nothing of its kind in it.
+
+        Args:
+            query: Any text, or the number of a row, which is then left out.
+            hop: A hop, from 0, to compare by its row of M alone. By default, all of M.
+            count: How many to list.
+
+        Returns:
+            Their rows of `texts` with the `cosine`, nearest first. `matched` lists the words of
+            each that add most to that cosine, and `query_matched` those of the query.
+
+        Example:
+            >>> texts = ["Bland soup, kind waiter.", "Great soup, rude waiter."]
+            >>> survey = ssa_core.survey(ssa_core.load("aspects"), texts)
+            >>> survey.search("Our waiter ignored us.", hop=4, count=1)["text"].tolist()
+            ['Great soup, rude waiter.']
+        """
+        return search_table(self._run, query, hop, count).join(self.texts)
+
     def similar_heads(self, count: int = 5) -> list[HeadPair]:
         """Find the heads of a transformer whose patterns are most alike, over all the texts.
 
@@ -200,7 +223,8 @@ def survey(model: Model, texts: Iterable[str], labels: Labels | None = None) -> 
         >>> ssa_core.survey(ssa_core.load("sentiment"), texts, labels).accuracy
         1.0
     """
-    run = SurveyRun(require_model(model), require_list(texts, "texts", ordered=labels is not None))
+    model, texts = require_model(model), require_list(texts, "texts", ordered=labels is not None)
+    run = SurveyRun(model, texts, searchable=True)
     gold = {}
     if labels is not None:
         targets = backend_of(model).require_targets()

@@ -100,12 +100,15 @@ class CheckpointBackend(Backend):
         return countable_notes(self.card, self._vocabulary, tokens, ids)
 
     def evidence(self, output: TextOutput, towards: int, against: int) -> Floats:
+        assert output.M is not None
+        return self.split_by_token(output, self.network.margin_gradient(output.M, towards, against))
+
+    def split_by_token(self, output: TextOutput, direction: Floats) -> Floats:
         assert output.H is not None and output.M is not None  # noqa: PT018
-        gradient = self.network.margin_gradient(output.M, towards, against)
         if self.card.config.pooling == "max":  # a unit's push goes to the token that supplied it
-            pushes = np.bincount(output.H.argmax(axis=0), (gradient * output.M)[0], len(output.H))
+            pushes = np.bincount(output.H.argmax(axis=0), (direction * output.M)[0], len(output.H))
             return pushes[None].astype(np.float32)
-        return output.A * (gradient @ output.H.T)  # since M = AH
+        return output.A * (direction @ output.H.T)  # since M = AH
 
     def run_with_evidence(
         self, texts: Sequence[Encoded], targets: list[str], failures: dict[int, str] | None = None

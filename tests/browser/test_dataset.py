@@ -76,9 +76,10 @@ def test_two_checkpoints_side_by_side_and_a_disagreement_in_compare(visit):
     page.get_by_role("tab", name="Map").click()
     expect(page.locator(".scatterlayer .point")).to_have_count(2 * 121)
     page.locator(".scatterlayer .point").nth(30).click(force=True)
-    expect(page.get_by_role("spinbutton").first).not_to_have_value("1")
+    expect(page.locator(".query-text small")).to_have_text(re.compile(r"line (?!2$)"))
     page.get_by_role("tab", name="Disagreements").click()
     expect(page.get_by_text("disagree on")).to_be_visible()
+    expect(page.locator(".pane")).to_have_count(2)  # and no longer the Map's one
     text = page.locator(".pane .text").first.inner_text()
     page.get_by_role("button", name="Open in Compare").click()
     wait_for_address(page, "text", text)
@@ -207,7 +208,7 @@ def test_a_chosen_column_is_scored_and_only_under_its_own_question(visit):
     answer(page, "food")
     expect(page.get_by_text("It has no answer to this question.")).to_be_visible()
     expect(page.get_by_text("right, of")).to_have_text(["aspects: 100.0% right, of 2 texts"])
-    expect(page.get_by_role("tab")).to_have_text(["Texts", "Hops", "Map"])
+    expect(page.get_by_role("tab")).to_have_text(["Texts", "Search", "Hops", "Map"])
     page.get_by_role("tab", name="Map").click()
     expect(page.locator(".scatterlayer .point")).to_have_count(2 * 4)
 

@@ -10,7 +10,8 @@ from ssa_core.corpus.predictions import survey_rows
 from ssa_core.tables import with_predictions
 from ssa_core.tables.in_memory import sheet_from_lines
 from ssa_core.tables.labels import label_key
-from views.dataset import errors_tab, hops_tab, map_tab, survey_runner, texts_tab
+from views.dataset import errors_tab, hops_tab, map_tab, search_tab, survey_runner, texts_tab
+from views.dataset.find_similar import SEARCH_TAB, TABS_KEY
 from views.dataset.questions import for_chosen_question
 from views.dataset.summary import summary
 from views.dataset.table_state import PageState, set_table, table_state
@@ -123,19 +124,20 @@ def _downloads(chosen: ChosenTable, surveys: dict[str, Survey]) -> None:
 
 def _tabs(surveys: dict[str, Survey]) -> None:
     """Offer only the tabs that the models can fill."""
+    jobs = table_state().jobs
+    with_embeddings = {name: each for name, each in surveys.items() if jobs[name].run.embeddings}
     tabs = {"Texts": partial(texts_tab.texts, surveys)}
     if any(survey.confusion is not None for survey in surveys.values()):
         tabs["Errors"] = partial(errors_tab.errors, surveys)
+    if with_embeddings:
+        tabs[SEARCH_TAB] = partial(search_tab.search, with_embeddings)
     tabs["Hops"] = partial(hops_tab.profiles, surveys)
-    jobs = table_state().jobs
     if with_heads := {
         name: each for name, each in surveys.items() if jobs[name].run.head_similarity is not None
     }:
         tabs["Alike heads"] = partial(hops_tab.alike_heads, with_heads)
-    if with_embeddings := {
-        name: each for name, each in surveys.items() if jobs[name].run.M is not None
-    }:
+    if with_embeddings:
         tabs["Map"] = partial(map_tab.embedding_map, with_embeddings)
     if sum(survey.target is not None for survey in surveys.values()) == 2:
         tabs["Disagreements"] = partial(texts_tab.disagreements, surveys)
-    lazy_tabs(tabs, "tab")
+    lazy_tabs(tabs, TABS_KEY)

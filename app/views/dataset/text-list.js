@@ -6,6 +6,7 @@ import {
   keepingFocus,
   smallPrint,
 } from "../../../ssa_core/render/web/dom.js";
+import { labelName } from "./text-links.js";
 
 const WIDTHS = { prediction: "10.5em", other_prediction: "10.5em", figure: "4em" };
 
@@ -53,7 +54,7 @@ export default function ({ parentElement, data, setStateValue }) {
   }
 }
 
-function segmentOf([text, strength]) {
+export function segmentOf([text, strength]) {
   return strength === null ? text : el("mark", { style: `--strength:${strength}` }, text);
 }
 
@@ -63,8 +64,8 @@ function answerOf(answer) {
   return el(
     "span",
     { class: "verdict" },
-    el("bdi", {}, name),
+    labelName(name),
     el("small", {}, confidence),
-    missed !== null && el("span", { class: "missed" }, "✕ labelled ", el("bdi", {}, missed)),
+    missed !== null && el("span", { class: "missed" }, "✕ labelled ", labelName(missed)),
   );
 }

@@ -15,6 +15,7 @@ from ssa_core.attention import Attention
 from ssa_core.common.formatting import count, format_number, percent, truncate
 from ssa_core.render.marked_text import Mark, MarksOf, marked_segments
 from ssa_core.render.scene import build_scene
+from views.dataset.find_similar import find_similar_button
 from views.dataset.key_word_marks import key_word_marks
 from views.dataset.table_state import table_state
 from widgets.component import component
@@ -62,7 +63,7 @@ def choose(
     first = first if known_id == rows_id else 0
     page = table.iloc[first : first + PAGE_ROWS]
     rows = page.index.tolist()
-    chosen: int = current.row if current.row in rows else rows[0]
+    chosen: int = rows[0] if current.row is None or current.row not in rows else current.row
     if marks is None:
         marks, legend = key_word_marks(surveys)
     with st.container():  # for a spinner, which must not move the list
@@ -75,7 +76,7 @@ def choose(
     widget_key = f"{key}_{current.serial}"
 
     def on_click() -> None:
-        current.row = int(state.widget_value(widget_key)["clicked"]["row"])
+        current.choose(int(state.widget_value(widget_key)["clicked"]["row"]), key)
 
     def on_turn() -> None:
         turned = state.widget_value(widget_key)["turned"]
@@ -115,7 +116,7 @@ def _cells(record: dict[Hashable, Any], marks: list[Mark], figure: str) -> dict[
             label = record.get("label")
             is_wrong = pd.notna(label) and label != prediction and not whose
             cells[f"{whose}prediction"] = {
-                "name": truncate(prediction, LABEL_CHARACTERS),
+                "name": truncate(str(prediction), LABEL_CHARACTERS),
                 "confidence": percent(record[f"{whose}confidence"]),
                 "missed": truncate(str(label), LABEL_CHARACTERS) if is_wrong else None,
             }
@@ -134,6 +135,7 @@ def _show_hops(row: int, surveys: dict[str, Survey]) -> None:
     sides = [_attention(name, text, surveys[name].target) for name in names]
     with st.container(horizontal=True, gap="small"):
         open_button("Open in Compare" if names[1:] else "Open in Explore", text, *names)
+        find_similar_button(row)
     has_more_answers = len(sides) > 1 or len(sides[0].answers) > 1  # than the list shows
     parts = ["text", "rows", "stats"] if has_more_answers else ["text", "rows"]
     hop_view(build_scene(sides), classes="bare aside", view="hops", parts=parts)
