@@ -6,6 +6,7 @@ import ssa_core
 from benchmarks.measurements import Measurement, at_most, duration, interleaved_medians, timed
 from checkpoints.corpora import Corpus
 from ssa_core.corpus.prediction_run import PredictionRun
+from ssa_core.models.chunks import LARGE_CHUNK_CHARACTERS
 
 
 def rows() -> Iterator[Measurement]:
@@ -15,7 +16,7 @@ def rows() -> Iterator[Measurement]:
     def with_key_words() -> None:
         run = PredictionRun(model, tweets, key_words=3)
         while not run.finished:
-            run.step()
+            run.step(LARGE_CHUNK_CHARACTERS)  # as `ssa predict --keywords` does
 
     ours, alone = interleaved_medians(with_key_words, lambda: model.predict(tweets))
     work = "Predictions with three key words for 30,000 tweets, against `predict`"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ssa_core.backend import Backend, TokenisedText
 from ssa_core.common.arguments import require_int, require_list
 from ssa_core.common.errors import SSAError, Unsupported
-from ssa_core.models.chunks import tokenised_chunks
+from ssa_core.models.chunks import LARGE_CHUNK_CHARACTERS, tokenised_chunks
 from ssa_core.models.model import Model, backend_of, target_of
 from ssa_core.text.whole_words import JoinedWords, is_punctuation
 
@@ -39,7 +39,7 @@ def key_words(
     backend.require_evidence(texts)
     target = target_of(model, target)
     found: list[list[KeyWord]] = [[] for _ in texts]
-    for chunk in tokenised_chunks(backend, texts, problems={}):
+    for chunk in tokenised_chunks(backend, texts, problems={}, characters=LARGE_CHUNK_CHARACTERS):
         for batch, output in backend.run_with_evidence(chunk.encoded, [target], failures={}):
             for i, evidence in zip(batch.tolist(), output.evidence[target].tolist(), strict=True):
                 found[chunk.rows[i]] = strongest_words(backend, chunk.tokens[i], evidence, count)

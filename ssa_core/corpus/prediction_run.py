@@ -6,7 +6,7 @@ from ssa_core.backend import BatchOutput, TokenisedText
 from ssa_core.common.arrays import Floats, Indices
 from ssa_core.corpus.key_words import strongest_words
 from ssa_core.corpus.notes import NoteCounter
-from ssa_core.models.chunks import Chunk, tokenised_chunks
+from ssa_core.models.chunks import CHUNK_CHARACTERS, Chunk, tokenised_chunks
 from ssa_core.models.model import Model, backend_of
 from ssa_core.network.metrics import NO_PREDICTION
 from ssa_core.network.threads import single_threaded
@@ -51,12 +51,12 @@ class PredictionRun:
     def progress(self) -> float:
         return self._texts_done / len(self._texts)
 
-    def step(self) -> None:
+    def step(self, characters: int = CHUNK_CHARACTERS) -> None:
         """Read the next chunk of texts. After an error, the same chunk comes next."""
         first = self._texts_done
         problems: dict[int, str] = {}
         rest = (self._texts[row] for row in range(first, len(self._texts)))
-        chunk = next(tokenised_chunks(self._backend, rest, problems), None)
+        chunk = next(tokenised_chunks(self._backend, rest, problems, characters), None)
         if chunk:
             problems |= self._read(chunk, first + np.array(chunk.rows))
         self.problems |= {first + row: reason for row, reason in problems.items()}

@@ -8,6 +8,7 @@ import pandas as pd
 from ssa_core.common.progress import ProgressBar
 from ssa_core.corpus.prediction_run import Answers, PredictionRun
 from ssa_core.corpus.survey import Survey
+from ssa_core.models.chunks import CHUNK_CHARACTERS, LARGE_CHUNK_CHARACTERS
 from ssa_core.models.model import Model
 from ssa_core.tables.table import Sheet, Table
 from ssa_core.tables.with_predictions import TableWithPredictions
@@ -50,7 +51,7 @@ def prediction_rows(
     """Every row of the sheet with its prediction and confidence, or its problem; and the notes."""
     run = PredictionRun(model, table.texts, key_words, probabilities)
     while not run.finished:
-        run.step()
+        run.step(LARGE_CHUNK_CHARACTERS if key_words else CHUNK_CHARACTERS)
         bar.update(run.progress, "Reading the texts")
     columns: list[Column] = []
     for i, (target, answers) in enumerate(run.answers.items()):

@@ -125,7 +125,8 @@ class CheckpointBackend(Backend):
         """Every checkpoint has evidence."""
 
     def words(self, tokens: Tokens) -> Tokens:
-        return tokens
+        """A copy, since spans that stayed cached for many texts would slow garbage collection."""
+        return replace(tokens)
 
     def ablate(self, output: TextOutput, kept: Floats) -> Floats:
         assert output.M is not None

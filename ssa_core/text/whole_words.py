@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -46,9 +47,14 @@ def join_into_words(text: str, token_spans: Sequence[Span]) -> JoinedWords:
     return JoinedWords([normalise(text[start:end]) for start, end in spans], spans, tokens)
 
 
+@lru_cache(maxsize=1_000)
+def _is_mark(word: str) -> bool:
+    return is_stop_word(word.lower(), language="")
+
+
 def is_punctuation(word: str) -> bool:
     """Tell whether a token has no letter or digit, and is no emoji."""
-    return not word.isalnum() and is_stop_word(word.lower(), language="")
+    return not word.isalnum() and _is_mark(word)
 
 
 def find_tokens(text: str, tokens: Sequence[str]) -> list[Span]:
