@@ -88,8 +88,11 @@ def format_kept_epoch(card: Card) -> str:
 def describe_kept_epoch(card: Card) -> str:
     """Say which epoch a run has kept, and why."""
     reason = "the last, so that only λ differs" if card.keeps_last_epoch else "the best on dev"
-    if recalls := [point.macro_recall for point in card.history if point.macro_recall is not None]:
-        reason += f", where the labels' mean recall was {max(recalls):.1%}"
+    if card.shared_epoch:
+        reason = "the best on dev with the penalty, for both of the pair"
+    recalls = [point.macro_recall for point in card.history if point.macro_recall is not None]
+    if recalls and card.kept_epoch:
+        reason += f". The labels' mean recall was then {recalls[card.kept_epoch - 1]:.1%}"
     return f"Kept epoch {format_kept_epoch(card)}: {reason}."
 
 

@@ -98,6 +98,7 @@ class Card:
     positional_hops: list[int] = field(default_factory=list)  # in the profile's corpus
     idle_thresholds: list[float | None] = field(default_factory=list)  # of each hop's top score
     keeps_last_epoch: bool = False  # or else the best on dev
+    shared_epoch: int | None = None  # of a balanced pair: the best of its first checkpoint
     table_fingerprints: list[str] = field(default_factory=list)  # see corpus/training_table.py
 
     @property
@@ -108,7 +109,8 @@ class Card:
             return None
         if self.keeps_last_epoch:
             return len(scores)
-        return len(scores) - scores[::-1].index(max(scores))  # the later of a tie
+        best = len(scores) - scores[::-1].index(max(scores))  # the later of a tie
+        return self.shared_epoch or best
 
     @property
     def all_targets(self) -> list[Target]:

@@ -75,7 +75,8 @@ def fit(
 
     The cards share their sizes, seed and epochs. They start from the same weights, and train an
     epoch each in turn. Each keeps its best epoch on dev or, if it has `keeps_last_epoch`, the last
-    that all have finished. `on_start` is called before the first step.
+    that all have finished. With balance, all keep the first one's best. `on_start` is called
+    before the first step.
     """
     first, torch_device = cards[0], devices.choose(device)
     epochs = first.settings.epochs
@@ -92,12 +93,14 @@ def fit(
             )
             for card in cards
         ]
+        for follower in runs[1:] if first.settings.balance else []:
+            follower.leader = runs[0]
         if state_store:
             state_store.restore(runs)
 
         def export(card: Card, run: TrainingRun, kept: _KeptEpoch | None = None) -> Checkpoint:
             return Checkpoint(
-                card=replace(card, history=list((kept or run).history)),
+                card=kept.card if kept else replace(card, history=list(run.history)),
                 vocabulary=data.vocabulary,
                 network=_export_network(run, unused_vectors, len(card.all_targets), kept),
             )
@@ -110,7 +113,7 @@ def fit(
             report(Progress(index, point, reached / epochs, copy_checkpoints))
 
         on_start(copy_checkpoints)
-        kept = list(map(_kept_epoch, cards, runs))
+        kept = _kept_epochs(cards, runs)
         for epoch in range(runs[0].epochs_done, epochs):
             try:
                 for index, run in enumerate(runs):
@@ -118,7 +121,7 @@ def fit(
             except NonFiniteLoss:
                 checkpoints = list(map(export, cards, runs, kept)) if epoch else []
                 raise TrainingDiverged(epoch + 1, first, checkpoints) from None
-            kept = list(map(_kept_epoch, cards, runs))
+            kept = _kept_epochs(cards, runs)
             if state_store and epoch + 1 < epochs:
                 state_store.save(runs)
         return list(map(export, cards, runs, kept))
@@ -128,12 +131,19 @@ class _KeptEpoch(NamedTuple):
     """What a run's checkpoint would hold if training ended after this epoch."""
 
     weights: dict[str, Tensor]
-    history: list[HistoryPoint]
+    card: Card
 
 
-def _kept_epoch(card: Card, run: TrainingRun) -> _KeptEpoch:
-    weights = run.copy_weights() if card.keeps_last_epoch else run.best
-    return _KeptEpoch(weights, list(run.history))
+def _kept_epochs(cards: Sequence[Card], runs: list[TrainingRun]) -> list[_KeptEpoch]:
+    cards = [
+        replace(card, history=list(run.history)) for card, run in zip(cards, runs, strict=True)
+    ]
+    if runs[-1].leader:
+        cards = [replace(card, shared_epoch=cards[0].kept_epoch) for card in cards]
+    return [
+        _KeptEpoch(run.copy_weights() if card.keeps_last_epoch else run.best, card)
+        for card, run in zip(cards, runs, strict=True)
+    ]
 
 
 def _initial_network(card: Card, data: TrainingData) -> tuple[Network, Tensor]:

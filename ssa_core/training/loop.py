@@ -48,6 +48,7 @@ class TrainingRun:
     side_targets: int = 0  # how many of the last targets serve training only
     history: list[HistoryPoint] = field(default_factory=list)
     best: dict[str, Tensor] = field(default_factory=dict)  # the weights of the best epoch
+    leader: "TrainingRun | None" = None  # which trains each epoch first, and decides the best
 
     def __post_init__(self) -> None:
         other_weights = dict(self.network.named_parameters())
@@ -176,7 +177,8 @@ class TrainingRun:
         accuracy = float((correct.sum(axis=0)[scored] / labelled.sum(axis=0)[scored]).mean())
         recall = macro_recall(dev.labels, predictions) if self.settings.balance else None
         point = replace(point, accuracy=accuracy, overlap=metrics.overlap, macro_recall=recall)
-        if all((point.dev_score or 0) >= (earlier.dev_score or 0) for earlier in self.history):
+        *earlier, latest = self.leader.history if self.leader else [*self.history, point]
+        if all((latest.dev_score or 0) >= (each.dev_score or 0) for each in earlier):
             self.best = self.copy_weights()
         return point
 

@@ -102,8 +102,8 @@ class CheckedOptions:
 
     @property
     def keeps_last_epoch(self) -> bool:
-        """Never with balance, whose effect fades once the rare texts are known by heart."""
-        return (self.pair or self.in_penalty_sweep) and not self.values["balance"]
+        """A balanced pair shares a best epoch, since balance has faded by the last."""
+        return self.in_penalty_sweep or (self.pair and not self.values["balance"])
 
     def settings(self, rows: int, tokens: int = 1) -> Settings:
         """Choose the settings for a table of this size.

@@ -147,7 +147,7 @@ def sweep(
     """Train a model for each combination of the options that are given as lists.
 
     With several values of `penalty`, every run keeps its last epoch, so that two can differ in λ
-    alone. Otherwise, or with `balance`, each keeps its best on dev, as `train` does.
+    alone. Otherwise each keeps its best on dev, and is the model that `train` would give.
 
     Args:
         texts: A list, Series or array of at least 20 different strings.

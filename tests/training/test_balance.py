@@ -60,9 +60,9 @@ def test_a_pair_keeps_the_epoch_that_finds_the_rare_label_though_it_is_stopped_a
     )
 
     def rigged(run, point, dev):
-        """Epoch 1 finds the complaints, at a cost in accuracy. The others always say "fine"."""
+        """One epoch finds the complaints, at a cost in accuracy. The others always say "fine"."""
         predictions = np.ones_like(dev.labels)
-        predictions[:10] = point.epoch > 1
+        predictions[:10] = point.epoch != (1 if run.settings.penalty else 2)
         monkeypatch.setattr(
             loop,
             "compute_metrics",
@@ -92,7 +92,7 @@ def test_a_pair_keeps_the_epoch_that_finds_the_rare_label_though_it_is_stopped_a
     assert not train("stopped", "--resume", "--balance").failed
     path = tmp_path / "stopped.safetensors"
     assert path.read_bytes() == (tmp_path / "whole.safetensors").read_bytes()
-    first_epoch = safetensors.torch.load(stopped)["0/now/head.out.bias"]
-    torch.testing.assert_close(
-        checkpoint.read(path).network.head.out.bias, first_epoch.half().float()
-    )
+    for run, name in enumerate(["stopped", "stopped-off"]):
+        first_epoch = safetensors.torch.load(stopped)[f"{run}/now/head.out.bias"]
+        kept = checkpoint.read(tmp_path / f"{name}.safetensors").network.head.out.bias
+        torch.testing.assert_close(kept, first_epoch.half().float())

@@ -103,9 +103,7 @@ def _show_outcome(run: BackgroundRun) -> None:
         cards = [checkpoint.read_card(registry.path_of(name)) for name in run.names]
         by_target = zip(*(card.scores for card in cards), strict=False)
         lines = [_describe_accuracy(run.names, scores) for scores in by_target]
-        kept = dict(zip(run.names, map(describe_kept_epoch, cards), strict=True))
-        distinct = set(kept.values())  # each of a balanced pair keeps its own best epoch
-        lines += distinct if len(distinct) == 1 else [f"{name}: {kept[name]}" for name in kept]
+        lines.append(describe_kept_epoch(cards[0]))
         message.success("Done. " + "  \n".join(map(literal, lines)))
         with buttons:
             label = "Compare the pair" if len(run.names) == 2 else "Explore it"
