@@ -5,7 +5,7 @@ from importlib import import_module
 
 from benchmarks.measurements import HEADER
 
-PARTS = ("pages", "site", "tables", "library", "search", "peers", "transformer", "limits")
+PARTS = ("pages", "site", "tables", "library", "words", "search", "peers", "transformer", "limits")
 
 print(HEADER)
 for part in sys.argv[1:] or PARTS:

@@ -11,6 +11,7 @@ from ssa_core.common.arrays import UNLABELLED, Floats, Indices
 from ssa_core.common.errors import SSAError, listed, quoted
 from ssa_core.corpus.evaluation import confusion, confusion_table
 from ssa_core.corpus.gold_labels import labels_by_target, require_columns
+from ssa_core.corpus.label_words import LabelWordsRun
 from ssa_core.corpus.search import search_table
 from ssa_core.corpus.shared_targets import same_labels, shared_targets
 from ssa_core.corpus.survey_run import SurveyRun
@@ -104,6 +105,27 @@ class Survey:
         axes, lengths, _ = randomized_svd(M - M.mean(axis=0), 2, random_state=0)
         places = np.pad(axes * lengths, ((0, 0), (0, 2 - len(lengths))))
         return pd.DataFrame(places, rows, ["x", "y"]).join(self.texts)
+
+    def keywords(self, count: int = 10) -> pd.DataFrame:
+        """Find the words that go with each label: the given one, or else the predicted one.
+
+        Args:
+            count: The most words to list for each label.
+
+        Returns:
+            A row for each `label` and `word`, by falling `association` within a label. `texts`
+            counts the label's texts with the word, and `other_texts` the rest that have it.
+            `flips` is the share of other labels' texts that get this label once the word is added,
+            less the share without it. `evidence` is its mean evidence where its label is predicted,
+            or NaN. `hop`, from 0, is the one that reads it, if any. `possible_leak` marks a word
+            that looks like a tag on its label's rows, and `examples` has a few of those rows.
+
+        Example:
+            >>> texts = ["A lovely stay.", "Lovely staff.", "A rude waiter.", "So rude."]
+            >>> ssa_core.survey(ssa_core.load("sentiment"), texts).keywords()["word"].tolist()
+            ['rude', 'lovely']
+        """
+        return LabelWordsRun(self._run.model, self.texts, self.target, count).table()
 
     def neighbours(self, row: int, hop: int | None = None, count: int = 5) -> pd.DataFrame:
         """Find the texts nearest to one of them, among the sample that `map` has.

@@ -70,16 +70,16 @@ def detokenise(tokens: Sequence[str]) -> str:
 
 def find_gaps(text: str, tokens: Sequence[str]) -> list[str] | None:
     """Return the text before each token and after the last, in any case; None if one is absent."""
-    gaps, end, lower = [], 0, _lower(text)
+    gaps, end, lower = [], 0, lower_case(text)
     for token in tokens:
-        if (start := lower.find(_lower(token), end)) < 0:
+        if (start := lower.find(lower_case(token), end)) < 0:
             return None
         gaps.append(text[end:start])
         end = start + len(token)
     return [*gaps, text[end:]]
 
 
-def _lower(text: str) -> str:
+def lower_case(text: str) -> str:
     """Convert to lower case, keeping every character at its position."""
     return "".join(character.lower()[0] for character in text)
 

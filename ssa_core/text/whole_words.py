@@ -10,7 +10,7 @@ import regex
 from ssa_core.text.emoji import EMOTICON
 from ssa_core.text.normalise import normalise
 from ssa_core.text.stop_words import is_stop_word
-from ssa_core.text.subwords import _lower, decode_subwords
+from ssa_core.text.subwords import decode_subwords, lower_case
 from ssa_core.text.tokens import STANDALONE
 
 Span = tuple[int, int]
@@ -63,9 +63,9 @@ def find_tokens(text: str, tokens: Sequence[str]) -> list[Span]:
     One that the text lacks, such as <unk>, gets an empty span.
     """
     spans: list[Span] = []
-    end, lower = 0, _lower(text)
+    end, lower = 0, lower_case(text)
     for subword in decode_subwords(tokens):
-        wanted = _lower(subword.text.strip().removesuffix("@@") or tokens[len(spans)])
+        wanted = lower_case(subword.text.strip().removesuffix("@@") or tokens[len(spans)])
         start = lower.find(wanted, end)
         start, end = (end, end) if start < 0 else (start, start + len(wanted))
         spans += [(start, end)] * subword.tokens

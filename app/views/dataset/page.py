@@ -6,26 +6,27 @@ import streamlit as st
 
 import state
 from ssa_core import SSAError, Survey
-from ssa_core.corpus.predictions import survey_rows
-from ssa_core.tables import with_predictions
 from ssa_core.tables.in_memory import sheet_from_lines
 from ssa_core.tables.labels import label_key
-from views.dataset import errors_tab, hops_tab, map_tab, search_tab, survey_runner, texts_tab
+from views.dataset import (
+    errors_tab,
+    hops_tab,
+    map_tab,
+    search_tab,
+    survey_runner,
+    texts_tab,
+    words_tab,
+)
+from views.dataset.downloads import downloads
 from views.dataset.find_similar import SEARCH_TAB, TABS_KEY
 from views.dataset.questions import for_chosen_question
 from views.dataset.summary import summary
 from views.dataset.table_state import PageState, set_table, table_state
 from widgets import model_cache, picker, table_input, transformers_list
-from widgets.messages import literal
 from widgets.model_menu import model_menu
 from widgets.table_input import ChosenTable
 from widgets.tabs import lazy_tabs
 from widgets.uploads import uploader
-
-CSV_NOTE = (
-    "CSV puts a ' before a cell that a spreadsheet would run as a formula, such as @user or =1+1. "
-    "The formats below keep every text exactly."
-)
 
 
 def dataset() -> None:
@@ -43,7 +44,7 @@ def dataset() -> None:
             label_visibility="collapsed",
             persist_state="session",
         )
-        downloads = st.container(horizontal=True, horizontal_alignment="right")
+        corner = st.container(horizontal=True, horizontal_alignment="right")
     names = list(dict.fromkeys(filter(None, [state.visitor().model, second])))
     several = [model.targets for model in map(model_cache.model, names) if len(model.targets) > 1]
     targets = list({label_key(target): target for each in several for target in each}.values())
@@ -54,8 +55,7 @@ def dataset() -> None:
         raise
     set_table(chosen.table if chosen else None)
     if chosen and (surveys := survey_runner.surveys_of(chosen.table, names)):
-        with downloads:
-            _downloads(chosen, surveys)
+        downloads(corner, chosen, surveys)
         answers = for_chosen_question(surveys)
         summary(answers)
         _tabs(answers)
@@ -96,32 +96,6 @@ def _table(source: str, targets: list[str]) -> ChosenTable | None:
     return chosen
 
 
-def _downloads(chosen: ChosenTable, surveys: dict[str, Survey]) -> None:
-    def content(suffix: str) -> bytes:
-        return survey_rows(*chosen, surveys).as_file(suffix).content
-
-    fits = with_predictions.fits_xlsx(chosen.sheet)
-    with st.popover("Download results", type="tertiary"):
-        st.caption("Every row of your table, in its order, with the results beside it.", width=240)
-        st.download_button("CSV", lambda: content(".csv"), "results.csv", on_click="ignore")
-        st.caption(literal(CSV_NOTE), width=240)
-        st.download_button(
-            "xlsx",
-            lambda: content(".xlsx"),
-            "results.xlsx",
-            on_click="ignore",
-            disabled=not fits,
-            help=None if fits else "A text is longer than a cell of xlsx can hold. Choose another.",
-        )
-        st.download_button(
-            "JSON Lines",
-            lambda: content(".jsonl"),
-            "results.jsonl",
-            on_click="ignore",
-            help="JSON has no NaN or infinity: the first becomes null, and the second a text.",
-        )
-
-
 def _tabs(surveys: dict[str, Survey]) -> None:
     """Offer only the tabs that the models can fill."""
     jobs = table_state().jobs
@@ -129,6 +103,8 @@ def _tabs(surveys: dict[str, Survey]) -> None:
     tabs = {"Texts": partial(texts_tab.texts, surveys)}
     if any(survey.confusion is not None for survey in surveys.values()):
         tabs["Errors"] = partial(errors_tab.errors, surveys)
+    if any(survey.target is not None for survey in surveys.values()):
+        tabs["Words"] = partial(words_tab.words, surveys)
     if with_embeddings:
         tabs[SEARCH_TAB] = partial(search_tab.search, with_embeddings)
     tabs["Hops"] = partial(hops_tab.profiles, surveys)

@@ -69,7 +69,8 @@ def table_state() -> TableState:
 def set_table(table: Table | None) -> None:
     if table_state().table is not table:
         state.session_object(PageState).table_state = TableState(table)
-        memory_quota.reserve("surveys", 0)
+        for kept in ("surveys", "words", "download"):
+            memory_quota.reserve(kept, 0)
         memory_quota.reserve_disk(0)
 
 
