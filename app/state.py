@@ -193,10 +193,6 @@ def widget_value(key: str) -> Any:
     return st.session_state.get(key)
 
 
-def set_widget_value(key: str, value: object) -> None:
-    st.session_state[key] = value
-
-
 def key_showing(name: str, value: object) -> str:
     """The key with which to draw a widget, so that it shows `value`.
 

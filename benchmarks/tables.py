@@ -51,13 +51,13 @@ def _in_the_app(browser: Browser, server: driver.Server, folder: Path) -> Iterat
     small, large = (write_table(folder / f"{n}.csv", SENTENCES, n) for n in (10_000, 200_000))
     with visit(browser, f"{server.url}/dataset") as page:
         start = _upload(page, small)
-        page.get_by_text("of 10,000 texts. Click").wait_for(timeout=120_000)
+        page.get_by_text("1 to 50 of 10,000 texts").wait_for(timeout=120_000)
         yield under("10,000 sentences, upload to table", time.perf_counter() - start, "s", 15)
     with visit(browser, server.url) as typist, visit(browser, f"{server.url}/dataset") as page:
         start, peak = _upload(page, large), 0.0
         page.get_by_role("button", name="Cancel", exact=True).wait_for(timeout=120_000)
         yield _typing("Keystroke while those 200,000 are read", typist)
-        while not page.get_by_text("of 200,000 texts. Click").count():
+        while not page.get_by_text("1 to 50 of 200,000 texts").count():
             peak = max(peak, gigabytes(server.pid))
             page.wait_for_timeout(200)
         yield Measurement(

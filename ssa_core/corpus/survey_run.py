@@ -45,6 +45,10 @@ class SurveyRun:
         return self.texts_done == len(self.texts)
 
     @property
+    def progress(self) -> float:
+        return self.texts_done / len(self.texts)
+
+    @property
     def size(self) -> int:
         """Roughly the bytes that it and its survey take, without the texts."""
         by_text = 100 * self.predictions.shape[1] + 30 * self.hops

@@ -11,7 +11,7 @@ import ssa_core
 from ssa_core.store import checkpoint
 from ssa_core.store.card import Target
 from tests.browser.helpers import alert, box, select, upload, wait_for_address
-from tests.helpers import two_targets
+from tests.helpers import ROOT, two_targets
 from tests.tables.helpers import workbook
 
 ROWS = [
@@ -35,6 +35,15 @@ def downloaded(page, kind):
     return download.value.path()
 
 
+def open_confusion_matrix(page):
+    page.get_by_role("tab", name="Errors").click()
+    page.get_by_role("radio", name="Confusion matrix").click()
+
+
+def listed(page, text):
+    return page.locator("button.listed").filter(has_text=text)
+
+
 def test_from_an_upload_through_the_confusion_matrix_to_a_wrong_texts_hops(visit):
     page = visit("dataset", model="sentiment")
     expect(page.get_by_text("right, of 120 texts")).to_be_visible()
@@ -44,7 +53,8 @@ def test_from_an_upload_through_the_confusion_matrix_to_a_wrong_texts_hops(visit
     select(page, "0 means", "negative")
     expect(page.get_by_text("right, of 1 text")).to_be_visible()
     select(page, "1 means", "positive")
-    expect(page.get_by_text("75.0%")).to_be_visible()
+    expect(page.get_by_text("75.0% right, of 4 texts")).to_be_visible()
+    open_confusion_matrix(page)
     page.get_by_role("button", name="positive, predicted negative: 1").click()
     expect(page.locator(".text")).to_have_text("A filthy room")
 
@@ -59,11 +69,27 @@ def test_pasted_lines_can_be_searched_and_chosen(visit):
     box(page).fill("Cold soup\nWarm bread\nSour (wine)")
     page.get_by_role("button", name="Read them").click()
     expect(page.locator(".text")).to_have_text("Cold soup")
-    page.get_by_test_id("stDataFrame").click(position={"x": 60, "y": 88})
+    listed(page, "Warm bread").click()
     expect(page.locator(".text")).to_have_text("Warm bread")
-    page.get_by_role("textbox", name="Search").fill("(WINE")
+    page.get_by_role("textbox", name="Containing").fill("(WINE")
     page.keyboard.press("Enter")
     expect(page.locator(".text")).to_have_text("Sour (wine)")
+
+
+def test_each_listed_text_has_its_own_key_words_shaded_fifty_to_a_page(visit, sentiment):
+    texts = pd.read_csv(ROOT / "app/sample-reviews.csv")["text"]
+    page = visit("dataset", model="sentiment")
+    expect(page.locator(".listed .words")).to_have_text(texts[:50].tolist())
+    page.get_by_role("button", name="Next").click()
+    expect(page.locator(".listed .words")).to_have_text(texts[50:100].tolist())
+    result = sentiment.analyze(texts[53])
+    words = pd.Series(result.token_evidence, result.tokens).drop([".", ","], errors="ignore")
+    marks = listed(page, texts[53]).locator("mark")
+    assert set(marks.all_inner_texts()) == set(words[words > 0].nlargest(3).index)
+    expect(page.locator(".head")).not_to_contain_text("Overlap")
+    select(page, "Order", "Most overlap first")
+    expect(page.locator(".head")).to_contain_text("Overlap")
+    expect(page.locator(".extent")).to_have_text("1 to 50 of 120 texts")
 
 
 def test_two_checkpoints_side_by_side_and_a_disagreement_in_compare(visit):
@@ -92,7 +118,7 @@ def test_cancelling_and_going_on_at_once_counts_no_row_twice(visit):
     upload_rows(page, [f"{text},negative,a"] * 5_000)
     for _ in range(2):
         page.get_by_role("button", name="Cancel", exact=True).click()
-        expect(alert(page)).to_contain_text("of 5,000 texts")
+        expect(alert(page)).to_contain_text("5,000 texts with sentiment-off: cancelled at")
         page.get_by_role("button", name="Go on").click()
     page.get_by_role("tab", name="Hops").click(timeout=120_000)
     once = ssa_core.survey(ssa_core.load("sentiment-off"), [text] * 50).hops["flag"].tolist()
@@ -115,8 +141,6 @@ def test_the_download_pastes_beside_the_chosen_sheet_with_its_types(visit):
     expect(alert(page)).to_contain_text('Only the sheet "Sheet2"')
     select(page, "Sheet", "Sheet1")
     expect(page.get_by_text("right, of 2 texts")).to_be_visible()
-    page.get_by_test_id("stDataFrame").last.hover()
-    expect(page.get_by_role("button", name="Download as CSV")).to_have_count(0)
     with downloaded(page, "xlsx").open("rb") as file:
         written = [(*row, *[None] * 7) for row in openpyxl.load_workbook(file).active.values]
     assert [row[:6] for row in written] == rows
@@ -138,6 +162,8 @@ def test_labels_from_0_are_matched_to_stars_and_nothing_carries_over_to_the_next
     texts = ["Disgusting food and rude service. Never again.", "So-so", "Okay", "Good", "Perfect!"]
     page = visit("dataset", model="stars")
     upload_rows(page, [f"{text},{label},x" for label, text in enumerate(texts)])
+    expect(page.get_by_text("right, of 5 texts")).to_be_visible()
+    open_confusion_matrix(page)
     expect(page.get_by_role("button", name="1, predicted 1: 1")).to_be_visible()
     expect(page.get_by_role("button", name="5, predicted 5: 1")).to_be_visible()
     page.get_by_text("matched in order").click()
@@ -146,8 +172,10 @@ def test_labels_from_0_are_matched_to_stars_and_nothing_carries_over_to_the_next
     page.get_by_role("button", name="3, predicted 5: 1").click()
     expect(page.locator(".text")).to_have_text("Perfect!")
     upload(page, "\n".join(["review,label", *(f"{t} Yes.,{i}" for i, t in enumerate(texts))]))
+    expect(page.get_by_role("radio", name="By label")).to_be_checked()
+    page.get_by_role("radio", name="Confusion matrix").click()
     expect(page.get_by_role("button", name="5, predicted 5: 1")).to_be_visible()
-    expect(page.get_by_role("button", name=re.compile("✕"))).to_have_count(0)
+    expect(page.get_by_text('labelled "3" and predicted as "5"')).to_have_count(0)
 
 
 def test_disagreements_between_two_tasks_follow_the_mapping(visit):
@@ -166,16 +194,15 @@ def test_the_search_and_the_row_are_there_after_explore_and_back(visit):
     page = visit("dataset", model="sentiment")
     upload_rows(page, [f"{text},positive,a" for text in ("Cold soup", "Tea", "Hot soup")])
     expect(page.locator(".text")).to_have_text("Cold soup")
-    page.get_by_role("textbox", name="Search").fill("soup")
+    page.get_by_role("textbox", name="Containing").fill("soup")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("2 texts. Click one")).to_be_visible()
-    expect(page.get_by_test_id("stDataFrame")).to_have_count(1)  # the old one stays for a moment
-    page.get_by_test_id("stDataFrame").click(position={"x": 60, "y": 88})
+    expect(page.locator("button.listed")).to_have_count(2)
+    listed(page, "Hot soup").click()
     expect(page.locator(".text")).to_have_text("Hot soup")
     page.get_by_role("button", name="Open in Explore").click()
     wait_for_address(page, "text", "Hot soup")
     page.go_back()
-    expect(page.get_by_role("textbox", name="Search")).to_have_value("soup")
+    expect(page.get_by_role("textbox", name="Containing")).to_have_value("soup")
     expect(page.locator(".text")).to_have_text("Hot soup")
 
 
@@ -206,9 +233,11 @@ def test_a_chosen_column_is_scored_and_only_under_its_own_question(visit):
     expect(page.get_by_text("By the column rating")).to_have_count(2)
     expect(page.get_by_role("tab", name="Disagreements")).to_be_visible()
     answer(page, "food")
-    expect(page.get_by_text("It has no answer to this question.")).to_be_visible()
-    expect(page.get_by_text("right, of")).to_have_text(["aspects: 100.0% right, of 2 texts"])
-    expect(page.get_by_role("tab")).to_have_text(["Texts", "Search", "Hops", "Map"])
+    expect(page.get_by_text("stars has no answer to this question.")).to_be_visible()
+    expect(page.get_by_text("right, of")).to_have_text(["aspects: 100.0% right, of 2 texts."])
+    expect(page.get_by_role("tab")).to_have_text(
+        ["Texts", "Errors", "Words", "Search", "Hops", "Map"]
+    )
     page.get_by_role("tab", name="Map").click()
     expect(page.locator(".scatterlayer .point")).to_have_count(2 * 4)
 
@@ -220,7 +249,7 @@ def test_sentiment_is_not_taken_for_food_until_the_visitor_maps_it(visit):
     expect(page.get_by_text("right, of")).to_have_text([re.compile("^sentiment: .* 120 texts")])
     upload_aspects(page)
     answer(page, "food")
-    expect(page.get_by_text("right, of")).to_have_text(["aspects: 100.0% right, of 2 texts"])
+    expect(page.get_by_text("right, of")).to_have_text(["aspects: 100.0% right, of 2 texts."])
     expect(page.get_by_role("tab", name="Disagreements")).to_have_count(0)
     select(page, "positive means", "positive")
     expect(page.get_by_text("By the column food")).to_have_count(2)

@@ -87,14 +87,16 @@ def test_it_is_compared_with_another_or_with_a_checkpoint(visit):
 def test_dataset_has_the_tabs_that_the_models_can_fill(visit):
     page = visit("dataset", model="epoch-6")
     expect(page.get_by_text("right, of 120 texts")).to_be_visible()
-    expect(page.get_by_role("tab")).to_have_text(["Texts", "Hops"])
+    expect(page.get_by_role("tab")).to_have_text(["Texts", "Errors", "Words", "Hops"])
     select(page, "Second checkpoint", "sentiment")
     expect(page.get_by_role("tab")).to_have_text(
-        ["Texts", "Search", "Hops", "Map", "Disagreements"]
+        ["Texts", "Errors", "Words", "Search", "Hops", "Map", "Disagreements"]
     )
     select(page, re.compile("^Checkpoint"), "lengths")
     expect(page.get_by_text("no answer to score")).to_be_visible()
-    expect(page.get_by_role("tab")).to_have_text(["Texts", "Search", "Hops", "Map"])
+    expect(page.get_by_role("tab")).to_have_text(
+        ["Texts", "Errors", "Words", "Search", "Hops", "Map"]
+    )
     go_to(page, "Models")
     expect(page.get_by_text("no graph")).to_be_visible()
 

@@ -4,6 +4,7 @@ import streamlit as st
 
 import memory_quota
 from ssa_core import Survey
+from ssa_core.common.formatting import count
 from ssa_core.corpus.predictions import problems_of
 from ssa_core.corpus.survey_run import SurveyRun
 from ssa_core.tables.grid import Skipped
@@ -21,13 +22,15 @@ def surveys_of(table: Table, names: list[str]) -> dict[str, Survey] | None:
         model, job = model_cache.model(name), table_state().jobs.get(name)
         if not (job and job.run.model is model):
             job = SurveyJob(SurveyRun(model, table.texts, searchable=True))
-            table_state().cancelled = False
         jobs[name] = job
     memory_quota.reserve("surveys", sum(job.run.size for job in jobs.values()))
     _reserve_disk([job.run for job in jobs.values()])
     table_state().jobs = jobs
-    if not _read_with_progress(list(jobs.values())):
-        return None
+    with st.container():
+        for side, (name, job) in enumerate(jobs.items()):
+            description = f"Reading {count(len(table.texts), 'text')} with {name}"
+            if not job.finish_with_progress(literal(description), f"survey_{side}"):
+                return None
     with st.container():
         match_labels(table, jobs)
         surveys = {name: job.survey for name, job in jobs.items() if job.survey}
@@ -61,31 +64,3 @@ def _show_notes(table: Table, jobs: dict[str, SurveyJob]) -> None:
     ]
     if lines:
         st.warning("\n\n".join(map(literal, dict.fromkeys(lines))))
-
-
-def _read_with_progress(jobs: list[SurveyJob]) -> bool:
-    place, runs = st.empty(), [job.run for job in jobs]
-    total = sum(len(run.texts) for run in runs)
-    if table_state().cancelled and not all(run.finished for run in runs):
-        with place.container(horizontal=True, vertical_alignment="center"):
-            st.info(f"Cancelled after {sum(s.texts_done for s in runs):,} of {total:,} texts.")
-            st.button("Go on", on_click=_set_cancelled, args=(False,))
-        return False
-    bar = None
-    for job in jobs:
-        while not job.run.finished:
-            with job.step_lock:
-                job.run.step()
-            if (read := sum(s.texts_done for s in runs)) == total:
-                break
-            if bar is None:
-                row = place.container(horizontal=True, vertical_alignment="center")
-                bar = row.progress(0)
-                row.button("Cancel", on_click=_set_cancelled, args=(True,))
-            bar.progress(read / total, f"Read {read:,} of {total:,} texts")  # a click stops it here
-    place.empty()
-    return True
-
-
-def _set_cancelled(cancelled: bool) -> None:
-    table_state().cancelled = cancelled

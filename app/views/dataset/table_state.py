@@ -1,7 +1,6 @@
 """What a visitor has chosen on the Dataset page, and the surveys that are under way."""
 
 import itertools
-import threading
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -11,6 +10,7 @@ from ssa_core import Survey
 from ssa_core.corpus.survey_run import SurveyRun
 from ssa_core.render.marked_text import Mark
 from ssa_core.tables.table import Table
+from views.dataset.stepped_job import SteppedJob
 from widgets.table_input import ChosenTable
 
 LabelMapping = dict[str, str | None]  # the model's label for each of the table's
@@ -25,16 +25,13 @@ class Scoring(NamedTuple):
 
 
 @dataclass
-class SurveyJob:
-    """One model reading the table. A rerun goes on from where the last one stopped."""
+class SurveyJob(SteppedJob[SurveyRun]):
+    """One model reading the table, and what has been worked out from that."""
 
-    run: SurveyRun
     scorings: dict[str, Scoring] | None = None  # by target
     survey: Survey | None = None
     key_word_marks: dict[str, dict[int, list[Mark]]] = field(default_factory=dict)  # by target, row
     training_table_notes: dict[str, str | None] = field(default_factory=dict)  # by target
-    # A new run starts before the one that it overtakes has finished its step.
-    step_lock: threading.Lock = field(default_factory=threading.Lock)
 
 
 @dataclass
@@ -44,7 +41,6 @@ class TableState:
     table: Table | None = None
     serial: int = field(default_factory=lambda: next(_serials))
     jobs: dict[str, SurveyJob] = field(default_factory=dict)  # by model
-    cancelled: bool = False
     question: str | None = None  # the title of the one that was last chosen
     row: int | None = None  # whose hops or neighbours are shown
     chosen_in: str = ""  # the key of the list in which that row was clicked, if any
