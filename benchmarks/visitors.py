@@ -113,7 +113,8 @@ def uploaded(url: str, name: str, texts: list[str]) -> Iterator[float]:
         )
         drawn = tab.run(source, file)
         words = "".join(delta.new_element.markdown.body for delta in drawn).replace("\\", "")
-        if f'"{name}": {len(texts):,} rows' not in words or "texts. Click" not in words:
+        listed = _component(drawn, "text_list")[1]["page"]["total"]
+        if f'"{name}": {len(texts):,} rows' not in words or listed != len(texts):
             raise AssertionError(f"{name} was uploaded, and the page says {words!r}")
         yield time.perf_counter() - start
 
