@@ -7,6 +7,7 @@ import numpy as np
 from ssa_core.backend import BatchOutput
 from ssa_core.common.arrays import Floats, Indices
 from ssa_core.common.errors import SSAError, Unsupported
+from ssa_core.corpus.embedding_store import EmbeddingStore
 from ssa_core.corpus.notes import NoteCounter
 from ssa_core.models.hop_statistics import HopStatistics
 from ssa_core.models.model import Model, backend_of
@@ -20,7 +21,7 @@ CHARACTERS_A_STEP = 150_000  # few enough that a page's Cancel answers soon
 class SurveyRun:
     """The work behind a `Survey`, a step at a time, so that a page can show progress, or stop."""
 
-    def __init__(self, model: Model, texts: list[str]) -> None:
+    def __init__(self, model: Model, texts: list[str], searchable: bool = False) -> None:
         self.model, self.texts, self.texts_done = model, texts, 0
         self._backend, count = backend_of(model), len(texts)
         self.hops, self.row = self._backend.count_hops(texts), self._backend.row
@@ -33,18 +34,26 @@ class SurveyRun:
         self.sample = np.sort(np.random.default_rng(0).permutation(count)[:SAMPLE])
         self.M: np.ndarray | None = None  # of the sample, if the model gives embeddings
         self.head_similarity: Floats | None = None  # of a transformer, summed over the texts
+        self.embeddings: EmbeddingStore | None = None  # of every row, if it is to be searchable
         with suppress(Unsupported):
             self.M = np.zeros((len(self.sample), *self._backend.embedding_shape), np.float16)
+            if searchable:
+                self.embeddings = EmbeddingStore(count, *self._backend.embedding_shape)
 
     @property
     def finished(self) -> bool:
         return self.texts_done == len(self.texts)
 
     @property
+    def progress(self) -> float:
+        return self.texts_done / len(self.texts)
+
+    @property
     def size(self) -> int:
         """Roughly the bytes that it and its survey take, without the texts."""
         by_text = 100 * self.predictions.shape[1] + 30 * self.hops
-        return len(self.texts) * by_text + (0 if self.M is None else 3 * self.M.nbytes)
+        stored = self.embeddings.memory_bytes if self.embeddings else 0
+        return len(self.texts) * by_text + stored + (0 if self.M is None else 3 * self.M.nbytes)
 
     def step(self, characters: int = CHARACTERS_A_STEP) -> None:
         """Read the next texts: about so many characters, or fewer with a slow model."""
@@ -77,6 +86,8 @@ class SurveyRun:
         if (similarity := output.head_similarity) is not None:
             so_far = 0 if self.head_similarity is None else self.head_similarity
             self.head_similarity = so_far + similarity
+        if self.embeddings and output.M is not None:
+            self.embeddings.add(rows, output.M)
         if self.M is not None and output.M is not None:
             sampled = np.isin(rows, self.sample)
             self.M[np.searchsorted(self.sample, rows[sampled])] = output.M.cpu().numpy()[sampled]

@@ -100,26 +100,33 @@ class CheckpointBackend(Backend):
         return countable_notes(self.card, self._vocabulary, tokens, ids)
 
     def evidence(self, output: TextOutput, towards: int, against: int) -> Floats:
+        assert output.M is not None
+        return self.split_by_token(output, self.network.margin_gradient(output.M, towards, against))
+
+    def split_by_token(self, output: TextOutput, direction: Floats) -> Floats:
         assert output.H is not None and output.M is not None  # noqa: PT018
-        gradient = self.network.margin_gradient(output.M, towards, against)
         if self.card.config.pooling == "max":  # a unit's push goes to the token that supplied it
-            pushes = np.bincount(output.H.argmax(axis=0), (gradient * output.M)[0], len(output.H))
+            pushes = np.bincount(output.H.argmax(axis=0), (direction * output.M)[0], len(output.H))
             return pushes[None].astype(np.float32)
-        return output.A * (gradient @ output.H.T)  # since M = AH
+        return output.A * (direction @ output.H.T)  # since M = AH
 
     def run_with_evidence(
-        self, texts: Sequence[Encoded], target: str, failures: dict[int, str] | None = None
+        self, texts: Sequence[Encoded], targets: list[str], failures: dict[int, str] | None = None
     ) -> Iterator[tuple[Indices, BatchOutput]]:
         for rows, output in self.network.run(texts):
             with single_threaded():  # the other cores are running the next batches
-                evidence = self.network.token_evidence(output, self.logit_slice(target))
+                evidence = {
+                    target: self.network.token_evidence(output, self.logit_slice(target))
+                    for target in targets
+                }
             yield rows, BatchOutput(output.A, output.logits, output.M, evidence=evidence)
 
     def require_evidence(self, texts: Iterable[str]) -> None:
         """Every checkpoint has evidence."""
 
     def words(self, tokens: Tokens) -> Tokens:
-        return tokens
+        """A copy, since spans that stayed cached for many texts would slow garbage collection."""
+        return replace(tokens)
 
     def ablate(self, output: TextOutput, kept: Floats) -> Floats:
         assert output.M is not None

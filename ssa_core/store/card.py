@@ -25,6 +25,12 @@ class HistoryPoint:
     penalty: float  # P, whatever λ and the term are
     accuracy: float | None = None
     overlap: float | None = None
+    macro_recall: float | None = None  # only where the labels are balanced
+
+    @property
+    def dev_score(self) -> float | None:
+        """What the best epoch is chosen by. Accuracy would favour one that ignores rare labels."""
+        return self.accuracy if self.macro_recall is None else self.macro_recall
 
 
 @dataclass(frozen=True)
@@ -92,17 +98,19 @@ class Card:
     positional_hops: list[int] = field(default_factory=list)  # in the profile's corpus
     idle_thresholds: list[float | None] = field(default_factory=list)  # of each hop's top score
     keeps_last_epoch: bool = False  # or else the best on dev
+    shared_epoch: int | None = None  # of a balanced pair: the best of its first checkpoint
     table_fingerprints: list[str] = field(default_factory=list)  # see corpus/training_table.py
 
     @property
     def kept_epoch(self) -> int | None:
         """The epoch that the weights are from, counted from 1. None if there is no history."""
-        accuracies = [point.accuracy for point in self.history if point.accuracy is not None]
-        if not accuracies:
+        scores = [point.dev_score for point in self.history if point.dev_score is not None]
+        if not scores:
             return None
         if self.keeps_last_epoch:
-            return len(accuracies)
-        return len(accuracies) - accuracies[::-1].index(max(accuracies))  # the later of a tie
+            return len(scores)
+        best = len(scores) - scores[::-1].index(max(scores))  # the later of a tie
+        return self.shared_epoch or best
 
     @property
     def all_targets(self) -> list[Target]:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -9,14 +10,14 @@ import regex
 from ssa_core.text.emoji import EMOTICON
 from ssa_core.text.normalise import normalise
 from ssa_core.text.stop_words import is_stop_word
-from ssa_core.text.subwords import _lower, decode_subwords
-from ssa_core.text.tokens import ADDRESS, STANDALONE
+from ssa_core.text.subwords import decode_subwords, lower_case
+from ssa_core.text.tokens import STANDALONE
 
 Span = tuple[int, int]
 
 _LETTERS = rf"(?:(?!{STANDALONE.pattern})\w)+"
 _WORD = regex.compile(
-    rf"(?={ADDRESS.pattern})\S*[\w/]|{EMOTICON.pattern}|(?={STANDALONE.pattern})\X"
+    rf"(?:https?://|www\.)\S*[\w/]|{EMOTICON.pattern}|(?={STANDALONE.pattern})\X"
     rf"|{_LETTERS}(?:['’]{_LETTERS})*",
     regex.IGNORECASE,
 )
@@ -46,9 +47,14 @@ def join_into_words(text: str, token_spans: Sequence[Span]) -> JoinedWords:
     return JoinedWords([normalise(text[start:end]) for start, end in spans], spans, tokens)
 
 
+@lru_cache(maxsize=1_000)
+def _is_mark(word: str) -> bool:
+    return is_stop_word(word.lower(), language="")
+
+
 def is_punctuation(word: str) -> bool:
     """Tell whether a token has no letter or digit, and is no emoji."""
-    return not word.isalnum() and is_stop_word(word.lower(), language="")
+    return not word.isalnum() and _is_mark(word)
 
 
 def find_tokens(text: str, tokens: Sequence[str]) -> list[Span]:
@@ -57,9 +63,9 @@ def find_tokens(text: str, tokens: Sequence[str]) -> list[Span]:
     One that the text lacks, such as <unk>, gets an empty span.
     """
     spans: list[Span] = []
-    end, lower = 0, _lower(text)
+    end, lower = 0, lower_case(text)
     for subword in decode_subwords(tokens):
-        wanted = _lower(subword.text.strip().removesuffix("@@") or tokens[len(spans)])
+        wanted = lower_case(subword.text.strip().removesuffix("@@") or tokens[len(spans)])
         start = lower.find(wanted, end)
         start, end = (end, end) if start < 0 else (start, start + len(wanted))
         spans += [(start, end)] * subword.tokens
