@@ -9,13 +9,13 @@ from ssa_core.common.arrays import Floats, Indices
 from ssa_core.common.errors import SSAError, Unsupported
 from ssa_core.corpus.embedding_store import EmbeddingStore
 from ssa_core.corpus.notes import NoteCounter
+from ssa_core.models.chunks import CHUNK_CHARACTERS
 from ssa_core.models.hop_statistics import HopStatistics
 from ssa_core.models.model import Model, backend_of
 from ssa_core.network.metrics import NO_PREDICTION, overlap_and_penalty
 from ssa_core.network.threads import single_threaded
 
 SAMPLE = 5_000  # rows whose M is kept, for the map and the neighbours
-CHARACTERS_A_STEP = 150_000  # few enough that a page's Cancel answers soon
 
 
 class SurveyRun:
@@ -55,7 +55,7 @@ class SurveyRun:
         stored = self.embeddings.memory_bytes if self.embeddings else 0
         return len(self.texts) * by_text + stored + (0 if self.M is None else 3 * self.M.nbytes)
 
-    def step(self, characters: int = CHARACTERS_A_STEP) -> None:
+    def step(self, characters: int = CHUNK_CHARACTERS) -> None:
         """Read the next texts: about so many characters, or fewer with a slow model."""
         backend, encoded, end = self._backend, {}, self.texts_done
         left = characters / backend.slowness

@@ -106,7 +106,8 @@ class Model:
             ['positive', 'negative']
         """
         best = [logits.argmax(axis=1) for logits in self._logits_by_chunk(texts, target)]
-        return np.array(self.targets[target_of(self, target)], dtype=object)[np.concatenate(best)]
+        labels = np.array(self.targets[target_of(self, target)], dtype=object)
+        return labels.take(np.concatenate(best))
 
     def predict_proba(self, texts: Iterable[str], *, target: str | None = None) -> Floats:
         """Compute each label's probability for each text. It reads the texts as `predict` does.
