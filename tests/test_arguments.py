@@ -21,6 +21,8 @@ CALLS = {  # with arguments that would do
     "analyze": (MODEL.analyze, {"text": "good"}),
     "analyze_many": (MODEL.analyze_many, {"texts": TEXTS}),
     "embed": (MODEL.embed, {"texts": TEXTS}),
+    "predict": (MODEL.predict, {"texts": TEXTS, "target": None}),
+    "predict_proba": (MODEL.predict_proba, {"texts": TEXTS, "target": None}),
     "Model.save": (MODEL.save, {"path": "a.safetensors"}),
     "compare": (ssa_core.compare, {"text": "good", "left": MODEL, "right": MODEL}),
     "survey": (ssa_core.survey, {"model": MODEL} | DATA),
@@ -47,6 +49,7 @@ CALLS = {  # with arguments that would do
     ),
     "neighbours": (SURVEY.neighbours, {"row": 0, "hop": 0, "count": 1}),
     "search": (SURVEY.search, {"query": "good", "hop": 0, "count": 1}),
+    "keywords": (SURVEY.keywords, {"count": 1}),
     "disagreements": (SURVEY.disagreements, {"other": SURVEY}),
 }
 WRONG = [object(), 1j, FRAME, np.zeros((2, 2)), b"ab", [[object()]] * 3]

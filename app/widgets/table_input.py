@@ -52,7 +52,7 @@ def choose_columns(
             options.index(candidates[0]) if len(candidates) == 1 else None,
             key=f"{key}_{role}_{hash((*options, *candidates))}",
             persist_state="session",
-            width=260,
+            width=220,
         )
         if chosen is None:
             question = f"Which column is the {role}: {' or '.join(candidates)}?"

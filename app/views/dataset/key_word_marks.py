@@ -9,7 +9,7 @@ from ssa_core.corpus.key_words import has_key_words, key_words
 from ssa_core.render.marked_text import Mark, MarksOf
 from views.dataset.table_state import SurveyJob, table_state
 
-LEGEND = "Shaded: the words that most support {whose} prediction, the strongest darkest."
+LEGEND = "Shaded: the words with most evidence for {whose} prediction, the strongest darkest."
 
 
 def key_word_marks(surveys: dict[str, Survey]) -> tuple[MarksOf, str]:

@@ -80,10 +80,10 @@ def _table(source: str, targets: list[str]) -> ChosenTable | None:
     if source == "Sample":
         return table_input.sample("sentiment")
     if source == "Upload":
-        upload = uploader("dataset")
-        return (
-            table_input.choose_columns(upload, targets or None, unlabelled=True) if upload else None
-        )
+        with st.container(key="upload", horizontal=True, vertical_alignment="bottom"):
+            if (upload := uploader("dataset")) is None:
+                return None
+            return table_input.choose_columns(upload, targets or None, unlabelled=True)
     pasted = st.text_area("One text a line", key="pasted", persist_state="session")
     if state.session_object(PageState).pasted[0] != pasted:
         sheet = sheet_from_lines(pasted)

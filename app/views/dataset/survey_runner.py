@@ -31,7 +31,6 @@ def surveys_of(table: Table, names: list[str]) -> dict[str, Survey] | None:
             description = f"Reading {count(len(table.texts), 'text')} with {name}"
             if not job.finish_with_progress(literal(description), f"survey_{side}"):
                 return None
-    with st.container():
         match_labels(table, jobs)
         surveys = {name: job.survey for name, job in jobs.items() if job.survey}
         problems = problems_of(surveys)

@@ -8,8 +8,6 @@ import {
 } from "../../../ssa_core/render/web/dom.js";
 import { labelName } from "./text-links.js";
 
-const WIDTHS = { prediction: "10.5em", other_prediction: "10.5em", figure: "4em" };
-
 export default function ({ parentElement, data, setStateValue }) {
   const root = componentRoot(parentElement);
   const { rows, chosen, headings, unit, legend, extent, page } = data;
@@ -25,6 +23,13 @@ export default function ({ parentElement, data, setStateValue }) {
     return button({ class: "listed", onclick }, el("small", {}, row.number), text, ...cells);
   }
 
+  /** Room for the page's longest label and its confidence, within a share of the list. */
+  function widthOf(column) {
+    if (column === "figure") return "4em";
+    const longest = Math.max(...rows.map((row) => row[column]?.name.length ?? 0));
+    return `clamp(10.5em, ${0.5 * longest + 3.5}em, ${columns.length > 1 ? 32 : 38}%)`;
+  }
+
   function turn(label, step) {
     const first = page.first + step * page.size;
     const onclick = () => root.send("turned", { of: page.of, first, at: Date.now() });
@@ -37,14 +42,14 @@ export default function ({ parentElement, data, setStateValue }) {
   const isNew = content !== root.content;
   if (isNew) {
     root.content = content;
-    root.style.setProperty("--columns", columns.map((name) => WIDTHS[name]).join(" ") || " ");
+    root.style.setProperty("--columns", columns.map(widthOf).join(" ") || " ");
     const titles = columns.map((name) => el("span", { class: name }, headings[name]));
     const head = el("div", { class: "head" }, el("small", {}, unit), "Text", ...titles);
     const list = el("div", { class: "list" }, head, ...rows.map(rowOf));
     const turns = page.total > page.size ? [turn("Previous", -1), turn("Next", 1)] : [];
     const foot = el("div", { class: "foot" }, el("span", { class: "extent" }, extent), ...turns);
     const note = smallPrint(`${legend} Click a text to see its attention.`);
-    keepingFocus(root, () => root.replaceChildren(list, foot, note));
+    keepingFocus(root, () => root.replaceChildren(note, list, foot));
   }
   const buttons = [...root.querySelectorAll(".listed")];
   for (const [i, node] of buttons.entries()) node.ariaPressed = rows[i].row === chosen;
