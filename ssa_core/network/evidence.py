@@ -23,7 +23,6 @@ class NetworkWithEvidence(InferenceNetwork):
                 (gradient,) = torch.autograd.grad((ranked[:, 0] - ranked[:, 1]).sum(), embedding)
             if self._network.config.pooling != "max":
                 return (A * (gradient @ H.mT)).sum(dim=1).cpu()  # since M = AH
-            suppliers = (
-                (H == M).byte().argmax(dim=1)
-            )  # a unit's push goes to the token that gave it
+            # A unit's push goes to the token that supplied it.
+            suppliers = (H == M).byte().argmax(dim=1)
             return torch.zeros_like(A[:, 0]).scatter_add(1, suppliers, (gradient * M)[:, 0]).cpu()

@@ -36,27 +36,22 @@ def browse(
     legend: str = "",
     figure: str = "cosine",
 ) -> None:
-    """`choose`, with the chosen text's hops beside the list, or under it where that has no room."""
+    """List some rows of a survey's `texts`, with the chosen one's hops beside or under the list.
+
+    Without `marks`, the key words of the first model that predicts are shaded. `figure` is one of
+    `FIGURES`, shown if the table has it.
+    """
+    if marks is None:
+        marks, legend = key_word_marks(surveys)
     with st.container(key=f"browse_{key}", horizontal=True, gap="medium"):
         with st.container():
-            row = choose(table, key, surveys, marks, legend, figure)
+            row = _choose_row(table, key, marks, legend, figure)
         with st.container():
             _show_hops(row, surveys)
 
 
-def choose(
-    table: pd.DataFrame,
-    key: str,
-    surveys: dict[str, Survey],
-    marks: MarksOf | None = None,
-    legend: str = "",
-    figure: str = "cosine",
-) -> int:
-    """List some rows of a survey's `texts`, a page at a time, and give the chosen one's index.
-
-    The first on the page counts as chosen until a click. Without `marks`, the key words of the
-    first model that predicts are shaded. `figure` is one of `FIGURES`, shown if the table has it.
-    """
+def _choose_row(table: pd.DataFrame, key: str, marks: MarksOf, legend: str, figure: str) -> int:
+    """Draw a page of the list. Its first row counts as chosen until a click."""
     current = table_state()
     rows_id = hash(table.index.to_numpy().tobytes())
     known_id, first = current.first_rows.get(key, (None, 0))
@@ -64,8 +59,6 @@ def choose(
     page = table.iloc[first : first + PAGE_ROWS]
     rows = page.index.tolist()
     chosen: int = rows[0] if current.row is None or current.row not in rows else current.row
-    if marks is None:
-        marks, legend = key_word_marks(surveys)
     with st.container():  # for a spinner, which must not move the list
         page_marks = marks(rows)
     assert current.table
