@@ -1,34 +1,61 @@
 """The shading of each listed text's own key words."""
 
-from functools import partial
+from weakref import WeakKeyDictionary
 
-import streamlit as st
-
-from ssa_core import Survey
+from ssa_core import Model, Survey
 from ssa_core.corpus.key_words import has_key_words, key_words
+from ssa_core.models.model import backend_of
 from ssa_core.render.marked_text import Mark, MarksOf
-from views.dataset.table_state import SurveyJob, table_state
+from views.dataset.stepped_job import SteppedJob
+from views.dataset.table_state import table_state
 
 LEGEND = "Shaded: the words with most evidence for {whose} prediction, the strongest darkest."
+TEXTS_A_STEP = 50  # or fewer with a slow model
+
+
+class _MarksRun:
+    """Finds the marks of the `wanted` rows, and remembers those of earlier ones."""
+
+    def __init__(self, model: Model, texts: list[str], target: str | None) -> None:
+        self._model, self._texts, self._target = model, texts, target
+        self.wanted: list[int] = []
+        self.marks: dict[int, list[Mark]] = {}
+
+    @property
+    def finished(self) -> bool:
+        return not self._missing()
+
+    @property
+    def progress(self) -> float:
+        return 1 - len(self._missing()) / len(self.wanted)
+
+    def step(self) -> None:
+        rows = self._missing()[: max(1, TEXTS_A_STEP // backend_of(self._model).slowness)]
+        found = key_words(self._model, [self._texts[row] for row in rows], self._target)
+        for row, words in zip(rows, found, strict=True):
+            self.marks[row] = [
+                Mark(word.start, word.end, word.evidence / words[0].evidence) for word in words
+            ]
+
+    def _missing(self) -> list[int]:
+        return [row for row in self.wanted if row not in self.marks]
 
 
 def key_word_marks(surveys: dict[str, Survey]) -> tuple[MarksOf, str]:
     """The marks of the first model that predicts, and their legend. Not every model has any."""
     name = next((name for name in surveys if surveys[name].target is not None), None)
-    job = table_state().jobs.get(name or "")
-    if not (name and job and has_key_words(job.run.model, job.run.texts)):
+    run = None if name is None else table_state().jobs[name].run
+    if not (name and run and has_key_words(run.model, run.texts)):
         return lambda rows: [[] for _ in rows], ""
-    whose = f"{name}'s" if len(surveys) > 1 else "each"
-    return partial(_marks, job, str(surveys[name].target)), LEGEND.format(whose=whose)
+    jobs: WeakKeyDictionary[Survey, SteppedJob[_MarksRun]]
+    jobs = table_state().values.setdefault("mark_jobs", WeakKeyDictionary())
+    survey = surveys[name]
+    job = jobs.setdefault(survey, SteppedJob(_MarksRun(run.model, run.texts, survey.target)))
 
+    def marks(rows: list[int]) -> list[list[Mark]]:
+        """After Cancel, the remaining rows are listed unshaded."""
+        job.run.wanted = rows
+        job.finish_with_progress("Finding the key words", "marks")
+        return [job.run.marks.get(row, []) for row in rows]
 
-def _marks(job: SurveyJob, target: str, rows: list[int]) -> list[list[Mark]]:
-    known = job.key_word_marks.setdefault(target, {})
-    if new := [row for row in rows if row not in known]:
-        with st.spinner("Finding the key words"):
-            found = key_words(job.run.model, [job.run.texts[row] for row in new], target)
-            for row, words in zip(new, found, strict=True):
-                known[row] = [
-                    Mark(word.start, word.end, word.evidence / words[0].evidence) for word in words
-                ]
-    return [known[row] for row in rows]
+    return marks, LEGEND.format(whose=f"{name}'s" if len(surveys) > 1 else "each")

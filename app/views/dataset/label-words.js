@@ -1,6 +1,7 @@
 // Possible leaks, the labels with their words, and the figures of the chosen label's words.
 import { button, componentRoot, el, redraw, smallPrint } from "../../../ssa_core/render/web/dom.js";
 import { badge } from "../../../ssa_core/render/web/hop-colours.js";
+import { labelName } from "./text-links.js";
 
 export default function ({ parentElement, data, setStateValue }) {
   const root = componentRoot(parentElement);
@@ -22,7 +23,7 @@ function leakNotice({ leaks, more_leaks, no_leak, caveats }, choose) {
   const lines = leaks.map((leak) => {
     const [before, label, after] = leak.sentence;
     const word = button({ onclick: choose(leak) }, wordOf(leak));
-    const sentence = [word, before, el("b", {}, el("bdi", {}, label)), after];
+    const sentence = [word, before, el("b", {}, labelName(label)), after];
     return el("p", {}, el("b", {}, "Possible leak: "), ...sentence);
   });
   const advice = smallPrint(
@@ -38,7 +39,7 @@ function labelRows({ labels, heading }, choose) {
     const listed = first ? words.map(wordOf) : ["No word stands out."];
     return button(
       { class: "label", "aria-pressed": is_chosen, ...action },
-      el("b", {}, el("bdi", {}, name)),
+      el("b", {}, labelName(name)),
       el("span", { class: "its-words" }, ...listed),
     );
   });

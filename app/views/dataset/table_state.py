@@ -8,7 +8,6 @@ import memory_quota
 import state
 from ssa_core import Survey
 from ssa_core.corpus.survey_run import SurveyRun
-from ssa_core.render.marked_text import Mark
 from ssa_core.tables.table import Table
 from views.dataset.stepped_job import SteppedJob
 from widgets.table_input import ChosenTable
@@ -30,7 +29,6 @@ class SurveyJob(SteppedJob[SurveyRun]):
 
     scorings: dict[str, Scoring] | None = None  # by target
     survey: Survey | None = None
-    key_word_marks: dict[str, dict[int, list[Mark]]] = field(default_factory=dict)  # by target, row
     training_table_notes: dict[str, str | None] = field(default_factory=dict)  # by target
 
 

@@ -59,8 +59,7 @@ def _choose_row(table: pd.DataFrame, key: str, marks: MarksOf, legend: str, figu
     page = table.iloc[first : first + PAGE_ROWS]
     rows = page.index.tolist()
     chosen: int = rows[0] if current.row is None or current.row not in rows else current.row
-    with st.container():  # for a spinner, which must not move the list
-        page_marks = marks(rows)
+    page_marks = marks(rows)
     assert current.table
     shown = [
         _cells(record, row_marks, figure) | {"row": row, "number": current.table.rows[row].line}
