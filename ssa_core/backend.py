@@ -23,6 +23,9 @@ from ssa_core.text.tokens import Tokens
 from ssa_core.text.vocabulary import Vocabulary
 from ssa_core.text.whole_words import JoinedWords, join_into_words
 
+_NO_EVIDENCE = "has no evidence, since it gives no gradient"
+NO_EMBEDDING = "does not give the embedding M"
+
 
 class TokenisedText(Protocol):
     """A text with its n tokens."""
@@ -129,17 +132,17 @@ class Backend(ABC):
 
     def evidence(self, output: TextOutput, towards: int, against: int) -> Floats:
         """A ⊙ ∂margin/∂A, where the margin is the logit at `towards` less that at `against`."""
-        raise self.unsupported("has no evidence, since it gives no gradient")
+        raise self.unsupported(_NO_EVIDENCE)
 
     def run_with_evidence(
         self, texts: Sequence[Encoded], targets: list[str], failures: dict[int, str] | None = None
     ) -> Iterator[tuple[Indices, BatchOutput]]:
         """`run`, with each token's evidence for the predicted label of each of `targets`."""
-        raise self.unsupported("has no evidence, since it gives no gradient")
+        raise self.unsupported(_NO_EVIDENCE)
 
     def require_evidence(self, texts: Iterable[str]) -> None:
         """Raise `Unsupported` if it has no evidence. It may run a few of the texts to find out."""
-        raise self.unsupported("has no evidence, since it gives no gradient")
+        raise self.unsupported(_NO_EVIDENCE)
 
     def words(self, tokens: Any) -> Tokens | JoinedWords:
         """The whole words of what `tokenise` gave. `Tokens` are such words already."""
@@ -147,7 +150,7 @@ class Backend(ABC):
 
     def split_by_token(self, output: TextOutput, direction: Floats) -> Floats:
         """Each hop's and token's part of Σ M ⊙ direction. A backend that gives M gives this too."""
-        raise self.unsupported("does not give the embedding M")
+        raise self.unsupported(NO_EMBEDDING)
 
     def ablate(self, output: TextOutput, kept: Floats) -> Floats:
         """The logits for each row of `kept`, which has 0 for a hop that is off and else 1."""
@@ -169,7 +172,7 @@ class Backend(ABC):
 
     @property
     def embedding_shape(self) -> tuple[int, int]:
-        raise self.unsupported("does not give the embedding M")
+        raise self.unsupported(NO_EMBEDDING)
 
     @property
     def profile(self) -> Profile:

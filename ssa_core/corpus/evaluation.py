@@ -18,7 +18,7 @@ from ssa_core.common.progress import ProgressBar
 from ssa_core.corpus.confusion_matrix import ConfusedPair, ConfusionMatrix
 from ssa_core.corpus.gold_labels import gold_labels_of, labels_by_target
 from ssa_core.corpus.notes import Batches, NoteCounter
-from ssa_core.corpus.training_table import training_table_note
+from ssa_core.corpus.training_table import training_table_notes
 from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.model import Model, backend_of
 from ssa_core.network.metrics import NO_PREDICTION, ProgressCallback, compute_metrics
@@ -184,10 +184,9 @@ def evaluate_table(model: Model, table: Table, gold: Indices, bar: ProgressBar) 
     batches = notes.add_from(backend.run(texts, failures), rows)
     result = _score(backend, batches, texts, gold[rows], report)
     skipped += [Skipped(table.rows[rows[i]].line, why) for i, why in failures.items()]
-    for target, answer in result.answers.items():
-        if (note := training_table_note(model, table.texts, target)) is None:
-            break
-        answer.notes.append(note)
+    for target, note in training_table_notes(model, table.texts).items():
+        if target in result.answers:
+            result.answers[target].notes.append(note)
     all_notes = [*next(iter(result.answers.values())).notes, *notes.summary(table)]
     return replace(result, skipped=dict(sorted(skipped)), notes=all_notes)
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ssa_core.backend import TokenisedText
+from ssa_core.backend import NO_EMBEDDING, TokenisedText
 from ssa_core.common.arguments import describe_value, require_index, require_int
 from ssa_core.common.arrays import Floats
 from ssa_core.common.errors import SSAError
@@ -54,7 +54,7 @@ class Search:
 
     def __init__(self, run: SurveyRun, query: str | int, hop: int | None = None) -> None:
         if run.embeddings is None:
-            raise backend_of(run.model).unsupported("does not give the embedding M")
+            raise backend_of(run.model).unsupported(NO_EMBEDDING)
         self._run, self._embeddings = run, run.embeddings
         hop = None if hop is None else require_index(hop, run.hops, "hop")
         self._hops = slice(None) if hop is None else slice(hop, hop + 1)

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ssa_core.backend import NO_EMBEDDING
 from ssa_core.common.arguments import require_index, require_int, require_list, require_type
 from ssa_core.common.arrays import UNLABELLED, Floats, Indices
 from ssa_core.common.errors import SSAError, listed, quoted
@@ -222,7 +223,7 @@ class Survey:
     def _embeddings(self, hop: int | None) -> tuple[Indices, Floats]:
         run = self._run
         if run.M is None:
-            raise self._backend.unsupported("does not give the embedding M")
+            raise self._backend.unsupported(NO_EMBEDDING)
         read = ~np.isin(run.sample, list(run.problems))
         M = run.M[read] if hop is None else run.M[read, hop]
         return run.sample[read], M.reshape(len(M), -1).astype(np.float32)

@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from itertools import compress
 
 from ssa_core.common.formatting import count
-from ssa_core.models.model import Model, require_model, target_of
+from ssa_core.models.model import Model, require_model
+from ssa_core.store.card import Card
 from ssa_core.tables.in_memory import validate_texts
 from ssa_core.tables.labels import match_columns
 from ssa_core.tables.table import Table
@@ -19,19 +20,23 @@ from ssa_core.text.tokens import is_blank
 MIN_FINGERPRINTED_TEXTS = 20  # fewer might be guessed all at once
 
 
-def training_table_note(model: Model, texts: Iterable[str], target: str | None) -> str | None:
-    """Warn that a model was trained on these texts, and give its dev accuracy for the target.
+def training_table_notes(model: Model, texts: Iterable[str]) -> dict[str, str]:
+    """By target, a warning that the model was trained on these texts, with its dev accuracy.
 
-    The result is None for any other texts, and for a model that has no fingerprints.
+    The result is empty for any other texts, and for a model that has no fingerprints.
     """
     card = getattr(require_model(model), "card", None)
     if card is None or not card.table_fingerprints:
-        return None
+        return {}
     if _fingerprint(set(_digests(validate_texts(texts)).values())) not in card.table_fingerprints:
-        return None
+        return {}
+    return {target: _note(card, target) for target in model.targets}
+
+
+def _note(card: Card, target: str) -> str:
     note = "These are the texts it was trained on, so any score on them flatters it."
     for score in card.scores:
-        if score.split == "dev" and score.target in ("", target_of(model, target)):
+        if score.split == "dev" and score.target in ("", target):
             held_out = count(score.rows, "held-out dev row")
             return f"{note} On {held_out} it was right on {score.accuracy:.1%}."
     return note

@@ -20,7 +20,7 @@ from ssa_core.models.model import Model
 from ssa_core.network import devices
 from ssa_core.network.batches import pad
 from ssa_core.network.encoders import UNKNOWN, FrozenEncoder
-from ssa_core.network.evidence import NetworkWithEvidence
+from ssa_core.network.inference import InferenceNetwork
 from ssa_core.network.network import NetworkOutput
 from ssa_core.network.threads import single_threaded
 from ssa_core.pretrained.loading import find_encoder
@@ -51,7 +51,7 @@ class CheckpointBackend(Backend):
         else:
             tokeniser = tokeniser_for(card.language, card.tokeniser, stored.vocabulary.words)
             self._lookup = WordLookup(stored.vocabulary, tokeniser)
-        self.network = NetworkWithEvidence(network, chosen)
+        self.network = InferenceNetwork(network, chosen)
         self._fingerprint = builtin_profiles.fingerprint(network)
         known = builtin_profiles.hop_facts().get(self._fingerprint, builtin_profiles.HopFacts())
         self.idle_thresholds = card.idle_thresholds or known.idle_thresholds

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import ssa_core
-from ssa_core.corpus.training_table import table_fingerprints, training_table_note
+from ssa_core.corpus.training_table import table_fingerprints, training_table_notes
 from ssa_core.tables.in_memory import table_from_lists
 from ssa_core.tables.table import read_table
 
@@ -19,6 +19,10 @@ TABLE = pd.DataFrame(
         "floor": [None] * 8 + ["low"] * 16 + ["high"] * 16 + [None] * 3,
     }
 )
+
+
+def training_table_note(model, texts, target):
+    return training_table_notes(model, texts).get(target or next(iter(model.targets), None))
 
 
 @pytest.fixture(scope="module")

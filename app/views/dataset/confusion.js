@@ -1,6 +1,7 @@
 // The confusion matrix, whose cells lead to their texts. It never scrolls sideways: where its
 // columns do not all fit, each row lists the cells that hold any texts.
 import { componentRoot, el, onResize, smallPrint } from "../../../ssa_core/render/web/dom.js";
+import { formatInteger } from "../../../ssa_core/render/web/rules.js";
 import { legendElement, painter } from "../../../ssa_core/render/web/shades.js";
 import { drawLinks, labelName, textsButton } from "./text-links.js";
 
@@ -45,7 +46,7 @@ function cellButton(labels, row, { column, texts, level }, paint, ...more) {
     style: `background:${paint(level)}`,
     "aria-label": `${label}, predicted ${prediction}: ${texts}`,
   };
-  const number = el("b", {}, texts.toLocaleString("en"));
+  const number = el("b", {}, formatInteger(texts));
   return textsButton({ label, prediction }, properties, number, ...more);
 }
 

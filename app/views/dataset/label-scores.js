@@ -1,5 +1,6 @@
 // Precision and recall by label, the most confused pairs, and the commonest label's score.
 import { componentRoot, el, smallPrint } from "../../../ssa_core/render/web/dom.js";
+import { formatInteger } from "../../../ssa_core/render/web/rules.js";
 import { drawLinks, labelName, textsButton } from "./text-links.js";
 
 const COLUMNS = {
@@ -37,7 +38,7 @@ function scoreRow({ label, precision, recall, f1, support }) {
   const all = textsButton(
     { label },
     { "aria-label": `Texts of ${label}: ${support}` },
-    number(support),
+    formatInteger(support),
   );
   const cells = [
     recall === null ? undefinedScore("never true") : bar(missed, `Recall of ${label}`, recall),
@@ -71,7 +72,7 @@ function pairTable(pairs) {
       class: "pair",
       "aria-label": `${label}, predicted ${prediction}: ${texts}`,
     };
-    const link = textsButton({ label, prediction }, properties, names, number(texts));
+    const link = textsButton({ label, prediction }, properties, names, formatInteger(texts));
     return el("tr", {}, el("td", {}, link));
   });
   const caption = el("caption", {}, el("b", {}, "Most confused"), ": label → prediction");
@@ -88,8 +89,4 @@ function commonestLine({ label, accuracy }) {
 function percent(share) {
   if (share > 0.99 && share < 1) return "99%";
   return share > 0 && share < 0.01 ? "1%" : `${Math.round(100 * share)}%`;
-}
-
-function number(value) {
-  return value.toLocaleString("en");
 }

@@ -5,7 +5,7 @@ import streamlit as st
 from ssa_core import Survey
 from ssa_core.common.formatting import count, truncate
 from ssa_core.corpus.confusion_matrix import ConfusionMatrix
-from ssa_core.corpus.training_table import training_table_note
+from ssa_core.corpus.training_table import training_table_notes
 from views.dataset.label_mapping import scoring_of
 from views.dataset.table_state import SurveyJob, table_state
 from widgets.messages import literal
@@ -25,9 +25,9 @@ def summary(surveys: dict[str, Survey]) -> None:
 
 
 def _warn_of_training_table(job: SurveyJob, target: str) -> None:
-    if target not in job.training_table_notes:
-        job.training_table_notes[target] = training_table_note(job.run.model, job.run.texts, target)
-    if note := job.training_table_notes[target]:
+    if job.training_table_notes is None:
+        job.training_table_notes = training_table_notes(job.run.model, job.run.texts)
+    if note := job.training_table_notes.get(target):
         st.warning(note)
 
 

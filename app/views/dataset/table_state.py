@@ -29,7 +29,7 @@ class SurveyJob(SteppedJob[SurveyRun]):
 
     scorings: dict[str, Scoring] | None = None  # by target
     survey: Survey | None = None
-    training_table_notes: dict[str, str | None] = field(default_factory=dict)  # by target
+    training_table_notes: dict[str, str] | None = None  # by target, once they are worked out
 
 
 @dataclass
