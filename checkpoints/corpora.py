@@ -47,7 +47,7 @@ class Corpus:
         if not path.is_file():
             raise SSAError(
                 f"There is no {quoted(path, 200)}. Set SSA_DATA to the folder of corpora that "
-                "docs/checkpoints.md describes."
+                "docs/background/checkpoints.md describes."
             )
         return path
 

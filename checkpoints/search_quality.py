@@ -1,6 +1,6 @@
 """How often a search finds reviews that say the same of an aspect, by `aspects` and by TF-IDF.
 
-`python -m checkpoints.search_quality [dev|test]` prints the tables of docs/search.md. Each review
+`python -m checkpoints.search_quality [dev|test]` prints the docs' tables of search quality. Each review
 with a label for the aspect is a query among all the others that have one.
 """
 

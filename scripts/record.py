@@ -9,7 +9,7 @@ from playwright.sync_api import Page, expect
 
 from scripts import driver
 
-DOCS = driver.ROOT / "docs"
+DOCS = driver.ROOT / "docs/images"
 SENTENCE = "The waiter was lovely, but the pasta was awful."
 WIDTH = 1000
 MAX_BYTES = 2_000_000

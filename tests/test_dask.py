@@ -24,7 +24,7 @@ sys.addaudithook(refuse_other_hosts)
 
 
 def test_the_script_labels_every_row_as_one_process_does(sentiment, tmp_path):
-    (script,) = (block for block in blocks_of(ROOT / "docs/pipelines.md") if "dask" in block)
+    (script,) = (block for block in blocks_of(ROOT / "docs/guides/pipelines.md") if "dask" in block)
     (tmp_path / "script.py").write_text(script, "utf-8")
     (tmp_path / "sitecustomize.py").write_text(LOOPBACK_ONLY)
     table = pd.read_csv(shutil.copy(ROOT / "app/sample-reviews.csv", tmp_path / "reviews.csv"))
@@ -41,5 +41,5 @@ def test_the_script_labels_every_row_as_one_process_does(sentiment, tmp_path):
 
 @pytest.mark.parametrize("require", [TableFile.require_rows, TableFile.require_size])
 def test_a_table_past_a_limit_is_pointed_to_predict_and_to_dask(require):
-    with pytest.raises(SSAError, match=r"model\.predict.*docs/pipelines\.md#dask"):
+    with pytest.raises(SSAError, match=r"model\.predict.*docs/guides/pipelines\.md#dask"):
         require(TableFile('"big.csv"'), 10**9)

@@ -20,7 +20,7 @@ IN_WORDS = NUMBERS.split()
 
 def says(page, *phrases):
     """Wherever its lines break."""
-    path = ROOT / ("README.md" if page == "README" else f"docs/{page}.md")
+    path = ROOT / "README.md" if page == "README" else next(ROOT.glob(f"docs/*/{page}.md"))
     text = " ".join(path.read_text("utf-8").split())
     assert [phrase for phrase in phrases if " ".join(phrase.split()) not in text] == [], page
 
@@ -106,7 +106,7 @@ def test_the_rest_of_the_page_on_checkpoints():
 
 
 def test_the_sizes_of_the_test_splits():
-    lines = (ROOT / "docs/checkpoints.md").read_text("utf-8").splitlines()
+    lines = (ROOT / "docs/background/checkpoints.md").read_text("utf-8").splitlines()
     firsts = [CARDS[name].scores[0] for name in ("stars", "questions", "chinese", "aspects")]
     for each in [*ON.scores[:2], *firsts, *CARDS["everyday"].scores]:
         corpus = each.split.removesuffix(" test")

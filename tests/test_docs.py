@@ -12,7 +12,7 @@ from ssa_core.cli.main import ssa
 from ssa_core.results.replay import replay_scene
 from tests.helpers import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks_of(page):
@@ -39,7 +39,7 @@ def test_the_python_examples_run_and_write_the_files_that_they_name(
 
 
 def test_five_lines_take_A_out_of_a_module():
-    module, five, *_ = blocks_of(ROOT / "docs/attention.md")
+    module, five, *_ = blocks_of(ROOT / "docs/guides/attention.md")
     exec(module + five, names := {})
     net, ids = names["net"], names["ids"]
     assert len(five.splitlines()) == 5
@@ -54,7 +54,7 @@ def test_every_public_name_is_documented():
 
 
 def test_every_option_of_the_command_is_in_its_reference():
-    reference = (ROOT / "docs/command.md").read_text("utf-8")
+    reference = (ROOT / "docs/reference/command.md").read_text("utf-8")
     for command in get_command(ssa).commands.values():
         for option in (name for p in command.params for name in p.opts if name.startswith("--")):
             assert re.search(rf"{option}\b", reference), option

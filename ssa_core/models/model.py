@@ -51,7 +51,7 @@ class Model:
 
     @property
     def card(self) -> Card:
-        """A checkpoint's record of its training, with the fields that docs/format.md lists."""
+        """A checkpoint's record of its training, as docs/reference/file-formats.md describes it."""
         return self._backend.card
 
     @property

@@ -1,4 +1,4 @@
-"""Writing results as JSON, NPZ and the rows of a table. `docs/figures.md` lists the fields."""
+"""Writing results as JSON, NPZ and the rows of a table: see docs/reference/file-formats.md."""
 
 import io
 import json

@@ -16,7 +16,7 @@ from ssa_core.text.glued_words import keeps_punctuation, split_offsets
 from ssa_core.text.normalise import normalise, replace_surrogates
 from ssa_core.text.spacy_rules import MASK, MASKABLE_WORD, rules_for
 
-LATEST_VERSION = 2  # of the tokeniser; docs/model.md describes each version
+LATEST_VERSION = 2  # of the tokeniser; docs/background/model.md describes each version
 
 CHUNK = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u2800]+")  # U+2800 is the blank Braille cell
 _GRAPHEME = regex.compile(r"\X")

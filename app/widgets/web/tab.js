@@ -1,5 +1,6 @@
 // The browser's end of the protocol with the server (tab_sync.py and previews.py), as drawn in
-// docs/architecture.md. The tab owns the text and the address, and components only report to it.
+// docs/background/architecture.md. The tab owns the text and the address, and components only
+// report to it.
 //
 // Either end can change the text, and each counts its own changes: `edit` here, and `revision` on
 // the server, as when an example is clicked. The server drops an edit made to an older revision.

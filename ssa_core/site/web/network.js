@@ -1,4 +1,4 @@
-// The paper's network for one text, from the tensors that docs/format.md lists.
+// The paper's network for one text, from the tensors that docs/reference/file-formats.md lists.
 import { range } from "../../render/web/dom.js";
 import { add, dot } from "../../render/web/vectors.js";
 import { argmax, matVec, readSafetensors, softmax } from "./tensors.js";
