@@ -12,14 +12,15 @@ from ssa_core.pretrained.local_models import VOCABULARY_FILE
 
 # Other decoders may have no attention, or fetch a kernel from the hub as they are built.
 DECODER_TYPES = (
-    *("bloom", "gemma", "gemma2", "gemma3_text", "gpt2", "gpt_neo", "gpt_neox", "gptj", "granite"),
+    *("bloom", "gemma", "gemma2", "gemma3_text", "gpt2", "gpt_neox", "gptj", "granite"),
     *("llama", "mistral", "olmo", "olmo2", "opt", "phi", "phi3", "qwen2", "qwen3", "smollm3"),
 )
 _REMEDY = "Choose a text encoder such as BERT, or a decoder such as GPT-2 or Llama."
 # With any of these the library would fetch or run more than it ships, or read other weights.
 _UNSAFE_KEYS = ("auto_map", "quantization_config", "transformers_weights", "configuration_files")
-# On a GPU these fetch a kernel from the hub as they are built, whatever `use_kernels` says.
-_TYPES_WITH_HUB_KERNELS = ("mra", "yoso")
+# These fetch a kernel from the hub, whatever `use_kernels` says: GPT-Neo as it is imported, and
+# the others as they are built on a GPU.
+_TYPES_WITH_HUB_KERNELS = ("gpt_neo", "mra", "yoso")
 
 # Two threads cannot import the library at once, and it changes torch's defaults while it loads.
 transformers_lock = fork_safe_lock()
@@ -39,13 +40,13 @@ def require_supported(folder: Path, name: str) -> None:
         )
     require_one_stack(config, name)
     model_type = str(config.get("model_type"))
-    if model_type not in (*MODEL_FOR_MASKED_LM_MAPPING_NAMES, *DECODER_TYPES):
-        raise SSAError(f"{quoted(name, 100)} is of the type {quoted(model_type)}. {_REMEDY}")
     if model_type in _TYPES_WITH_HUB_KERNELS:
         raise SSAError(
             f"{quoted(name, 100)} is of the type {quoted(model_type)}, which downloads a kernel of "
             f"its own, and no code from a hub is run. {_REMEDY}"
         )
+    if model_type not in (*MODEL_FOR_MASKED_LM_MAPPING_NAMES, *DECODER_TYPES):
+        raise SSAError(f"{quoted(name, 100)} is of the type {quoted(model_type)}. {_REMEDY}")
 
 
 def require_tokeniser_packages(files: Iterable[str], name: str) -> None:

@@ -244,6 +244,7 @@ def test_a_tokeniser_that_needs_a_package_says_so(save_tiny, monkeypatch):
     [
         ("config.json", {"model_type": "mra"}),
         ("config.json", {"model_type": "yoso"}),
+        ("config.json", {"model_type": "gpt_neo"}),
         ("tokenizer_config.json", {"auto_map": {"AutoTokenizer": ["own.T", "own.T"]}}),
         ("adapter_config.json", {}),
     ],

@@ -22,7 +22,6 @@ TEXT = "The Café was slow"
 CLASSIFIER, DECODER = "ForSequenceClassification", "ForCausalLM"
 GROUPED = {"hidden_size": 16, "num_attention_heads": 4, "num_key_value_heads": 2, "head_dim": 4}
 SIZES = {
-    "gpt_neo": {"attention_types": [[["global", "local"], 1]], "num_layers": 2},
     "gptj": {"rotary_dim": 2},
     "gpt_neox": {"hidden_size": 24},
     "opt": {"word_embed_proj_dim": 12, "ffn_dim": 8},
