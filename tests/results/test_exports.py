@@ -2,8 +2,6 @@ import csv
 import io
 import json
 import re
-import shutil
-import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
@@ -78,20 +76,6 @@ def test_words_are_laid_out_in_their_own_direction():
 
     assert left_to_right(["a", "אחד", "שתיים", "b"]) == ["a", "שתיים", "אחד", "b"]
     assert left_to_right(["אחד", "a", "b", "שתיים"]) == ["שתיים", "a", "b", "אחד"]
-
-
-@pytest.mark.parametrize("engine", ["pdflatex", "xelatex"])
-def test_latex_compiles_on_the_awkward_texts(comparisons, engine, tmp_path):
-    if not shutil.which(engine):
-        pytest.skip(f"{engine} is not installed")
-    body = "\n".join(export(each, ".tex").decode() for each in comparisons.values())
-    fonts = r"\usepackage[T1]{fontenc}" if engine == "pdflatex" else ""
-    head = rf"\documentclass{{article}}\usepackage{{xcolor}}{fonts}\begin{{document}}"
-    (tmp_path / "a.tex").write_text(f"{head}\n{body}\n\\end{{document}}", encoding="utf-8")
-    done = subprocess.run(
-        [engine, "-halt-on-error", "a.tex"], cwd=tmp_path, capture_output=True, input=b""
-    )
-    assert done.returncode == 0, done.stdout[-1500:]
 
 
 def test_latex_escapes_what_it_would_otherwise_obey(sentiment):

@@ -10,10 +10,35 @@ import ssa_core
 from ssa_core.models.watch import built_in_frames
 from ssa_core.render.display_options import DisplayOptions
 from ssa_core.results.exports import export
-from tests.helpers import ROOT, SENTENCE
+from tests.awkward import AWKWARD
+from tests.helpers import ROOT, SENTENCE, missing
 
 CAPTION_SOURCES = ["render/*.py", "results/*.py", "models/*.py", "training/*.py", "common/*.py"]
 SUBWORD_MARKS = "ĠĊ▁"
+
+
+@pytest.fixture(params=["pdflatex", "xelatex", "lualatex"])
+def typeset(request, tmp_path):
+    """A function that compiles snippets in one document, and returns the path of the PDF."""
+    engine = request.param
+    if not shutil.which(engine):
+        missing(f"{engine} is not installed")
+    fonts = r"\usepackage[T1]{fontenc}" if engine == "pdflatex" else ""
+    head = rf"\documentclass{{article}}\usepackage{{xcolor}}{fonts}\begin{{document}}"
+
+    def run(snippets):
+        (tmp_path / "a.tex").write_text("\n".join([head, *snippets, r"\end{document}"]), "utf-8")
+        command = [engine, "-halt-on-error", "a.tex"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, input=b"")
+        assert done.returncode == 0, done.stdout[-1500:]
+        return tmp_path / "a.pdf"
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def awkward_snippets(sentiment, sentiment_off):
+    return [latex(ssa_core.compare(text, sentiment, sentiment_off)) for text in AWKWARD.values()]
 
 
 def latex(subject, **options):
@@ -60,22 +85,16 @@ def test_a_results_notes_go_with_it():
     assert view.notes[0] in latex(view)
 
 
-@pytest.mark.parametrize("engine", ["pdflatex", "xelatex", "lualatex"])
-def test_each_shading_compiles_and_no_character_is_lost(engine, sentiment, sentiment_off, tmp_path):
-    if not shutil.which(engine):
-        pytest.skip(f"{engine} is not installed")
+def test_each_shading_compiles_and_no_character_is_lost(typeset, sentiment, sentiment_off):
     pair = ssa_core.compare(SENTENCE, sentiment, sentiment_off)
     snippets = [latex(of_tokens([*own_characters(), "\ufffd", "a--b", "c!‘d", "e<<f"]))]
     snippets += [latex(pair, map=show) for show in ("attention", "mean", "evidence")]
     snippets += [latex(pair, hops=[[0, 2], [1]])]
-    fonts = r"\usepackage[T1]{fontenc}" if engine == "pdflatex" else ""
-    head = rf"\documentclass{{article}}\usepackage{{xcolor}}{fonts}\begin{{document}}"
-    document = "\n".join([head, *snippets, r"\end{document}"])
-    (tmp_path / "a.tex").write_text(document, encoding="utf-8")
-    done = subprocess.run(
-        [engine, "-halt-on-error", "a.tex"], cwd=tmp_path, capture_output=True, input=b""
-    )
-    assert done.returncode == 0, done.stdout[-1500:]
-    assert b"Missing character" not in (tmp_path / "a.log").read_bytes()
-    printed = "".join(PdfReader(tmp_path / "a.pdf").pages[0].extract_text().split())
+    pdf = typeset(snippets)
+    assert b"Missing character" not in pdf.with_suffix(".log").read_bytes()
+    printed = "".join(PdfReader(pdf).pages[0].extract_text().split())
     assert [words for words in ("a--b", "c!", "e<<f") if words not in printed] == []
+
+
+def test_the_awkward_texts_compile(typeset, awkward_snippets):
+    assert typeset(awkward_snippets).is_file()
