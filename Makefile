@@ -1,13 +1,28 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := -m pytest -n logical --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
+.PHONY: check test-lowest test-newest
 .PHONY: run test lint format bench load checkpoints study pictures
 
 run: .venv/ready
 	$(BIN)/streamlit run app/main.py
 
+check: lint
+	OMP_NUM_THREADS=1 $(BIN)/python $(PYTEST) --quick
+
 test: .venv/ready-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n logical --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+	OMP_NUM_THREADS=1 $(BIN)/python $(PYTEST)
+
+# The tests of make check, at each end of the ranges in pyproject.toml. On Linux, each needs 7 GB.
+test-lowest: RESOLUTION := lowest-direct
+test-newest: RESOLUTION := highest
+test-lowest test-newest: | $(BIN)/pip
+	$(BIN)/pip install -q uv
+	$(BIN)/uv venv --clear --python $(PYTHON) build/$@
+	$(BIN)/uv pip install --python build/$@ --resolution $(RESOLUTION) \
+		-r pyproject.toml --extra transformers -r requirements-test.txt -e .
+	OMP_NUM_THREADS=1 build/$@/bin/python $(PYTEST) --quick
 
 lint: .venv/ready-dev node_modules/ready
 	$(BIN)/ruff check .
@@ -38,13 +53,18 @@ study: .venv/ready
 pictures: .venv/ready-dev
 	$(BIN)/python -m scripts.record
 
-.venv/ready: requirements.txt pyproject.toml
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("SSA Explorer needs Python 3.11 or newer. Try: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -r requirements.txt
+
+# A build of torch that is already there, such as 2.14.1+cpu, stays if pyproject.toml allows it.
+.venv/ready: requirements.txt pyproject.toml | $(BIN)/pip
+	@if $(BIN)/pip list --format freeze | grep '^torch==.*+' > /dev/null; \
+		then grep -v '^torch==' requirements.txt; else cat requirements.txt; fi > .venv/requirements.txt
+	$(BIN)/pip install -r .venv/requirements.txt
 	touch $@
 
-.venv/ready-dev: .venv/ready requirements-dev.txt
+.venv/ready-dev: .venv/ready requirements-dev.txt requirements-test.txt
 	$(BIN)/pip install -r requirements-dev.txt
 	touch $@
 

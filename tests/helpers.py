@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 import torch
 
-from ssa_core import SSAError
 from ssa_core.network import batches
 from ssa_core.network.config import Config, Settings
 from ssa_core.network.encoders import BiLSTM
@@ -66,19 +65,9 @@ def missing(reason):
 
 
 def require_corpora():
-    if not os.path.isdir(os.environ.get("SSA_DATA", "")):  # noqa: PTH112
-        missing("SSA_DATA does not name the folder of corpora")
-
-
-def downloaded(name):
-    """The name of a real transformer, once it is on this machine."""
-    from ssa_core.common.progress import ProgressBar
-    from ssa_core.pretrained.downloading import find_or_download
-
-    try:
-        return find_or_download(name, ProgressBar(False)).name
-    except SSAError as error:
-        missing(f"{name} cannot be had: {error}")
+    """Skip a test of the corpora unless SSA_DATA is set. A wrong folder then fails the test."""
+    if not os.environ.get("SSA_DATA"):
+        pytest.skip("SSA_DATA does not name the folder of corpora")
 
 
 def fit_only(network, texts):
