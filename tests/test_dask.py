@@ -23,6 +23,7 @@ sys.addaudithook(refuse_other_hosts)
 """
 
 
+@pytest.mark.slow
 def test_the_script_labels_every_row_as_one_process_does(sentiment, tmp_path):
     (script,) = (block for block in blocks_of(ROOT / "docs/guides/pipelines.md") if "dask" in block)
     (tmp_path / "script.py").write_text(script, "utf-8")

@@ -79,6 +79,7 @@ def test_links_between_pages_lead_somewhere():
                 assert part in [each.lower().replace(" ", "-") for each in words], part
 
 
+@pytest.mark.slow
 def test_the_example_notebook_shows_hop_views_and_progress_and_writes_its_figure(tmp_path):
     notebook = nbformat.read(ROOT / "docs/example.ipynb", 4)
     client = NotebookClient(notebook, timeout=180, resources={"metadata": {"path": tmp_path}})

@@ -54,6 +54,7 @@ assert csv.field_size_limit() == limit
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
 @pytest.mark.parametrize("program", [FORK, THREADS], ids=["fork", "threads"])
+@pytest.mark.slow
 def test_a_program_with_two_torch_threads_keeps_them_and_can_fork(program):
     environment = os.environ | {"OMP_NUM_THREADS": "2"}
     subprocess.run([sys.executable, "-c", program], env=environment, check=True, timeout=240)

@@ -83,6 +83,7 @@ def train_page(port, host, headers):
     return kinds
 
 
+@pytest.mark.slow
 def test_under_uvicorn_only_a_request_that_is_local_itself_may_train(tmp_path):
     with driver.serve(tmp_path, driver.UVICORN) as server:
         port = int(server.url.rpartition(":")[2])

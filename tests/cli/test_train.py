@@ -121,6 +121,7 @@ def test_a_given_dev_table_takes_its_texts_out_of_train(table, tmp_path):
     assert "Left out 6" in notes[0]
 
 
+@pytest.mark.slow
 def test_a_write_that_fails_halfway_loses_nothing(table, out):
     out.parent.mkdir()
     out.write_bytes(b"the earlier checkpoint")

@@ -31,6 +31,7 @@ def test_a_gpu_agrees_with_the_cpu_and_writes_a_file_that_loads_anywhere(name, t
     assert checkpoint.read(tmp_path / "gpu.safetensors").network.device.type == "cpu"
 
 
+@pytest.mark.slow
 def test_the_device_command_needs_only_torch_numpy_and_safetensors():
     script = f"""
 import sys

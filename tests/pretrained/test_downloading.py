@@ -100,6 +100,7 @@ def test_without_the_extra_each_way_in_says_how_to_get_it(monkeypatch, ssa, revi
     assert "[transformers]" in ssa("fetch", "someone/model").err
 
 
+@pytest.mark.slow
 def test_the_app_and_a_bilstm_never_import_the_library():
     script = (
         "import sys, views.explore.page, ssa_core; ssa_core.load().analyze('a').attention; "

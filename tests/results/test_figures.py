@@ -64,6 +64,7 @@ def test_a_png_carries_its_resolution_and_the_scenes_shades(result, tmp_path):
         result.save(tmp_path / "b.png", width=30, dpi=2400)
 
 
+@pytest.mark.slow
 def test_each_awkward_text_becomes_a_pdf(sentiment):
     for name, text in AWKWARD.items():
         assert "sentiment" in words_of(export(sentiment.analyze(text), ".pdf", warn=print)), name

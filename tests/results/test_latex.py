@@ -85,6 +85,7 @@ def test_a_results_notes_go_with_it():
     assert view.notes[0] in latex(view)
 
 
+@pytest.mark.slow
 def test_each_shading_compiles_and_no_character_is_lost(typeset, sentiment, sentiment_off):
     pair = ssa_core.compare(SENTENCE, sentiment, sentiment_off)
     snippets = [latex(of_tokens([*own_characters(), "\ufffd", "a--b", "c!‘d", "e<<f"]))]
@@ -96,5 +97,6 @@ def test_each_shading_compiles_and_no_character_is_lost(typeset, sentiment, sent
     assert [words for words in ("a--b", "c!", "e<<f") if words not in printed] == []
 
 
+@pytest.mark.slow
 def test_the_awkward_texts_compile(typeset, awkward_snippets):
     assert typeset(awkward_snippets).is_file()

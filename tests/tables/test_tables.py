@@ -196,6 +196,7 @@ def test_whatever_the_csv_module_writes_is_read_back(tmp_path_factory, texts, de
     assert pairs(read_table(path)) == rows
 
 
+@pytest.mark.slow
 def test_random_damage_gives_a_table_or_an_SSAError(read):
     rng, outcomes = random.Random(0), set()
     samples = [

@@ -51,6 +51,7 @@ def captions(title):
     return [(text, build_step(title, text, load).caption) for text in TEXTS]
 
 
+@pytest.mark.slow
 def test_what_the_step_on_kl_says_follows_from_its_figures():
     comparisons_seen = set()
     for text, caption in captions("Why not KL?"):
@@ -67,6 +68,7 @@ def test_what_the_step_on_kl_says_follows_from_its_figures():
     assert comparisons_seen == {"more", "less", "about as"}
 
 
+@pytest.mark.slow
 def test_what_the_step_on_the_penalty_says_follows_from_its_figures():
     for text, caption in captions("Hops repeat one another: penalty on and off"):
         how, on, off = re.search(r"overlap (\w+).*?\((\S+) against (\S+)\)", caption).groups()
@@ -75,6 +77,7 @@ def test_what_the_step_on_the_penalty_says_follows_from_its_figures():
         assert re.search(r"scores \S+ with the penalty and \S+ without", caption)
 
 
+@pytest.mark.slow
 def test_one_hop_and_many_are_named_beside_their_scores_and_words_are_counted_once(sentiment):
     one, many = (load(name).card.scores[0].accuracy for name in ("sentiment-single", "sentiment"))
     for text, caption in captions("One hop, and why have more"):
@@ -85,6 +88,7 @@ def test_one_hop_and_many_are_named_beside_their_scores_and_words_are_counted_on
         assert f"peak on {len(peaks)} word" in caption
 
 
+@pytest.mark.slow
 def test_a_hop_is_said_to_follow_a_position_only_where_one_was_seen_to():
     counts = set()
     for text, caption in captions("Too much penalty"):
@@ -93,6 +97,7 @@ def test_a_hop_is_said_to_follow_a_position_only_where_one_was_seen_to():
     assert {0, 8} <= counts
 
 
+@pytest.mark.slow
 def test_the_words_that_a_caption_names_are_those_that_its_picture_has():
     for text in TEXTS:
         result = load("everyday").analyze(text)

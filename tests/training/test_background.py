@@ -3,6 +3,7 @@ import sys
 import time
 
 import psutil
+import pytest
 
 from ssa_core.store.checkpoint import read_card
 from ssa_core.store.reservation import is_reserved
@@ -10,6 +11,8 @@ from ssa_core.tables.table import read_table
 from ssa_core.training.background import BackgroundRun
 from ssa_core.training.options import check_options
 from tests.helpers import ROOT
+
+pytestmark = pytest.mark.slow  # each worker imports torch and spaCy
 
 SAMPLE = ROOT / "app/sample-reviews.csv"
 
