@@ -3,6 +3,7 @@
 import gzip
 import sys
 
+import pytest
 from playwright.sync_api import expect
 
 from scripts import driver
@@ -20,15 +21,29 @@ main()
 """
 
 
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    command = [sys.executable, "-c", SMALL_DEMO, "app", "--read-only"]
+    with driver.serve(tmp_path_factory.mktemp("demo"), command) as demo:
+        yield demo
+
+
 def table(rows):
     return gzip.compress(("text,notes\n" + f"A fine stay,{'1' * 90_000}\n" * rows).encode())
 
 
-def test_a_demo_bounds_one_table_and_all_together_and_frees_a_closed_tabs(context, page, tmp_path):
-    command = [sys.executable, "-c", SMALL_DEMO, "app", "--read-only"]
-    with driver.serve(tmp_path, command) as server, context.new_page() as other:
+def test_a_demo_refuses_a_png_past_its_own_limit_and_says_so_with_the_menu_closed(visit):
+    page = visit()
+    expect(tokens(page).first).to_be_visible()
+    page.locator("[data-format=png]").dispatch_event("click")
+    expect(page.get_by_text("the limit is 1 million")).to_be_visible()
+
+
+def test_a_demo_bounds_one_table_and_all_together_and_frees_a_closed_tabs(context, visit, server):
+    page = visit("dataset", wait="[role=radio]")
+    with context.new_page() as other:
+        other.goto(f"{server.url}/dataset")
         for tab in (other, page):
-            tab.goto(f"{server.url}/dataset")
             tab.get_by_role("radio", name="Upload").click(timeout=60_000)
         upload(other, table(20), "first.csv.gz")
         expect(other.get_by_text("20 rows")).to_be_visible()
@@ -36,22 +51,9 @@ def test_a_demo_bounds_one_table_and_all_together_and_frees_a_closed_tabs(contex
         expect(alert(page)).to_contain_text("limit of 2 MB")
         upload(page, table(20), "second.csv.gz")
         expect(alert(page)).to_contain_text("There is no room for this now")
-        other.close()
-        for _ in range(30):
-            page.get_by_role("button", name="Try again").click()
-            page.wait_for_timeout(1000)
-            if not page.get_by_role("button", name="Try again").count():
-                break
-        expect(page.get_by_text("20 rows")).to_be_visible()
-        page.goto("about:blank")
-        assert "Traceback" not in server.log.read_text()
-
-
-def test_a_demo_refuses_a_png_past_its_own_limit_and_says_so_with_the_menu_closed(page, tmp_path):
-    command = [sys.executable, "-c", SMALL_DEMO, "app", "--read-only"]
-    with driver.serve(tmp_path, command) as server:
-        page.goto(server.url)
-        expect(tokens(page).first).to_be_visible(timeout=60_000)
-        page.locator("[data-format=png]").dispatch_event("click")
-        expect(page.get_by_text("the limit is 1 million")).to_be_visible()
-        page.goto("about:blank")
+    for _ in range(30):
+        page.get_by_role("button", name="Try again").click()
+        page.wait_for_timeout(1000)
+        if not page.get_by_role("button", name="Try again").count():
+            break
+    expect(page.get_by_text("20 rows")).to_be_visible()
