@@ -80,6 +80,12 @@ def test_the_legend_says_which_hop_has_each_colour():
     assert re.findall(r"\\ssaword\{(\w+)\}\{(\w)\}", key) == [(words["a"], "1"), (words["c"], "3")]
 
 
+def test_the_legend_lists_no_hops_when_none_colours_a_word():
+    result = ssa_core.load("everyday").analyze(AWKWARD["tex"])
+    assert result.idle == [0, 1, 2, 3]
+    assert "; hops" not in latex(result)
+
+
 def test_a_results_notes_go_with_it():
     view = ssa_core.view(["a", "b"], [2, 3])
     assert view.notes[0] in latex(view)

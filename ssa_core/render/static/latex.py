@@ -96,8 +96,8 @@ def _legend(colours: TextColours, row: str) -> str:
     swatches = list(map(_box, hues, levels, ticks))
     low, high = map(_escape, legend.ends)
     line = f"{colours.title}, {legend.title}: {' '.join([low, *swatches, high]).strip()}"
-    if len(legend.stripes) > 1:
-        shown = [(hop, hue) for hop, hue in enumerate(colours.hop_hues) if hue in legend.stripes]
+    shown = [(hop, hue) for hop, hue in enumerate(colours.hop_hues) if hue in legend.stripes]
+    if shown and len(legend.stripes) > 1:
         line += f"; {row}s " + " ".join(_box(hue, LEVELS, str(hop + 1)) for hop, hue in shown)
     return rf"{{\footnotesize {line}}}"
 
