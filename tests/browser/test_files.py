@@ -18,11 +18,13 @@ from tests.browser.helpers import (
     opacities,
     select,
     tokens,
+    wait_for_address,
 )
 from tests.helpers import SENTENCE
 
 PIECES = ["[CLS]", "not", "wonder", "##ful", "[SEP]"]
 A = [[0.5, 0.1, 0.2, 0.1, 0.1], [0, 0.8, 0, 0.2, 0]]
+ADDRESS_CHANGED = "url => location.href !== url && history.state?.written"
 
 
 def open_file(page, name="heads.json", content=None, **fields):
@@ -72,9 +74,11 @@ def test_a_file_stays_with_its_visitor_and_a_reload_says_where_it_went(visit, co
 
 def test_back_closes_a_file_and_forward_shows_it_again(visit):
     page = visit(text=SENTENCE)
+    wait_for_address(page, "model", "everyday")
+    before = page.url
     open_file(page)
+    page.wait_for_function(ADDRESS_CHANGED, arg=before)
     for move, count in [(page.go_back, 12), (page.go_forward, len(PIECES))]:
-        page.wait_for_timeout(4000)  # until then an earlier address counts as an echo
         move()
         expect(tokens(page)).to_have_count(count)
 
@@ -92,7 +96,7 @@ def test_back_and_forward_keep_each_file_on_its_side(visit):
         before = page.url
         act()
         expect(names).to_have_text(shown)
-        page.wait_for_function("url => location.href !== url && history.state?.written", arg=before)
+        page.wait_for_function(ADDRESS_CHANGED, arg=before)
     for _, shown in reversed(steps[:-1]):
         page.go_back()
         expect(names).to_have_text(shown)
