@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import ssa_core
 from ssa_core.common.formatting import format_prediction
 from ssa_core.results.exports import scene
-from tests.browser.helpers import box, go_to, select, wait_for_address
+from tests.browser.helpers import box, go_to, select, upload, wait_for_address
 
 REVIEW = "The pasta was delicious, but our waiter was rude."
 
@@ -79,16 +79,15 @@ def test_choosing_an_answer_shows_its_evidence_and_what_if_and_lasts(visit):
     expect(chosen).to_have_text(["service"])
 
 
-def upload(page, rows):
-    content = "\n".join(["text,food,service", *rows]).encode()
-    file = {"name": "two.csv", "mimeType": "text/csv", "buffer": content}
-    page.locator("input[type=file]").set_input_files(file)
+def table(rows):
+    return "\n".join(["text,food,service", *rows])
 
 
 def test_dataset_scores_each_answer_by_the_column_of_its_name(visit):
     page = visit("dataset", model="aspects")
     page.get_by_role("radio", name="Upload").click()
-    upload(page, [f'"{REVIEW}",positive,negative', "Awful stale pizza,negative,", "Rude staff,,"])
+    rows = [f'"{REVIEW}",positive,negative', "Awful stale pizza,negative,", "Rude staff,,"]
+    upload(page, table(rows), "two.csv")
     page.get_by_role("radio", name="food").click()
     expect(page.get_by_text("100.0% right, of 2 texts")).to_be_visible()
     page.get_by_role("radio", name="service").click()
@@ -99,7 +98,8 @@ def test_dataset_scores_each_answer_by_the_column_of_its_name(visit):
 def test_the_train_page_takes_several_label_columns(visit):
     page = visit("train", wait="input[type=file]")
     pairs = [(food, service) for food in ("good", "bad") for service in ("slow", "quick")] * 8
-    upload(page, [f"on day {i} {a} food and {b} service,{a},{b}" for i, (a, b) in enumerate(pairs)])
+    rows = [f"on day {i} {a} food and {b} service,{a},{b}" for i, (a, b) in enumerate(pairs)]
+    upload(page, table(rows), "two.csv")
     select(page, "Label column", "food")
     page.get_by_role("combobox", name="More label columns").click()
     page.get_by_role("option", name="service").click()

@@ -8,7 +8,7 @@ from tests.browser.helpers import upload
 GOOD, BAD = ["lovely", "superb", "perfect"], ["rude", "filthy", "awful"]
 
 
-def download(page, name):
+def downloaded_table(page, name):
     with page.expect_download() as started:
         page.get_by_role("button", name=name, exact=True).click()
     return pd.read_csv(started.value.path())
@@ -30,9 +30,9 @@ def test_from_a_possible_leak_to_its_texts_and_the_downloads(visit):
     expect(page.locator(".listed mark")).to_have_text(["lovely"] * 12)
     page.locator("button.entry", has_text="superb").click()
     expect(page.locator(".listed mark")).to_have_text(["superb"] * 12)
-    words = download(page, "Download the words")
+    words = downloaded_table(page, "Download the words")
     assert words[words["possible_leak"]]["word"].tolist() == ["zqx"]
 
     page.get_by_role("button", name="Download results").click()
-    results = download(page, "CSV")
+    results = downloaded_table(page, "CSV")
     assert results["keywords (sentiment)"][0].startswith("lovely")
