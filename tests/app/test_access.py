@@ -62,9 +62,8 @@ def test_the_preview_socket_keeps_to_the_allowed_hosts(tmp_path):
 
         def open_socket(host):
             line = socket.create_connection(("127.0.0.1", port))
-            connect(
-                f"ws://{host}:{port}/preview", sock=line, origin=f"http://{host}:{port}"
-            ).close()
+            with connect(f"ws://{host}:{port}/preview", sock=line, origin=f"http://{host}:{port}"):
+                pass
 
         open_socket("localhost")
         with pytest.raises(InvalidStatus, match="403"):
