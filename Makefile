@@ -35,6 +35,10 @@ checkpoints: .venv/ready
 study: .venv/ready
 	$(BIN)/python -m checkpoints.study
 
+.PHONY: docs
+docs: .venv/ready-docs
+	$(BIN)/python -m docs.sphinx
+
 pictures: .venv/ready-dev
 	$(BIN)/python -m scripts.record
 
@@ -46,6 +50,10 @@ pictures: .venv/ready-dev
 
 .venv/ready-dev: .venv/ready requirements-dev.txt
 	$(BIN)/pip install -r requirements-dev.txt
+	touch $@
+
+.venv/ready-docs: .venv/ready requirements-docs.txt
+	$(BIN)/pip install -r requirements-docs.txt
 	touch $@
 
 node_modules/ready: package.json

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from ssa_core.training.sweeps import Sweep, sweep
     from ssa_core.training.trainer import train
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Analysis",
