@@ -29,7 +29,10 @@ class Prediction(NamedTuple):
 
     @classmethod
     def of(cls, logits: Floats, labels: list[str]) -> "Prediction":
-        """Build a prediction from the softmax of `logits`, which has one logit for each label."""
+        """Build a prediction from the softmax of `logits`, which has one logit for each label.
+
+        :meta private:
+        """
         exponentials = np.exp(logits.astype(np.float64) - logits.max())
         softmax = exponentials / exponentials.sum()
         probabilities = dict(zip(labels, softmax.tolist(), strict=True))
@@ -81,10 +84,12 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False)
 class Attention:
-    """All that is known of one text's attention, as read-only data. Get one from `View.attention`.
+    """One text's tokens and attention, as read-only data. Get one from `View.attention`.
+
+    Only the attributes listed here are public. A `View` has the rest.
 
     Attributes:
-        tokens: The n tokens.
+        tokens: The text's n tokens.
         A: Each hop's weight on each token, of shape (r, n).
     """
 
@@ -127,7 +132,10 @@ class Attention:
 
     @property
     def shown(self) -> tuple[str, ...]:
-        """The tokens as a picture shows them."""
+        """The tokens as a picture shows them.
+
+        :meta private:
+        """
         return self.typed or self.tokens
 
 

@@ -1,13 +1,4 @@
-"""The attention layer and the penalty of Lin et al. (2017), for use in any PyTorch network.
-
-Example:
-    >>> import torch
-    >>> from ssa_core.nn import StructuredSelfAttention, penalty
-    >>> layer = StructuredSelfAttention(width=32, hops=4)
-    >>> M, A = layer(torch.randn(2, 7, 32))
-    >>> M.shape, A.shape, penalty(A).shape
-    (torch.Size([2, 4, 32]), torch.Size([2, 4, 7]), torch.Size([]))
-"""
+"""The attention layer and the penalty of Lin et al. (2017), for use in any PyTorch network."""
 
 import torch
 from torch import Tensor, nn
@@ -19,12 +10,21 @@ __all__ = ["StructuredSelfAttention", "penalty"]
 
 
 class StructuredSelfAttention(nn.Module):
-    """A = softmax(W_s2 tanh(W_s1 Hᵀ)), and the sentence embedding M = AH.
+    """The paper's attention layer, a `torch.nn.Module` that pools a text's states into a matrix.
+
+    It computes the attention A = softmax(W_s2 tanh(W_s1 Hᵀ)), and the sentence embedding M = AH.
 
     Args:
         width: The size of each token's state: 2u after a BiLSTM with u units each way.
         hops: The number of rows of A, which the paper calls r.
         d_a: The size of the hidden layer that scores the tokens.
+
+    Example:
+        >>> import torch
+        >>> layer = ssa_core.nn.StructuredSelfAttention(width=32, hops=4)
+        >>> M, A = layer(torch.randn(2, 7, 32))
+        >>> M.shape, A.shape
+        (torch.Size([2, 4, 32]), torch.Size([2, 4, 7]))
     """
 
     def __init__(self, width: int, hops: int = 4, d_a: int = 100) -> None:
@@ -82,6 +82,12 @@ def penalty(A: Tensor, reduction: str = "mean") -> Tensor:
 
     Returns:
         A scalar to add to the loss, times a small λ such as 0.01; or a tensor of shape (batch,).
+
+    Example:
+        >>> import torch
+        >>> copies = torch.tensor([[[1.0, 0.0], [1.0, 0.0]]])  # two hops on the first of two words
+        >>> ssa_core.nn.penalty(copies).item()
+        2.0
     """
     require_choice(reduction, ("mean", "none"), "reduction")
     if require_type(A, Tensor, "A", "Give the second of the layer's results, (M, A).").ndim < 2:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 class SSAError(Exception):
-    """A mistake that the user can put right. The message gives the cause and the remedy."""
+    """The exception for a mistake that the user can put right. It gives the cause and remedy."""
 
 
 class Unsupported(SSAError, AttributeError):

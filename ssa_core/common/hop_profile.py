@@ -25,11 +25,17 @@ class Profile:
     """What a model's hops do over a corpus. Get one from `Model.profile`.
 
     Attributes:
-        corpus: A few words on the texts that it was measured on.
-        texts: The number of those texts.
-        hops: For each hop, its top `words`, `sharpness` and weight on stop words (`empty`).
+        hops: An item for each hop, with three attributes. `words` lists the words that the hop
+            attends to most, in descending order. `sharpness` is its top weight times the number of
+            tokens, so 1 means an even spread. `empty` is the share of its weight that goes to stop
+            words and punctuation.
+
+    Example:
+        >>> hop = ssa_core.load("sentiment").profile.hops[0]
+        >>> hop.sharpness > 1, hop.empty < 1
+        (True, True)
     """
 
-    corpus: str
+    corpus: str  # a few words on the texts that it was measured on
     texts: int
     hops: list[HopProfile]

@@ -35,13 +35,13 @@ Tokenised = TypeVar("Tokenised", bound=TokenisedText)
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
-    """A model's figures on labelled texts. Get one from `ssa_core.evaluate`.
+    """A model's scores on labelled texts. Get one from `ssa_core.evaluate`.
 
     Attributes:
-        labels: The model's labels, in the order of `confusion`.
         overlap: The mean overlap of the hops, over texts of eight or more tokens.
-        edge: The share of those in which the worst hop peaks on the first or last token.
-        skipped: By row, the reason why it was left out.
+        edge: For the hop that does so most, the share of texts of eight or more tokens in which it
+            peaks on the first or last one. Near 1, that hop follows a position and not a meaning.
+        skipped: The reason why each text was left out, by its row.
         answers: The evaluation of each target that had labels, by name.
         notes: Warnings: that the model was trained on these texts, with its dev accuracy, and
             those that many of the texts would get from `analyze`, each with its count.
@@ -62,7 +62,7 @@ class Evaluation:
 
     @property
     def accuracy(self) -> float:
-        """The share of those that were predicted rightly."""
+        """The share of the scored texts that were predicted rightly."""
         return float(self._counts.trace() / self.rows)
 
     @property
@@ -77,12 +77,12 @@ class Evaluation:
 
     @property
     def commonest_label(self) -> str:
-        """The label that is true of most of the texts."""
+        """The most frequent true label."""
         return matrix_of(self).commonest().label
 
     @property
     def commonest_accuracy(self) -> float:
-        """The accuracy of always giving that label, which a useful model exceeds."""
+        """The accuracy of always predicting `commonest_label`, which a useful model exceeds."""
         return matrix_of(self).commonest().accuracy
 
     @property
@@ -106,7 +106,7 @@ class Evaluation:
 
     @property
     def confusion(self) -> "pd.DataFrame":
-        """Counts, with a row for each label and a column for each prediction."""
+        """The confusion matrix, with a row for each true label and a column for each prediction."""
         return confusion_table(self._counts, self.labels)
 
     def __repr__(self) -> str:

@@ -29,10 +29,8 @@ GoldLabels = Mapping[str, Sequence[str | None]]  # by target; a row with None is
 class Survey:
     """Statistics of one model over many texts. Get one from `ssa_core.survey`.
 
-    Rows count from 0, in the order in which the texts were given.
-
-    Attributes:
-        target: The target that the predictions are for. None if the model predicts nothing.
+    Rows count from 0, in the order in which the texts were given. The predictions and scores are
+    for the model's first target, and `answers` has those of each.
     """
 
     def __init__(self, run: SurveyRun, gold: GoldLabels, target: str | None) -> None:
@@ -44,7 +42,7 @@ class Survey:
 
     @cached_property
     def answers(self) -> dict[str, "Survey"]:
-        """This survey for each of the model's targets, by name."""
+        """A survey of these texts for each of the model's targets, by the target's name."""
         return {
             name: Survey(self._run, self._gold_by_target, name) for name in self._backend.targets
         }
@@ -76,7 +74,10 @@ class Survey:
 
     @cached_property
     def confusion(self) -> pd.DataFrame | None:
-        """Counts, with a row for each label and a column for each prediction; None unlabelled."""
+        """The confusion matrix, with a row for each true label and a column for each prediction.
+
+        It is None if no labels were given.
+        """
         if self.target not in self._gold_by_target or not (scored := self._scored).any():
             return None
         counts = confusion(self._gold[scored], self._predictions[scored], len(self._labels))
@@ -89,17 +90,26 @@ class Survey:
 
     @cached_property
     def hops(self) -> pd.DataFrame:
-        """A row for each hop, numbered from 1: its favourite `words`, and `where` it looks."""
+        """A table with a row for each hop, numbered from 1.
+
+        `words` are those that it attends to most, and `where` is its weight on each eighth of a
+        text, against an even share. `top_weight` is the mean of its largest weight, and `examples`
+        are the rows in which that is highest. `flag` warns if it stays on one position or copies
+        another hop.
+        """
         return self._run.statistics.table()
 
     @property
     def redundancy(self) -> Floats:
-        """The mean AAᵀ, of shape (r, r)."""
+        """The mean of AAᵀ over the texts, of shape (r, r). See `View.redundancy`."""
         return self._run.statistics.redundancy
 
     @cached_property
     def map(self) -> pd.DataFrame:
-        """M on its two principal axes, `x` and `y`, for a seeded sample of up to 5,000 rows."""
+        """A two-dimensional map of the embeddings M, for a seeded sample of up to 5,000 rows.
+
+        It has their rows of `texts`, with the first two principal components as `x` and `y`.
+        """
         from sklearn.utils.extmath import randomized_svd
 
         rows, M = self._embeddings(None)
@@ -132,7 +142,7 @@ class Survey:
         """Find the texts nearest to one of them, among the sample that `map` has.
 
         Args:
-            row: The text to start from.
+            row: The number of the text to start from.
             hop: A hop, from 0, to compare by its row of M alone. By default, all of M.
             count: How many to list.
 

@@ -21,13 +21,14 @@ from ssa_core.tables.labels import match_spellings
 
 
 class Model:
-    """A model that reads texts. Get one from `load`, `train`, `wrap` or `transformer`.
+    """A model that reads texts, and gives their attention and any prediction.
 
+    Get one from `ssa_core.load`, `ssa_core.train`, `ssa_core.wrap` or `ssa_core.transformer`.
     Asking for what it cannot do, such as `embed` of a wrapped function, raises `SSAError` with the
     reason.
 
     Attributes:
-        name: What captions, menus and errors call it.
+        name: What captions, menus and errors call the model.
     """
 
     def __init__(self, backend: Backend) -> None:
@@ -36,12 +37,16 @@ class Model:
 
     @property
     def labels(self) -> list[str]:
-        """The labels of its first target. Empty if it is no classifier."""
+        """The labels of the model's first target. Empty if it is not a classifier."""
         return next(iter(self.targets.values()), [])
 
     @property
     def targets(self) -> dict[str, list[str]]:
-        """The labels of each question that it answers, by the question's name."""
+        """The labels of each target, by the target's name.
+
+        A target is one question that the model answers. Most models have one, and the checkpoint
+        `aspects` has several, such as "food" and "service".
+        """
         return {name: list(labels) for name, labels in self._backend.targets.items()}
 
     @property
@@ -51,12 +56,16 @@ class Model:
 
     @property
     def card(self) -> Card:
-        """A checkpoint's record of its training, as docs/reference/file-formats.md describes it."""
+        """A checkpoint's record of its training: its `config`, `settings`, `scores` and so on.
+
+        The manual's page on file formats lists the fields. `card.kept_epoch` is the epoch, from 1,
+        that the weights are from.
+        """
         return self._backend.card
 
     @property
     def device(self) -> str:
-        """Where it runs: "cuda", "mps" or "cpu"."""
+        """The device that the model runs on: "cuda", "mps" or "cpu"."""
         return self._backend.device
 
     def analyze(self, text: str, *, layer: int | None = None, query: int | None = None) -> Analysis:
@@ -181,7 +190,7 @@ def compare(text: str, left: Model, right: Model) -> Comparison[Analysis, Analys
     Args:
         text: The text that both read.
         left: The first model.
-        right: The second.
+        right: The second model.
 
     Returns:
         Both results, with a verdict on how their hops and predictions differ.

@@ -209,7 +209,7 @@ def transformer(
     """Open a transformer as a `Model`, whose rows of A are the heads of a layer.
 
     A classifier predicts its labels, and a decoder the next token. Any other model has its
-    attention alone.
+    attention alone. This needs the package's `transformers` extra.
 
     Args:
         source: A name on the Hugging Face hub, which is downloaded if need be; a folder; or a
@@ -218,6 +218,6 @@ def transformer(
         device: Where a transformer that is given by its name or folder runs.
 
     Returns:
-        The model. Its `analyze` also takes a `layer` and a `query`.
+        A model whose `analyze` also takes a `layer` and a `query`.
     """
     return Model(TransformerBackend(open_given(source, tokenizer, device)))

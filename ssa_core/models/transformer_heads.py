@@ -25,6 +25,8 @@ from ssa_core.results.view import View
 class HeadsView(View):
     """A view whose rows are the heads of one layer of a transformer. Get one from `ssa_core.heads`.
 
+    It keeps only that layer, so `patterns`, `at` and `similar_heads` raise `SSAError`.
+
     Attributes:
         overlap_by_layer: The heads' overlap in each layer.
         special_by_layer: Each layer's mean weight on special tokens such as [CLS].

@@ -36,7 +36,7 @@ class ForwardPass:
 
 
 class Analysis(View):
-    """What a model makes of one text of n tokens. Get one from `Model.analyze`.
+    """A model's attention, prediction and evidence for one text. Get one from `Model.analyze`.
 
     Asking for what the model cannot give, such as the `label` of one that returns A alone, raises
     `SSAError` with the reason, and `hasattr` is false for it.
@@ -72,12 +72,12 @@ class Analysis(View):
 
     @property
     def unknown(self) -> list[int]:
-        """The positions of the tokens that the model is known not to know."""
+        """The positions of the tokens that are outside the model's vocabulary, where it says so."""
         return list(self._attention.unknown)
 
     @property
     def read_as(self) -> dict[int, str]:
-        """By position, the known word that a typo or an emoji was read as."""
+        """The word that the model read in place of each typo or emoji, by the token's position."""
         return dict(self._attention.read_as)
 
     @property
@@ -101,13 +101,18 @@ class Analysis(View):
 
     @property
     def target(self) -> str:
-        """The name of the target that the label, the evidence and `what_if` are about."""
+        """The name of the target (the question) that `label`, `evidence` and `what_if` answer."""
         self._backend.require_outcomes()
         return self._target
 
     @cached_property
     def answers(self) -> dict[str, "Analysis"]:
-        """This result for each of the model's targets, by name."""
+        """An analysis of this text for each of the model's targets, by the target's name.
+
+        Example:
+            >>> ssa_core.load("aspects").analyze("The waiter was rude.").answers["service"].label
+            'negative'
+        """
         return {target: Analysis(self._forward, target) for target in self._backend.outcomes}
 
     @property
@@ -127,10 +132,11 @@ class Analysis(View):
 
     @cached_property
     def evidence(self) -> Floats:
-        """A ⊙ ∂margin/∂A, of shape (r, n): how each weight pushes towards `label`.
+        """How much each attention weight pushes the prediction towards `label`, of shape (r, n).
 
-        The margin is the logit of `label` less that of `runner_up`. A transformer's is of this
-        layer and query alone: `token_evidence` has the sum over all.
+        It is A ⊙ ∂margin/∂A, where the margin is the logit of `label` less that of `runner_up`, so
+        a negative value pushes towards `runner_up`. A transformer's evidence is for this layer and
+        query alone: `token_evidence` has the sum over all.
         """
         towards, against = (self._columns.start + index for index in self._ranking)
         return self._backend.evidence(self._forward.output, towards, against)
@@ -146,7 +152,7 @@ class Analysis(View):
 
     @cached_property
     def attention(self) -> Attention:
-        """The frozen data that pictures and files are made from."""
+        """The tokens and A as read-only data, from which pictures and files are made."""
         fields: dict[str, Any] = {"H": self._forward.output.H}
         with suppress(Unsupported):
             fields["evidence"] = Evidence(self.evidence, self.label, self.runner_up)
@@ -229,6 +235,10 @@ class Analysis(View):
         Returns:
             The label's probability as words are removed by evidence (where there is any), by
             attention and at random, with a verdict in one sentence.
+
+        Example:
+            >>> list(ssa_core.load("sentiment").analyze("The soup was cold.").deletion().curves)
+            ['evidence', 'attention', 'random']
         """
         encoded, rankings = self._forward.encoded, token_rankings(self)
         found = deletion_of(self._backend, encoded, rankings, self._prediction, self.target)

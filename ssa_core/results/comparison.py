@@ -41,9 +41,11 @@ Right = TypeVar("Right", bound=HasAttention, covariant=True)
 class Comparison(Exportable, Generic[Left, Right]):
     """Two results side by side. Get one from `ssa_core.compare`, or from `View.against`.
 
+    On the last line of a notebook's cell, it draws both.
+
     Attributes:
         left: The first result.
-        right: The second.
+        right: The second result.
     """
 
     left: Left

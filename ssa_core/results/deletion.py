@@ -30,13 +30,13 @@ _CONCLUSIONS = {  # by whether evidence, if there is any, beats chance; and whet
 
 @dataclass(frozen=True)
 class Deletion:
-    """One text's deletion curves. Get them from `Analysis.deletion`.
+    """How a prediction falls as a text's top words are deleted. Get it from `Analysis.deletion`.
 
     Attributes:
         label: The label that was predicted for the whole text.
         removed: The numbers of words that were removed, from 0 up.
-        curves: The label's probability at each of those, by ranking: "evidence" where the model
-            has it, "attention" and "random".
+        curves: The label's probability at each count in `removed`, for each way of ranking the
+            words: "evidence" where the model has it, "attention" and "random".
         verdict: One sentence on whether the rankings beat chance.
     """
 
@@ -46,7 +46,7 @@ class Deletion:
     verdict: str
 
     def figure(self) -> "go.Figure":
-        """Draw the curves.
+        """Draw the label's probability against the number of words removed.
 
         Returns:
             A Plotly figure with a line for each ranking.

@@ -54,13 +54,13 @@ class Exportable:
 
         Args:
             path: Its ending chooses the format: .pdf, .png, .svg, .html, .tex, .json, .npz or .csv.
-            width: A figure's width, in inches.
+            width: The width of a PDF, PNG or SVG figure, in inches.
             show: What shades the text: "attention" for each hop's colour, "mean" for the mean of
                 the hops, or "evidence", which also shades the rows.
             hops: One or two hops, from 0, to shade the text with in place of all. A comparison
                 also takes a list for each side.
             square: What the AAᵀ matrix shows: "product", "identity" (AAᵀ − I) or "cosine".
-            dpi: A PNG's resolution.
+            dpi: A PNG's resolution, in dots per inch.
             view: "hops", or "flow" for the whole network in one picture, which takes one model.
                 A transformer's page can also open on "map" or "alike", which show all its heads.
         """
@@ -74,7 +74,9 @@ class Exportable:
         """List the tokens with their numbers.
 
         Returns:
-            A DataFrame with a row for each token: its weight in each hop, and any evidence.
+            A DataFrame with a row for each token: its `position`, the `token`, its weight in
+            `hop 1`, `hop 2` and so on, their `mean`, and any `evidence` and `prediction`. The rows
+            of a comparison's sides, or of a stack's texts, follow one another.
         """
         import pandas as pd
 

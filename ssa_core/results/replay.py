@@ -28,9 +28,6 @@ class Replay:
     """One text as many models read it. Get one from `ssa_core.watch` or `Sweep.watch`.
 
     On the last line of a notebook's cell it plays, with a slider for each thing that differs.
-
-    Attributes:
-        text: The text that was read.
     """
 
     text: str
@@ -41,10 +38,11 @@ class Replay:
     _source: str
 
     def at(self, place: Sequence[int]) -> View:
-        """Take out one frame.
+        """Take out one model's reading of the text.
 
         Args:
-            place: A position on each slider, from 0.
+            place: A list with a position on each slider, from 0.
+                With one slider, `[2]` is the third model.
 
         Returns:
             What the model at that place makes of the text.

@@ -34,7 +34,8 @@ Other = TypeVar("Other", bound="View")
 class View(Exportable):
     """The attention of r hops over the n tokens of one text. Get one from `ssa_core.view`.
 
-    On the last line of a notebook's cell, it shows the interactive hop view.
+    A hop is one row of the attention matrix A: a weight for each token. For a transformer, the rows
+    are the heads of one layer. On the last line of a notebook's cell, a view draws itself.
     """
 
     def __init__(self, attention: Attention) -> None:
@@ -42,22 +43,22 @@ class View(Exportable):
 
     @property
     def attention(self) -> Attention:
-        """The frozen data that pictures and files are made from."""
+        """The tokens and A as read-only data, from which pictures and files are made."""
         return self._attention
 
     @property
     def name(self) -> str:
-        """What captions call it."""
+        """The name that captions show: the model's, or the one given to `ssa_core.view`."""
         return self._attention.name
 
     @property
     def text(self) -> str:
-        """The text that the tokens come from, as nearly as is known."""
+        """The text that the tokens come from. `ssa_core.view` puts it together from them."""
         return self._attention.text
 
     @property
     def tokens(self) -> list[str]:
-        """The n tokens."""
+        """The text's n tokens, one for each column of A."""
         return list(self._attention.tokens)
 
     @property
@@ -67,14 +68,15 @@ class View(Exportable):
 
     @property
     def notes(self) -> list[str]:
-        """Sentences on what to beware of before trusting this result."""
+        """Warnings about this result, as sentences: that most words are unknown, for example."""
         return list(self._attention.notes)
 
     @property
     def idle(self) -> list[int]:
-        """The hops, from 0, whose scores before the softmax say that they found nothing to read.
+        """The hops, from 0, that found nothing of their kind in this text.
 
-        It is empty where there are no scores or no thresholds, as for `view` and `wrap`.
+        A hop's weights sum to 1 even then, so this is judged by its scores before the softmax,
+        against thresholds that a checkpoint stores. For any other model the list is empty.
         """
         return list(self._attention.idle)
 
@@ -96,12 +98,15 @@ class View(Exportable):
 
     @property
     def penalty(self) -> float:
-        """P = ‖AAᵀ − I‖²_F, which is `focus` plus `shared`."""
+        """The paper's penalty P = ‖AAᵀ − I‖²_F, which is `focus` plus `shared`."""
         return self.focus + self.shared
 
     @property
     def overlap(self) -> float:
-        """The mean cosine between different hops: 0 if they read different words, 1 for copies."""
+        """The mean cosine similarity between the rows of A.
+
+        It is 0 if the hops read different words, or if there is only one, and 1 if they are copies.
+        """
         return formulas.overlap(self.A)
 
     @property
@@ -119,7 +124,7 @@ class View(Exportable):
 
     @property
     def query(self) -> int | None:
-        """The position among `tokens` of the one whose attention A is, if there is such a one."""
+        """For a transformer, the position of the token whose attention A holds. Otherwise None."""
         return self._attention.query
 
     @property
@@ -137,7 +142,7 @@ class View(Exportable):
 
         Args:
             layer: The layer, from 0, or from -1 for the last. By default it stays.
-            query: The position among `tokens` of the one that attends. By default it stays.
+            query: The position of the token that attends. By default it stays.
 
         Returns:
             A result of the same kind, whose A is what that token attends to in that layer.
@@ -162,13 +167,18 @@ class View(Exportable):
         return most_similar(self._patterns.similarity, heads, require_int(count, "count"))
 
     def against(self, other: Other) -> Comparison[Self, Other]:
-        """Put this beside another result, however each has tokenised the text.
+        """Compare this result with another, even if the two have tokenised the text differently.
 
         Args:
             other: A result of `Model.analyze` or of `ssa_core.view`, for the right side.
 
         Returns:
-            The comparison, with this one on the left.
+            The comparison, with this result on the left.
+
+        Example:
+            >>> mine = ssa_core.view(["not", "bad"], [[0.9, 0.1], [0.2, 0.8]])
+            >>> mine.against(ssa_core.load("sentiment").analyze("Not bad")).right.name
+            'sentiment'
         """
         require_type(other, View, "The other side", "Give what model.analyze or view returned.")
         return Comparison(self, other)

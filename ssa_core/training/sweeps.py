@@ -44,8 +44,9 @@ class Sweep(pd.DataFrame):
 
     - `penalty`, `hops`, `term`, `pooling`, `epochs`, `seed` and any other option that was given,
       with the defaults as the data decided them.
-    - `accuracy`, `macro_f1`, `overlap`, `edge` and `baseline`, which is TF-IDF's accuracy. They are
-      measured on dev, and with several targets they are means over the targets.
+    - `accuracy`, `macro_f1`, `overlap` and `edge`, as an `Evaluation` has them, and `baseline`,
+      which is TF-IDF's accuracy. They are measured on the dev (validation) texts, and with several
+      targets they are means over the targets.
     - `kept_epoch`: the epoch that the model and those metrics are from.
     - `model`: the `Model`, or None if the loss stopped being finite in the first epoch.
     """

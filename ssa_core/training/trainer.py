@@ -113,11 +113,12 @@ def train(
         texts: A list, Series or array of at least 20 different strings.
         labels: A label for each text. For several targets, a dict of such lists, with None where
             a text has no label. A row with no text or no label is left out, with a warning.
-        dev: The (texts, labels) on which to choose the best epoch. Default: a split of `texts`.
+        dev: A validation set, as (texts, labels), on which to choose the best epoch. Default: a
+            split of `texts`.
         name: What captions and errors call the model.
         device: "auto", "cpu", "cuda" or "mps".
         progress: Whether to show a progress bar and the dev accuracy.
-        **options: The options of `ssa train`, with _ for -. None stands for the default.
+        **options: Any of the following, which `ssa train` has too. None stands for the default.
 
     Returns:
         The model of the best epoch on dev. That is `card.kept_epoch`, and its scores there are
