@@ -3,52 +3,45 @@
 import doctest
 import inspect
 import re
-from functools import cached_property
 
 import pytest
 
 import ssa_core
+from docs.sphinx.public_api import members, public_names
 from ssa_core import nn
 
 
-def public_objects():
-    found = {"ssa_core": ssa_core, "nn": nn}
-    for module in (ssa_core, nn):
-        for name in module.__all__:
-            found[name] = public = getattr(module, name)
-            bases = public.__mro__ if inspect.isclass(public) else []
-            for base in (base for base in bases if base.__module__.startswith("ssa_core")):
-                for key, member in vars(base).items():
-                    is_code = inspect.isfunction(member) or isinstance(
-                        member, property | cached_property
-                    )
-                    if is_code and not key.startswith("_"):
-                        found[f"{base.__name__}.{key}"] = member
+def documented():
+    """Each public name's docstring, with its function if it is one."""
+    found = {module.__name__: (module.__doc__, None) for module in (ssa_core, nn)}
+    for name, public in public_names().items():
+        found[name] = inspect.getdoc(public), public if inspect.isfunction(public) else None
+        for key, member in (members(public) if inspect.isclass(public) else {}).items():
+            found[f"{name}.{key}"] = member.docstring, member.method
     return found
 
 
-PUBLIC = public_objects()
+PUBLIC = documented()
 
 
 @pytest.mark.parametrize("name", PUBLIC)
 def test_each_public_name_documents_its_arguments_and_its_result(name):
-    docstring = inspect.getdoc(PUBLIC[name])
+    docstring, function = PUBLIC[name]
     assert docstring
-    if inspect.isfunction(PUBLIC[name]):
-        signature = inspect.signature(PUBLIC[name])
+    if function:
+        signature = inspect.signature(function)
         for argument in signature.parameters.keys() - {"self"}:
             assert re.search(rf"(?m)^ +\**{argument}:", docstring), argument
         assert signature.return_annotation is None or "Returns:" in docstring
 
 
-@pytest.mark.parametrize("name", [name for name in PUBLIC if ">>>" in (PUBLIC[name].__doc__ or "")])
+@pytest.mark.parametrize("name", [name for name in PUBLIC if ">>>" in PUBLIC[name][0]])
 def test_the_example_in_a_docstring_gives_what_it_shows(name):
     parser, names = doctest.DocTestParser(), {"ssa_core": ssa_core}
-    example = parser.get_doctest(PUBLIC[name].__doc__, names, name, None, None)
+    example = parser.get_doctest(PUBLIC[name][0], names, name, None, None)
     assert doctest.DocTestRunner().run(example).failed == 0
 
 
 def test_a_result_shows_only_its_documented_attributes(sentiment):
-    result = sentiment.analyze("Lovely.")
-    documented = {name.split(".")[-1] for name in PUBLIC if "." in name}
-    assert {name for name in dir(result) if not name.startswith("_")} <= documented
+    shown = {name for name in dir(sentiment.analyze("Lovely.")) if not name.startswith("_")}
+    assert shown <= {*members(ssa_core.Analysis), *members(ssa_core.View)}
