@@ -1,11 +1,17 @@
 """The figures in the docs, against the cards and the files that they come from."""
 
+import re
+from random import Random
 from statistics import fmean
 
 import pandas as pd
 import pytest
 
-from ssa_core.network.config import Config, Settings
+import ssa_core
+from checkpoints import report, written
+from ssa_core.common import limits
+from ssa_core.network.config import MAX_HOPS, Config, Settings
+from ssa_core.network.encoders import VECTORS_KEY
 from ssa_core.store import builtin_profiles, checkpoint, registry, watch_frames
 from tests.helpers import ROOT
 
@@ -18,10 +24,14 @@ fifteen sixteen seventeen eighteen nineteen twenty"""
 IN_WORDS = NUMBERS.split()
 
 
+def read(page):
+    (path,) = [ROOT / "README.md"] if page == "README" else ROOT.glob(f"docs/*/{page}.md")
+    return path.read_text("utf-8")
+
+
 def says(page, *phrases):
-    """Wherever its lines break."""
-    path = ROOT / "README.md" if page == "README" else next(ROOT.glob(f"docs/*/{page}.md"))
-    text = " ".join(path.read_text("utf-8").split())
+    """Assert that a page has each phrase, wherever its lines break."""
+    text = " ".join(read(page).split())
     assert [phrase for phrase in phrases if " ".join(phrase.split()) not in text] == [], page
 
 
@@ -66,12 +76,9 @@ def test_a_checkpoints_row(name):
     elif name.endswith("-off"):
         says("checkpoints", row(f"`{name}`", "", card.config.r, penalty, *accuracies, "", *hops))
     else:
-        start = f"| `{name}` | `{first.split.removesuffix(' test')}`, "
-        says(
-            "checkpoints",
-            start,
-            row(card.config.r, penalty, *accuracies, f"{first.baseline:.1%}", *hops),
-        )
+        names = f"`{name}`", f"`{first.split.removesuffix(' test')}`"
+        baseline = f"{first.baseline:.1%}"
+        says("checkpoints", row(*names, card.config.r, penalty, *accuracies, baseline, *hops))
 
 
 def test_the_rest_of_the_page_on_checkpoints():
@@ -96,17 +103,26 @@ def test_the_rest_of_the_page_on_checkpoints():
         f"{IN_WORDS[flat]} of the {IN_WORDS[len(usual)]} hops spread almost evenly",
         f"1 to {len(CARDS['stars'].labels)} stars",
         f"{IN_WORDS[len(CARDS['questions'].labels)]} types of answer",
-        f"the {IN_WORDS[len(OF_FORMAT_1)]} on this page",
         f"reduced to {ON.config.d} dimensions",
-        f"{words_known('sentiment'):,} for sentiment and {others:,} for the others",
-        f"trains for {IN_WORDS[ON.settings.epochs]} epochs",
-        f"only on texts of {CARDS['sentiment-30'].settings.shortest_penalised} or more tokens",
+        f"{words_known('sentiment'):,} words for `sentiment` and {others:,} for the other two",
+        f"trained for {IN_WORDS[ON.settings.epochs]} epochs on the phrases",
+        f"only to texts of {CARDS['sentiment-30'].settings.shortest_penalised} or more tokens",
     )
-    says("format", f"the {IN_WORDS[len(OF_FORMAT_1)]} [checkpoints]")
+    says("file-formats", f"The {IN_WORDS[len(OF_FORMAT_1)]} [built-in checkpoints]")
+
+
+def test_the_pairs_that_kept_different_epochs():
+    listed = re.findall(r"(?m)^\| `(\w+)` \| \d+ of", read("checkpoints"))
+    pairs = {name: (CARDS[name], CARDS[f"{name}-off"]) for name in CARDS if f"{name}-off" in CARDS}
+    assert set(listed) == {n for n, (on, off) in pairs.items() if on.kept_epoch != off.kept_epoch}
+    for name in listed:
+        kept = (f"{card.kept_epoch} of {card.settings.epochs}" for card in pairs[name])
+        overlaps = (f"{card.history[-1].overlap:.2f}" for card in pairs[name])
+        says("checkpoints", row(f"`{name}`", *kept, *overlaps))
 
 
 def test_the_sizes_of_the_test_splits():
-    lines = (ROOT / "docs/background/checkpoints.md").read_text("utf-8").splitlines()
+    lines = read("checkpoints").partition("## The corpora")[2].splitlines()
     firsts = [CARDS[name].scores[0] for name in ("stars", "questions", "chinese", "aspects")]
     for each in [*ON.scores[:2], *firsts, *CARDS["everyday"].scores]:
         corpus = each.split.removesuffix(" test")
@@ -129,13 +145,19 @@ def test_the_deletion_tests(name):
 @pytest.mark.parametrize("name", ["everyday", "aspects"])
 def test_the_recipe_and_the_favourite_words_of_hops_with_roles(name):
     card, twin = CARDS[name], CARDS[f"{name}-off"]
-    hops = enumerate(zip(card.profile.hops, twin.profile.hops, strict=True), start=1)
+    hop_names = ssa_core.load(name, "cpu").analyze("Fine.").attention.hop_names
+    hops = zip(hop_names, card.profile.hops, twin.profile.hops, strict=True)
+    rows = (
+        row(number, hop_name, " ".join(on.words), " ".join(off.words))
+        for number, (hop_name, on, off) in enumerate(hops, start=1)
+    )
+    ending = "with a cost" if name == "everyday" else "on `cebab-aspects`"
     says(
-        "roles",
-        " ".join(row(i, " ".join(on.words), " ".join(off.words)) for i, (on, off) in hops),
+        "checkpoints",
+        " ".join(rows),
         f"r = {card.config.r} and λ = {card.settings.penalty:g}. ",
-        f"trains for {IN_WORDS[card.settings.epochs]} epochs",
-        f" {words_known(name):,} words, and",
+        f"trained for {IN_WORDS[card.settings.epochs]} epochs {ending}",
+        f"It knows {words_known(name):,} words,",
         f"a cost of {card.settings.empty_cost:g} on stop words",
     )
 
@@ -143,7 +165,37 @@ def test_the_recipe_and_the_favourite_words_of_hops_with_roles(name):
 def test_the_scores_of_everyday():
     for on, off in zip(CARDS["everyday"].scores, CARDS["everyday-off"].scores, strict=True):
         figures = (f"{figure:.1%}" for figure in (on.accuracy, off.accuracy, on.baseline))
-        says("roles", row(f"`{on.split.removesuffix(' test')}`", *figures))
+        says("checkpoints", row(f"`{on.split.removesuffix(' test')}`", *figures))
+
+
+def test_the_size_of_everyday():
+    weights = dict(checkpoint.read(FILES["everyday"]).network.named_parameters())
+    total, vectors = sum(each.numel() for each in weights.values()), weights[VECTORS_KEY].numel()
+    says("checkpoints", f"its {total / 1e6:.1f} million weights, {vectors / 1e6:.1f} million are")
+
+
+def test_everyday_is_right_on_templates_and_wrong_where_the_docs_say():
+    model = ssa_core.load("everyday", "cpu")
+    texts, labels = zip(*written.fill_templates(200, Random(1)), strict=True)
+    assert fmean(model.predict(texts) == labels) > 0.98
+    for text, difficulty, truth in [
+        ("We waited an hour for the bill.", "Implied feeling", "negative"),
+        ("The film knocked my socks off.", "An idiom", "positive"),
+        ("I can't recommend it enough.", "Unusual negation", "positive"),
+    ]:
+        result = model.analyze(text)
+        assert result.label != truth
+        answer = f"{result.label}, {result.probabilities[result.label]:.0%}"
+        says("checkpoints", row(text, difficulty, answer))
+
+
+def test_the_right_answers_by_kind_of_sentence():
+    names = "everyday", "everyday-off", "sentiment"
+    columns = [report.report_typed(ssa_core.load(name, "cpu"), "test") for name in names]
+    table = read("checkpoints").partition("| Kind of sentence |")[2].partition("\n\n")[0]
+    in_docs = re.findall(r"\| (\d+) \| (\d+) \| (\d+) \|", table)
+    counts = [tuple(column[kind].split()[0] for column in columns) for kind in columns[0]]
+    assert sorted(in_docs) == sorted(counts)
 
 
 def test_the_scores_of_aspects():
@@ -151,10 +203,11 @@ def test_the_scores_of_aspects():
     (stars, *on), (stars_off, *off) = card.scores, CARDS["aspects-off"].scores
     columns = [s.accuracy for s in on], [s.accuracy for s in off], [s.baseline for s in on]
     means = (f"{fmean(column):.1%}" for column in columns)
+    accuracies = (f"{x:.1%}" for x in (stars.accuracy, stars_off.accuracy, stars.baseline))
     says(
-        "roles",
+        "checkpoints",
         row(f"Mean accuracy of the {IN_WORDS[len(on)]} aspects", *means),
-        row("Stars", *(f"{x:.1%}" for x in (stars.accuracy, stars_off.accuracy, stars.baseline))),
+        row("Accuracy of the stars", *accuracies),
         row("Overlap", f"{stars.overlap:.2f}", f"{stars_off.overlap:.2f}", ""),
         f"The built-in pair has seed {card.settings.seed}.",
     )
@@ -201,10 +254,10 @@ def test_the_frames_of_watch():
         words = (hop.words[0].replace(".", "a full stop") for hop in frame.standing.profile.hops)
         rows.append(row(f"{frame.penalty:g}", *figures(frame.standing), ", ".join(words)))
     says(
-        "watch",
+        "study",
         *rows,
         f"with {len(contents.frames)} small networks",
-        f"{IN_WORDS[len(moments) // len(last)]} moments from each of {IN_WORDS[len(last)]} runs",
+        f"{IN_WORDS[len(moments) // len(last)]} snapshots from each of {IN_WORDS[len(last)]} ",
         f"after {IN_WORDS[settings.epochs]} epochs, on the {start.standing.profile.texts:,} dev",
         f"r = {config.r}, u = {config.u}, d_a = {config.d_a} and {config.hidden} hidden units",
         f"of {settings.empty_cost:g} on stop words",
@@ -247,7 +300,31 @@ def test_the_defaults_and_the_additions_to_the_loss():
         f"d = {config.d}, u = {config.u}, d_a = {config.d_a}, r = {config.r}, {config.hidden} "
         f"hidden units, and p = q = {config.p}.",
         f"peaks at {settings.learning_rate:g},",
-        f"dropout is {settings.dropout:g}, and {settings.word_dropout:.0%} of words",
+        f"Dropout is {settings.dropout:g}, and {settings.word_dropout:.0%} of words",
         f"{added} add to the paper's loss",
     )
-    says("command", row("r, d_a and u", f"{config.r}, {config.d_a} and {config.u}"))
+    says(
+        "command",
+        f"the number of hops | {config.r} |",
+        f"the attention's hidden layer | {config.d_a} |",
+        f"units in each direction | {config.u} |",
+        f"The peak learning rate | {settings.learning_rate:g} |",
+    )
+
+
+def test_the_limits():
+    says(
+        "limits",
+        f"{limits.TEXT_CHARACTERS:,} characters, {limits.TEXT_TOKENS:,} tokens, and {limits.MARKS}",
+        f"{limits.LINES} lines, and {limits.LINES_CHARACTERS:,} characters",
+        f"{limits.TABLE_BYTES / 1e6:g} MB after decompression, {limits.TABLE_ROWS:,} rows and "
+        f"{limits.TABLE_COLUMNS:,} columns",
+        f"{limits.CHECKPOINT_BYTES / 1e6:g} MB, {MAX_HOPS} hops, {limits.TARGETS} targets, "
+        f"{limits.LABELS:,} labels for each target, and {limits.LABEL_CHARACTERS / 1e6:g} million",
+        f"| {limits.HOPS} rows,",
+        f"{limits.HEADS:,} heads in all layers together, and {limits.PATTERN_VALUES / 1e6:g} million",
+        f"{limits.ATTENTION_BYTES / 1e6:g} MB after decompression, "
+        f"{limits.ATTENTION_VALUES / 1e6:g} million values",
+        row("Models on one slider in Watch", limits.WATCHED_MODELS),
+        row("A PNG figure", f"{limits.PNG_PIXELS / 1e6:g} million pixels"),
+    )
