@@ -67,7 +67,9 @@ def _directive(kind: str, heading: str, body: str) -> str:
 
 
 def _rst(docstring: str | None) -> str:
-    return f"{GoogleDocstring(docstring or '', Config())}\n"
+    # Napoleon takes all before a result's first colon for its type, so give it an empty one.
+    marked = (docstring or "").replace("Returns:\n    ", "Returns:\n    : ")
+    return f"{GoogleDocstring(marked, Config())}\n"
 
 
 def _signature(function: Any) -> str:

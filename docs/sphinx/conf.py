@@ -16,7 +16,7 @@ myst_heading_anchors = 6
 myst_enable_extensions = ["html_image"]
 default_role = "literal"  # a docstring's backticks mean code, as Markdown's do
 highlight_language = "text"
-smartquotes = False
+smartquotes_action = "D"  # dashes only: "auto" in a docstring is a string, and keeps its quotes
 add_function_parentheses = False
 toc_object_entries_show_parents = "hide"
 
