@@ -40,7 +40,10 @@ def _colours(accent: str, paper: str, wash: str, ink: str, line: str) -> dict[st
         line: "background-border",
     }
     colours = {f"color-{name}": colour for colour in roles for name in roles[colour].split()}
-    return colours | {"color-api-pre-name": "var(--color-foreground-secondary)"}
+    return colours | {
+        "color-api-pre-name": "var(--color-foreground-secondary)",
+        "color-highlight-on-target": f"{accent}24",  # translucent
+    }
 
 
 html_theme_options = {  # the colours of app/.streamlit/config.toml
