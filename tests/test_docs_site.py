@@ -3,6 +3,7 @@
 import pytest
 
 pages = pytest.importorskip("docs.sphinx.pages", exc_type=ModuleNotFoundError)
+pytestmark = pytest.mark.filterwarnings("ignore::PendingDeprecationWarning:myst_parser")
 
 CONTENTS = "# Manual\n\n## Guides\n\n- [Guide](guides/one.md)\n- [Changes](../CHANGELOG.md)\n"
 FAULTS = {  # and what the warning names
