@@ -69,7 +69,7 @@ def _reading(backend: CheckpointBackend, texts: list[str]) -> Iterator[Measureme
     rate, peak = _operations(backend.card.config) * sum(map(len, ids)) / ours, _peak_rate()
     shown = f"{rate / 1e9:.0f} GFLOP/s", f"{peak / 1e9:.0f} GFLOP/s", f"{rate / peak:.0%}"
     yield Measurement(
-        "Its share of the float32 matrix-product rate", *shown, "≥ 65%", rate >= 0.65 * peak
+        "Its share of the float32 matrix-product rate", *shown, "≥ 60%", rate >= 0.6 * peak
     )
 
 
@@ -140,5 +140,9 @@ def _operations(config: Config) -> int:
 
 
 def _peak_rate(size: int = 2048) -> float:
+    """The rate of the faster of torch's two libraries: MKL runs at half speed on AMD processors."""
     square = torch.randn(size, size)
-    return 2 * size**3 / timed(lambda: square @ square, 7)
+    for_onednn = square.to_mkldnn()
+    mkl = timed(lambda: square @ square, 7)
+    onednn = timed(lambda: torch.nn.functional.linear(for_onednn, for_onednn), 7)
+    return 2 * size**3 / min(mkl, onednn)

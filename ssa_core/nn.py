@@ -48,7 +48,7 @@ class StructuredSelfAttention(nn.Module):
             precise than float32, so that its rows sum to 1 under autocast too.
         """
         self._check_shapes(H, mask)
-        scores = _at_least_float32(self.W_s2(self.W_s1(H).tanh()).mT)  # (batch, hops, n)
+        scores = _at_least_float32(self.W_s2(self._hidden_units(H)).mT)  # (batch, hops, n)
         if mask is None:
             A = scores.softmax(dim=-1)
         else:
@@ -56,6 +56,9 @@ class StructuredSelfAttention(nn.Module):
             # With -inf, a text that is all padding would give NaN. This way it gives zeros.
             A = scores.where(is_token, torch.finfo(scores.dtype).min).softmax(dim=-1) * is_token
         return A.to(H.dtype) @ H, A
+
+    def _hidden_units(self, H: Tensor) -> Tensor:
+        return torch.tanh(self.W_s1(H))  # (batch, n, d_a)
 
     def _check_shapes(self, H: Tensor, mask: Tensor | None) -> None:
         require_type(H, Tensor, "H", "Give a tensor. An LSTM returns (H, state): take the first.")

@@ -65,10 +65,8 @@ def compute_metrics(
 
 def overlap_and_penalty(A: Tensor) -> Floats:
     """Compute each text's overlap and P, as the columns of a (batch, 2) array."""
-    with (
-        device_context(A.device),
-        single_threaded(),
-    ):  # the other cores are running the next batches
+    # One thread, since the other cores are running the next batches.
+    with device_context(A.device), single_threaded():
         return torch.stack([penalties.overlap(A), penalty(A, "none")], dim=1).cpu().numpy()
 
 

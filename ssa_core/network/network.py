@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from ssa_core.network.classifiers import FullHead, PrunedHead
 from ssa_core.network.config import Config
 from ssa_core.network.encoders import PADDING, Encoder
+from ssa_core.network.fused_attention import FusedSelfAttention
 from ssa_core.network.pooling import MaxPooling
-from ssa_core.nn import StructuredSelfAttention
 
 
 class NetworkOutput(NamedTuple):
@@ -33,7 +33,7 @@ class Network(nn.Module):
         self.attention = (
             MaxPooling()
             if config.pooling == "max"
-            else StructuredSelfAttention(2 * config.u, config.r, config.d_a)
+            else FusedSelfAttention(2 * config.u, config.r, config.d_a)
         )
         head = PrunedHead if config.head == "pruned" else FullHead
         self.head = head(config, sum(labels), dropout)

@@ -7,7 +7,7 @@ import torch
 from benchmarks.textbook import Textbook
 from ssa_core import SSAError
 from ssa_core.attention import focus, min_penalty, shared
-from ssa_core.network import batches, devices, encoders, penalties
+from ssa_core.network import batches, devices, encoders, fused_attention, penalties
 from ssa_core.network.config import Config, Settings
 from ssa_core.nn import penalty
 from tests.helpers import fit_only, metrics_of, tiny_checkpoint
@@ -56,6 +56,20 @@ def test_a_text_gets_the_same_result_alone_and_in_a_batch(head):
         alone = network(batches.pad([text]))
         torch.testing.assert_close(together.H[i, : len(text)], alone.H[0])
         torch.testing.assert_close(together.logits[i], alone.logits[0])
+
+
+@pytest.mark.skipif(not fused_attention.HAS_FUSED_KERNEL, reason="needs oneDNN on an x86 CPU")
+def test_the_fused_kernel_serves_large_batches_and_agrees_with_the_plain_layer():
+    network = tiny_checkpoint().network
+    ids = batches.pad(TEXTS * 20)
+    calls = []
+    network.attention.W_s1.register_forward_hook(lambda *_: calls.append("plain"))
+    with torch.no_grad():
+        fused = network(ids)
+    assert calls == []
+    plain = network(ids)
+    assert calls == ["plain"]
+    torch.testing.assert_close(fused, plain, atol=1e-6, rtol=0)
 
 
 def test_the_pruned_head_has_a_group_for_each_row_and_each_column():
