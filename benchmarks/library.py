@@ -65,11 +65,14 @@ def _reading(backend: CheckpointBackend, texts: list[str]) -> Iterator[Measureme
         lambda: textbook.read(ids, _sorted(ids)),
     )
     yield faster("The network alone, against the textbook in file order", ours, in_order, 3)
-    yield faster("The same, against the textbook, sorted", ours, by_length)
+    yield faster("The network alone, against the textbook, sorted", ours, by_length)
     rate, peak = _operations(backend.card.config) * sum(map(len, ids)) / ours, _peak_rate()
     shown = f"{rate / 1e9:.0f} GFLOP/s", f"{peak / 1e9:.0f} GFLOP/s", f"{rate / peak:.0%}"
     yield Measurement(
-        "Its share of the float32 matrix-product rate", *shown, "≥ 60%", rate >= 0.6 * peak
+        "The network alone, against the float32 matrix-product rate",
+        *shown,
+        "≥ 60%",
+        rate >= 0.6 * peak,
     )
 
 
@@ -82,7 +85,7 @@ def _many_tweets(backend: CheckpointBackend) -> Iterator[Measurement]:
     lstms = partial(_bare_lstms, encoder, S, round(tokens / S[..., 0].numel()))
     survey, predict, bare = first_call_medians([_survey, Model.predict, lstms], tweets)
     yield at_most("`survey` of 30,000 tweets, against the two bare LSTMs", survey, bare, 2.5)
-    yield at_most("`predict` of the same", predict, bare, 2)
+    yield at_most("`predict` of 30,000 tweets, against the two bare LSTMs", predict, bare, 2)
 
 
 def first_call_medians(works: Sequence[Work], texts: list[str]) -> list[float]:
@@ -126,7 +129,7 @@ def _training(backend: CheckpointBackend, data: Examples) -> Iterator[Measuremen
         lambda: run.epoch(data, few, lambda point: None), learn, partial(learn, _sorted(data.texts))
     )
     yield faster("Training, against the textbook in file order", ours, in_order, 10)
-    yield faster("The same, against the textbook, sorted", ours, by_length)
+    yield faster("Training, against the textbook, sorted", ours, by_length)
 
 
 def _sorted(texts: Sequence[Ids]) -> list[Indices]:

@@ -32,7 +32,7 @@ def rows() -> Iterator[Measurement]:
         folder = Path(name)
         slowest = max(_refusal(work) for work in _too_much(model, folder))
         yield under("The slowest of ten refusals, with 0.4 GB to spare", slowest, "s", 2)
-        units = {"words": "quite good ", "marks": "!?", "emoji": "😡👍🏽"}
+        units = {"words": "quite good ", "punctuation marks": "!?", "emoji": "😡👍🏽"}
         for kind, unit in units.items():
             works = (partial(_to_html, model, unit * n) for n in (250, 2500))
             yield _growth(f"Ten times the {kind}", *works)

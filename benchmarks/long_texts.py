@@ -80,7 +80,11 @@ def main() -> None:
         wasted = _cpu_for_closed_tabs(server)
 
     print("| | Count | Median | 95th percentile |\n|---|---|---|---|")
-    rows = {"A short text's key, alone": idle, "The same among them": busy, "Their key": long}
+    rows = {
+        "A short text's key, alone": idle,
+        "A short text's key, beside the long texts": busy,
+        "A long text's key": long,
+    }
     for name, times in rows.items():
         median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
         print(f"| {name} | {len(times):,} | {duration(median)} | {duration(slow)} |")

@@ -16,13 +16,6 @@ class Measurement(NamedTuple):
     target: str = ""
     met: bool | None = None
 
-    def __str__(self) -> str:
-        verdict = {True: "yes", False: "**no**", None: ""}[self.met]
-        return "| " + " | ".join([*self[:5], verdict]) + " |"
-
-
-HEADER = "| Work | Ours | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|"
-
 
 def at_most(work: str, ours: float, baseline: float, times: float) -> Measurement:
     ratio = ours / baseline

@@ -28,19 +28,19 @@ def rows() -> Iterator[Measurement]:
         for name in ("everyday", "sentiment"):
             file = Path(folder, f"{name}.html")
             size = file.write_bytes(live_page(name).content)
-            yield under(f"The live page of `{name}` and its twin", size / 1e6, "MB", 13)
+            yield under(f"The size of the live page of `{name}`", size / 1e6, "MB", 13)
             first = statistics.median(_opening(browser, file) for _ in range(3))
-            yield under("Its first picture", first, "s", 2)
+            yield under(f"Opening the live page of `{name}`", first, "s", 2)
             with visit(browser, file.as_uri()) as page:
                 key = 1000 * statistics.median(typing_in(page))
-                yield under("A key to its two heatmaps", key, "ms", TWO_FRAMES)
+                yield under(f"A key on the live page of `{name}`", key, "ms", TWO_FRAMES)
         with visit(browser, file.as_uri()) as page:
             page.locator("textarea").fill(LONG)
             page.locator("[data-token='1999']").first.wait_for(state="attached")
             page.evaluate(_IN_THE_BOX)
             page.keyboard.type(KEYS, delay=120)
             key = statistics.median(page.evaluate("waits"))
-            yield under("A key to its text box, at 2,000 tokens", key, "ms", TWO_FRAMES)
+            yield under("A key to the live page's text box, at 2,000 tokens", key, "ms", TWO_FRAMES)
 
 
 def _opening(browser: Browser, file: Path) -> float:

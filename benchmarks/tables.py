@@ -56,14 +56,16 @@ def _in_the_app(browser: Browser, server: driver.Server, folder: Path) -> Iterat
     with visit(browser, server.url) as typist, visit(browser, f"{server.url}/dataset") as page:
         start, peak = _upload(page, large), 0.0
         page.get_by_role("button", name="Cancel", exact=True).wait_for(timeout=120_000)
-        yield _typing("Keystroke while those 200,000 are read", typist)
+        yield _typing("A key while 200,000 sentences are read", typist)
         while not page.get_by_text("1 to 50 of 200,000 texts").count():
             peak = max(peak, gigabytes(server.pid))
             page.wait_for_timeout(200)
         yield Measurement(
             "200,000 sentences, upload to table", f"{time.perf_counter() - start:.0f} s"
         )
-        yield under("Their peak memory", max(peak, gigabytes(server.pid)), "GB", 4)
+        yield under(
+            "Peak server memory with 200,000 sentences", max(peak, gigabytes(server.pid)), "GB", 4
+        )
     with (
         visit(browser, server.url) as typist,
         visit(browser, f"{server.url}/train", "button") as page,
@@ -72,7 +74,7 @@ def _in_the_app(browser: Browser, server: driver.Server, folder: Path) -> Iterat
         page.get_by_role("button", name="Train", exact=True).click()
         page.locator("[data-token]").first.wait_for(timeout=120_000)
         page.close()
-        yield _typing("Keystroke during training", typist)
+        yield _typing("A key during training", typist)
 
 
 def _upload(page: Page, table: Path) -> float:

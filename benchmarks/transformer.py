@@ -108,8 +108,10 @@ def _in_the_app(browser: Browser, url: str, bare: Callable[[str], None]) -> Iter
         baseline = statistics.median(passes) + statistics.median(everyday_keys)
         work = "A key with DistilBERT, against its bare passes and a key on `everyday`"
         yield at_most(work, statistics.median(keys), baseline, 1.3)
-        yield under("A new query", _median_choice(page, "query", [2, 4, 7, 9]), "ms", 50)
-        yield under("A new layer", _median_choice(page, "layer", [1, 3, 5, 2]), "ms", 50)
+        yield under(
+            "Choosing another query token", _median_choice(page, "query", [2, 4, 7, 9]), "ms", 50
+        )
+        yield under("Choosing another layer", _median_choice(page, "layer", [1, 3, 5, 2]), "ms", 50)
 
 
 def _median_choice(page: Page, field: str, values: list[int]) -> float:

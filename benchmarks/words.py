@@ -22,4 +22,4 @@ def rows() -> Iterator[Measurement]:
     work = "Predictions with three key words for 30,000 tweets, against `predict`"
     yield at_most(work, ours, alone, 1.5)
     seconds = timed(ssa_core.survey(model, tweets).keywords)
-    yield Measurement("`keywords` of their survey", duration(seconds))
+    yield Measurement("`keywords` of a survey of 30,000 tweets", duration(seconds))
