@@ -322,7 +322,8 @@ def test_the_limits():
         f"{limits.CHECKPOINT_BYTES / 1e6:g} MB, {MAX_HOPS} hops, {limits.TARGETS} targets, "
         f"{limits.LABELS:,} labels for each target, and {limits.LABEL_CHARACTERS / 1e6:g} million",
         f"| {limits.HOPS} rows,",
-        f"{limits.HEADS:,} heads in all layers together, and {limits.PATTERN_VALUES / 1e6:g} million",
+        f"{limits.HEADS:,} heads in all layers together, "
+        f"and {limits.PATTERN_VALUES / 1e6:g} million",
         f"{limits.ATTENTION_BYTES / 1e6:g} MB after decompression, "
         f"{limits.ATTENTION_VALUES / 1e6:g} million values",
         row("Models on one slider in Watch", limits.WATCHED_MODELS),
