@@ -1,6 +1,9 @@
+import inspect
+import json
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -9,42 +12,86 @@ from typer.main import get_command
 
 import ssa_core
 from ssa_core.cli.main import ssa
+from ssa_core.results.file_reading import read_views
 from ssa_core.results.replay import replay_scene
 from tests.helpers import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+README, GUIDES = ROOT / "README.md", ROOT / "docs/guides"
+PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks_of(page):
     return re.findall(r"(?s)```python\n(.*?)```", page.read_text("utf-8"))
 
 
-@pytest.mark.parametrize("page", [*filter(blocks_of, PAGES)], ids=lambda page: page.name)
-def test_the_python_examples_run_and_write_the_files_that_they_name(
-    page, tmp_path, monkeypatch, request
-):
-    if page.stem == "transformers":
-        for model in ("minilm", "distilbert", "distilgpt2"):
-            request.getfixturevalue(model)
+# Each of the README's examples stands alone. Those of any other page build on one another.
+EXAMPLES = {f"README-{number}": code for number, code in enumerate(blocks_of(README), start=1)}
+EXAMPLES |= {page.stem: "\n".join(blocks_of(page)) for page in PAGES[1:] if blocks_of(page)}
+WITH_TRANSFORMERS = [name for name, code in EXAMPLES.items() if "ssa_core.transformer(" in code]
+TESTED_BELOW = [*WITH_TRANSFORMERS, "own-model", "training"]
+
+
+@pytest.fixture
+def run_example(tmp_path, monkeypatch):
+    """Run code beside the sample table, check its output and its files, and return its names."""
     monkeypatch.chdir(tmp_path)
     shutil.copy(ROOT / "app/sample-reviews.csv", "reviews.csv")
-    exec(code := "\n".join(blocks_of(page)), names := {})
-    if "replay" in names:
-        assert replay_scene(names["replay"]).sliders[0].values == ["0", "0.1", "1"]
-    else:
-        assert names["result"].label == "negative"
-    saved = re.findall(r'(?m)^[^#\n]*\.save\("([^"]+)"', code)
-    assert saved
-    assert all((tmp_path / name).exists() for name in saved)
+
+    def run(code):
+        printed = {}
+
+        def record(*values):
+            printed[inspect.currentframe().f_back.f_lineno] = " ".join(map(str, values))
+
+        exec(code, names := {"print": record})
+        promised = {
+            number: line.partition("  # ")[2]
+            for number, line in enumerate(code.splitlines(), start=1)
+            if line.startswith("print(") and "  # " in line
+        }
+        written = re.findall(r'\.(?:save|savez|to_csv)\("([^"]+)"', code)
+        assert promised or written
+        assert {number: printed[number] for number in promised} == promised
+        assert [name for name in written if not (tmp_path / name).stat().st_size] == []
+        return names
+
+    return run
 
 
-def test_five_lines_take_A_out_of_a_module():
-    module, five, *_ = blocks_of(ROOT / "docs/guides/attention.md")
-    exec(module + five, names := {})
-    net, ids = names["net"], names["ids"]
-    assert len(five.splitlines()) == 5
-    assert names["seen"].tokens == names["tokens"]
-    assert names["seen"].A.tolist() == net.scores(net.embedding(ids)).mT.softmax(-1)[0].tolist()
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if name not in TESTED_BELOW])
+def test_examples_print_what_their_comments_say_and_write_their_files(run_example, name):
+    run_example(EXAMPLES[name])
+
+
+@pytest.mark.usefixtures("minilm", "distilbert", "distilgpt2")
+@pytest.mark.parametrize("name", WITH_TRANSFORMERS)
+def test_examples_with_transformers_print_and_write_what_they_say(run_example, name):
+    run_example(EXAMPLES[name])
+
+
+def test_a_forward_hook_takes_A_out_of_a_module_and_the_app_can_open_it(run_example):
+    names = run_example(EXAMPLES["own-model"])
+    _, A = names["network"](names["ids_of"](names["tokens"])[None])
+    assert names["hooked"].A.tolist() == A[0].tolist()
+    (opened,) = read_views("mine.npz", Path("mine.npz").read_bytes())
+    assert (opened.text, opened.A.tolist()) == ("The soup was cold", A[0].tolist())
+
+
+def test_the_replay_of_a_sweep_has_a_stop_for_each_penalty(run_example):
+    names = run_example(EXAMPLES["training"])
+    assert replay_scene(names["replay"]).sliders[0].values == ["0", "0.1", "1"]
+
+
+@pytest.mark.parametrize(
+    ("blocks", "name"),
+    [(blocks_of(README)[1:2], "mine"), (blocks_of(GUIDES / "own-model.md")[:2], "epoch-8")],
+)
+def test_the_examples_of_wrap_make_a_file_of_models(blocks, name, ssa, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my_models.py").write_text("\n".join(blocks), "utf-8")
+    monkeypatch.setenv("SSA_MODELS", str(tmp_path / "my_models.py"))
+    result = json.loads(ssa("analyze", "the soup was new", "--model", name, "--json").out)
+    assert (result["checkpoint"], result["tokens"]) == (name, ["the", "soup", "was", "new"])
 
 
 def test_every_public_name_is_documented():

@@ -1,4 +1,4 @@
-"""The five-minute demo of docs/guides/app.md, given as it is written."""
+"""The five-minute demo of docs/guides/teaching.md, given as it is written."""
 
 import re
 
@@ -9,7 +9,8 @@ from tests.browser.helpers import FITS, box, tokens, wait_for_address
 from tests.helpers import ROOT
 
 REVIEW = "The pasta was delicious, but our waiter was rude and the room was very loud."
-SCRIPT = (ROOT / "docs/guides/app.md").read_text("utf-8").partition("## A five-minute demo")[2]
+GUIDE = (ROOT / "docs/guides/teaching.md").read_text("utf-8")
+SCRIPT = GUIDE.partition("## A five-minute demo")[2]
 TITLES = re.findall(r"^\| \d \| (.+?) \|", SCRIPT, re.MULTILINE)
 SLOW_SERVER = """
 const send = WebSocket.prototype.send;
