@@ -60,7 +60,8 @@ def test_the_readmes_headlines():
         "README",
         f"with {IN_WORDS[len(CARDS)]} trained checkpoints",
         f"scores {sst2.accuracy:.1%} on SST-2 and {imdb.accuracy:.1%} on IMDB",
-        f"from {score(OFF, 'sst2').overlap:.2f} to {sst2.overlap:.2f},",
+        f"from {score(OFF, 'sst2').overlap:.2f} to {sst2.overlap:.2f}.",
+        f"is a {FILES['everyday'].stat().st_size / 1e6:.0f} MB network",
         f"by {attention:.2f}, against {evidence:.2f} by gradient evidence and {random:.2f} at",
     )
 
@@ -211,7 +212,7 @@ def test_the_scores_of_aspects():
         row("Overlap", f"{stars.overlap:.2f}", f"{stars_off.overlap:.2f}", ""),
         f"The built-in pair has seed {card.settings.seed}.",
     )
-    says("app", f"With {IN_WORDS[len(card.targets)]} questions to answer")
+    says("teaching", f"With {IN_WORDS[len(card.targets)]} questions to answer")
 
 
 def test_the_study():
@@ -266,7 +267,8 @@ def test_the_frames_of_watch():
     )
     says("README", f"through {len(contents.frames)} real networks")
     frozen = next(f for f in last if f.standing.positional_hops)
-    says("app", f"at λ = {frozen.penalty:g} they freeze")
+    says("app", f"with {len(contents.frames)} small networks")
+    says("teaching", f"at λ = {frozen.penalty:g} they freeze")
 
 
 def test_the_table_of_encoders():
