@@ -52,7 +52,8 @@ pictures: .venv/ready-dev
 	$(BIN)/pip install -r requirements-dev.txt
 	touch $@
 
-.venv/ready-docs: .venv/ready requirements-docs.txt
+# After ready-dev, so that make -j never runs two pips in one environment.
+.venv/ready-docs: .venv/ready-dev requirements-docs.txt
 	$(BIN)/pip install -r requirements-docs.txt
 	touch $@
 
