@@ -106,7 +106,7 @@ class Evaluation:
 
     @property
     def confusion(self) -> "pd.DataFrame":
-        """The confusion matrix, with a row for each true label and a column for each prediction."""
+        """Counts, with a row for each label and a column for each prediction."""
         return confusion_table(self._counts, self.labels)
 
     def __repr__(self) -> str:
