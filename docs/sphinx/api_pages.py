@@ -9,7 +9,7 @@ import re
 from textwrap import indent
 from typing import Any, TypeVar
 
-from sphinx.ext.napoleon import Config, GoogleDocstring
+from sphinx.ext.napoleon.docstring import GoogleDocstring
 from sphinx.util.typing import stringify_annotation
 
 from docs.sphinx.public_api import ATTRIBUTES_SECTION, members, public_base, public_names
@@ -69,7 +69,7 @@ def _directive(kind: str, heading: str, body: str) -> str:
 def _rst(docstring: str | None) -> str:
     # Napoleon takes all before a result's first colon for its type, so give it an empty one.
     marked = (docstring or "").replace("Returns:\n    ", "Returns:\n    : ")
-    return f"{GoogleDocstring(marked, Config())}\n"
+    return f"{GoogleDocstring(marked)}\n"
 
 
 def _signature(function: Any) -> str:
