@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 from ssa_core.common.errors import SSAError
 
 if TYPE_CHECKING:
-    from ssa_core.attention import Attention, Prediction
+    from ssa_core.attention import Prediction
     from ssa_core.common.hop_profile import Profile
     from ssa_core.corpus.evaluation import Evaluation, evaluate
     from ssa_core.corpus.faithfulness import faithfulness
@@ -43,7 +43,6 @@ __version__ = "0.3.0"
 
 __all__ = [
     "Analysis",
-    "Attention",
     "Comparison",
     "Deletion",
     "Evaluation",
@@ -76,7 +75,7 @@ __all__ = [
 
 # Imported on first use, so that importing the package costs neither torch nor spaCy.
 _NAMES_BY_MODULE = {
-    "attention": ["Attention", "Prediction"],
+    "attention": ["Prediction"],
     "common.hop_profile": ["Profile"],
     "corpus.evaluation": ["Evaluation", "evaluate"],
     "corpus.faithfulness": ["faithfulness"],

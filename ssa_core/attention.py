@@ -84,9 +84,7 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False)
 class Attention:
-    """One text's tokens and attention, as read-only data. Get one from `View.attention`.
-
-    Only the attributes listed here are public. A `View` has the rest.
+    """One text's tokens and attention, as read-only data. Programs read it through a `View`.
 
     Attributes:
         tokens: The text's n tokens.
@@ -132,10 +130,7 @@ class Attention:
 
     @property
     def shown(self) -> tuple[str, ...]:
-        """The tokens as a picture shows them.
-
-        :meta private:
-        """
+        """The tokens as a picture shows them."""
         return self.typed or self.tokens
 
 

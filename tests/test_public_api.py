@@ -32,15 +32,14 @@ RELEASED = {  # in 0.1.0 or 0.2.0
 }
 ADDED = {  # in 0.3.0
     "": "penalty transformer watch wrap",
-    "Analysis": "attention head_importance target token_evidence",
-    "Attention": "A tokens",
+    "Analysis": "head_importance target token_evidence",
     "Comparison": "head_similarity",
     "Evaluation": "by_label commonest_accuracy commonest_label confused_pairs notes",
     "Model": "card predict predict_proba",
     "SSAClassifier": "classes_ fit model_ predict predict_proba transform",
     "StructuredSelfAttention": "forward",
     "Survey": "keywords notes search similar_heads",
-    "View": "at attention idle patterns query similar_heads token_evidence",
+    "View": "at idle patterns query similar_heads token_evidence",
 }
 
 

@@ -152,7 +152,10 @@ class Analysis(View):
 
     @cached_property
     def attention(self) -> Attention:
-        """The tokens and A as read-only data, from which pictures and files are made."""
+        """The frozen data that pictures and files are made from.
+
+        :meta private:
+        """
         fields: dict[str, Any] = {"H": self._forward.output.H}
         with suppress(Unsupported):
             fields["evidence"] = Evidence(self.evidence, self.label, self.runner_up)

@@ -43,7 +43,10 @@ class View(Exportable):
 
     @property
     def attention(self) -> Attention:
-        """The tokens and A as read-only data, from which pictures and files are made."""
+        """The frozen data that pictures and files are made from.
+
+        :meta private:
+        """
         return self._attention
 
     @property
