@@ -30,7 +30,7 @@ class PredictionRun:
     def __init__(
         self, model: Model, texts: list[str], key_words: int = 0, probabilities: bool = False
     ) -> None:
-        """`key_words` is how many to find in each text."""
+        """`key_words` is the number of key words to find in each text."""
         self._backend, self._texts, self._key_words = backend_of(model), texts, key_words
         self._backend.count_hops(texts)  # a wrapped function may show its labels only when run
         self.answers = {
@@ -53,28 +53,26 @@ class PredictionRun:
 
     def step(self, characters: int = CHUNK_CHARACTERS) -> None:
         """Read the next chunk of texts. After an error, the same chunk comes next."""
-        first = self._texts_done
-        problems: dict[int, str] = {}
-        rest = (self._texts[row] for row in range(first, len(self._texts)))
-        chunk = next(tokenised_chunks(self._backend, rest, problems, characters), None)
-        if chunk:
-            problems |= self._read(chunk, first + np.array(chunk.rows))
-        self.problems |= {first + row: reason for row, reason in problems.items()}
-        self._texts_done = first + chunk.rows[-1] + 1 if chunk else len(self._texts)
+        start, end = self._texts_done, len(self._texts)
+        rest = (self._texts[row] for row in range(start, end))
+        chunks = tokenised_chunks(self._backend, rest, self.problems, characters, start)
+        if chunk := next(chunks, None):
+            self._predict(chunk)
+            end = chunk.rows[-1] + 1
+        self._texts_done = end
 
-    def _read(self, chunk: Chunk, rows: Indices) -> dict[int, str]:
-        """Record the results of a chunk in those rows, and give why the model failed on any."""
-        backend = self._backend
+    def _predict(self, chunk: Chunk) -> None:
+        backend, rows = self._backend, np.array(chunk.rows)
         failures: dict[int, str] = {}
-        for row, tokens, encoded in zip(rows.tolist(), chunk.tokens, chunk.encoded, strict=True):
+        for row, tokens, encoded in zip(chunk.rows, chunk.tokens, chunk.encoded, strict=True):
             self.notes.add(row, backend.input_notes(tokens, encoded))
         if self._key_words:
             batches = backend.run_with_evidence(chunk.encoded, list(self.answers), failures)
         else:
             batches = backend.run(chunk.encoded, failures)
-        for batch, output in self.notes.add_from(batches, rows.tolist()):
+        for batch, output in self.notes.add_from(batches, chunk.rows):
             self._record(rows[batch], [chunk.tokens[i] for i in batch], output)
-        return {chunk.rows[index]: reason for index, reason in failures.items()}
+        self.problems |= {chunk.rows[index]: reason for index, reason in failures.items()}
 
     @single_threaded()  # the other cores are running the next batches
     def _record(self, rows: Indices, texts: list[TokenisedText], output: BatchOutput) -> None:

@@ -247,7 +247,7 @@ def survey(model: Model, texts: Iterable[str], labels: Labels | None = None) -> 
         1.0
     """
     model, texts = require_model(model), require_list(texts, "texts", ordered=labels is not None)
-    run = SurveyRun(model, texts, searchable=True)
+    run = SurveyRun(model, texts)
     gold = {}
     if labels is not None:
         targets = backend_of(model).require_targets()

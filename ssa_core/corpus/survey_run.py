@@ -6,10 +6,10 @@ import numpy as np
 
 from ssa_core.backend import BatchOutput
 from ssa_core.common.arrays import Floats, Indices
-from ssa_core.common.errors import SSAError, Unsupported
+from ssa_core.common.errors import Unsupported
 from ssa_core.corpus.embedding_store import EmbeddingStore
 from ssa_core.corpus.notes import NoteCounter
-from ssa_core.models.chunks import CHUNK_CHARACTERS
+from ssa_core.models.chunks import CHUNK_CHARACTERS, encode_each
 from ssa_core.models.hop_statistics import HopStatistics
 from ssa_core.models.model import Model, backend_of
 from ssa_core.network.metrics import NO_PREDICTION, overlap_and_penalty
@@ -21,7 +21,7 @@ SAMPLE = 5_000  # rows whose M is kept, for the map and the neighbours
 class SurveyRun:
     """The work behind a `Survey`, a step at a time, so that a page can show progress, or stop."""
 
-    def __init__(self, model: Model, texts: list[str], searchable: bool = False) -> None:
+    def __init__(self, model: Model, texts: list[str]) -> None:
         self.model, self.texts, self.texts_done = model, texts, 0
         self._backend, count = backend_of(model), len(texts)
         self.hops, self.row = self._backend.count_hops(texts), self._backend.row
@@ -34,11 +34,10 @@ class SurveyRun:
         self.sample = np.sort(np.random.default_rng(0).permutation(count)[:SAMPLE])
         self.M: np.ndarray | None = None  # of the sample, if the model gives embeddings
         self.head_similarity: Floats | None = None  # of a transformer, summed over the texts
-        self.embeddings: EmbeddingStore | None = None  # of every row, if it is to be searchable
+        self.embeddings: EmbeddingStore | None = None  # of every row, for search
         with suppress(Unsupported):
             self.M = np.zeros((len(self.sample), *self._backend.embedding_shape), np.float16)
-            if searchable:
-                self.embeddings = EmbeddingStore(count, *self._backend.embedding_shape)
+            self.embeddings = EmbeddingStore(count, *self._backend.embedding_shape)
 
     @property
     def finished(self) -> bool:
@@ -50,24 +49,23 @@ class SurveyRun:
 
     @property
     def size(self) -> int:
-        """Roughly the bytes that it and its survey take, without the texts."""
+        """The approximate memory of this run and its survey in bytes, without the texts."""
         by_text = 100 * self.predictions.shape[1] + 30 * self.hops
         stored = self.embeddings.memory_bytes if self.embeddings else 0
         return len(self.texts) * by_text + stored + (0 if self.M is None else 3 * self.M.nbytes)
 
     def step(self, characters: int = CHUNK_CHARACTERS) -> None:
         """Read the next texts: about so many characters, or fewer with a slow model."""
-        backend, encoded, end = self._backend, {}, self.texts_done
-        left = characters / backend.slowness
-        while end < len(self.texts) and left > 0:
-            try:
-                tokens = backend.tokenise(self.texts[end])
-                encoded[end] = backend.encode(tokens)
-                self.notes.add(end, backend.input_notes(tokens, encoded[end]))
-                left -= len(self.texts[end])
-            except SSAError as error:
-                self.problems[end] = str(error)
-            end += 1
+        backend, start, end = self._backend, self.texts_done, len(self.texts)
+        rest = (self.texts[row] for row in range(start, end))
+        encoded, length = {}, 0  # unlike a `Chunk`, this keeps no tokens: they take far more memory
+        for row, tokens, ids in encode_each(backend, rest, self.problems, start):
+            encoded[row] = ids
+            self.notes.add(row, backend.input_notes(tokens, ids))
+            length += len(tokens.text)
+            if length * backend.slowness >= characters:
+                end = row + 1
+                break
         numbers, texts = np.array(list(encoded)), list(encoded.values())
         failures: dict[int, str] = {}
         for batch, output in self.notes.add_from(backend.run(texts, failures), list(encoded)):

@@ -13,11 +13,30 @@ LARGE_CHUNK_CHARACTERS = 1_000_000  # more texts at once sort into batches with 
 
 
 class Chunk(NamedTuple):
-    """Neighbouring texts that a backend can read, ready for its `run` or `outputs`."""
+    """Consecutive texts, tokenised and encoded, ready for its `run` or `outputs`."""
 
     rows: list[int]  # their indices among all the texts
     tokens: list[TokenisedText]
     encoded: list[Encoded]
+
+
+def encode_each(
+    backend: Backend, texts: Iterable[str], problems: dict[int, str] | None = None, start: int = 0
+) -> Iterator[tuple[int, TokenisedText, Encoded]]:
+    """Yield each text's index, counted from `start`, with its tokens and their encoding.
+
+    An unreadable text raises SSAError with its index, or is put in `problems` if that is given.
+    """
+    for row, text in enumerate(_without_copying(texts), start):
+        try:
+            tokens = backend.tokenise(text)
+            encoded = backend.encode(tokens)
+        except SSAError as error:
+            if problems is None:
+                raise error_in_text(row, error) from error.__cause__
+            problems[row] = str(error)
+        else:
+            yield row, tokens, encoded
 
 
 def tokenised_chunks(
@@ -25,24 +44,18 @@ def tokenised_chunks(
     texts: Iterable[str],
     problems: dict[int, str] | None = None,
     characters: int = CHUNK_CHARACTERS,
+    start: int = 0,
 ) -> Iterator[Chunk]:
-    """Yield chunks of about so many characters, or fewer for a slow model. None is empty.
+    """Group what `encode_each` yields into chunks of about so many characters.
 
-    An unreadable text raises SSAError with its index, or is put in `problems` if that is given.
+    A slow model gets smaller chunks. No chunk is empty.
     """
     chunk, length = Chunk([], [], []), 0
-    for row, text in enumerate(_without_copying(texts)):
-        try:
-            tokens = backend.tokenise(text)
-            chunk.encoded.append(backend.encode(tokens))
-        except SSAError as error:
-            if problems is None:
-                raise error_in_text(row, error) from error.__cause__
-            problems[row] = str(error)
-            continue
+    for row, tokens, encoded in encode_each(backend, texts, problems, start):
         chunk.rows.append(row)
         chunk.tokens.append(tokens)
-        length += len(text)
+        chunk.encoded.append(encoded)
+        length += len(tokens.text)
         if length * backend.slowness >= characters:
             yield chunk
             chunk, length = Chunk([], [], []), 0

@@ -1,7 +1,7 @@
 """`Model`: the one class that reads texts, whatever backend stands behind it."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import torch
@@ -9,11 +9,17 @@ from numpy.typing import NDArray
 
 from ssa_core.backend import Backend, TokenisedText
 from ssa_core.common.arguments import require_list, require_type
-from ssa_core.common.arrays import Floats
+from ssa_core.common.arrays import Encoded, Floats
 from ssa_core.common.errors import SSAError, choose_from, quoted
 from ssa_core.common.files import as_path
 from ssa_core.common.hop_profile import Profile
-from ssa_core.models.chunks import LARGE_CHUNK_CHARACTERS, Chunk, error_in_text, tokenised_chunks
+from ssa_core.models.chunks import (
+    LARGE_CHUNK_CHARACTERS,
+    Chunk,
+    encode_each,
+    error_in_text,
+    tokenised_chunks,
+)
 from ssa_core.results.analysis import Analysis, ForwardPass, matching_target
 from ssa_core.results.comparison import Comparison
 from ssa_core.store.card import Card
@@ -76,7 +82,8 @@ class Model:
             >>> ssa_core.load("sentiment").analyze("A lovely stay.").label
             'positive'
         """
-        (result,) = analyze_tokenised(self, [self._backend.tokenise(text)])
+        tokens = self._backend.tokenise(text)
+        (result,) = self._analyze_encoded([(0, tokens, self._backend.encode(tokens))])
         return result if layer is None and query is None else result.at(layer, query)
 
     def analyze_many(self, texts: Iterable[str]) -> list[Analysis]:
@@ -89,7 +96,7 @@ class Model:
             A result for each text, in the order given, as if it had been read alone.
         """
         texts = require_list(texts, "texts", ordered=False)
-        return analyze_tokenised(self, list(self._tokenise_each(texts)))
+        return self._analyze_encoded(list(encode_each(self._backend, texts)))
 
     def predict(self, texts: Iterable[str], *, target: str | None = None) -> NDArray[np.object_]:
         """Predict the label of each text. Only a few texts are held in memory at a time.
@@ -142,7 +149,7 @@ class Model:
         """
         texts = require_list(texts, "texts", ordered=False)
         M = _allocate_embeddings(len(texts), *self._backend.embedding_shape)
-        encoded = [self._backend.encode(tokens) for tokens in self._tokenise_each(texts)]
+        encoded = [ids for _, _, ids in encode_each(self._backend, texts)]
         for rows, output in self._backend.run(encoded):
             assert output.M is not None
             M[rows] = output.M.cpu().numpy()
@@ -156,15 +163,15 @@ class Model:
         """
         self._backend.save(as_path(path))
 
-    def _tokenise_each(self, texts: list[str]) -> Iterator[TokenisedText]:
-        for index, text in enumerate(texts):
-            try:
-                yield self._backend.tokenise(text)
-            except SSAError as error:
-                raise error_in_text(index, error) from error.__cause__
+    def _analyze_encoded(self, texts: list[tuple[int, TokenisedText, Encoded]]) -> list[Analysis]:
+        outputs = dict(self._backend.outputs([ids for _, _, ids in texts]))
+        return [
+            Analysis(ForwardPass(self.name, self._backend, tokens, ids, outputs[index]))
+            for index, tokens, ids in texts
+        ]
 
     def _logits_by_chunk(self, texts: Iterable[str], target: str | None) -> Iterator[Floats]:
-        """A target's logits for each chunk of texts, and last for no texts, to give the shape."""
+        """Yield a target's logits by chunk, then an empty array, so that there is always one."""
         for chunk in tokenised_chunks(self._backend, texts, characters=LARGE_CHUNK_CHARACTERS):
             if not self._backend.targets:  # a wrapped function may show its labels only when run
                 self._backend.count_hops(tokens.text for tokens in chunk.tokens)
@@ -200,19 +207,8 @@ def backend_of(model: Model) -> Backend:
     return require_model(model)._backend
 
 
-def analyze_tokenised(model: Model, texts: Sequence[TokenisedText]) -> list[Analysis]:
-    """`analyze_many`, for texts that the model's backend has tokenised already."""
-    backend = backend_of(model)
-    encoded = [backend.encode(tokens) for tokens in texts]
-    outputs = dict(backend.outputs(encoded))
-    return [
-        Analysis(ForwardPass(model.name, backend, tokens, encoded[index], outputs[index]))
-        for index, tokens in enumerate(texts)
-    ]
-
-
 def target_of(model: Model, name: str | None) -> str:
-    """The target of that name, as the model spells it, or with None the first."""
+    """Find a target by name, and return the model's spelling of it. None gives the first."""
     targets = backend_of(model).require_targets()
     if name is None:
         return next(iter(targets))

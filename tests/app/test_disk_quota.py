@@ -23,7 +23,7 @@ def test_a_tab_past_the_bound_gets_its_survey_and_no_search_until_there_is_room(
 
     def read_in(tab, texts):
         monkeypatch.setattr("state.session_id", lambda: tab)
-        run = SurveyRun(model, texts, searchable=True)  # 60 bytes a text
+        run = SurveyRun(model, texts)  # 60 bytes a text
         survey_runner._reserve_disk([run])
         run.step()
         assert (run.predictions >= 0).all()

@@ -18,7 +18,6 @@ import ssa_core
 from ssa_core import SSAError
 from ssa_core.corpus import embedding_store
 from ssa_core.corpus.search import Search
-from ssa_core.corpus.survey_run import SurveyRun
 from tests.helpers import WORDS, model_of, tiny_checkpoint
 
 MODEL = model_of("tiny", tiny_checkpoint())
@@ -192,7 +191,3 @@ def test_it_never_takes_most_of_the_free_space(monkeypatch):
     monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=20_000))
     with pytest.raises(SSAError, match="half of the free space"):
         ssa_core.survey(MODEL, TEXTS).search(0)
-
-
-def test_a_run_that_only_predicts_stores_nothing():
-    assert SurveyRun(MODEL, TEXTS).embeddings is None

@@ -21,7 +21,7 @@ def surveys_of(table: Table, names: list[str]) -> dict[str, Survey] | None:
     for name in names:
         model, job = model_cache.model(name), table_state().jobs.get(name)
         if not (job and job.run.model is model):
-            job = SurveyJob(SurveyRun(model, table.texts, searchable=True))
+            job = SurveyJob(SurveyRun(model, table.texts))
         jobs[name] = job
     memory_quota.reserve("surveys", sum(job.run.size for job in jobs.values()))
     _reserve_disk([job.run for job in jobs.values()])
