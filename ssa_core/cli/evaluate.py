@@ -149,11 +149,14 @@ def _as_json(result: "Evaluation") -> dict[str, object]:
 def _print_metrics(result: "Evaluation") -> None:
     from ssa_core.corpus.evaluation import matrix_of
 
-    metrics = result.rows, result.accuracy, result.macro_f1, result.overlap, result.edge
-    print_table(
-        ("Rows", "Accuracy", "Macro F1", "Overlap", "Worst hop on an edge"),
-        [map(format, metrics, (",", ".1%", ".1%", ".2f", ".0%"))],
-    )
+    cells = {
+        "Rows": f"{result.rows:,}",
+        "Accuracy": f"{result.accuracy:.1%}",
+        "Macro F1": f"{result.macro_f1:.1%}",
+        "Overlap": f"{result.overlap:.2f}",
+        "Worst hop on an edge": f"{result.edge:.0%}",
+    }
+    print_table(list(cells), [cells.values()])
     for note in result.notes:
         console().print(note, style="bold")
     print_errors(matrix_of(result))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ssa_core.cli.output import print_stderr
+from ssa_core.cli.output import print_notes, print_stderr
 from ssa_core.common.errors import quoted
 from ssa_core.common.files import as_path, require_format, require_writable, write_atomically
 from ssa_core.store import registry
@@ -25,6 +25,5 @@ def site(
 
     page = live_page(model, text)
     write_atomically(out, page.content)
-    for note in page.notes:
-        print_stderr(f"Warning: {note}")
+    print_notes(page.notes)
     print_stderr(f"Wrote {quoted(out, 200)}. {page.summary}")

@@ -1,6 +1,7 @@
 """The exceptions that users are meant to see, and the parts of their messages."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from itertools import islice
 
 
 class SSAError(Exception):
@@ -26,6 +27,13 @@ def listed(names: Iterable[str], conjunction: str = "or", limit: int = 40) -> st
         shown[limit:] = [f"{len(shown) - limit:,} others"]
     *others, last = shown or ["none"]
     return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def quoted_list(names: Collection[str]) -> str:
+    """List a user's names in quotes, as in `"a", "b"`. Those past the twelfth are counted."""
+    shown = list(islice(names, 12))
+    more = f" and {len(names) - len(shown):,} more" if len(names) > len(shown) else ""
+    return ", ".join(map(quoted, shown)) + more
 
 
 def choose_from(choices: Iterable[str]) -> str:

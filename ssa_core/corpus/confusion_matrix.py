@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ssa_core.common.arrays import Indices
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -34,15 +36,27 @@ class CommonestLabel(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ConfusionMatrix:
-    """It needs pandas only to make a DataFrame, since pandas is slow to import."""
+    """Counts of true against predicted labels. Only `to_frame` imports pandas, which is slow."""
 
     labels: list[str]
     counts: NDArray[np.intp]  # a row for each true label, and a column for each predicted one
 
     @classmethod
+    def from_predictions(cls, labels: list[str], gold: Indices, predictions: Indices) -> Self:
+        """Count the pairs of a true and a predicted label, both given as indices into `labels`."""
+        n = len(labels)
+        return cls(labels, np.bincount(gold * n + predictions, minlength=n * n).reshape(n, n))
+
+    @classmethod
     def from_frame(cls, confusion: "pd.DataFrame") -> Self:
         """Read the `confusion` of a survey."""
         return cls(list(confusion.columns), confusion.to_numpy())
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        rows, columns = (pd.Index(self.labels, name=name) for name in ("label", "prediction"))
+        return pd.DataFrame(self.counts, rows, columns)
 
     @cached_property
     def scores(self) -> list[LabelScore]:

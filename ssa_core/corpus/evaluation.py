@@ -107,7 +107,7 @@ class Evaluation:
     @property
     def confusion(self) -> "pd.DataFrame":
         """Counts, with a row for each label and a column for each prediction."""
-        return confusion_table(self._counts, self.labels)
+        return matrix_of(self).to_frame()
 
     def __repr__(self) -> str:
         return (
@@ -164,13 +164,13 @@ def evaluate(
 
 
 def evaluate_table(model: Model, table: Table, gold: Indices, bar: ProgressBar) -> Evaluation:
-    """Evaluate a model after its `count_hops`. `skipped` is by the table's line numbers.
+    """Evaluate a model whose `count_hops` has run. `skipped` is keyed by the table's line numbers.
 
     Each of the `answers` has one note if the model was trained on this table, and else none.
     """
     backend = backend_of(model)
     skipped, encoded, notes = list(table.skipped), {}, NoteCounter(len(table.texts))
-    for index, tokens in readable(table, backend.tokenise, skipped):
+    for index, tokens in tokenise_rows(table, backend.tokenise, skipped):
         encoded[index] = backend.encode(tokens)
         notes.add(index, backend.input_notes(tokens, encoded[index]))
         if index % 100 == 0:
@@ -192,7 +192,7 @@ def evaluate_table(model: Model, table: Table, gold: Indices, bar: ProgressBar) 
 
 
 def evaluation_of(backend: Backend, texts: Sequence[Encoded], gold: Indices) -> Evaluation:
-    """`gold` has a column of labels' indices for each of the model's targets."""
+    """Evaluate on encoded texts. `gold` has a column of label indices for each target."""
     return _score(backend, backend.run(texts), texts, gold)
 
 
@@ -209,18 +209,20 @@ def _score(
         backend.targets.items(), gold.T, metrics.predictions.T, strict=True
     ):
         if (scored := (true != UNLABELLED) & (predicted != NO_PREDICTION)).any():
-            counts = confusion(true[scored], predicted[scored], len(labels))
+            counts = ConfusionMatrix.from_predictions(
+                labels, true[scored], predicted[scored]
+            ).counts
             answers[name] = Evaluation(list(labels), counts, metrics.overlap, metrics.edge)
     if not answers:
         raise SSAError("No text that can be read has a label. Add some labelled texts.")
     return replace(next(iter(answers.values())), answers=answers)
 
 
-def matrix_of(found: Evaluation) -> ConfusionMatrix:
-    return ConfusionMatrix(found.labels, found._counts)
+def matrix_of(evaluation: Evaluation) -> ConfusionMatrix:
+    return ConfusionMatrix(evaluation.labels, evaluation._counts)
 
 
-def scores_of(found: Evaluation, split: str, baselines: Mapping[str, float]) -> list[Score]:
+def scores_of(evaluation: Evaluation, split: str, baselines: Mapping[str, float]) -> list[Score]:
     """The scores as a card holds them. `baselines` are by target."""
     return [
         Score(
@@ -231,44 +233,34 @@ def scores_of(found: Evaluation, split: str, baselines: Mapping[str, float]) -> 
             own.overlap,
             own.edge,
             baseline=baselines.get(name),
-            target=name if len(found.answers) > 1 else "",
+            target=name if len(evaluation.answers) > 1 else "",
         )
-        for name, own in found.answers.items()
+        for name, own in evaluation.answers.items()
     ]
 
 
 def dev_metrics_of(
     backend: CheckpointBackend, texts: Sequence[Encoded], gold: Indices
 ) -> DevMetrics:
-    found = evaluation_of(backend, texts, gold)
-    accuracy = fmean(answer.accuracy for answer in found.answers.values())
+    evaluation = evaluation_of(backend, texts, gold)
+    accuracy = fmean(answer.accuracy for answer in evaluation.answers.values())
     return DevMetrics(
-        accuracy, found.overlap, found.edge, *backend.measure_hops(texts, "dev texts")
+        accuracy, evaluation.overlap, evaluation.edge, *backend.measure_hops(texts, "dev texts")
     )
 
 
 def warn_of_skipped(skipped: Sequence[tuple[int, str]]) -> None:
-    """Call this from the public function itself, so that the warning names its caller's line."""
+    """Warn of skipped rows. Only a public function may call this, for the sake of `stacklevel`."""
     if skipped:
         first = "; ".join(f"row {row} ({reason})" for row, reason in skipped[:3])
         more = f"; and {len(skipped) - 3:,} more" if skipped[3:] else ""
         warnings.warn(f"Skipped {count(len(skipped), 'row')}: {first}{more}.", stacklevel=3)
 
 
-def confusion_table(counts: NDArray[np.intp], labels: list[str]) -> "pd.DataFrame":
-    import pandas as pd
-
-    return pd.DataFrame(counts, pd.Index(labels, name="label"), pd.Index(labels, name="prediction"))
-
-
-def confusion(gold: Indices, predictions: Indices, labels: int) -> NDArray[np.intp]:
-    return np.bincount(gold * labels + predictions, minlength=labels**2).reshape(labels, labels)
-
-
-def readable(
+def tokenise_rows(
     table: Table, tokenise: Callable[[str], Tokenised], skipped: list[Skipped]
 ) -> Iterator[tuple[int, Tokenised]]:
-    """The index and tokens of each text. One that is too long goes into `skipped`."""
+    """Yield the index and tokens of each text. One that cannot be read is added to `skipped`."""
     any_read = False
     for index, text in enumerate(table.texts):
         try:

@@ -10,7 +10,7 @@ from ssa_core.backend import NO_EMBEDDING
 from ssa_core.common.arguments import require_index, require_int, require_list, require_type
 from ssa_core.common.arrays import UNLABELLED, Floats, Indices
 from ssa_core.common.errors import SSAError, listed, quoted
-from ssa_core.corpus.evaluation import confusion, confusion_table
+from ssa_core.corpus.confusion_matrix import ConfusionMatrix
 from ssa_core.corpus.gold_labels import labels_by_target, require_columns
 from ssa_core.corpus.label_words import LabelWordsRun
 from ssa_core.corpus.search import search_table
@@ -59,10 +59,10 @@ class Survey:
         table = pd.DataFrame(run.overlap_and_penalty, columns=["overlap", "penalty"])
         table.insert(0, "text", pd.Series(run.texts, dtype=object))
         if self.target is not None:
-            table.insert(1, "prediction", self._named(self._predictions))
+            table.insert(1, "prediction", self._as_labels(self._predictions))
             table.insert(2, "confidence", run.confidences[:, self._column])
         if self.target in self._gold_by_target:
-            table.insert(1, "label", self._named(self._gold))
+            table.insert(1, "label", self._as_labels(self._gold))
             table["correct"] = pd.arrays.BooleanArray(
                 self._gold == self._predictions, ~self._scored
             )
@@ -79,8 +79,8 @@ class Survey:
         """Counts, with a row for each label and a column for each prediction; None unlabelled."""
         if self.target not in self._gold_by_target or not (scored := self._scored).any():
             return None
-        counts = confusion(self._gold[scored], self._predictions[scored], len(self._labels))
-        return confusion_table(counts, self._labels)
+        gold, predictions = self._gold[scored], self._predictions[scored]
+        return ConfusionMatrix.from_predictions(self._labels, gold, predictions).to_frame()
 
     @property
     def accuracy(self) -> float | None:
@@ -217,7 +217,7 @@ class Survey:
     def _scored(self) -> np.ndarray:
         return (self._gold >= 0) & (self._predictions >= 0)
 
-    def _named(self, indices: Indices) -> pd.Series:
+    def _as_labels(self, indices: Indices) -> pd.Series:
         return pd.Series(pd.Categorical.from_codes(indices, pd.Index(self._labels)))
 
     def _embeddings(self, hop: int | None) -> tuple[Indices, Floats]:
@@ -278,9 +278,9 @@ def disagreements_of(
     _require_comparable(first, second, bool(matched))
     same = match_spellings(first._labels, second._labels)
     of_first, of_second = {label for label, _ in matched}, {label for _, label in matched}
-    namesakes = [(a, b) for a, b in same.items() if a not in of_first and b not in of_second]
+    same_name = [(a, b) for a, b in same.items() if a not in of_first and b not in of_second]
     agree = np.zeros((len(first._labels), len(second._labels)), dtype=bool)
-    for a, b in [*matched, *namesakes]:
+    for a, b in [*matched, *same_name]:
         agree[first._labels.index(a), second._labels.index(b)] = True
     read = (first._predictions >= 0) & (second._predictions >= 0)
     differ = read & ~agree[first._predictions, second._predictions]

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from ssa_core.attention import Attention, Evidence, Prediction, likeliest, top_indices
-from ssa_core.backend import Backend, TextOutput, TokenisedText
+from ssa_core.backend import NO_EMBEDDING, Backend, TextOutput, TokenisedText
 from ssa_core.common.arguments import as_list, require_index
 from ssa_core.common.arrays import Encoded, Floats, Indices
 from ssa_core.common.errors import SSAError, Unsupported, quoted
@@ -96,7 +96,7 @@ class Analysis(View):
     def M(self) -> Floats:
         """The sentence embedding AH, of shape (r, 2u)."""
         if self._forward.output.M is None:
-            raise self._backend.unsupported("does not give the embedding M")
+            raise self._backend.unsupported(NO_EMBEDDING)
         return self._forward.output.M
 
     @property

@@ -78,7 +78,7 @@ def deletion_of(
     return Deletion(answer.label, removed, curves, _verdict(answer, fifth, at_fifth, target))
 
 
-def _verdict(answer: Prediction, removed: int, after: dict[str, float], target: str = "") -> str:
+def _verdict(answer: Prediction, removed: int, after: dict[str, float], target: str) -> str:
     random = after.pop("random")
     beats_chance = {ranking: random - after[ranking] >= CLEAR_GAP for ranking in after}
     conclusion = _CONCLUSIONS[beats_chance.get("evidence"), beats_chance["attention"]]

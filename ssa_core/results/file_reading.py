@@ -5,7 +5,6 @@ import json
 import zipfile
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import islice
 from pathlib import PurePath
 from typing import Any
 
@@ -13,7 +12,7 @@ import numpy as np
 
 from ssa_core.attention import NEXT_TOKEN, Attention, Evidence, Prediction
 from ssa_core.common import limits
-from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.errors import SSAError, quoted, quoted_list
 from ssa_core.common.hop_profile import Profile
 from ssa_core.common.json_decoding import from_json
 from ssa_core.results.validation import as_numbers
@@ -29,9 +28,9 @@ _FIELDS = (
 )
 _REMEDY = 'Give a JSON or NPZ file with "tokens" and "A", or one that Share made.'
 _EXTRA_FIELDS_IGNORED = (
-    "Only the tokens and A of this file are shown: the rest is not as an export has it."
+    "Only the tokens and A of this file are shown: its other fields are not those of an export."
 )
-_MAX_NOTES, _MAX_LABELS, _MAX_LISTED = 5, 10_000, 12
+_MAX_NOTES, _MAX_LABELS = 5, 10_000
 _MAX_TYPED = 2 * limits.TEXT_CHARACTERS  # with the special tokens
 
 Record = dict[str, Any]
@@ -46,12 +45,10 @@ def read_views(file_name: str, content: bytes) -> list[View]:
     records = _read_npz(name, content) if content.startswith(b"PK") else _read_json(name, content)
     views = []
     for record in records:
-        if missing := [key for key in ("tokens", "A") if key not in record]:
-            raise _missing_fields(name, missing, record)
+        _require_tokens_and_weights(name, record)
         model_name = record.get("checkpoint")
-        model_name = (
-            model_name if isinstance(model_name, str) and model_name else PurePath(file_name).stem
-        )
+        if not (isinstance(model_name, str) and model_name):
+            model_name = PurePath(file_name).stem
         try:
             bare = view(record["tokens"], record["A"], model_name).attention
             views.append(View(_with_export_fields(bare, record)))
@@ -60,14 +57,13 @@ def read_views(file_name: str, content: bytes) -> list[View]:
     return views
 
 
-def _missing_fields(name: str, missing: list[str], found: Collection[str]) -> SSAError:
-    listed = ", ".join(map(quoted, islice(found, _MAX_LISTED)))
-    more = f" and {len(found) - _MAX_LISTED:,} more" if len(found) > _MAX_LISTED else ""
-    return SSAError(
-        f"{name} has no {' and no '.join(map(quoted, missing))}. Its keys are: {listed or 'none'}"
-        f'{more}. Save a text\'s tokens as "tokens", and its weights as "A", with one for each '
-        "token and no padding."
-    )
+def _require_tokens_and_weights(name: str, keys: Collection[str]) -> None:
+    if missing := [quoted(key) for key in ("tokens", "A") if key not in keys]:
+        raise SSAError(
+            f"{name} has no {' and no '.join(missing)}. Its keys are: "
+            f'{quoted_list(keys) or "none"}. Save a text\'s tokens as "tokens", and its weights as '
+            '"A", with one for each token and no padding.'
+        )
 
 
 def _pickle_refusal(name: str, kind: str) -> SSAError:
@@ -121,8 +117,7 @@ def _read_npz(name: str, content: bytes) -> list[Record]:
         raise SSAError(f"{name} is damaged, or a zip file but no NPZ. {_REMEDY}") from error
     values = sum(array.size or max(array.shape) for array in arrays.values())
     _require_at_most(name, values, limits.ATTENTION_VALUES, "values")
-    if missing := [key for key in ("tokens", "A") if key not in arrays]:
-        raise _missing_fields(name, missing, members)
+    _require_tokens_and_weights(name, members)
     prefixes = ["", "right_"] if "right_A" in arrays else [""]
     return [_npz_record(arrays, prefix) for prefix in prefixes]
 
@@ -138,7 +133,7 @@ def _read_array(name: str, key: str, content: bytes) -> np.ndarray:
 
 
 def _npz_record(arrays: dict[str, np.ndarray], prefix: str) -> Record:
-    """One side's arrays, as JSON would have them."""
+    """Convert one result's arrays to the record that a JSON file would give."""
     found = {key: arrays[prefix + key] for key in _FIELDS if prefix + key in arrays}
     record = {key: array if array.ndim > 1 else array.tolist() for key, array in found.items()}
     labels, probabilities = record.get("labels"), record.get("probabilities")
@@ -164,16 +159,19 @@ def _with_export_fields(attention: Attention, record: Record) -> Attention:
         notes = dict.fromkeys([*from_json(list[str], record.get("notes", [])), *attention.notes])
         if len(notes) > _MAX_NOTES or sum(map(len, notes)) > 2_000:
             raise ValueError("too many notes")
+        evidence = None
+        if "evidence" in record:
+            evidence = _evidence(record, prediction, attention.A.shape)
         whole = replace(
             attention,
             unknown=tuple(sorted(set(unknown) & set(range(len(attention.tokens))))),
             prediction=prediction,
-            evidence=_evidence(record, prediction, attention.A.shape)
-            if "evidence" in record
-            else None,
+            evidence=evidence,
             notes=tuple(notes),
         )
-        whole = _with_answers(_with_head_fields(_with_hop_fields(whole, record), record), record)
+        whole = _with_hop_fields(whole, record)
+        whole = _with_head_fields(whole, record)
+        whole = _with_answers(whole, record)
         M = _matrix(record, "M", len(attention.A), 8_192) if "M" in record else None
     except (SSAError, LookupError, OverflowError, RecursionError, TypeError, ValueError):
         return replace(attention, notes=(*attention.notes, _EXTRA_FIELDS_IGNORED))
@@ -181,14 +179,14 @@ def _with_export_fields(attention: Attention, record: Record) -> Attention:
 
 
 def _with_hop_fields(attention: Attention, record: Record) -> Attention:
-    """What each hop is for, how much it matters, and how the tokens were read."""
+    """Add the hops' profile, names, ablation drops and idleness, and any substituted words."""
     r, n = attention.A.shape
     profile = from_json(Profile | None, _nested(record.get("profile")))
     drops = from_json(list[float], record.get("falls", [])) if attention.prediction else []
     idle = sorted(set(from_json(list[int], record.get("idle", []))) & set(range(r)))
     names = from_json(list[str], record.get("hop_names", []))
     if (profile and len(profile.hops) != r) or not {len(drops), len(names)} <= {0, r}:
-        raise ValueError("not of these hops")
+        raise ValueError("the hop fields do not match A")
     words = from_json(list[str], record.get("read_as", []))[:n]
     read_as = {i: word for i, word in enumerate(words) if word}
     row = "head" if record.get("row") == "head" else attention.row
@@ -204,17 +202,17 @@ def _with_hop_fields(attention: Attention, record: Record) -> Attention:
 
 
 def _with_head_fields(attention: Attention, record: Record) -> Attention:
-    """How a transformer's tokens were typed, and which layer and query its rows are of."""
+    """Add a transformer's tokens as typed, and the layer and query that A comes from."""
     n, fields = len(attention.tokens), dict[str, Any]()
     if "typed" in record:
         typed, gaps = (tuple(from_json(list[str], record[key])) for key in ("typed", "gaps"))
         if (len(typed), len(gaps)) != (n, n + 1) or sum(map(len, typed + gaps)) > _MAX_TYPED:
-            raise ValueError("not of these tokens")
+            raise ValueError("the typed tokens do not match the tokens")
         fields |= {"typed": typed, "gaps": gaps}
     if "query_word" in record and attention.patterns is None:
         layer, query = from_json(int, record["layer"]), from_json(int | None, record.get("query"))
         if not (0 <= layer < limits.HEADS and 0 <= (query or 0) < n):
-            raise ValueError("not a place")
+            raise ValueError("the layer or the query is out of range")
         fields |= {
             "layer": layer,
             "query": query,
@@ -230,13 +228,13 @@ def _with_answers(attention: Attention, record: Record) -> Attention:
         return attention
     given = dict(_nested(record["answers"]))
     if len(given) > limits.TARGETS or _prediction(given[record["target"]]) != attention.prediction:
-        raise ValueError("not answers")
+        raise ValueError("the answers do not match the prediction")
     answers = {from_json(str, name): _prediction(given[name]) for name in given}
     return replace(attention, answers=answers, target=record["target"])
 
 
 def _nested(value: Any) -> Any:
-    """An NPZ file holds what is nested as JSON."""
+    """Parse a nested field, which an NPZ file stores as a JSON string."""
     return json.loads(value) if isinstance(value, str) else value
 
 
@@ -249,18 +247,23 @@ def _prediction(record: Record) -> Prediction:
 
 
 def _evidence(record: Record, prediction: Prediction | None, shape: tuple[int, ...]) -> Evidence:
-    """An export that does not name its direction is positive towards the prediction."""
+    """Read the evidence. If the file names no direction, it is positive for the prediction."""
     by_label = prediction.probabilities if prediction else {}
     best, second = sorted(by_label, key=by_label.__getitem__, reverse=True)[:2]
-    ends = record.get("evidence_towards", best), record.get("evidence_against", second)
+    towards = record.get("evidence_towards", best)
+    against = record.get("evidence_against", second)
     values = _matrix(record, "evidence", *shape)
-    if values.shape != shape or len(set(ends) & by_label.keys()) != 2:
+    if values.shape != shape or len({towards, against} & by_label.keys()) != 2:
         raise ValueError("not evidence")
-    totals = []
-    if "token_evidence" in record:
-        for key, length in zip(("head_evidence", "token_evidence"), shape, strict=True):
-            totals.append(_matrix({key: [record[key]]}, key, 1, length).reshape(length))
-    return Evidence(values, ends[0], ends[1], *reversed(totals))
+    if "token_evidence" not in record:
+        return Evidence(values, towards, against)
+    r, n = shape
+    by_token, by_row = _vector(record, "token_evidence", n), _vector(record, "head_evidence", r)
+    return Evidence(values, towards, against, by_token, by_row)
+
+
+def _vector(record: Record, key: str, length: int) -> np.ndarray:
+    return _matrix({key: [record[key]]}, key, 1, length).reshape(length)
 
 
 def _matrix(record: Record, key: str, rows: int, max_columns: int) -> np.ndarray:

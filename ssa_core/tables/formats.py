@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
-from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.errors import SSAError
 from ssa_core.tables.delimited import read_delimited
 from ssa_core.tables.grid import Grid, RowUnit, TableFile
 from ssa_core.tables.html_tables import read_html
@@ -62,8 +62,8 @@ _NOTES = re.compile(r"\.(md|pdf)$", re.IGNORECASE)
 _ARCHIVE_ERRORS = (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
-def read_grid(file_name: str, content: bytes, source: TableFile | None = None) -> Grid:
-    source = source or TableFile(quoted(file_name))
+def read_grid(file_name: str, content: bytes, source: TableFile) -> Grid:
+    """Read a file's content in whichever format it is. `file_name` only gives a suffix."""
     grid = _read(source, file_name, content)
     if source.sheet is not None and not grid.sheets and grid.unit != RowUnit.ROW:
         grid.read_warnings["sheet"] = f"{source.name} has only one table, so no sheet was chosen."

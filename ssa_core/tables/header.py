@@ -18,7 +18,7 @@ from ssa_core.tables.grid import HEADER_SEARCH_ROWS, Grid, Row, RowUnit, Skipped
 _QUALTRICS_IDS = ('{"ImportId"', "{'ImportId'")  # the third line of a Qualtrics export
 
 
-def extract_header(grid: Grid, hints: Sequence[str] = ()) -> tuple[list[str], int]:
+def extract_header(grid: Grid, hints: Sequence[str]) -> tuple[list[str], int]:
     """Remove the header, and anything above it, from the grid's rows.
 
     Returns the columns' names, and how many of them a row is expected to fill.

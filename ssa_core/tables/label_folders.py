@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from pathlib import Path, PurePosixPath
 
-from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.errors import SSAError, quoted, quoted_list
 from ssa_core.tables.grid import Grid, RowUnit, TableFile
-from ssa_core.tables.sheet_choice import SPLITS, choose_part, format_names, note_chosen_part
+from ssa_core.tables.sheet_choice import SPLITS, choose_part, note_chosen_part
 from ssa_core.text.decoding import decode
 
 NOT_DATA = re.compile(r"(^|/)((\.|readme|licen[cs]e)[^/]*|thumbs\.db|desktop\.ini)$", re.I)
@@ -63,7 +63,9 @@ def read_label_folders(
         if warning:
             grid.read_warnings.setdefault("encoding", warning)
     if others := sorted(set(names).difference(*(by_split[split] for split in counts))):
-        grid.read_warnings[""] = f"Not read, as no text of a label: {format_names(others)}."
+        grid.read_warnings[""] = (
+            f"These files are not texts of a label, and were not read: {quoted_list(others)}."
+        )
     return note_chosen_part(grid, chosen, counts, "folder")
 
 

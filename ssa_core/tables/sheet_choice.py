@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.errors import SSAError, quoted, quoted_list
 from ssa_core.tables.grid import Grid, TableFile
 
 SPLITS = {"train", "dev", "val", "valid", "validation", "test"}
-_MAX_LISTED = 12
 
 
 def choose_part(source: TableFile, sizes: Mapping[str, int], kind: str) -> str:
@@ -21,7 +20,7 @@ def choose_part(source: TableFile, sizes: Mapping[str, int], kind: str) -> str:
     if found := wanted if wanted in sizes else (by_number | by_case).get(wanted.casefold()):
         return found
     raise SSAError(
-        f"{source.name} has no {kind} {quoted(wanted)}. Choose one of: {format_names(names)}."
+        f"{source.name} has no {kind} {quoted(wanted)}. Choose one of: {quoted_list(names)}."
     )
 
 
@@ -29,15 +28,10 @@ def note_chosen_part(grid: Grid, chosen: str, sizes: Mapping[str, int], kind: st
     """Record in the grid which part was read, and which were not."""
     if others := [name for name in sizes if name != chosen and sizes[name]]:
         grid.sheets = [chosen, *others]
-        grid.format += f", the {kind} {quoted(chosen)} and not {format_names(others)}"
+        grid.format += f", the {kind} {quoted(chosen)} and not {quoted_list(others)}"
         if grid.source.sheet is None:
             grid.read_warnings["sheet"] = (
                 f"Only the {kind} {quoted(chosen)} of {grid.name} is read, and not "
-                f"{format_names(others)}. You can choose another."
+                f"{quoted_list(others)}. You can choose another."
             )
     return grid
-
-
-def format_names(names: list[str]) -> str:
-    more = f" and {len(names) - _MAX_LISTED:,} more" if len(names) > _MAX_LISTED else ""
-    return ", ".join(map(quoted, names[:_MAX_LISTED])) + more

@@ -11,7 +11,7 @@ from ssa_core.common import limits
 from ssa_core.common.arrays import UNLABELLED, Indices
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.formatting import count
-from ssa_core.corpus.evaluation import readable
+from ssa_core.corpus.evaluation import tokenise_rows
 from ssa_core.corpus.gold_labels import gold_labels_of
 from ssa_core.store.card import Target, require_label_limits
 from ssa_core.tables.grid import Skipped
@@ -113,7 +113,8 @@ def train_dev_split(
         known = {target.name: target.labels for target in targets}
         gold = gold_labels_of(source, known, {}, "Give a dev table with the same labels.")
         skipped: list[Skipped] = []
-        by_row = {i: list(map(sys.intern, t.words)) for i, t in readable(source, tokenise, skipped)}
+        rows = tokenise_rows(source, tokenise, skipped)
+        by_row = {i: list(map(sys.intern, tokens.words)) for i, tokens in rows}
         notes.extend(f"Skipped {source.unit} {n:,} of {source.name}. {why}" for n, why in skipped)
         return Split([source.texts[i] for i in by_row], list(by_row.values()), gold[list(by_row)])
 
