@@ -99,7 +99,7 @@ def _vocabulary(task: Task, parts: list[TokenisedSplit], pretrained: WordVectors
     if task.tokeniser == 1:
         return vectors.build_vocabulary(counts, pretrained, task.vocabulary_size, task.min_count)
     # The words that emoji are read as have to be there, and elongated ones would only take room.
-    counts.append(Counter(feeling.en for feeling in EMOTIONS))
+    counts.append(Counter(emotion.en for emotion in EMOTIONS))
     wide = vectors.build_vocabulary(counts, pretrained, 2 * task.vocabulary_size, task.min_count)
     kept = [word for word in wide.words if not (word.isalpha() and ELONGATED.search(word))]
     return Vocabulary(kept[: task.vocabulary_size])

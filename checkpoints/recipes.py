@@ -38,7 +38,7 @@ RECIPES = {
     "sentiment-strong": Recipe(SENTIMENT, Config(), Settings(1.0)),
     "sentiment-single": Recipe(SENTIMENT, Config(r=1), Settings(0.0)),
     "sentiment-kl": Recipe(SENTIMENT, Config(), Settings(0.002, "kl")),
-    # Thirty hops cannot part on a short phrase, where P would only teach them to spread evenly.
+    # Thirty hops cannot separate on a short phrase, where P would only teach them to spread evenly.
     **_pair(
         "sentiment-30",
         SENTIMENT,

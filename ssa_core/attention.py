@@ -41,8 +41,8 @@ class Prediction(NamedTuple):
         return f"Prediction(label={self.label!r}, probabilities={shown})"
 
 
-def likeliest(logits: Floats, labels: list[str], count: int) -> Prediction:
-    """A prediction with only the top few of many labels, from less likely to most."""
+def top_k_prediction(logits: Floats, labels: list[str], count: int) -> Prediction:
+    """Build a prediction that keeps only the `count` likeliest labels, with the likeliest last."""
     exponentials = np.exp(logits.astype(np.float64) - logits.max())
     top, total = top_indices(logits, count), exponentials.sum()
     return Prediction(
@@ -51,7 +51,7 @@ def likeliest(logits: Floats, labels: list[str], count: int) -> Prediction:
 
 
 def top_indices(values: Floats, count: int) -> list[int]:
-    """Those of the largest values, largest first, without sorting a whole vocabulary."""
+    """Return the indices of the `count` largest values, largest first, without a full sort."""
     least = np.partition(values, -count)[-count] if count < len(values) else -np.inf
     candidates = np.flatnonzero(~(values < least))
     return list(candidates[np.argsort(-values[candidates], kind="stable")[:count]].tolist())
@@ -132,7 +132,7 @@ class Attention:
 
 
 def label_in_words(label: str, target: str) -> str:
-    """A label as a sentence or a legend has it. A next token is quoted, as it may be any mark."""
+    """Format a label for a sentence or a legend. A next token is quoted: it may be punctuation."""
     return f"“{label.strip()}”" if target == NEXT_TOKEN else label
 
 

@@ -38,7 +38,7 @@ class TokenisedText(Protocol):
 
     @property
     def gaps(self) -> list[str]:
-        """What stands before each token, and after the last."""
+        """The text before each token, and after the last."""
 
     @property
     def spans(self) -> list[tuple[int, int]]:
@@ -49,7 +49,7 @@ class Note(NamedTuple):
     """A reason to doubt a result, worded alike for all texts so that it can be counted."""
 
     text: str
-    min_share: float = 0  # of many texts, from which it is worth a warning
+    min_share: float = 0  # the share of a table's texts that must have it before it is reported
 
 
 class BatchOutput(NamedTuple):
@@ -91,7 +91,7 @@ class Backend(ABC):
     row = "hop"  # what a row of A is called
     slowness = 1  # roughly its time for a text, in multiples of a BiLSTM checkpoint's
     shares_threads = False  # whether even one short text is quicker on several cores
-    texts_at_once = 256  # whose whole outputs may be held in memory together
+    texts_at_once = 256  # how many texts' `TextOutput`s may be held in memory together
 
     @abstractmethod
     def tokenise(self, text: str) -> TokenisedText:
@@ -123,11 +123,11 @@ class Backend(ABC):
         """Return the number of hops. This may run a text, to discover the hops and the labels."""
 
     def annotate(self, attention: Attention, tokens: Any, encoded: Encoded) -> Attention:
-        """Add what else it knows of a text, such as unknown words and notes."""
+        """Add whatever else the backend knows of a text, such as unknown words and notes."""
         return attention
 
     def input_notes(self, tokens: Any, encoded: Encoded) -> list[Note]:
-        """The warnings of `annotate`, cheaply enough to ask of every text of a table."""
+        """Return the warnings that `annotate` would add, quickly enough for every row of a table."""
         return []
 
     def evidence(self, output: TextOutput, towards: int, against: int) -> Floats:
@@ -149,7 +149,7 @@ class Backend(ABC):
         return join_into_words(tokens.text, tokens.spans)
 
     def split_by_token(self, output: TextOutput, direction: Floats) -> Floats:
-        """Each hop's and token's part of Σ M ⊙ direction. A backend that gives M gives this too."""
+        """Split Σ M ⊙ direction into a term for each hop and token. Required if there is M."""
         raise self.unsupported(NO_EMBEDDING)
 
     def ablate(self, output: TextOutput, kept: Floats) -> Floats:
@@ -161,7 +161,7 @@ class Backend(ABC):
         raise self.unsupported("has no layers of heads", "Use without_hops.")
 
     def removable(self, text: Encoded) -> Indices:
-        """The positions of the tokens that a text can do without, unlike [CLS]."""
+        """The positions of the tokens that may be deleted: all but [CLS] and its like."""
         return np.arange(len(text))
 
     def word_vectors(self, text: Encoded) -> Floats:
@@ -198,14 +198,14 @@ class Backend(ABC):
 
     @property
     def outcomes(self) -> dict[str, list[str]]:
-        """What one text's logits are for: the targets, or else a decoder's next token."""
+        """The labels of a result's logits: `targets`, or a decoder's vocabulary as one target."""
         return self.targets
 
     def require_outcomes(self) -> dict[str, list[str]]:
         return self.require_targets()
 
     def logit_slice(self, target: str) -> slice:
-        """Where a target's logits stand among those of all."""
+        """Return the columns of the logits that belong to a target."""
         outcomes = self.require_outcomes()
         ends = np.cumsum([len(labels) for labels in outcomes.values()])
         end = int(ends[list(outcomes).index(target)])

@@ -69,13 +69,15 @@ class Patterns:
     def similarity(self) -> Floats:
         return head_similarity(self.weights, self.is_special)
 
-    def checked(self, layer: object, query: object) -> Selection:
-        """A script's choice of layer and query. A negative number counts from the end."""
+    def selection_of(self, layer: object, query: object) -> Selection:
+        """Validate a caller's layer and query. A negative number counts from the end."""
         layers, _, n, _ = self.weights.shape
-        return Selection(position(layer, layers, "layer"), position(query, n, "token", "query"))
+        return Selection(
+            resolve_index(layer, layers, "layer"), resolve_index(query, n, "token", "query")
+        )
 
     def layer_and_query(self, selection: Selection) -> tuple[int, int]:
-        """Those of a selection, with the default for one that is unset or out of range."""
+        """Return a selection's layer and query, or the default where one is unset or invalid."""
         layers, _, n, _ = self.weights.shape
         layer, query = selection.layer, selection.query
         return (
@@ -84,7 +86,7 @@ class Patterns:
         )
 
 
-def position(given: object, total: int, noun: str, argument: str = "") -> int | None:
+def resolve_index(given: object, total: int, noun: str, argument: str = "") -> int | None:
     """Check an index that may count from the end, and return it as counted from the start."""
     if given is None:
         return None
@@ -99,7 +101,7 @@ def position(given: object, total: int, noun: str, argument: str = "") -> int | 
 def head_similarity(weights: Floats, is_special: Mask) -> Floats:
     """The cosine of each two heads' patterns, of shape (layers × heads, layers × heads).
 
-    Special tokens are no queries here. Weight on them adds to a pattern's length, but never counts
+    The rows of special tokens are ignored. Weight on them adds to a pattern's length, but never counts
     as shared, so two heads that merely rest on [SEP] get about 0.
     """
     layers, heads, n, _ = weights.shape
@@ -111,7 +113,7 @@ def head_similarity(weights: Floats, is_special: Mask) -> Floats:
 
 
 def most_similar(similarity: Floats, heads: int, pairs: int) -> list[HeadPair]:
-    """The pairs of different heads that are most alike. A layer has so many `heads`."""
+    """The pairs of different heads that are most alike. `heads` is the number in a layer."""
     firsts, seconds = np.triu_indices(len(similarity), 1)
     values = similarity[firsts, seconds]
     return [

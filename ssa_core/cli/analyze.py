@@ -107,12 +107,13 @@ def _analyze_text(
     if (layer or query) and all(result.layer is None for result in results):
         raise SSAError("--layer and --query are for a transformer. Name one with --model.")
     first, *second = (
-        result if result.layer is None else _at(result, layer, query) for result in results
+        result if result.layer is None else _select_layer_and_query(result, layer, query)
+        for result in results
     )
     return first.against(*second) if second else first
 
 
-def _at(result: "Analysis", layer: int | None, query: int | None) -> "Analysis":
+def _select_layer_and_query(result: "Analysis", layer: int | None, query: int | None) -> "Analysis":
     """Apply the command's layer and query, which count from 1."""
     layers, _, n, _ = result.patterns.shape
     for noun, number, last in (("layer", layer, layers), ("token", query, n)):

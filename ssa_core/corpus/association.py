@@ -13,7 +13,7 @@ from ssa_core.text.whole_words import is_punctuation
 
 MIN_TEXTS = 2  # of the label: a word in one text tells nothing
 MIN_Z = 1  # low, since a table of a hundred texts has hardly a word that is significant
-PRIOR_TEXTS = 10  # of other labels, which each word is taken to have, so that chance ranks low
+PRIOR_TEXTS = 10  # added to each word's count of texts, so that a rare word ranks low
 
 
 class Association(NamedTuple):

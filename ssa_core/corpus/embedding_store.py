@@ -61,19 +61,19 @@ class EmbeddingStore:
         self.problem, self._file, self.disk_bytes = problem, None, 0
 
     def candidates(self, query: Floats, hops: slice, count: int) -> tuple[Indices, Floats]:
-        """Some rows, among them the `count` nearest to `query` in those hops, and their cosines."""
+        """Return rows that include the `count` nearest to `query` in `hops`, and their cosines."""
         if self.problem:
             raise SSAError(self.problem)
         step = max(1, WINDOW_BYTES // (2 * query.size))
         windows = [range(self._stored)[i : i + step] for i in range(0, self._stored, step)]
-        scan = partial(self._scan, torch.tensor(unit(query[hops]).ravel()), hops, count)
+        scan = partial(self._scan, torch.tensor(unit_length(query[hops]).ravel()), hops, count)
         rows, cosines = zip(*parallel_map(scan, windows), strict=True)
         return np.concatenate(rows), np.concatenate(cosines)
 
     def _scan(
         self, direction: Tensor, hops: slice, count: int, window: range
     ) -> tuple[Indices, Floats]:
-        """Half precision is twice as fast, so only the best rows are computed in float32."""
+        """Score a window's rows in float16, which is twice as fast, and the best in float32."""
         M = torch.from_numpy(self._read(window))[:, hops].flatten(1)
         places = slice(window.start, window.stop)
         lengths = np.sqrt(self._squares[places, hops].sum(axis=1)).clip(min=1e-30)
@@ -102,7 +102,7 @@ class EmbeddingStore:
             )
 
     def _new_file(self) -> IO[bytes]:
-        """It goes in the cache folder, since the system's temporary one may be in memory."""
+        """Open a file in the cache folder, since the system's temporary one may be in memory."""
         cache().mkdir(parents=True, exist_ok=True)
         if self.disk_bytes > shutil.disk_usage(cache()).free / 2:
             raise OSError(0, "that is more than half of the free space")
@@ -125,6 +125,6 @@ class EmbeddingStore:
             self._write(content)
 
 
-def unit(M: Floats) -> Floats:
+def unit_length(M: Floats) -> Floats:
     """Scale all of an array to length 1. One of zeros stays as it is."""
     return M / np.float32(np.linalg.norm(M) or 1)

@@ -209,10 +209,8 @@ def _score(
         backend.targets.items(), gold.T, metrics.predictions.T, strict=True
     ):
         if (scored := (true != UNLABELLED) & (predicted != NO_PREDICTION)).any():
-            counts = ConfusionMatrix.from_predictions(
-                labels, true[scored], predicted[scored]
-            ).counts
-            answers[name] = Evaluation(list(labels), counts, metrics.overlap, metrics.edge)
+            matrix = ConfusionMatrix.from_predictions(labels, true[scored], predicted[scored])
+            answers[name] = Evaluation(list(labels), matrix.counts, metrics.overlap, metrics.edge)
     if not answers:
         raise SSAError("No text that can be read has a label. Add some labelled texts.")
     return replace(next(iter(answers.values())), answers=answers)
@@ -244,9 +242,8 @@ def dev_metrics_of(
 ) -> DevMetrics:
     evaluation = evaluation_of(backend, texts, gold)
     accuracy = fmean(answer.accuracy for answer in evaluation.answers.values())
-    return DevMetrics(
-        accuracy, evaluation.overlap, evaluation.edge, *backend.measure_hops(texts, "dev texts")
-    )
+    profile, positional_hops = backend.measure_hops(texts, "dev texts")
+    return DevMetrics(accuracy, evaluation.overlap, evaluation.edge, profile, positional_hops)
 
 
 def warn_of_skipped(skipped: Sequence[tuple[int, str]]) -> None:

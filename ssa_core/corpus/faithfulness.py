@@ -118,8 +118,10 @@ def faithfulness_of(
 def _drops(
     model: Model, tests: list[tuple[str, Analysis, Indices]], target: str
 ) -> NDArray[np.float64]:
-    """The drop in the label's probability, by test and share, without the top words and with only
-    those: an array of shape (tests, shares, 2)."""
+    """Measure the drops in the label's probability, as an array of shape (tests, shares, 2).
+
+    The last axis has the drop on deleting the top words, and then on keeping only those.
+    """
     variants, labels, before = [], [], []
     for _, result, order in tests:
         text = forward_pass_of(result).encoded

@@ -12,7 +12,7 @@ from ssa_core.tables.table import Table
 
 
 def labels_by_target(labels: object, model: Model) -> object:
-    """A dict has to name targets. A Series may do so, and any other list is the first target's."""
+    """Key labels by target: a Series by its name if that is a target's, else by the first."""
     targets = list(model.targets)
     if len(targets) < 2:
         return labels
@@ -45,7 +45,7 @@ def gold_labels_of(
 
 
 def require_columns(targets: list[str], given: list[str]) -> dict[str, str]:
-    """By target, the column that holds its labels. Refuses one that is no target's."""
+    """By target, the column that holds its labels. Refuses a column that has no target."""
     columns = match_columns(targets, given)
     if stray := [name for name in given if name not in columns.values()]:
         raise SSAError(

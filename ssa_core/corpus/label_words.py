@@ -35,7 +35,7 @@ COLUMNS: dict[str, Any] = {
 }
 
 
-class Sample(NamedTuple):
+class SampleSize(NamedTuple):
     """How many texts to run for each word: as many as the budget allows, within two bounds."""
 
     least: int
@@ -46,8 +46,8 @@ class Sample(NamedTuple):
         return int(np.clip(self.characters / cost, self.least, self.most))
 
 
-OWN_TEXTS = Sample(3, 30, 400_000)  # for a word's evidence and its hop
-OTHER_TEXTS = Sample(20, 200, 2_000_000)  # for its flips
+OWN_TEXTS = SampleSize(3, 30, 400_000)  # for a word's evidence and its hop
+OTHER_TEXTS = SampleSize(20, 200, 2_000_000)  # for its flips
 
 
 class Occurrence(NamedTuple):
@@ -116,12 +116,12 @@ class LabelWordsRun:
 
     @property
     def size(self) -> int:
-        """Roughly the bytes that it takes. Counting takes far more than what is kept."""
+        """The run's approximate memory in bytes, which is far greater until it has finished."""
         kept = sum(word.own_rows.nbytes + word.other_rows.nbytes for word in self.words)
         return 40 * len(self._texts) + (kept if self.finished else 13 * self._characters)
 
     def step(self) -> None:
-        """Do the next part of the work. After an error, it starts again."""
+        """Do the next part of the work. After an error, the next step starts from the beginning."""
         try:
             self.progress = next(self._steps, 1.0)
         except BaseException:

@@ -1,7 +1,7 @@
 """Telling a leak, such as a tag that was stamped on one label's rows, from a label's subject.
 
-Both are found in one label alone. But a word of the subject stands in for its synonyms or comes
-in a phrase, while a tag has nothing to do with the rest of the text.
+Both occur with only one label. But a word of the subject is correlated with the label's other
+words: it replaces a synonym, or comes in a phrase. A tag is independent of the rest of the text.
 """
 
 import numpy as np
@@ -29,13 +29,15 @@ def possible_leaks(words: list[Association], rows: Indices, total: int) -> dict[
     found = {}
     for i in np.flatnonzero(is_frequent & (exclusiveness >= MIN_EXCLUSIVENESS)).tolist():
         both = has @ has[i]
-        is_rest = both < SAME_PHRASE * (counts + counts[i] - both)
-        ties = correlation(both, counts[i], counts, len(rows))[is_rest & (counts >= MIN_TEXTS)]
+        is_other_phrase = both < SAME_PHRASE * (counts + counts[i] - both)
+        compared = is_other_phrase & (counts >= MIN_TEXTS)
+        correlations = correlation(both, counts[i], counts, len(rows))[compared]
         # How clearly the rest of each text shows the label, in the texts with the word and without.
-        clues = (has * exclusiveness[:, None])[is_rest].max(axis=0, initial=0)
+        clues = (has * exclusiveness[:, None])[is_other_phrase].max(axis=0, initial=0)
         with_it, without = clues[has[i] == 1], clues[has[i] == 0]
-        missing = (without.mean() if len(without) >= MIN_TEXTS else 1) - with_it.mean()
-        tie = np.abs(ties).max(initial=0) - len(rows) ** -0.5  # less a standard error, for chance
-        if (dependence := max(missing, tie)) < MAX_DEPENDENCE:
+        clues_replaced = (without.mean() if len(without) >= MIN_TEXTS else 1) - with_it.mean()
+        standard_error = len(rows) ** -0.5
+        strongest = np.abs(correlations).max(initial=0) - standard_error
+        if (dependence := max(clues_replaced, strongest)) < MAX_DEPENDENCE:
             found[words[i].word] = float(dependence)
     return found

@@ -10,25 +10,25 @@ from ssa_core.results.analysis import attention_without_evidence, for_target
 
 
 class LineReader:
-    """It remembers its last lines, so that a key reads only the one that it changed."""
+    """Analyses lines and caches the last results, so that a keystroke reruns only one line."""
 
     def __init__(self) -> None:
-        self._by: tuple[weakref.ref[Model], str | None] | None = None
+        self._cached_for: tuple[weakref.ref[Model], str | None] | None = None
         self._known: dict[str, LineRow] = {}
 
     def read(self, model: Model, texts: Sequence[str], target: str | None = None) -> list[LineRow]:
-        by = weakref.ref(model), target
-        known = {t: self._known[t] for t in texts if t in self._known and by == self._by}
+        key = weakref.ref(model), target
+        known = {t: self._known[t] for t in texts if t in self._known and key == self._cached_for}
         new = [text for text in dict.fromkeys(texts) if text not in known]
         for start in range(0, len(new), at_once := backend_of(model).texts_at_once):
             some = new[start : start + at_once]
             known |= zip(some, _read(model, some, target), strict=True)
-        self._by, self._known = by, known
+        self._cached_for, self._known = key, known
         return [known[text] for text in texts]
 
 
 def _read(model: Model, texts: list[str], target: str | None) -> list[LineRow]:
-    """All in one batch; or if one cannot be read, each alone, so that it gets its own message."""
+    """Analyse texts in one batch. If that fails, retry each alone, to give it its own error."""
     try:
         results = model.analyze_many(texts) if len(texts) != 1 else [model.analyze(texts[0])]
     except SSAError as error:

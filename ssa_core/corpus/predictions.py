@@ -16,13 +16,13 @@ from ssa_core.tables.with_predictions import TableWithPredictions
 DIGITS = 6  # of a probability
 _ANSWER = ["prediction", "confidence"]
 
-Column = tuple[str, np.ndarray]  # its name, and a cell for each text
+NamedCells = tuple[str, np.ndarray]  # its name, and a cell for each text
 
 
 class _CellsByLine(Mapping[int, list[object]]):
     """Rows that are made when asked for, since a probability for each label is many cells."""
 
-    def __init__(self, columns: Sequence[Column], rows: dict[int, int]) -> None:
+    def __init__(self, columns: Sequence[NamedCells], rows: dict[int, int]) -> None:
         self._columns, self._rows = [cells for _, cells in columns], rows
 
     def __getitem__(self, line: int) -> list[object]:
@@ -53,7 +53,7 @@ def prediction_rows(
     while not run.finished:
         run.step(LARGE_CHUNK_CHARACTERS if key_words else CHUNK_CHARACTERS)
         bar.update(run.progress, "Reading the texts")
-    columns: list[Column] = []
+    columns: list[NamedCells] = []
     for i, (target, answers) in enumerate(run.answers.items()):
         predictions = np.array(answers.labels, dtype=object)[answers.predictions]
         found = [*zip(_ANSWER, [predictions, answers.confidences], strict=True), *_extras(answers)]
@@ -72,7 +72,7 @@ def survey_rows(
 
     A finished run under a survey's name adds its key words and probabilities.
     """
-    columns: list[Column] = []
+    columns: list[NamedCells] = []
     for model, survey in surveys.items():
         frame = _every_answer(survey).drop(columns="problem")
         found = [
@@ -114,7 +114,7 @@ def _every_answer(survey: Survey) -> pd.DataFrame:
     return pd.concat([first.texts.drop(columns=["text", "label"], errors="ignore"), *more], axis=1)
 
 
-def _extras(answers: Answers) -> Iterator[Column]:
+def _extras(answers: Answers) -> Iterator[NamedCells]:
     if answers.key_words is not None:
         yield "keywords", answers.key_words
     if answers.probabilities is not None:

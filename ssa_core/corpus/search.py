@@ -16,7 +16,7 @@ from ssa_core.backend import NO_EMBEDDING, TokenisedText
 from ssa_core.common.arguments import describe_value, require_index, require_int
 from ssa_core.common.arrays import Floats
 from ssa_core.common.errors import SSAError
-from ssa_core.corpus.embedding_store import unit
+from ssa_core.corpus.embedding_store import unit_length
 from ssa_core.corpus.survey_run import SurveyRun
 from ssa_core.models.model import backend_of
 from ssa_core.results.analysis import Analysis, forward_pass_of
@@ -94,7 +94,7 @@ class Search:
 
     def _shares(self, text: Analysis, other: Analysis) -> TokenShares:
         direction, forward = np.zeros_like(other.M), forward_pass_of(text)
-        direction[self._hops] = unit(other.M[self._hops])
+        direction[self._hops] = unit_length(other.M[self._hops])
         products = forward.backend.split_by_token(forward.output, direction).sum(axis=0)
         length = np.float32(np.linalg.norm(text.M[self._hops]) or 1)
         return TokenShares(forward.tokens, products / length)

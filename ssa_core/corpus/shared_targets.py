@@ -1,4 +1,8 @@
-"""Telling which targets of two models are answers to the same question."""
+"""Telling which targets of two models are answers to the same question.
+
+This pairs targets for tables that match predictions label by label. The rule for a comparison's
+sentence, in `render/same_question.py`, is looser: there, one label in common can be enough.
+"""
 
 from ssa_core.models.model import Model
 from ssa_core.tables.columns import is_label_name

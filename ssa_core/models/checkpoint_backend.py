@@ -139,7 +139,7 @@ class CheckpointBackend(Backend):
         checkpoint.write(self.to_checkpoint(), path)
 
     def to_checkpoint(self) -> Checkpoint:
-        """With a copy of the network: changing that changes neither this model nor its results."""
+        """Return a checkpoint with a copy of the network, which is safe to train or to change."""
         return Checkpoint(self.card, self._vocabulary, self.network.trainable_copy())
 
     @property
@@ -160,9 +160,8 @@ class CheckpointBackend(Backend):
         if known := self.card.profile or builtin_profiles.profiles().get(self._fingerprint):
             return known
         if self.card.language == "en" or self.card.encoder:
-            return self.measure_hops(
-                self.encode_all(sample_sentences()), "model-written sentences"
-            )[0]
+            texts = self.encode_all(sample_sentences())
+            return self.measure_hops(texts, "model-written sentences")[0]
         texts = shuffled_texts(self._vocabulary)
         return self.measure_hops(texts, "random strings of its own words")[0]
 
@@ -205,9 +204,8 @@ class CheckpointBackend(Backend):
         ]
 
     def _is_idle(self, output: NetworkOutput) -> np.ndarray:
-        thresholds = np.array(
-            self.idle_thresholds, dtype=float
-        )  # None is NaN, which nothing is under
+        # None becomes NaN, and no score is less than that.
+        thresholds = np.array(self.idle_thresholds, dtype=float)
         if np.isnan(thresholds).all():
             return np.zeros(output.A.shape[:2], dtype=bool)
         return self.network.top_scores(output) < thresholds

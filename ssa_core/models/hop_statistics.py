@@ -82,9 +82,12 @@ class HopStatistics:
         sharpness = (self._peak_weights * self._lengths[:, None])[self._long_texts].mean(axis=0)
         return [
             HopProfile(
-                self._favourites(hop), round(float(s), 2), round(float(e), 3), self._flag(hop)
+                words=self._favourites(hop),
+                sharpness=round(float(sharpness[hop]), 2),
+                empty=round(float(shares[hop]), 3),
+                flag=self._flag(hop),
             )
-            for hop, (s, e) in enumerate(zip(sharpness, shares, strict=True))
+            for hop in range(len(sharpness))
         ]
 
     def positional_hops(self) -> list[int]:

@@ -36,7 +36,7 @@ def user_models() -> Mapping[str, Model]:
     if not (given := os.environ.get(VARIABLE)):
         return {}
     with _lock:
-        outcome = _outcome(given)
+        outcome = _models_or_error(given)
     if isinstance(outcome, str):
         raise SSAError(outcome)
     return outcome
@@ -52,16 +52,15 @@ def open_model(name: str, device: str = "auto") -> Model:
 
 
 def _find_transformer(name: str) -> local_models.ModelFolder | None:
-    """Nothing is downloaded, since a mistyped path can look like a name on the hub."""
+    """Find a transformer without downloading: a mistyped path can look like a name on the hub."""
     if os.path.isfile(name):  # noqa: PTH113
         return None
     if os.path.isfile(os.path.join(name, "config.json")):  # noqa: PTH113, PTH118
         return downloading.find_or_download(as_path(name), ProgressBar(False))
     full = downloading.full_name(name)
-    if listed := [
-        each for each in local_models.list_added() if full in (each.name, short_name(each.name))
-    ]:
-        return listed[0]
+    for source in local_models.list_added():
+        if full in (source.name, short_name(source.name)):
+            return source
     is_remote = (
         "/" in full
         and local_models.is_hub_name(full)
@@ -73,16 +72,16 @@ def _find_transformer(name: str) -> local_models.ModelFolder | None:
 
 
 @cache
-def _outcome(given: str) -> Mapping[str, Model] | str:
+def _models_or_error(given: str) -> Mapping[str, Model] | str:
     try:
-        models = _by_name(_run(as_path(given).absolute()))
+        models = _by_name(_run_file(as_path(given).absolute()))
     except SSAError as error:
         return f"The models in {quoted(Path(given).name)} cannot be used. {error}"
     registry.names_in_use.update(models)
     return models
 
 
-def _run(path: Path) -> object:
+def _run_file(path: Path) -> object:
     """Run the file as a module that can import its neighbours, and return its `models`."""
     if not os.path.isfile(path):  # noqa: PTH113
         raise SSAError(f"There is no file {quoted(path, 200)}. Check the path.")

@@ -27,7 +27,7 @@ from ssa_core.results.validation import checked_name
 from ssa_core.text.normalise import normalise
 from ssa_core.text.vocabulary import GrowingVocabulary, Vocabulary
 
-PROBE = "a short text to try"  # which tells a model's shape, and whether it is causal
+PROBE = "a short text to try"  # run once, to find a model's shape and whether it is causal
 NO_GRADIENT = "gives no gradient of its attention", "Use what_if instead."
 
 
@@ -44,7 +44,7 @@ class TransformerBackend(Backend):
         self._task = transformer.task if predicts else None
         self.targets = {"label": class_labels(transformer)} if self._task == "label" else {}
         self._probe = transformer.tokenise(PROBE).ids
-        weights = forward.read_text(transformer, self._probe, with_evidence=False).weights
+        weights = forward.run_text(transformer, self._probe, with_evidence=False).weights
         self._layers, self._heads = weights.shape[:2]
         self._is_causal = not np.triu(weights, 1).any()
 
@@ -73,7 +73,7 @@ class TransformerBackend(Backend):
             raise SSAError(
                 f"The text is too long: it has {len(tokens.ids):,} word pieces, and the limit for "
                 f"the {heads} heads of {quoted(self.name)} is {longest:,}, since each has a weight "
-                "for every two pieces. Shorten it, or read it in parts."
+                "for each pair of them. Shorten it, or read it in parts."
             )
         return tokens
 
@@ -85,21 +85,24 @@ class TransformerBackend(Backend):
     ) -> Iterator[tuple[Indices, BatchOutput]]:
         for rows in self.transformer.batches(texts):
             batch = [texts[row] for row in rows]
-            passes = forward.read_batch(self.transformer, batch)
+            outputs = forward.run_batch(self.transformer, batch)
             A = np.zeros((len(batch), self._heads, max(map(len, batch))), np.float32)
             similarity = np.zeros((self._layers * self._heads,) * 2, np.float32)
-            for padded, ids, (weights, *_) in zip(A, batch, passes, strict=True):
+            for padded, ids, (weights, *_) in zip(A, batch, outputs, strict=True):
                 padded[:, : len(ids)] = weights[-1, :, -1 if self._is_causal else 0]
-                similarity += head_similarity(weights, self._resting_places(ids))
-            logits = np.stack([each.logits[: None if self.targets else 0] for each in passes])
+                similarity += head_similarity(weights, self._attention_sinks(ids))
+            # A decoder's logits are for its whole vocabulary, which is no target.
+            logits = np.stack(
+                [each.logits if self.targets else each.logits[:0] for each in outputs]
+            )
             tensors = torch.from_numpy(A), torch.from_numpy(logits)
             yield rows, BatchOutput(*tensors, head_similarity=similarity)
 
     def outputs(self, texts: Sequence[Encoded]) -> Iterator[tuple[int, TextOutput]]:
         for row, ids in enumerate(texts):
-            weights, logits, evidence = forward.read_text(self.transformer, ids, bool(self._task))
+            weights, logits, evidence = forward.run_text(self.transformer, ids, bool(self._task))
             patterns = Patterns(
-                weights, self._resting_places(ids), self._is_causal, evidence, self._layer_notes
+                weights, self._attention_sinks(ids), self._is_causal, evidence, self._layer_notes
             )
             layer, query = self._layers - 1, patterns.default_query
             A = weights[layer, :, query]
@@ -155,9 +158,9 @@ class TransformerBackend(Backend):
         @cache
         def word_of(subword: int) -> str | None:
             word = self.transformer.decode([subword]).strip()
-            return (
-                word if self.transformer.is_special(np.array(subword)) else normalise(word) or None
-            )
+            if self.transformer.is_special(np.array(subword)):
+                return word
+            return normalise(word) or None
 
         return GrowingVocabulary(lambda ids: map(word_of, ids.tolist()))
 
@@ -166,7 +169,7 @@ class TransformerBackend(Backend):
 
     @cached_property
     def _has_gradient(self) -> bool:
-        probed = forward.read_text(self.transformer, self._probe, with_evidence=True)
+        probed = forward.run_text(self.transformer, self._probe, with_evidence=True)
         return probed.evidence is not None
 
     @cached_property
@@ -182,11 +185,13 @@ class TransformerBackend(Backend):
             f"Layer {layer} is local: a token sees no further than {reach:,} tokens {side}."
             if reach
             else ""
-            for layer, reach in enumerate(self.transformer.reaches(self._is_causal), start=1)
+            for layer, reach in enumerate(
+                self.transformer.attention_windows(self._is_causal), start=1
+            )
         )
 
-    def _resting_places(self, ids: Encoded) -> Mask:
-        """The special tokens, and a decoder's first token, which soaks up weight as they do."""
+    def _attention_sinks(self, ids: Encoded) -> Mask:
+        """Mark where idle heads put their weight: special tokens, and a decoder's first token."""
         mask = self.transformer.is_special(ids)
         mask[0] |= self._is_causal
         return mask

@@ -13,7 +13,7 @@ from ssa_core.common.errors import SSAError
 from ssa_core.common.formatting import truncate
 from ssa_core.models.model import Model
 from ssa_core.models.transformer_backend import TransformerBackend
-from ssa_core.patterns import position
+from ssa_core.patterns import resolve_index
 from ssa_core.pretrained.loading import open_given
 from ssa_core.pretrained.word_alignment import align_subwords
 from ssa_core.results.analysis import Analysis, forward_pass_of
@@ -97,7 +97,7 @@ def heads_view_of(
     kept = np.flatnonzero(counted.any(axis=0) | ~belongs.any(axis=0))
     if not counted.any():
         raise SSAError("This text has only special tokens. Keep those, or type more words.")
-    query = position(query, len(kept), "token", "query")
+    query = resolve_index(query, len(kept), "token", "query")
     queries = np.array([whole.query])
     if query is not None and not len(queries := np.flatnonzero(belongs[:, kept[query]])):
         raise SSAError(f"The model drops token {query}, so it attends to nothing. Choose another.")

@@ -42,7 +42,7 @@ _user_code = fork_safe_lock()
 
 
 @dataclass(frozen=True)
-class GivenTokens:
+class UserTokens:
     """The tokens that a user's tokeniser gave, which may differ from what was typed."""
 
     text: str
@@ -50,9 +50,8 @@ class GivenTokens:
 
     @property
     def gaps(self) -> list[str]:
-        return subwords.find_gaps(self.text, self.typed) or list(
-            subwords.spaces_between(self.typed)
-        )
+        in_text = subwords.find_gaps(self.text, self.typed)
+        return in_text or list(subwords.spaces_between(self.typed))
 
     @property
     def spans(self) -> list[tuple[int, int]]:
@@ -85,7 +84,7 @@ class WrappedBackend(Backend):
         self._is_deterministic: bool | None = None
         self._has_gradient = False  # until a text shows one
 
-    def tokenise(self, text: str) -> GivenTokens:
+    def tokenise(self, text: str) -> UserTokens:
         text = validate_text(text)
         with _user_code:
             try:
@@ -94,11 +93,11 @@ class WrappedBackend(Backend):
             except (Exception, SystemExit) as error:
                 raise self._failure("tokeniser", error) from error
         try:
-            return GivenTokens(text, list(checked_tokens(tokens)))
+            return UserTokens(text, list(checked_tokens(tokens)))
         except SSAError as error:
             raise SSAError(f"From the tokeniser of {quoted(self.name)}: {error}") from None
 
-    def encode(self, tokens: GivenTokens) -> Encoded:
+    def encode(self, tokens: UserTokens) -> Encoded:
         return np.array(tokens.typed, dtype=object)
 
     def run(
@@ -146,13 +145,13 @@ class WrappedBackend(Backend):
         if not self._has_gradient:
             raise self.unsupported(*NO_GRADIENT)
 
-    def words(self, tokens: GivenTokens) -> JoinedWords:
+    def words(self, tokens: UserTokens) -> JoinedWords:
         return join_into_words(tokens.text, find_tokens(tokens.text, tokens.typed))
 
     def _batches(
         self, texts: Sequence[Encoded], failures: dict[int, str] | None, evidence_for: list[str]
     ) -> Iterator[tuple[Indices, BatchOutput]]:
-        outputs = self._each(texts, failures, with_gradient=bool(evidence_for))
+        outputs = self._call_each(texts, failures, with_gradient=bool(evidence_for))
         for r, same_hops in groupby(outputs, key=lambda each: len(each[1].A)):
             while batch := dict(islice(same_hops, BATCH)):
                 A = np.zeros((len(batch), r, max(len(texts[row]) for row in batch)), np.float32)
@@ -169,7 +168,7 @@ class WrappedBackend(Backend):
                 )
                 yield np.array(list(batch)), stacked
 
-    def _each(
+    def _call_each(
         self, texts: Sequence[Encoded], failures: dict[int, str] | None, with_gradient: bool
     ) -> Iterator[tuple[int, TextOutput]]:
         for row, text in enumerate(texts):
@@ -225,12 +224,13 @@ class WrappedBackend(Backend):
         self._logit_count, self.targets = logits, {"label": labels} if logits else {}
 
     def _warn_if_nondeterministic(self, text: Encoded, output: TextOutput) -> TextOutput:
-        """Read each text twice, until the function is known to repeat itself."""
+        """Read each text twice, until the function is known to be deterministic."""
         if self._is_deterministic:
             return output
         again = self._call(text)
         if wrapped_output.are_close(output, again):
-            self._is_deterministic = len(text) > 1 or None  # one token always gets all the weight
+            # A text of one token proves nothing, since that token always gets all the weight.
+            self._is_deterministic = True if len(text) > 1 else None
             return output
         note = NOT_DETERMINISTIC.format(name=quoted(self.name))
         if self._is_deterministic is None:

@@ -37,7 +37,7 @@ def require_supported(folder: Path, name: str) -> None:
             f"{quoted(name, 100)} comes with code, an adapter or quantised weights of its own, and "
             f"no code from a hub is run. {_REMEDY}"
         )
-    require_one_stack(config, name)
+    refuse_encoder_decoder(config, name)
     model_type = str(config.get("model_type"))
     if model_type not in (*MODEL_FOR_MASKED_LM_MAPPING_NAMES, *DECODER_TYPES):
         raise SSAError(f"{quoted(name, 100)} is of the type {quoted(model_type)}. {_REMEDY}")
@@ -68,13 +68,13 @@ def read_config(file: Path, name: str) -> dict[str, Any]:
         raise SSAError(message) from None
 
 
-def require_one_stack(config: dict[str, Any], name: str) -> None:
+def refuse_encoder_decoder(config: dict[str, Any], name: str) -> None:
     if config.get("is_encoder_decoder"):
         raise SSAError(f"{quoted(name, 100)} has a decoder beside its encoder. {_REMEDY}")
 
 
 def require_encoder(folder: Path, name: str) -> None:
-    """Refuse a decoder as what hops are trained over."""
+    """Refuse a decoder as the frozen encoder of a training run."""
     if is_listed_decoder(read_config(folder / "config.json", name)):
         raise SSAError(
             f"{quoted(name, 100)} is a decoder: a token sees only those before it. Hops are "
@@ -83,12 +83,12 @@ def require_encoder(folder: Path, name: str) -> None:
 
 
 def is_listed_decoder(config: dict[str, Any]) -> bool:
-    """Tell of a supported model whether it is a decoder, without importing the library."""
+    """Tell whether a supported model is a decoder, without importing the library."""
     return config.get("model_type") in DECODER_TYPES or bool(config.get("is_decoder"))
 
 
 def is_decoder(config: dict[str, Any]) -> bool:
-    """The same of any model, which a user may have loaded."""
+    """Tell whether any model is a decoder, even an unsupported one that a user has loaded."""
     from transformers.models.auto import modeling_auto
 
     model_type = str(config.get("model_type"))

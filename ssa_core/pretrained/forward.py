@@ -21,7 +21,7 @@ _OUTPUT_PROJECTION = re.compile(
 )
 
 
-class Pass(NamedTuple):
+class TransformerOutput(NamedTuple):
     """What a transformer gives for one text."""
 
     weights: Floats  # (layers, heads, n, n)
@@ -29,7 +29,7 @@ class Pass(NamedTuple):
     evidence: Floats | None = None  # for the likeliest label and against the next
 
 
-def read_text(transformer: Transformer, ids: Ids, with_evidence: bool) -> Pass:
+def run_text(transformer: Transformer, ids: Ids, with_evidence: bool) -> TransformerOutput:
     """Run one text. Its evidence is None if torch's graph does not lead through the attention."""
     with transformer.running(with_evidence) as model, ExitStack() as hooks:
         if with_evidence:  # the parameters are frozen, so the graph has to start here
@@ -41,17 +41,20 @@ def read_text(transformer: Transformer, ids: Ids, with_evidence: bool) -> Pass:
             best, runner_up = logits.topk(2).values
             gradients = torch.autograd.grad(best - runner_up, layers, allow_unused=True)
         weights, evidence = _stacked(layers, 0, len(ids)), None
-        if len(found := [each for each in gradients if each is not None]) == len(layers):
+        found = [gradient for gradient in gradients if gradient is not None]
+        if len(found) == len(layers):
             evidence = _stacked(found, 0, len(ids))
             evidence *= weights
-        return Pass(_require_distributions(transformer, weights), _to_numpy(logits), evidence)
+        return TransformerOutput(
+            _require_distributions(transformer, weights), _to_numpy(logits), evidence
+        )
 
 
-def read_batch(transformer: Transformer, texts: Sequence[Ids]) -> list[Pass]:
+def run_batch(transformer: Transformer, texts: Sequence[Ids]) -> list[TransformerOutput]:
     with transformer.running() as model:
         logits, layers = _forward(transformer, model, texts, with_attention=True)
         return [
-            Pass(_stacked(layers, row, len(ids)), _to_numpy(logits[row]))
+            TransformerOutput(_stacked(layers, row, len(ids)), _to_numpy(logits[row]))
             for row, ids in enumerate(texts)
         ]
 
@@ -67,7 +70,7 @@ def can_switch_heads_off(transformer: Transformer, ids: Ids, layers: int, heads:
 
     If so, the margin's gradient by a head's factor is that head's summed evidence.
     """
-    if (evidence := read_text(transformer, ids, with_evidence=True).evidence) is None:
+    if (evidence := run_text(transformer, ids, with_evidence=True).evidence) is None:
         return False
     with transformer.running(with_gradient=True) as model:
         factors = torch.ones(1, layers, heads, device=model.device, requires_grad=True)
@@ -114,7 +117,7 @@ def _start_graph(module: object, inputs: object, output: Tensor) -> Tensor:
 
 @contextmanager
 def _scaled_heads(model: Any, factors: Floats | Tensor | None) -> Iterator[None]:
-    """Multiply each head's output by its factor. Layers are counted by call, as some share one."""
+    """Multiply each head's output by its factor. A call is a layer: ALBERT reuses one module."""
     calls = count()
 
     def scale(_: object, inputs: tuple[Tensor]) -> Tensor:

@@ -14,7 +14,7 @@ def class_labels(transformer: Transformer) -> list[str]:
 def vocabulary_labels(transformer: Transformer) -> list[str]:
     """Each token as it would continue a text, so with the space before a word."""
     tokens = transformer.continuations()
-    # Or a control character would take the name of the space.
+    # A control character is escaped, since `printable` would turn it into a space.
     return _distinct(token if printable(token) == token else repr(token)[1:-1] for token in tokens)
 
 

@@ -19,7 +19,7 @@ from ssa_core.pretrained import downloading, local_models
 from ssa_core.pretrained.architectures import (
     is_listed_decoder,
     read_config,
-    require_one_stack,
+    refuse_encoder_decoder,
     require_supported,
     require_tokeniser_packages,
     transformers_lock,
@@ -135,14 +135,13 @@ def _load(source: ModelFolder, stats: _FileStats, device: torch.device) -> Trans
         for weights in model.parameters():  # copied, or they would stay mapped to the file
             weights.data = weights.data.to(device, copy=True)
         model.to(device).eval().requires_grad_(False)
-    length = read_config(source.folder / local_models.SENTENCE_CONFIG, source.name).get(
-        "max_seq_length"
-    )
+    sentence_config = read_config(source.folder / local_models.SENTENCE_CONFIG, source.name)
+    length = sentence_config.get("max_seq_length")
     return Transformer(source.name, model, tokenizer, length if isinstance(length, int) else 0)
 
 
 def _model_class(source: ModelFolder) -> Any:
-    """The library's class with the head that the model was saved with, if that predicts."""
+    """Choose the Auto class that loads a model's saved classification or language-model head."""
     import transformers
 
     config = read_config(source.folder / "config.json", source.name)
@@ -166,7 +165,7 @@ def _from_loaded_model(model: Any, tokenizer: Any) -> Transformer:
             "Add tokenizer=AutoTokenizer.from_pretrained(…)."
         )
     name = model.name_or_path.replace("\\", "/").rstrip("/") or model.config.model_type
-    require_one_stack(model.config.to_dict(), name)
+    refuse_encoder_decoder(model.config.to_dict(), name)
     if model.main_input_name != "input_ids":
         raise SSAError(f"A {type(model).__name__} does not read text. Give a model that does.")
     return Transformer(name, model, tokenizer)

@@ -34,12 +34,12 @@ class Transformer:
         self.name, self._model, self._tokenizer = name, model, tokenizer
         if not getattr(tokenizer, "is_fast", False):
             raise SSAError(
-                f"The tokeniser of {quoted(name, 100)} does not tell where its pieces stand in a "
+                f"The tokeniser of {quoted(name, 100)} does not give its tokens' offsets in a "
                 "text. Choose another model, or pass its attention to ssa_core.view."
             )
         if len(tokenizer) > (vocabulary_size := model.get_input_embeddings().num_embeddings):
             raise SSAError(
-                f"The tokeniser has {len(tokenizer):,} pieces, and {quoted(name, 100)} knows only "
+                f"The tokeniser has {len(tokenizer):,} tokens, and {quoted(name, 100)} knows only "
                 f"{vocabulary_size:,}. Give the model's own tokeniser."
             )
         self.width: int = model.config.hidden_size
@@ -100,7 +100,7 @@ class Transformer:
             )
         return [text.removeprefix(start) for text in texts]
 
-    def reaches(self, is_causal: bool) -> list[int]:
+    def attention_windows(self, is_causal: bool) -> list[int]:
         """For each layer, how far a token can see, or 0 for no bound. Empty if none has one."""
         if not (window := getattr(self.config, "sliding_window", None)):
             return []
@@ -112,8 +112,8 @@ class Transformer:
     def batches(self, texts: Sequence[Ids]) -> list[Indices]:
         tokens = CPU_BATCH_TOKENS if self.device.type == "cpu" else GPU_BATCH_TOKENS
         # A decoder that classifies finds a text's end by a padding id, which it may not have.
-        is_alone = self.task == "label" and is_decoder(self.config.to_dict())
-        return batch_by_length(texts, 1 if is_alone else tokens, tokens)
+        one_at_a_time = self.task == "label" and is_decoder(self.config.to_dict())
+        return batch_by_length(texts, 1 if one_at_a_time else tokens, tokens)
 
     def padded(self, texts: Sequence[Ids]) -> tuple[Tensor, Tensor]:
         """The ids of a batch and its attention mask, on the model's device."""
@@ -156,7 +156,7 @@ class Transformer:
 
 
 def _task_of(model: Any) -> str | None:
-    """What its logits are for, if their softmax is a prediction."""
+    """Return "label" for a classifier, NEXT_TOKEN for a decoder with its head, or else None."""
     config = model.config
     if any(kind.__name__.endswith("ForSequenceClassification") for kind in type(model).__mro__):
         is_single_label = config.problem_type in (None, "single_label_classification")

@@ -74,19 +74,16 @@ class SubwordLookup:
     def encode(self, tokens: Tokens) -> SubwordIds:
         """Encode each word as a row. A word with no subword at all gets the unknown one."""
         assert isinstance(tokens, AlignedTokens)
-        word_indices, subword_ids = (
-            tokens.word_indices,
-            tokens.subwords.ids[~tokens.subwords.is_added],
-        )
+        word_indices = tokens.word_indices
+        subword_ids = tokens.subwords.ids[~tokens.subwords.is_added]
         unknown_id = self._transformer.unknown_id
         counts = np.bincount(word_indices, minlength=len(tokens.words))
         ids = np.full((len(counts), 1 + max(1, counts.max())), PADDING, dtype=np.int32)
         ids[:, 0] = [
             STOP_WORD if is_stop_word(word, self._language) else OTHER_WORD for word in tokens.words
         ]
-        position_in_word = np.arange(len(word_indices)) - np.searchsorted(
-            word_indices, word_indices
-        )
+        word_starts = np.searchsorted(word_indices, word_indices)
+        position_in_word = np.arange(len(word_indices)) - word_starts
         ids[word_indices, 1 + position_in_word] = subword_ids + 1
         ids[word_indices[subword_ids == unknown_id], 0] = UNKNOWN
         ids[counts == 0, :2] = UNKNOWN, (unknown_id or 0) + 1

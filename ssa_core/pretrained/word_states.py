@@ -50,7 +50,7 @@ class WordStates:
             H[new[i], : len(states)] = states
         return torch.from_numpy(H).to(ids.device)
 
-    def keep(self, texts: Sequence[SubwordIds], report: ProgressCallback) -> None:
+    def precompute(self, texts: Sequence[SubwordIds], report: ProgressCallback) -> None:
         """Compute and cache the states of new texts, calling `report` with the fraction done."""
         new = {key: text for text in texts if (key := _cache_key(text)) not in self._offsets}
         keys, words, done = list(new), sum(map(len, new.values())), 0

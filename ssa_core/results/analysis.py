@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ssa_core.attention import Attention, Evidence, Prediction, likeliest, top_indices
+from ssa_core.attention import Attention, Evidence, Prediction, top_indices, top_k_prediction
 from ssa_core.backend import NO_EMBEDDING, Backend, TextOutput, TokenisedText
 from ssa_core.common.arguments import as_list, require_index
 from ssa_core.common.arrays import Encoded, Floats, Indices
@@ -141,6 +141,7 @@ class Analysis(View):
 
         It is `evidence` summed over the hops, or over a transformer's layers, heads and queries.
         """
+        # `View` reads this from `attention`, which here would also run every ablation.
         summed, patterns = self.evidence.sum(axis=0), self._forward.output.patterns
         return np.array(summed if patterns is None else patterns.token_evidence)
 
@@ -185,7 +186,8 @@ class Analysis(View):
         removable = set(self._backend.removable(self._forward.encoded).tolist())
         if words and removable <= set(words):
             raise SSAError("Every word is struck out, so nothing is left to read. Keep one.")
-        for word in set(words) - removable:
+        if special := set(words) - removable:
+            word = min(special)
             raise SSAError(
                 f"Token {word} is {quoted(self.tokens[word])}, which the model expects in its "
                 "place. Strike out only words."
@@ -249,7 +251,8 @@ class Analysis(View):
 
     @cached_property
     def _attention(self) -> Attention:  # type: ignore[override]
-        forward, several = self._forward, self.answers if len(self._backend.targets) > 1 else {}
+        forward = self._forward
+        several = self.answers if len(self._backend.targets) > 1 else {}
         attention = Attention(
             forward.name,
             tuple(forward.tokens.typed),
@@ -292,10 +295,10 @@ class Analysis(View):
 
     @property
     def _shown_prediction(self) -> Prediction:
-        """Pictures and files have only a decoder's likeliest tokens."""
+        """The prediction for pictures and files, which keep only a decoder's likeliest tokens."""
         if self._backend.targets:
             return self._prediction
-        return likeliest(self._forward.output.logits, self._labels, SHOWN_NEXT_TOKENS)
+        return top_k_prediction(self._forward.output.logits, self._labels, SHOWN_NEXT_TOKENS)
 
     @cached_property
     def _ranking(self) -> list[int]:
@@ -323,24 +326,24 @@ def token_rankings(result: Analysis) -> dict[str, Indices]:
 
 
 def matching_target(targets: Collection[str], wanted: str) -> str | None:
-    """The target of that name, in any spelling."""
+    """Find the target called `wanted`, ignoring case and spacing. None if there is none."""
     return wanted if wanted in targets else match_spellings([wanted], list(targets)).get(wanted)
 
 
 def for_target(result: Analysis, target: str | None) -> Analysis:
-    """A result's answer for that target, or else the result itself.
+    """Return a result's answer for `target`, or the result itself if it has no such target.
 
-    A picture names the answer that it shows, and a comparison says when its sides' differ.
+    That fallback is never silent: a picture names the target that it shows.
     """
     found = matching_target(result.answers, target) if target else None
     return result if found is None else result.answers[found]
 
 
 def attention_without_evidence(result: Analysis) -> Attention:
-    """A result's attention, less H, the evidence, ablations and profile, which cost more."""
+    """Return a result's `Attention` without the costly parts: H, evidence, ablations, profile."""
     return result._attention
 
 
 def forward_pass_of(result: Analysis) -> ForwardPass:
-    """What a result was made from, for code that runs its model on variants of the text."""
+    """Return a result's backend, tokens and output, to run the model on variants of the text."""
     return result._forward

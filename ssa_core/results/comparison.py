@@ -30,7 +30,7 @@ class HasAttention(Protocol):
     def attention(self) -> Attention: ...
     @property
     def _attention(self) -> Attention:
-        """The same, without the evidence, which a verdict does not need."""
+        """`attention` without the evidence, which a verdict does not need."""
 
 
 Left = TypeVar("Left", bound=HasAttention, covariant=True)
@@ -102,7 +102,7 @@ class Comparison(Exportable, Generic[Left, Right]):
 
 
 def penalised_side(left: Attention, right: Attention) -> int | None:
-    """0 or 1, where the two differ only in that the other has no penalty."""
+    """Of twins on one text, return the side with the penalty: 0 or 1. Otherwise return None."""
     differences = _differences(left, right)
     if left.text != right.text or set(differences) != {"penalty"}:
         return None
@@ -118,27 +118,26 @@ def _differences(left: Attention, right: Attention) -> dict[str, tuple[object, o
 
 
 def side_phrases(left: str, right: str) -> tuple[str, str]:
-    """How a verdict speaks of two sides with those names."""
+    """Return the phrases by which a verdict refers to two sides with these names."""
     return ("In the first", "in the second") if left == right else (f"In {left}", f"in {right}")
 
 
 def _sentence(first: Attention, second: Attention, here: str, there: str) -> str:
-    hops = _hops(first, second, there)
+    hops = _describe_hops(first, second, there)
     if first.prediction and second.prediction:
-        return f"{here}, {hops}; {_predictions(first, second)}."
+        return f"{here}, {hops}; {_describe_predictions(first, second)}."
     return f"{here}, {hops}."
 
 
-def _hops(first: Attention, second: Attention, there: str) -> str:
+def _describe_hops(first: Attention, second: Attention, there: str) -> str:
     a, b = peak_words(first), peak_words(second)
     ours, theirs = overlap(first.A), overlap(second.A)
     peaks = count(a, "word") if a == 1 else f"{a} different words"
     words = {"row": first.row, "other": second.row, "there": there, "peaks": peaks}
     words |= {"ours": f"{ours:.2f}", "theirs": f"{theirs:.2f}", "words": count(b, "word")}
     if len(first.A) == 1:
-        return (phrases.ONE_ROW_EACH if len(second.A) == 1 else phrases.ONE_ROW_FIRST).format(
-            **words
-        )
+        phrase = phrases.ONE_ROW_EACH if len(second.A) == 1 else phrases.ONE_ROW_FIRST
+        return phrase.format(**words)
     if len(second.A) == 1:
         return phrases.ONE_ROW_SECOND.format(**words)
     gap = ours - theirs
@@ -153,7 +152,7 @@ def peak_words(side: Attention) -> int:
     return len({normalise(side.shown[peak]) for peak in side.A.argmax(axis=1)})
 
 
-def _predictions(first: Attention, second: Attention) -> str:
+def _describe_predictions(first: Attention, second: Attention) -> str:
     ours, theirs = first.prediction, second.prediction
     assert ours
     assert theirs

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 FIFTH = 0.2
-CLEAR_GAP = 0.05  # of probability: a smaller lead over random words is called none
+CLEAR_GAP = 0.05  # in probability: a ranking must lead random deletion by this to beat chance
 _CONCLUSIONS = {  # by whether evidence, if there is any, beats chance; and whether attention does
     (True, True): "both attention and evidence find words that matter",
     (False, True): "attention finds words that matter, and evidence is no better than chance",

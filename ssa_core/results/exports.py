@@ -91,7 +91,7 @@ def panels_of(subject: Exportable) -> list[Panel]:
 
 
 def scenes(subject: Exportable, options: DisplayOptions | None = None) -> list[Scene]:
-    """With `options`, a transformer's title says what they show."""
+    """Build a scene for each panel. `options` only decide the title of a transformer's."""
     shows_evidence = options is not None and options.map == "evidence"
     template = phrases.EVIDENCE_TITLE if shows_evidence else phrases.QUERY_TITLE
     return [
@@ -140,7 +140,7 @@ class _Selected(Exportable):
 def display_options_for(
     subject: Exportable, show: str, hops: Any, square: str, view: str
 ) -> DisplayOptions:
-    """A script's choices, checked against what there is to show."""
+    """Build display options from a caller's arguments. Refuses any that do not fit `subject`."""
     options, panels = DisplayOptions(show, square, view=view), panels_of(subject)
     if view == "flow" and any(len(panel.sides) > 1 for panel in panels):
         raise SSAError("The whole network is drawn for one model. Save each side on its own.")
@@ -157,7 +157,7 @@ def display_options_for(
     sides = max(len(panel.sides) for panel in panels)
     by_side = given if all(map(is_sequence, given)) else [given] * sides
     if len(by_side) != sides:
-        raise SSAError(f"hops has {len(by_side)} lists, where {sides} would do: one for each side.")
+        raise SSAError(f"hops has {len(by_side)} lists. Give {sides}: one for each side.")
     return replace(options, hops=[_pinned(by_side[side], panels, side) for side in range(sides)])
 
 
@@ -180,7 +180,7 @@ def export(
     warn: Callable[[str], object] = warnings.warn,
     max_pixels: int | None = None,
 ) -> bytes:
-    """The content of a file. Pictures follow `options`."""
+    """Return the content of a file in the format of `suffix`. `options` apply to pictures."""
     require_format(suffix, SUFFIXES)
     options, size = options or DisplayOptions(), size or FigureSize()
     if options.selection and suffix != ".html":  # a page applies it in the browser

@@ -58,7 +58,7 @@ def left_out_notes(attention: Attention, on_special: Floats) -> list[str]:
 
 
 def heads_kept(heads: list[Any], layers: int, per_layer: int) -> Floats:
-    """A (layers, heads) matrix with 0 for each head that a script has listed, and else 1."""
+    """A (layers, heads) matrix with 0 for each head that a caller has listed, and else 1."""
     kept = np.ones((layers, per_layer), dtype=np.float32)
     for head in heads:
         if not is_sequence(head) or len(pair := as_list(head)) != 2:

@@ -76,11 +76,11 @@ def checked_patterns(A: np.ndarray, tokens: tuple[str, ...]) -> Patterns:
 
 
 def _require_weights(A: np.ndarray, tokens: tuple[str, ...]) -> Floats:
+    too_large = np.float32(limits.WEIGHT) < A
     faults = {
         "Look for a row that was masked whole before the softmax.": ~np.isfinite(A),
         "A weight cannot be negative: pass them after the softmax, not the scores.": A < 0,
-        f"The limit for a weight is {limits.WEIGHT:,}: scale them down.": np.float32(limits.WEIGHT)
-        < A,
+        f"The limit for a weight is {limits.WEIGHT:,}: scale them down.": too_large,
     }
     for remedy, wrong in faults.items():
         if wrong.any():
@@ -110,9 +110,8 @@ def as_numbers(given: object, name: str) -> np.ndarray:
 def _without_tensors(value: Any) -> Any:
     if hasattr(value, "detach"):  # NumPy has no bfloat16, and takes no gradient and no GPU
         tensor = value.detach().cpu().to_dense()
-        return (
-            tensor.float() if tensor.is_floating_point() and tensor.itemsize < 4 else tensor
-        ).numpy()
+        is_half = tensor.is_floating_point() and tensor.itemsize < 4
+        return (tensor.float() if is_half else tensor).numpy()
     if isinstance(value, list | tuple) and not all(isinstance(x, float | int) for x in value):
         return [np.nan if item is None else _without_tensors(item) for item in value]
     return value

@@ -142,11 +142,9 @@ class View(Exportable):
         Returns:
             A result of the same kind, whose A is what that token attends to in that layer.
         """
-        layer, query = (
-            (self.layer if layer is None else layer),
-            (self.query if query is None else query),
-        )
-        return self._selected(self._patterns.checked(layer, query))
+        layer = self.layer if layer is None else layer
+        query = self.query if query is None else query
+        return self._selected(self._patterns.selection_of(layer, query))
 
     def similar_heads(self, count: int = 5) -> list[HeadPair]:
         """Find the heads of a transformer whose patterns on this text are most alike.
@@ -246,5 +244,5 @@ def view(
         )
         return View(whole).at(layer, query)
     weights = checked_weights(weights, words)
-    seen = View(Attention(name, words, gaps, weights, text=text, notes=notes_on_sums(weights)))
-    return seen if layer is None and query is None else seen.at(layer, query)
+    result = View(Attention(name, words, gaps, weights, text=text, notes=notes_on_sums(weights)))
+    return result if layer is None and query is None else result.at(layer, query)

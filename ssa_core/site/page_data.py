@@ -19,7 +19,7 @@ from ssa_core.store import checkpoint
 from ssa_core.text import emoji, glued_words, language, normalise, spelling, tokens, vocabulary
 from ssa_core.text.spacy_rules import tokenizer_for
 
-_ANY_TEXT = "a"  # only what is the same for every text is read from its result
+_ANY_TEXT = "a"  # its result is used only for what does not depend on the text
 _LAST_CODE_POINT = 0x1FFFF  # no later one has a case, or is an emoji
 # The regular expressions and numbers that JavaScript reads as `py.MODULE.NAME`.
 _CONSTANTS = {

@@ -59,7 +59,7 @@ def read(path: Path = FILE) -> tuple[FramesHeader, Vocabulary, list[Network]]:
         header = _with_positional_hops(header, path)
         base = checkpoint.read(registry.path_of(header.lender))
         if builtin_profiles.fingerprint(base.network) != header.fingerprint:
-            raise ValueError("another checkpoint has the lender's name")
+            raise ValueError("the checkpoint with their word vectors has been replaced")
     except (OSError, safetensors.SafetensorError, LookupError, TypeError, ValueError) as error:
         message = "The frames of the Watch page are missing or damaged. Install SSA Explorer again."
         raise SSAError(message) from error

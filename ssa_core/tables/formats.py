@@ -132,13 +132,13 @@ def _path_of(member: zipfile.ZipInfo) -> str:
 def _read_zip(source: TableFile, content: bytes, in_zip: bool) -> Grid:
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
-        files = {
-            _path_of(each): each for each in archive.infolist() if _path_of(each)[-1:] not in "/"
-        }
+        members = {_path_of(member): member for member in archive.infolist()}
+        files = {path: members[path] for path in members if path and not path.endswith("/")}
         # zipfile never gives more than the sizes that an archive declares.
         sizes = {name: member.file_size for name, member in files.items()}
-        for name in sizes.keys() & _UNSUPPORTED_ZIPS:
-            raise _unsupported(source, _UNSUPPORTED_ZIPS[name])
+        for name, description in _UNSUPPORTED_ZIPS.items():
+            if name in sizes:
+                raise _unsupported(source, description)
         kind = next((_ZIPPED_WORKBOOKS[name] for name in _ZIPPED_WORKBOOKS if name in sizes), None)
         if kind or any(name.startswith("xl/") for name in sizes):
             return _read_workbook(source, content, kind or "xlsx", sum(sizes.values()))

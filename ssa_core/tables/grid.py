@@ -12,8 +12,8 @@ from ssa_core.text.normalise import replace_surrogates
 
 HEADER_SEARCH_ROWS = 20
 TOO_LARGE_REMEDY = (
-    "Split it, or take a sample. In Python, model.predict labels any number of texts, and with "
-    "Dask on several machines: see docs/guides/pipelines.md#dask."
+    "Split it, or take a sample. In Python, model.predict labels any number of texts, and Dask can "
+    "run it on several machines: see docs/guides/pipelines.md#dask in SSA Explorer's repository."
 )
 _CELL_SEP = "\udcff"  # the byte 0xFF, which is in no UTF-8 text
 _ROW_OVERHEAD = 200  # what Python spends on a row besides its content

@@ -17,7 +17,11 @@ from ssa_core.tables.grid import TableFile
 T = TypeVar("T")
 _BASE_MEMORY, _MEMORY_PER_BYTE = 400_000_000, 25  # lxml's tree takes twenty times its HTML
 _BASE_SECONDS, _SECONDS_PER_BYTE = 15, 1e-5  # of processor time: ten times what is usual
-_TOO_MUCH = (b"MemoryError", b"memory allocation of", b"Cell limit")  # from Python, Rust, calamine
+_LIMIT_MESSAGES = (
+    b"MemoryError",
+    b"memory allocation of",
+    b"Cell limit",
+)  # from Python, Rust, calamine
 
 
 def run_isolated(source: TableFile, kind: str, size: int, parse: Callable[[], T]) -> T:
@@ -27,7 +31,7 @@ def run_isolated(source: TableFile, kind: str, size: int, parse: Callable[[], T]
     command = [sys.executable, "-P", "-m", __name__, str(memory), str(seconds)]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
     done = subprocess.run(command, input=pickle.dumps(parse), capture_output=True, env=environment)
-    if done.returncode and any(sign in done.stderr for sign in _TOO_MUCH):
+    if done.returncode and any(sign in done.stderr for sign in _LIMIT_MESSAGES):
         raise SSAError(
             f"{source.name} takes more than the limit of {memory / 1e6:,.0f} MB or {seconds:,.0f} "
             "seconds for its size. Remove any cells far outside the table, or save it as CSV."
@@ -44,7 +48,7 @@ def _exit_above(memory: float, seconds: float) -> None:
     """Poll what this process takes: a resource limit would hold on Linux alone."""
     while psutil.Process().memory_info().rss < memory and time.process_time() < seconds:
         time.sleep(0.01)
-    os.write(2, _TOO_MUCH[0])
+    os.write(2, _LIMIT_MESSAGES[0])
     os._exit(1)
 
 

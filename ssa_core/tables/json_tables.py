@@ -36,7 +36,7 @@ def read_json(source: TableFile, text: str, suffix: str) -> Grid | None:
     if suffix not in _SUFFIXES:
         return None
     where = f" at line {failure.lineno:,}" if isinstance(failure, json.JSONDecodeError) else ""
-    raise SSAError(f"{source.name} is not valid JSON{where}. Mend it, or export the file again.")
+    raise SSAError(f"{source.name} is not valid JSON{where}. Fix it, or export the file again.")
 
 
 def _read_document(source: TableFile, document: Any) -> Grid:

@@ -72,14 +72,16 @@ def _open_parquet(grid: Grid, content: bytes) -> tuple[Any, Iterable[Any]]:
     grid.source.require_size(sum(group.total_byte_size for group in groups))
     columns = [metadata.schema.column(column) for column in range(metadata.num_columns)]
     if any(column.max_repetition_level for column in columns):  # lists can hold any number
-        count = run_isolated(grid.source, "Parquet file", len(content), partial(_count, content))
+        count = run_isolated(
+            grid.source, "Parquet file", len(content), partial(_count_values, content)
+        )
         grid.source.require_size(count)
     flat = [column.path for column in columns if column.path == column.name]
     file = ParquetFile(pa.BufferReader(content), read_dictionary=flat)
     return file.schema_arrow, file.iter_batches(2_000, use_threads=False)
 
 
-def _count(content: bytes) -> int:
+def _count_values(content: bytes) -> int:
     """Count a Parquet file's values. pyarrow aborts here if a column's metadata is damaged."""
     from pyarrow import BufferReader, parquet
 

@@ -93,14 +93,14 @@ class Sheet:
 
     def label_candidates(self, text: str) -> list[str]:
         found = columns.label_candidates(self._columns, self.fields.index(text))
-        if self._verdict is not None:  # Prodigy may ask about one label, or offer several
+        if self._prodigy_answer is not None:  # Prodigy may ask about one label, or offer several
             varied = {c.name for c in self._columns.values() if c.distinct > 1}
             return [next((name for name in ("accept", "label") if name in varied), "answer")]
         names = self._prefer_uncomputed(found, columns.is_label_name)
         return [name for name in names if name != text]
 
     @cached_property
-    def _verdict(self) -> int | None:
+    def _prodigy_answer(self) -> int | None:
         """The column in which Prodigy says whether a row's label was accepted."""
         return self.names.index("answer") if {"answer", "_task_hash"} <= {*self.names} else None
 
@@ -127,9 +127,8 @@ class Sheet:
             reason = self._flatten(row, cells, [text, *labels.values()])
             if reason := reason or self._skip_reason(row, cells, text, required):
                 skipped.append(Skipped(row.line, reason))
-                if not (
-                    self._flatten(row, cells, [text]) or self._skip_reason(row, cells, text, [])
-                ):
+                text_error = self._flatten(row, cells, [text])
+                if not (text_error or self._skip_reason(row, cells, text, [])):
                     unlabelled_texts.append(cells[text])
                 continue
             rows.append(row)
@@ -192,8 +191,10 @@ class Sheet:
             return "the header again"
         if is_blank(cells[text]):
             return "no text"
-        verdict = cells[self._verdict] if self._verdict is not None and labels else "accept"
-        if verdict == "ignore" or (verdict != "accept" and self._verdict not in labels):
+        verdict = (
+            cells[self._prodigy_answer] if self._prodigy_answer is not None and labels else "accept"
+        )
+        if verdict == "ignore" or (verdict != "accept" and self._prodigy_answer not in labels):
             return f'its "answer" is {quoted(verdict)}'
         return "no label" if labels and all(is_blank(cells[i]) for i in labels) else None
 
@@ -235,9 +236,8 @@ def read_table(
     """
     given = list(label_columns or [])
     sheet = read_sheet(path, (text_column, *given, *targets), **options)
-    labels = [_resolve(sheet, each) for each in given] or list(
-        match_spellings(sheet.fields, targets)
-    )
+    named_as_targets = list(match_spellings(sheet.fields, targets))
+    labels = [_resolve(sheet, each) for each in given] or named_as_targets
     text = find_text_column(sheet, text_column, *labels)
     if not labels:
         labels = sheet.label_candidates(text)

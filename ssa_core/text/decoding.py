@@ -37,8 +37,8 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> Decoded:
     except UnicodeError as error:
         line = content[: getattr(error, "start", 0)].decode(codec, "replace").count("\n") + 1
         raise SSAError(
-            f"{name} was read as {shown}, but line {line:,} has bytes that are not. "
-            "Mend that line, give its encoding, or save it again as UTF-8."
+            f"{name} was read as {shown}, but line {line:,} has bytes that are not valid in it. "
+            "Fix that line, give its encoding, or save it again as UTF-8."
         ) from None
     if len(_CONTROL.findall(start := text[:200_000])) > max(4, len(start) / 50):
         raise SSAError(f"{name} is not a text file. Save it as UTF-8 text, and try again.")

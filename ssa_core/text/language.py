@@ -73,7 +73,7 @@ def is_foreign(tokens: Sequence[str], language: str, vocabulary: Vocabulary) -> 
 
 
 def _words_in(text: str) -> list[str]:
-    """`WORD.findall`, which takes five times as long as this does on ASCII."""
+    """Find the same words as `WORD.findall`, but five times as fast on ASCII."""
     if text.isascii():
         return text.encode().translate(_ONLY_LETTERS).decode().split()
     return WORD.findall(text)

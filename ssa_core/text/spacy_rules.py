@@ -55,7 +55,7 @@ class SpacyRules:
 
     def _spacy_ends(self, chunk: str) -> list[int]:
         with self._lock:
-            if len(self._tokenizer.vocab.strings) > _MAX_STRINGS:  # spaCy forgets no string
+            if len(self._tokenizer.vocab.strings) > _MAX_STRINGS:  # spaCy keeps every string
                 self._tokenizer = tokenizer_for(self._language)
             return [token.idx + len(token) for token in self._tokenizer(chunk)]
 

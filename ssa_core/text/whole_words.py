@@ -1,4 +1,4 @@
-"""The whole words of a text, whatever tokens a model has cut it into."""
+"""The whole words of a text, whatever tokens a model has split it into."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence

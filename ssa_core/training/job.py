@@ -38,16 +38,17 @@ def output_paths(out: Path, pair: bool) -> list[Path]:
 def cache_encoder_states(plan: Plan, report: ProgressCallback) -> None:
     """Run a frozen transformer over the texts once, or `fit` would run it at every step."""
     if plan.states:
-        plan.states.keep([*plan.data.train.texts, *plan.data.dev.texts], report)
+        plan.states.precompute([*plan.data.train.texts, *plan.data.dev.texts], report)
 
 
 def baseline_accuracies(plan: Plan) -> dict[str, float]:
     """Score TF-IDF on the same split, for each target that dev has labels for."""
     accuracies = {}
     for i, target in enumerate(plan.cards[0].all_targets):
-        if (dev := plan.dev.labelled(i))[0]:
-            with suppress(MemoryError):  # the card then has none
-                accuracies[target.name] = Baseline(*plan.train.labelled(i)).accuracy(*dev)
+        words, labels = plan.dev.labelled(i)
+        if words:
+            with suppress(MemoryError):  # the card then has no baseline
+                accuracies[target.name] = Baseline(*plan.train.labelled(i)).accuracy(words, labels)
     return accuracies
 
 

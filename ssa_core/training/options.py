@@ -96,7 +96,7 @@ class CheckedOptions:
     values: TrainingOptions[Never]  # every option, with the defaults filled in
     config: Config
     pair: bool  # whether to train a second network, with the penalty off
-    # Such a run keeps its last epoch, as a pair does. The hops go on parting after accuracy has
+    # Such a run keeps its last epoch, as a pair does. The hops keep separating after accuracy has
     # peaked, so runs that each kept their best could show the penalty's effect backwards.
     in_penalty_sweep: bool = False
 

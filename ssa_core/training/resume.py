@@ -70,7 +70,7 @@ def replaceable_checksums(path: Path, outputs: Sequence[Path]) -> list[str]:
 
 
 def _continues(output: Path, history: list[HistoryPoint]) -> bool:
-    """Whether a checkpoint is of the stopped run. No other run has these very losses."""
+    """Tell whether the stopped run wrote a checkpoint, by comparing their exact losses."""
     try:
         return bool(history) and read_card(output).history[: len(history)] == history
     except SSAError:
@@ -193,8 +193,8 @@ def _load_run(run: TrainingRun, index: str, tensors: dict[str, Tensor]) -> None:
 def _require_not_zeroed(run: TrainingRun, initial: dict[str, Tensor]) -> None:
     """Look for zeroed bytes in the weights of a file that has no checksum.
 
-    Training leaves a weight on 0 about once in a billion times. So it does not explain two in a
-    row, or the last of a tensor, as at the file's end.
+    Training leaves a weight at 0 about once in a billion times. So two zeros in a row mean damage,
+    and so does one at the end of a tensor, which may be the end of the file.
     """
     for weights in (run.copy_weights(), run.best):
         for name, start in initial.items():

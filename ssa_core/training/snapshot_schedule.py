@@ -1,4 +1,4 @@
-"""When to take snapshots of the runs in training, from which it can be replayed."""
+"""When to take the snapshots from which a training run is replayed."""
 
 from collections.abc import Callable
 

@@ -100,7 +100,7 @@ def _exit_with_parent() -> None:
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, and this follows it
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C ends the server, and so this too
     request = json.loads(sys.stdin.buffer.readline())
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     if hasattr(os, "nice"):
