@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 import torch
@@ -19,8 +19,8 @@ from ssa_core.models.model import Model
 from ssa_core.patterns import Patterns, head_similarity
 from ssa_core.pretrained import forward
 from ssa_core.pretrained.labels import class_labels, vocabulary_labels
-from ssa_core.pretrained.loading import open_given
-from ssa_core.pretrained.local_models import short_name
+from ssa_core.pretrained.loading import open_given, open_transformer
+from ssa_core.pretrained.local_models import ModelFolder, folder_of, short_name
 from ssa_core.pretrained.transformer import Transformer
 from ssa_core.pretrained.typed_subwords import TypedSubwords, typed_subwords
 from ssa_core.results.validation import checked_name
@@ -204,8 +204,21 @@ class TransformerBackend(Backend):
             logits[rows] = forward.batch_logits(self.transformer, batch, factors)
         return logits
 
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """Pickle where the model came from, since the library's attention hooks are closures."""
+        if self.transformer.source is None:
+            return super().__reduce_ex__(protocol)
+        return _reopen, (self.transformer.source, self.device, self._task is not None)
+
     def __str__(self) -> str:
         return f"a transformer of {self._layers} layers with {self._heads} heads each"
+
+
+def _reopen(source: ModelFolder, device: str, predicts: bool) -> TransformerBackend:
+    """Unpickle a backend. The hub's cache may be elsewhere here, and nothing is downloaded."""
+    if source.from_hub:
+        return TransformerBackend(open_transformer(folder_of(source.name), device), predicts)
+    return TransformerBackend(open_given(source.folder, None, device), predicts)
 
 
 def transformer(

@@ -137,7 +137,8 @@ def _load(source: ModelFolder, stats: _FileStats, device: torch.device) -> Trans
         model.to(device).eval().requires_grad_(False)
     sentence_config = read_config(source.folder / local_models.SENTENCE_CONFIG, source.name)
     length = sentence_config.get("max_seq_length")
-    return Transformer(source.name, model, tokenizer, length if isinstance(length, int) else 0)
+    trained_length = length if isinstance(length, int) else 0
+    return Transformer(source.name, model, tokenizer, trained_length, source)
 
 
 def _model_class(source: ModelFolder) -> Any:

@@ -15,6 +15,7 @@ from ssa_core.common.locks import fork_safe_lock
 from ssa_core.network.batches import batch_by_length, pad
 from ssa_core.network.devices import device_context
 from ssa_core.pretrained.architectures import is_decoder
+from ssa_core.pretrained.local_models import ModelFolder
 
 CPU_BATCH_TOKENS, GPU_BATCH_TOKENS = 1_024, 16_384  # subwords in a batch
 
@@ -30,8 +31,16 @@ class Subwords(NamedTuple):
 
 
 class Transformer:
-    def __init__(self, name: str, model: Any, tokenizer: Any, trained_length: int = 0) -> None:
+    def __init__(
+        self,
+        name: str,
+        model: Any,
+        tokenizer: Any,
+        trained_length: int = 0,
+        source: ModelFolder | None = None,
+    ) -> None:
         self.name, self._model, self._tokenizer = name, model, tokenizer
+        self.source = source  # None for a model that a user has loaded
         if not getattr(tokenizer, "is_fast", False):
             raise SSAError(
                 f"The tokeniser of {quoted(name, 100)} does not give its tokens' offsets in a "

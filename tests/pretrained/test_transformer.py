@@ -1,7 +1,9 @@
 """`ssa_core.transformer`, held against the library's own numbers."""
 
 import json
+import pickle
 import re
+import shutil
 
 import numpy as np
 import pytest
@@ -333,3 +335,21 @@ def test_the_space_that_sentencepiece_adds_does_not_take_a_words_first_letter(hf
     result = model.analyze("7a a")
     assert result.tokens == ["▁", "7", "a", "▁", "a"]
     assert result.attention.shown == (" ", "7", "a", " ", "a")
+
+
+def test_a_result_is_pickled_with_the_place_of_its_model(save_tiny):
+    folder = save_tiny(head=CLASSIFIER)
+    result = ssa_core.transformer(folder, device="cpu").analyze(TEXT, layer=0, query=2)
+    pickled = pickle.dumps(result)
+    copy = pickle.loads(pickled)
+    np.testing.assert_array_equal(copy.A, result.A)
+    assert copy.what_if(without_words=[1]) == result.what_if(without_words=[1])
+    shutil.rmtree(folder)
+    with pytest.raises(SSAError, match="There is no folder"):
+        pickle.loads(pickled)
+
+
+def test_a_model_from_the_hub_is_unpickled_by_its_name(classifier):
+    copy = pickle.loads(pickle.dumps(classifier))
+    assert copy.name == classifier.name
+    assert copy.analyze(TEXT).probabilities == classifier.analyze(TEXT).probabilities
