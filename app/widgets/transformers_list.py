@@ -47,7 +47,7 @@ def not_ready(name: str, instead: str) -> str:
     if access.read_only():
         remedy = "A demo has only those that its host has made ready."
     elif not local_models.is_installed():
-        remedy = local_models.NOT_INSTALLED_MESSAGE
+        remedy = local_models.not_installed_message()
     return f"The transformer {quoted(name, 100)} is not ready here, so this is {instead}. {remedy}"
 
 
@@ -89,8 +89,9 @@ def _content(added: Callable[[str], None]) -> None:
     with show_errors():
         access.require_owner()
         if not local_models.is_installed():
-            st.write("This takes an optional part. In SSA Explorer's folder, run:")
-            st.code(local_models.INSTALL_COMMAND, language=None)
+            prompt, command = local_models.install_instructions()
+            st.write(f"This takes an optional part. {prompt}")
+            st.code(command, language=None)
         elif (download := state.session_object(_Dialog).download) is None:
             _choose()
         elif download.is_running:

@@ -5,12 +5,17 @@ from pathlib import Path
 
 from ssa_core.common.files import as_path
 
+_PACKAGE = Path(__file__).parents[1]
+
+
+def is_clone() -> bool:
+    """Tell whether this runs from a clone of the repository, and not from an installed wheel."""
+    return not (_PACKAGE / "_app").is_dir()
+
 
 def bundled_folder(name: str) -> Path:
     """Find the `app` or `checkpoints` folder: in the package in a wheel, beside it in a clone."""
-    package = Path(__file__).parents[1]
-    inside = package / f"_{name}"
-    return inside if inside.is_dir() else package.parent / name
+    return _PACKAGE.parent / name if is_clone() else _PACKAGE / f"_{name}"
 
 
 def home() -> Path:

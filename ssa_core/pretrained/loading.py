@@ -56,7 +56,7 @@ def find_encoder(encoder: EncoderIdentity, checkpoint_name: str) -> ModelFolder:
     """Find on this machine the encoder, with the same weights, that a checkpoint was trained on."""
     context = f"{quoted(checkpoint_name)} was trained over the encoder {quoted(encoder.name, 100)}"
     if not local_models.is_installed():
-        raise SSAError(f"{context}. {local_models.NOT_INSTALLED_MESSAGE}")
+        raise SSAError(f"{context}. {local_models.not_installed_message()}")
     folders = [source for source in local_models.list_added() if not source.from_hub]
     same_name = local_models.cached_snapshots(encoder.name)
     same_name += [source for source in folders if source.name == encoder.name]

@@ -9,13 +9,14 @@ import json
 import os
 import re
 from contextlib import suppress
+from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import write_atomically
-from ssa_core.common.folders import home
+from ssa_core.common.folders import home, is_clone
 
 SUGGESTED = {
     "distilbert/distilbert-base-uncased-finetuned-sst-2-english": "English, tuned for sentiment",
@@ -24,11 +25,6 @@ SUGGESTED = {
     "sentence-transformers/all-MiniLM-L6-v2": "English, small and quick",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "Chinese and many others",
 }
-INSTALL_COMMAND = 'pip install -e ".[transformers]"'  # without -e, a clone would run a frozen copy
-NOT_INSTALLED_MESSAGE = (
-    "Transformers need an optional part that is not installed. "
-    f"In the folder of SSA Explorer, run: {INSTALL_COMMAND}"
-)
 SINGLE_WEIGHTS, SHARD_INDEX = "model.safetensors", "model.safetensors.index.json"
 SENTENCE_CONFIG = "sentence_bert_config.json"  # has the length that a sentence encoder is for
 VOCABULARY_FILE = re.compile(r"tokenizer\.json|vocab\.(txt|json)|[\w.-]+\.model")
@@ -47,7 +43,21 @@ def is_installed() -> bool:
 
 def require_installed() -> None:
     if not is_installed():
-        raise SSAError(NOT_INSTALLED_MESSAGE)
+        raise SSAError(not_installed_message())
+
+
+def not_installed_message() -> str:
+    prompt, command = install_instructions()
+    return f"Transformers need an optional part that is not installed. {prompt} {command}"
+
+
+def install_instructions() -> tuple[str, str]:
+    """Return where to run the command that installs the optional part, and that command."""
+    if is_clone():  # without -e, it would go on to run a frozen copy
+        return "In the folder of SSA Explorer, run:", 'pip install -e ".[transformers]"'
+    extras = (each.partition(";") for each in metadata.requires("ssa-explorer") or [])
+    packages = [f'"{package.strip()}"' for package, _, marker in extras if "transformers" in marker]
+    return "In the environment of SSA Explorer, run:", f"pip install {' '.join(packages)}"
 
 
 def is_hub_name(name: str) -> bool:

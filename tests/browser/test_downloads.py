@@ -15,7 +15,7 @@ HELD_AT = 11 * 2**20  # bytes. The hub's client reports after each 10 MiB.
 @pytest.fixture(scope="module")
 def running_hub(tmp_path_factory):
     if not local_models.is_installed():
-        missing(local_models.NOT_INSTALLED_MESSAGE)
+        missing(local_models.not_installed_message())
     from transformers import BertConfig, BertModel, BertTokenizer
 
     folder = tmp_path_factory.mktemp("model")

@@ -20,7 +20,7 @@ def reviews():
 @pytest.fixture(scope="session")
 def hf():
     if not local_models.is_installed():
-        missing(local_models.NOT_INSTALLED_MESSAGE)
+        missing(local_models.not_installed_message())
     import transformers
 
     return transformers

@@ -100,6 +100,13 @@ def test_without_the_extra_each_way_in_says_how_to_get_it(monkeypatch, ssa, revi
     assert "[transformers]" in ssa("fetch", "someone/model").err
 
 
+def test_an_installed_wheel_names_the_packages_since_it_has_no_folder_to_install_from(monkeypatch):
+    monkeypatch.setattr(local_models, "is_installed", lambda: False)
+    monkeypatch.setattr(local_models, "is_clone", lambda: False)
+    with pytest.raises(SSAError, match=r'pip install "huggingface-hub\S+" "transformers\S+"$'):
+        ssa_core.transformer("someone/model")
+
+
 def test_the_app_and_a_bilstm_never_import_the_library():
     script = (
         "import sys, views.explore.page, ssa_core; ssa_core.load().analyze('a').attention; "
