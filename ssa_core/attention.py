@@ -11,7 +11,7 @@ from ssa_core.common.arrays import Floats
 from ssa_core.common.hop_profile import Profile
 from ssa_core.patterns import Patterns
 
-MAX_SHOWN_LABELS = 2_000  # in a repr, which a whole vocabulary would flood
+_MAX_SHOWN_LABELS = 2_000  # in a repr, which a whole vocabulary would flood
 NEXT_TOKEN = "next token"  # the target of a decoder
 SUM_TOLERANCE = 0.01  # weights in bfloat16, or rounded for a file, are off by less
 
@@ -37,7 +37,7 @@ class Prediction(NamedTuple):
 
     def __repr__(self) -> str:
         labels = len(self.probabilities)
-        shown = repr(self.probabilities) if labels <= MAX_SHOWN_LABELS else f"<{labels:,} labels>"
+        shown = repr(self.probabilities) if labels <= _MAX_SHOWN_LABELS else f"<{labels:,} labels>"
         return f"Prediction(label={self.label!r}, probabilities={shown})"
 
 

@@ -127,7 +127,7 @@ class Backend(ABC):
         return attention
 
     def input_notes(self, tokens: Any, encoded: Encoded) -> list[Note]:
-        """Return the warnings that `annotate` would add, quickly enough for every row of a table."""
+        """Return the warnings that `annotate` would add, quickly enough for a whole table."""
         return []
 
     def evidence(self, output: TextOutput, towards: int, against: int) -> Floats:
@@ -149,7 +149,7 @@ class Backend(ABC):
         return join_into_words(tokens.text, tokens.spans)
 
     def split_by_token(self, output: TextOutput, direction: Floats) -> Floats:
-        """Split Σ M ⊙ direction into a term for each hop and token. Required if there is M."""
+        """Split Σ M ⊙ direction by hop and token. A backend that gives M must give this too."""
         raise self.unsupported(NO_EMBEDDING)
 
     def ablate(self, output: TextOutput, kept: Floats) -> Floats:

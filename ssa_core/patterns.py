@@ -101,8 +101,8 @@ def resolve_index(given: object, total: int, noun: str, argument: str = "") -> i
 def head_similarity(weights: Floats, is_special: Mask) -> Floats:
     """The cosine of each two heads' patterns, of shape (layers × heads, layers × heads).
 
-    The rows of special tokens are ignored. Weight on them adds to a pattern's length, but never counts
-    as shared, so two heads that merely rest on [SEP] get about 0.
+    Special tokens' own rows are ignored. Weight on them adds to a pattern's length, but never
+    counts as shared, so two heads that merely rest on [SEP] get about 0.
     """
     layers, heads, n, _ = weights.shape
     by_head, ordinary = weights.reshape(layers * heads, n, n), np.flatnonzero(~is_special)

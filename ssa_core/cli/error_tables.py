@@ -13,8 +13,8 @@ from ssa_core.common.progress import console
 if TYPE_CHECKING:
     from ssa_core.corpus.confusion_matrix import ConfusionMatrix
 
-PAIRS = 10
-COLUMN_GAP = 2  # as `print_table` leaves it
+_MAX_CONFUSED_PAIRS = 10
+_COLUMN_GAP = 2  # as `print_table` leaves it
 
 
 def print_errors(matrix: "ConfusionMatrix") -> None:
@@ -46,7 +46,7 @@ def _print_scores(matrix: "ConfusionMatrix") -> None:
 
 
 def _print_pairs(matrix: "ConfusionMatrix") -> None:
-    if pairs := matrix.confused_pairs(PAIRS):
+    if pairs := matrix.confused_pairs(_MAX_CONFUSED_PAIRS):
         console().print()
         rows = [(pair.label, pair.prediction, f"{pair.texts:,}") for pair in pairs]
         print_table(("Most confused: label", "Predicted as", "Texts"), rows)
@@ -72,4 +72,4 @@ def _room_beside(headings: Sequence[str], matrix: "ConfusionMatrix") -> int:
     """The width that is left for the rows' names, beside columns with these headings."""
     columns = zip(headings, matrix.counts.max(axis=0), strict=True)
     widths = [max(cell_len(heading), len(str(most))) for heading, most in columns]
-    return console().width - sum(widths) - COLUMN_GAP * len(widths)
+    return console().width - sum(widths) - _COLUMN_GAP * len(widths)

@@ -11,9 +11,9 @@ import numpy as np
 from ssa_core.common.arrays import Indices
 from ssa_core.text.whole_words import is_punctuation
 
-MIN_TEXTS = 2  # of the label: a word in one text tells nothing
-MIN_Z = 1  # low, since a table of a hundred texts has hardly a word that is significant
-PRIOR_TEXTS = 10  # added to each word's count of texts, so that a rare word ranks low
+_MIN_TEXTS = 2  # of the label: a word in one text tells nothing
+_MIN_Z = 1  # low, since a table of a hundred texts has hardly a word that is significant
+_PRIOR_TEXTS = 10  # added to each word's count of texts, so that a rare word ranks low
 
 
 class Association(NamedTuple):
@@ -48,8 +48,8 @@ class WordIndex:
         label, word = np.divmod(pairs, len(words))
         sizes, with_word = np.bincount(labels[labels >= 0]), np.bincount(ids)
         z = np.sqrt(sizes.sum()) * correlation(both, with_word[word], sizes[label], sizes.sum())
-        scores = z * both / (with_word[word] + PRIOR_TEXTS)
-        kept = np.flatnonzero((z >= MIN_Z) & (both >= MIN_TEXTS))
+        scores = z * both / (with_word[word] + _PRIOR_TEXTS)
+        kept = np.flatnonzero((z >= _MIN_Z) & (both >= _MIN_TEXTS))
         rows_by_word, starts = rows[np.argsort(ids, kind="stable")], with_word.cumsum() - with_word
         found: dict[int, list[Association]] = defaultdict(list)
         for i in kept[np.lexsort((-scores[kept], label[kept]))].tolist():

@@ -19,7 +19,7 @@ from ssa_core.network.threads import parallel_map
 
 MEMORY_BYTES = 50_000_000  # more than this goes to disk
 WINDOW_BYTES = 16_000_000  # mapped at once by a thread, since mapped pages count as resident
-ROUNDING = 2e-3  # the most by which half precision can misjudge the gap between two cosines
+_ROUNDING = 2e-3  # the most by which half precision can misjudge the gap between two cosines
 
 
 class EmbeddingStore:
@@ -78,7 +78,7 @@ class EmbeddingStore:
         places = slice(window.start, window.stop)
         lengths = np.sqrt(self._squares[places, hops].sum(axis=1)).clip(min=1e-30)
         rough = torch.mv(M, direction.half()).numpy() / lengths
-        best = np.flatnonzero(rough >= np.sort(rough)[-count:][0] - ROUNDING)
+        best = np.flatnonzero(rough >= np.sort(rough)[-count:][0] - _ROUNDING)
         cosines = torch.mv(M[best].float(), direction).numpy() / lengths[best]
         return self._rows[places][best], cosines.clip(-1, 1)
 

@@ -25,9 +25,9 @@ from ssa_core.tables.table import Table
 if TYPE_CHECKING:
     import pandas as pd
 
-SHARES = (0.01, 0.05, 0.1, 0.2, 0.5)  # those of ERASER (DeYoung et al. 2020)
-TOP_FOR_RATIONALES = 0.02
-MIN_TOKENS = 5
+_SHARES = (0.01, 0.05, 0.1, 0.2, 0.5)  # those of ERASER (DeYoung et al. 2020)
+_TOP_FOR_RATIONALES = 0.02
+_MIN_TOKENS = 5
 
 Spans = list[tuple[int, int]]
 
@@ -95,7 +95,7 @@ def faithfulness_of(
         tests = []
         for result, (_, spans) in zip(results, chunk, strict=True):
             rankings = token_rankings(result)
-            if len(removable := np.sort(rankings["attention"])) < MIN_TOKENS:
+            if len(removable := np.sort(rankings["attention"])) < _MIN_TOKENS:
                 continue
             for ranking, share in _agreement(result, rankings, spans or []).items():
                 agreements[ranking].append(share)
@@ -104,11 +104,13 @@ def faithfulness_of(
         for (ranking, _, _), drop in zip(tests, _drops(model, tests, target), strict=True):
             drops[ranking].append(drop)
     if not drops["random"]:
-        raise SSAError(f"No text has the {MIN_TOKENS} tokens that deleting needs. Add longer ones.")
+        raise SSAError(
+            f"No text has the {_MIN_TOKENS} tokens that deleting needs. Add longer ones."
+        )
     rows = []
     for ranking in (ranking for ranking in drops if drops[ranking]):
         by_share = np.mean(drops[ranking], axis=0)
-        top_fifth = float(by_share[SHARES.index(FIFTH), 0])
+        top_fifth = float(by_share[_SHARES.index(FIFTH), 0])
         deleted, kept = by_share.mean(axis=0).tolist()
         agreement = float(np.mean(agreements[ranking])) if ranking in agreements else None
         rows.append(Faithfulness(split, ranking, top_fifth, deleted, kept, agreement))
@@ -125,12 +127,12 @@ def _drops(
     variants, labels, before = [], [], []
     for _, result, order in tests:
         text = forward_pass_of(result).encoded
-        for top in (top_count(share, len(order)) for share in SHARES):
+        for top in (top_count(share, len(order)) for share in _SHARES):
             variants += [np.delete(text, part, axis=0) for part in (order[:top], order[top:])]
-        labels += [list(result.probabilities).index(result.label)] * 2 * len(SHARES)
+        labels += [list(result.probabilities).index(result.label)] * 2 * len(_SHARES)
         before.append(result.probabilities[result.label])
     after = label_probabilities(backend_of(model), variants, target, labels)
-    return np.asarray(np.reshape(before, (-1, 1, 1)) - after.reshape(-1, len(SHARES), 2))
+    return np.asarray(np.reshape(before, (-1, 1, 1)) - after.reshape(-1, len(_SHARES), 2))
 
 
 def _agreement(result: Analysis, rankings: dict[str, Indices], spans: Spans) -> dict[str, float]:
@@ -140,7 +142,7 @@ def _agreement(result: Analysis, rankings: dict[str, Indices], spans: Spans) -> 
     starts, ends = np.array(forward_pass_of(result).tokens.spans).T
     inside = np.any([(starts < end) & (start < ends) for start, end in spans], axis=0)
     ranked = rankings["attention"]
-    k = top_count(TOP_FOR_RATIONALES, len(ranked))
+    k = top_count(_TOP_FOR_RATIONALES, len(ranked))
     shares = {ranking: inside[order[:k]].mean() for ranking, order in rankings.items()}
     return shares | {"random": inside[ranked].mean()}
 

@@ -18,10 +18,10 @@ from ssa_core.models.chunks import tokenised_chunks
 from ssa_core.models.model import Model, backend_of, target_of
 from ssa_core.text.whole_words import JoinedWords, Span
 
-WORDS = 10  # for each label, by default
-SHOWN_EXAMPLES = 3
-TEXTS_A_STEP = 250  # whose words are counted
-COLUMNS: dict[str, Any] = {
+_WORDS = 10  # for each label, by default
+_SHOWN_EXAMPLES = 3
+_TEXTS_A_STEP = 250  # whose words are counted
+_COLUMNS: dict[str, Any] = {
     "label": object,
     "word": object,
     "evidence": float,
@@ -46,7 +46,7 @@ class SampleSize(NamedTuple):
         return int(np.clip(self.characters / cost, self.least, self.most))
 
 
-OWN_TEXTS = SampleSize(3, 30, 400_000)  # for a word's evidence and its hop
+_OWN_TEXTS = SampleSize(3, 30, 400_000)  # for a word's evidence and its hop
 OTHER_TEXTS = SampleSize(20, 200, 2_000_000)  # for its flips
 
 
@@ -92,7 +92,7 @@ class LabelWordsRun:
     """The work behind `Survey.keywords`, in steps, so that a page can show progress, or stop."""
 
     def __init__(
-        self, model: Model, texts: pd.DataFrame, target: str | None, count: int = WORDS
+        self, model: Model, texts: pd.DataFrame, target: str | None, count: int = _WORDS
     ) -> None:
         """`texts` is the table of a survey for that target."""
         self._backend, self._count = backend_of(model), require_count(count)
@@ -108,8 +108,8 @@ class LabelWordsRun:
         self.has_evidence = has_key_words(model, (self._texts[row] for row in self._rows))
         self._characters = sum(len(self._texts[row]) for row in self._rows)
         length = self._characters / len(self._rows)
-        cost = np.count_nonzero(sizes) * WORDS * length * self._backend.slowness
-        self._own_texts, self.other_texts = OWN_TEXTS.size(cost), OTHER_TEXTS.size(cost)
+        cost = np.count_nonzero(sizes) * _WORDS * length * self._backend.slowness
+        self._own_texts, self.other_texts = _OWN_TEXTS.size(cost), OTHER_TEXTS.size(cost)
         self.words: list[LabelWord] = []
         self.finished, self.progress = False, 0.0
         self._steps = self._work()
@@ -132,7 +132,7 @@ class LabelWordsRun:
         """Finish the work, and give what `Survey.keywords` describes."""
         while not self.finished:
             self.step()
-        return pd.DataFrame(map(_table_row, self.words), columns=list(COLUMNS)).astype(COLUMNS)
+        return pd.DataFrame(map(_table_row, self.words), columns=list(_COLUMNS)).astype(_COLUMNS)
 
     def spans(self, row: int, word: str) -> list[Span]:
         """Where a word stands in one of the texts."""
@@ -144,7 +144,7 @@ class LabelWordsRun:
         index, backend, counting = WordIndex(), self._backend, 0.3 / self._backend.slowness
         for done, row in enumerate(self._rows.tolist(), start=1):
             index.add(row, backend.words(backend.tokenise(self._texts[row])).words)
-            if done % TEXTS_A_STEP == 0:
+            if done % _TEXTS_A_STEP == 0:
                 yield counting * done / len(self._rows)
         words = list(self._associated_words(index))
         del index
@@ -155,9 +155,9 @@ class LabelWordsRun:
         self.words, self.finished = words, True
 
     def _associated_words(self, index: WordIndex) -> Iterator[LabelWord]:
-        for label, words in index.strongest(self._groups, max(self._count, WORDS)).items():
+        for label, words in index.strongest(self._groups, max(self._count, _WORDS)).items():
             rows = np.flatnonzero(self._groups == label)
-            leaks = possible_leaks(words[:WORDS], rows, len(self._rows))
+            leaks = possible_leaks(words[:_WORDS], rows, len(self._rows))
             for found in words[: self._count]:
                 yield LabelWord(self._labels[label], *found, leaks.get(found.word))
 
@@ -219,7 +219,7 @@ def _table_row(word: LabelWord) -> dict[str, object]:
         "other_texts": len(word.other_rows),
         "association": word.association,
         "possible_leak": word.leak_dependence is not None,
-        "examples": word.own_rows[:SHOWN_EXAMPLES].tolist(),
+        "examples": word.own_rows[:_SHOWN_EXAMPLES].tolist(),
     }
 
 

@@ -13,7 +13,7 @@ from ssa_core.models.model import Model
 from ssa_core.tables.table import Sheet, Table
 from ssa_core.tables.with_predictions import TableWithPredictions
 
-DIGITS = 6  # of a probability
+_DIGITS = 6  # of a probability
 _ANSWER = ["prediction", "confidence"]
 
 NamedCells = tuple[str, np.ndarray]  # its name, and a cell for each text
@@ -124,5 +124,5 @@ def _extras(answers: Answers) -> Iterator[NamedCells]:
 
 def _cell(value: object) -> object:
     if isinstance(value, np.float32):  # of a run; a survey's figures come as Python's own floats
-        return None if np.isnan(value) else round(float(value), DIGITS)
+        return None if np.isnan(value) else round(float(value), _DIGITS)
     return value

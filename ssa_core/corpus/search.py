@@ -21,8 +21,8 @@ from ssa_core.corpus.survey_run import SurveyRun
 from ssa_core.models.model import backend_of
 from ssa_core.results.analysis import Analysis, forward_pass_of
 
-MATCHED_TOKENS = 4
-MIN_SHARE = 0.2  # of the largest share in its text, for a word to count as matched
+_MATCHED_TOKENS = 4
+_MIN_SHARE = 0.2  # of the largest share in its text, for a word to count as matched
 
 
 class TokenShares(NamedTuple):
@@ -34,8 +34,8 @@ class TokenShares(NamedTuple):
     def matched(self) -> list[int]:
         """The positions of the tokens that add most, largest share first."""
         order = np.argsort(-self.shares, kind="stable")
-        least = max(0, MIN_SHARE * self.shares.max())
-        return list(order[self.shares[order] > least][:MATCHED_TOKENS].tolist())
+        least = max(0, _MIN_SHARE * self.shares.max())
+        return list(order[self.shares[order] > least][:_MATCHED_TOKENS].tolist())
 
     def words(self) -> list[str]:
         typed = self.tokens.typed

@@ -17,7 +17,7 @@ from ssa_core.tables.table import Table
 from ssa_core.text.normalise import normalise
 from ssa_core.text.tokens import is_blank
 
-MIN_FINGERPRINTED_TEXTS = 20  # fewer might be guessed all at once
+_MIN_FINGERPRINTED_TEXTS = 20  # fewer might be guessed all at once
 
 
 def training_table_notes(model: Model, texts: Iterable[str]) -> dict[str, str]:
@@ -60,7 +60,7 @@ def table_fingerprints(
             texts |= _texts_labelled_in(each, columns)
             selections |= {texts, texts - unreadable}
     sets = ({digests[text] for text in texts} for texts in selections)
-    return sorted({_fingerprint(each) for each in sets if len(each) >= MIN_FINGERPRINTED_TEXTS})
+    return sorted({_fingerprint(each) for each in sets if len(each) >= _MIN_FINGERPRINTED_TEXTS})
 
 
 def _texts_labelled_in(table: Table, columns: list[str] | None) -> set[str]:

@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SAMPLE_SENTENCES = bundled_folder("checkpoints") / "typed.csv"
-POSITION_BINS = 8  # of a text, for where a hop looks
-FAVOURITE_WORDS = 6
-EXAMPLE_TEXTS = 3
-PRIOR = 0.3  # weight that each word is granted, so that one lucky text does not make a favourite
-POSITIONAL_SHARE = 0.7  # the share of texts in which a hop peaks at one position
-COPY_COSINE = 0.9  # the mean cosine with another hop
+_POSITION_BINS = 8  # of a text, for where a hop looks
+_FAVOURITE_WORDS = 6
+_EXAMPLE_TEXTS = 3
+_PRIOR_WEIGHT = 0.3  # added for each word, so that one lucky text does not make a favourite
+_POSITIONAL_SHARE = 0.7  # the share of texts in which a hop peaks at one position
+_COPY_COSINE = 0.9  # the mean cosine with another hop
 
 
 def sample_sentences() -> list[str]:
@@ -43,7 +43,7 @@ class HopStatistics:
         self._row = row
         self._vocabulary, ids = vocabulary, len(vocabulary)
         # The last column of each is what an even spread over each text would give.
-        self._by_word, self._by_position = np.zeros((ids, r + 1)), np.zeros((POSITION_BINS, r + 1))
+        self._by_word, self._by_position = np.zeros((ids, r + 1)), np.zeros((_POSITION_BINS, r + 1))
         self._occurrences = np.zeros(ids, dtype=np.int64)
         self._products, self._cosines = np.zeros((r, r)), np.zeros((r, r))
         self._lengths = np.zeros(texts, dtype=np.intp)
@@ -59,7 +59,7 @@ class HopStatistics:
         if new := len(self._vocabulary) - len(self._occurrences):
             self._by_word = np.pad(self._by_word, ((0, new), (0, 0)))
             self._occurrences = np.pad(self._occurrences, (0, new))
-        position_bin = (POSITION_BINS * (position + 0.5) / lengths[text]).astype(int)
+        position_bin = (_POSITION_BINS * (position + 0.5) / lengths[text]).astype(int)
         for column, token_weights in enumerate(weights):
             np.add.at(self._by_word[:, column], ids, token_weights)  # quick only along one axis
             np.add.at(self._by_position[:, column], position_bin, token_weights)
@@ -107,9 +107,9 @@ class HopStatistics:
     def _favourites(self, hop: int) -> list[str]:
         """The words that get much of the hop's weight, and more than an even spread would give."""
         weight = self._by_word[:, hop]
-        lift = (weight + PRIOR) / (self._by_word[:, -1] + PRIOR)
+        lift = (weight + _PRIOR_WEIGHT) / (self._by_word[:, -1] + _PRIOR_WEIGHT)
         score = np.where(self._occurrences >= 2, weight * np.log(lift), 0)[RESERVED:]
-        best = np.argsort(-score, kind="stable")[:FAVOURITE_WORDS]
+        best = np.argsort(-score, kind="stable")[:_FAVOURITE_WORDS]
         return [self._vocabulary.words[i] for i in best if score[i] > 1e-3]
 
     def _flag(self, hop: int) -> str:
@@ -120,7 +120,7 @@ class HopStatistics:
             flags.append(f"Sits on token {token + 1}{way} in {share:.0%} of texts.")
         cosines = self._cosines[hop] / np.count_nonzero(self._lengths)
         cosines[hop] = 0
-        if cosines.max() >= COPY_COSINE:
+        if cosines.max() >= _COPY_COSINE:
             flags.append(
                 f"Copies {self._row} {cosines.argmax() + 1} (mean cosine {cosines.max():.2f})."
             )
@@ -128,7 +128,7 @@ class HopStatistics:
 
     def _table_row(self, hop: int) -> dict[str, object]:
         rows, even = self._long_texts, self._by_position[:, -1]
-        best = rows[np.argsort(-self._peak_weights[rows, hop], kind="stable")[:EXAMPLE_TEXTS]]
+        best = rows[np.argsort(-self._peak_weights[rows, hop], kind="stable")[:_EXAMPLE_TEXTS]]
         return {
             "words": self._favourites(hop),
             "where": (self._by_position[:, hop] / np.where(even, even, np.inf)).tolist(),
@@ -148,6 +148,6 @@ class HopStatistics:
         counts = [np.bincount(start), np.bincount(self._lengths[peaked] - 1 - start)]
         from_end = bool(counts[1].max() > counts[0].max())
         shares = counts[from_end] / long.sum()
-        if shares.max() < POSITIONAL_SHARE:
+        if shares.max() < _POSITIONAL_SHARE:
             return None
         return int(shares.argmax()), from_end, float(shares.max())

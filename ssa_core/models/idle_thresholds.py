@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 
 from ssa_core.common.arrays import Floats, Indices
 
-MIN_TEXTS = 100
-MIN_SEPARABILITY = 0.72  # the share of the variance between the groups. A bell curve gives 0.64.
-MIN_GAP = 4.0  # between the groups' mean scores: a factor of 55 in weight
-MIN_GROUP_SHARE = 0.15  # a smaller group is a few outliers, such as very short texts
-MAX_LENGTH_CORRELATION = 0.5  # or the groups are only short texts and long ones
-MAX_FAVOURITES_IDLE = 0.02  # of the texts in which a hop peaks on one of its favourite words
-MIN_FAVOURITES = 20  # such texts in a corpus, for that share to be told
+_MIN_TEXTS = 100
+_MIN_SEPARABILITY = 0.72  # the share of the variance between the groups. A bell curve gives 0.64.
+_MIN_GAP = 4.0  # between the groups' mean scores: a factor of 55 in weight
+_MIN_GROUP_SHARE = 0.15  # a smaller group is a few outliers, such as very short texts
+_MAX_LENGTH_CORRELATION = 0.5  # or the groups are only short texts and long ones
+_MAX_FAVOURITES_IDLE = 0.02  # of the texts in which a hop peaks on one of its favourite words
+_MIN_FAVOURITES = 20  # such texts in a corpus, for that share to be told
 
 
 class TopScores(NamedTuple):
@@ -42,16 +42,16 @@ def idle_threshold(corpora: Sequence[TopScores]) -> float | None:
         return None
     favourites = [corpus.scores[corpus.on_favourite] for corpus in corpora]
     caps = [
-        float(np.quantile(each, MAX_FAVOURITES_IDLE))
+        float(np.quantile(each, _MAX_FAVOURITES_IDLE))
         for each in favourites
-        if len(each) >= MIN_FAVOURITES
+        if len(each) >= _MIN_FAVOURITES
     ]
     return round(min([split, *caps]), 3)
 
 
 def _otsu_split(top_scores: Floats, lengths: Indices) -> float | None:
     scores, n = np.sort(top_scores.astype(np.float64)), len(top_scores)
-    if n < MIN_TEXTS:
+    if n < _MIN_TEXTS:
         return None
     below = np.arange(1, n)
     sums = np.cumsum(scores)[:-1]
@@ -59,12 +59,12 @@ def _otsu_split(top_scores: Floats, lengths: Indices) -> float | None:
     variance_between = below * (n - below) / n**2 * gaps**2
     best = int(variance_between.argmax())
     are_two_groups = (
-        gaps[best] >= MIN_GAP
-        and variance_between[best] >= MIN_SEPARABILITY * scores.var()
-        and min(below[best], n - below[best]) >= MIN_GROUP_SHARE * n
+        gaps[best] >= _MIN_GAP
+        and variance_between[best] >= _MIN_SEPARABILITY * scores.var()
+        and min(below[best], n - below[best]) >= _MIN_GROUP_SHARE * n
     )
     if not are_two_groups:
         return None
     threshold = float(scores[best : best + 2].mean())
     by_length = np.corrcoef(top_scores < threshold, np.log(lengths))[0, 1] if np.ptp(lengths) else 0
-    return threshold if abs(by_length) <= MAX_LENGTH_CORRELATION else None
+    return threshold if abs(by_length) <= _MAX_LENGTH_CORRELATION else None

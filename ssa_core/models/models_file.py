@@ -26,14 +26,14 @@ from ssa_core.pretrained.loading import open_transformer
 from ssa_core.pretrained.local_models import short_name
 from ssa_core.store import registry
 
-VARIABLE = "SSA_MODELS"
+_ENVIRONMENT_VARIABLE = "SSA_MODELS"
 _MODULE = "ssa_user_models"  # its __name__, so that its `if __name__ == "__main__"` does not run
 _lock = fork_safe_lock()
 
 
 def user_models() -> Mapping[str, Model]:
     """The file's models by name, if a file is named. It runs only once, even if it fails."""
-    if not (given := os.environ.get(VARIABLE)):
+    if not (given := os.environ.get(_ENVIRONMENT_VARIABLE)):
         return {}
     with _lock:
         outcome = _models_or_error(given)

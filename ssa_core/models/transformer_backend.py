@@ -27,8 +27,8 @@ from ssa_core.results.validation import checked_name
 from ssa_core.text.normalise import normalise
 from ssa_core.text.vocabulary import GrowingVocabulary, Vocabulary
 
-PROBE = "a short text to try"  # run once, to find a model's shape and whether it is causal
-NO_GRADIENT = "gives no gradient of its attention", "Use what_if instead."
+_PROBE = "a short text to try"  # run once, to find a model's shape and whether it is causal
+_NO_GRADIENT = "gives no gradient of its attention", "Use what_if instead."
 
 
 class TransformerBackend(Backend):
@@ -43,7 +43,7 @@ class TransformerBackend(Backend):
         self.device = transformer.device.type
         self._task = transformer.task if predicts else None
         self.targets = {"label": class_labels(transformer)} if self._task == "label" else {}
-        self._probe = transformer.tokenise(PROBE).ids
+        self._probe = transformer.tokenise(_PROBE).ids
         weights = forward.run_text(transformer, self._probe, with_evidence=False).weights
         self._layers, self._heads = weights.shape[:2]
         self._is_causal = not np.triu(weights, 1).any()
@@ -118,7 +118,7 @@ class TransformerBackend(Backend):
 
     def evidence(self, output: TextOutput, towards: int, against: int) -> Floats:
         if output.patterns is None or output.patterns.evidence is None:
-            raise self.unsupported(*NO_GRADIENT)
+            raise self.unsupported(*_NO_GRADIENT)
         return np.array(output.patterns.evidence[output.layer, :, output.query])
 
     def run_with_evidence(
@@ -134,7 +134,7 @@ class TransformerBackend(Backend):
     def require_evidence(self, texts: Iterable[str]) -> None:
         self.require_targets()
         if not self._has_gradient:
-            raise self.unsupported(*NO_GRADIENT)
+            raise self.unsupported(*_NO_GRADIENT)
 
     def removable(self, text: Encoded) -> Indices:
         return np.flatnonzero(~self.transformer.is_special(text))

@@ -24,18 +24,18 @@ from ssa_core.text.tokens import validate_text
 from ssa_core.text.vocabulary import GrowingVocabulary, Vocabulary
 from ssa_core.text.whole_words import JoinedWords, find_tokens, join_into_words
 
-BATCH = 64  # outputs that are handed on together; the function still gets one text at a time
-NOT_DETERMINISTIC = (
+_BATCH_SIZE = 64  # outputs that are handed on together; the function still gets one text at a time
+_NOT_DETERMINISTIC = (
     "{name} gave two different answers to one text, so its pictures will change by chance. If it "
     "has dropout, call .eval() on the network."
 )
-NOT_NORMALISED = "Not every row of A sums to 1, and P is only meant for rows that do."
-NO_GRADIENT = (
+_NOT_NORMALISED = "Not every row of A sums to 1, and P is only meant for rows that do."
+_NO_GRADIENT = (
     "has no evidence, since torch's graph does not lead from its A to its logits",
     "Return the very tensor that the logits are computed from, or a view of it such as A[0], "
     "without no_grad, detach or a copy.",
 )
-PROBED_TEXTS = 5  # readable ones, in which to look for a gradient
+_PROBED_TEXTS = 5  # readable ones, in which to look for a gradient
 
 # One lock for all, since two wrapped functions may share a network or a tokeniser.
 _user_code = fork_safe_lock()
@@ -125,7 +125,7 @@ class WrappedBackend(Backend):
 
     def evidence(self, output: TextOutput, towards: int, against: int) -> Floats:
         if output.margin_gradient is None:
-            raise self.unsupported(*NO_GRADIENT)
+            raise self.unsupported(*_NO_GRADIENT)
         return output.A * output.margin_gradient
 
     def run_with_evidence(
@@ -141,9 +141,9 @@ class WrappedBackend(Backend):
                     output = self._call(self.encode(self.tokenise(text)), with_gradient=True)
                     yield output.margin_gradient is not None
 
-        self._has_gradient = self._has_gradient or any(islice(gradients(), PROBED_TEXTS))
+        self._has_gradient = self._has_gradient or any(islice(gradients(), _PROBED_TEXTS))
         if not self._has_gradient:
-            raise self.unsupported(*NO_GRADIENT)
+            raise self.unsupported(*_NO_GRADIENT)
 
     def words(self, tokens: UserTokens) -> JoinedWords:
         return join_into_words(tokens.text, find_tokens(tokens.text, tokens.typed))
@@ -153,7 +153,7 @@ class WrappedBackend(Backend):
     ) -> Iterator[tuple[Indices, BatchOutput]]:
         outputs = self._call_each(texts, failures, with_gradient=bool(evidence_for))
         for r, same_hops in groupby(outputs, key=lambda each: len(each[1].A)):
-            while batch := dict(islice(same_hops, BATCH)):
+            while batch := dict(islice(same_hops, _BATCH_SIZE)):
                 A = np.zeros((len(batch), r, max(len(texts[row]) for row in batch)), np.float32)
                 gradient = np.zeros_like(A)
                 for i, output in enumerate(batch.values()):
@@ -188,11 +188,11 @@ class WrappedBackend(Backend):
                 yield row, output
 
     def _countable_notes(self, output: TextOutput) -> list[Note]:
-        notes = [] if sums_to_one(output.A).all() else [NOT_NORMALISED]
+        notes = [] if sums_to_one(output.A).all() else [_NOT_NORMALISED]
         if wrapped_output.ALREADY_PROBABILITIES in output.notes:
             notes.append(wrapped_output.ALREADY_PROBABILITIES)
         if self._is_deterministic is False:
-            notes.append(NOT_DETERMINISTIC.format(name=quoted(self.name)))
+            notes.append(_NOT_DETERMINISTIC.format(name=quoted(self.name)))
         return [Note(text) for text in notes]
 
     def _call(self, text: Encoded, with_gradient: bool = False) -> TextOutput:
@@ -232,7 +232,7 @@ class WrappedBackend(Backend):
             # A text of one token proves nothing, since that token always gets all the weight.
             self._is_deterministic = True if len(text) > 1 else None
             return output
-        note = NOT_DETERMINISTIC.format(name=quoted(self.name))
+        note = _NOT_DETERMINISTIC.format(name=quoted(self.name))
         if self._is_deterministic is None:
             warnings.warn(note, stacklevel=5)
         self._is_deterministic = False

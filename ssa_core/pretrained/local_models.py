@@ -25,7 +25,7 @@ SUGGESTED = {
     "sentence-transformers/all-MiniLM-L6-v2": "English, small and quick",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "Chinese and many others",
 }
-SINGLE_WEIGHTS, SHARD_INDEX = "model.safetensors", "model.safetensors.index.json"
+_SINGLE_WEIGHTS, SHARD_INDEX = "model.safetensors", "model.safetensors.index.json"
 SENTENCE_CONFIG = "sentence_bert_config.json"  # has the length that a sentence encoder is for
 VOCABULARY_FILE = re.compile(r"tokenizer\.json|vocab\.(txt|json)|[\w.-]+\.model")
 _HUB_NAME = re.compile(r"(?!.*(\.\.|--))(\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
@@ -85,15 +85,15 @@ def missing_from_folder(folder: Path) -> str:
 def missing_from_files(files: list[str]) -> str:
     if "config.json" not in files:
         return "config.json"
-    if SINGLE_WEIGHTS not in files and SHARD_INDEX not in files:
+    if _SINGLE_WEIGHTS not in files and SHARD_INDEX not in files:
         return "weights in safetensors"
     return "" if any(map(VOCABULARY_FILE.fullmatch, files)) else "tokeniser"
 
 
 def weight_files(files: list[str], folder: Path) -> list[str]:
     """List the one file of weights, or else the shards that the index in `folder` names."""
-    if SINGLE_WEIGHTS in files:
-        return [SINGLE_WEIGHTS]
+    if _SINGLE_WEIGHTS in files:
+        return [_SINGLE_WEIGHTS]
     index = json.loads((folder / SHARD_INDEX).read_bytes())
     return sorted(set(map(str, index["weight_map"].values())))
 

@@ -17,7 +17,7 @@ from ssa_core.network.devices import device_context
 from ssa_core.pretrained.architectures import is_decoder
 from ssa_core.pretrained.local_models import ModelFolder
 
-CPU_BATCH_TOKENS, GPU_BATCH_TOKENS = 1_024, 16_384  # subwords in a batch
+_CPU_BATCH_TOKENS, _GPU_BATCH_TOKENS = 1_024, 16_384  # subwords in a batch
 
 _lock = fork_safe_lock()  # neither a tokeniser nor a model is safe to share
 
@@ -119,7 +119,7 @@ class Transformer:
         return [reach if kind == "sliding_attention" else 0 for kind in kinds]
 
     def batches(self, texts: Sequence[Ids]) -> list[Indices]:
-        tokens = CPU_BATCH_TOKENS if self.device.type == "cpu" else GPU_BATCH_TOKENS
+        tokens = _CPU_BATCH_TOKENS if self.device.type == "cpu" else _GPU_BATCH_TOKENS
         # A decoder that classifies finds a text's end by a padding id, which it may not have.
         one_at_a_time = self.task == "label" and is_decoder(self.config.to_dict())
         return batch_by_length(texts, 1 if one_at_a_time else tokens, tokens)

@@ -7,7 +7,7 @@ from ssa_core.common.errors import SSAError
 from ssa_core.pretrained.transformer import Transformer
 from ssa_core.text.tokens import validate_text
 
-CONTINUED = "·"  # for a subword with only the later bytes of a character
+_CONTINUED = "·"  # for a subword with only the later bytes of a character
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def typed_subwords(text: str, transformer: Transformer) -> TypedSubwords:
         is_blank = not piece.strip()
         start = max(first, end) + (0 if is_blank else len(piece) - len(piece.lstrip()))
         if not piece:  # an offset may leave out the space that is all of its token
-            piece = CONTINUED if last > first else " "
+            piece = _CONTINUED if last > first else " "
         follows_added = index > 0 and is_added[index - 1]
         follows_line_end = index > 0 and typed[-1].isspace() and "\n" in typed[-1]
         typed.append(piece if is_blank else piece.lstrip())

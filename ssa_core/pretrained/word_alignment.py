@@ -15,10 +15,10 @@ from ssa_core.text.stop_words import is_stop_word
 from ssa_core.text.tokens import Tokeniser, Tokens, tokenise_with
 from ssa_core.text.vocabulary import RESERVED, GrowingVocabulary, Vocabulary
 
-# A text for a frozen encoder, with a row for each word. The first column is UNKNOWN, STOP_WORD or
-# OTHER_WORD. The others hold the ids of its subwords plus one, and then padding.
+# A text for a frozen encoder, with a row for each word. The first column is UNKNOWN, _STOP_WORD or
+# _OTHER_WORD. The others hold the ids of its subwords plus one, and then padding.
 SubwordIds = NDArray[np.int32]
-STOP_WORD, OTHER_WORD = RESERVED, RESERVED + 1
+_STOP_WORD, _OTHER_WORD = RESERVED, RESERVED + 1
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def align_subwords(text: str, transformer: Transformer, language: str = "en") ->
 class SubwordLookup:
     """Encodes texts as the ids that a network over a pretrained encoder reads."""
 
-    stop_words = np.arange(OTHER_WORD + 1) == STOP_WORD  # for each word id
+    stop_words = np.arange(_OTHER_WORD + 1) == _STOP_WORD  # for each word id
 
     def __init__(self, transformer: Transformer, language: str) -> None:
         self._transformer, self._language = transformer, language
@@ -80,7 +80,8 @@ class SubwordLookup:
         counts = np.bincount(word_indices, minlength=len(tokens.words))
         ids = np.full((len(counts), 1 + max(1, counts.max())), PADDING, dtype=np.int32)
         ids[:, 0] = [
-            STOP_WORD if is_stop_word(word, self._language) else OTHER_WORD for word in tokens.words
+            _STOP_WORD if is_stop_word(word, self._language) else _OTHER_WORD
+            for word in tokens.words
         ]
         word_starts = np.searchsorted(word_indices, word_indices)
         position_in_word = np.arange(len(word_indices)) - word_starts

@@ -21,7 +21,7 @@ from ssa_core.results.head_rows import heads_kept, select
 from ssa_core.results.view import View
 from ssa_core.tables.labels import match_spellings
 
-SHOWN_NEXT_TOKENS = 5
+_SHOWN_NEXT_TOKENS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -298,7 +298,7 @@ class Analysis(View):
         """The prediction for pictures and files, which keep only a decoder's likeliest tokens."""
         if self._backend.targets:
             return self._prediction
-        return top_k_prediction(self._forward.output.logits, self._labels, SHOWN_NEXT_TOKENS)
+        return top_k_prediction(self._forward.output.logits, self._labels, _SHOWN_NEXT_TOKENS)
 
     @cached_property
     def _ranking(self) -> list[int]:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 FIFTH = 0.2
-CLEAR_GAP = 0.05  # in probability: a ranking must lead random deletion by this to beat chance
+_CLEAR_GAP = 0.05  # in probability: a ranking must lead random deletion by this to beat chance
 _CONCLUSIONS = {  # by whether evidence, if there is any, beats chance; and whether attention does
     (True, True): "both attention and evidence find words that matter",
     (False, True): "attention finds words that matter, and evidence is no better than chance",
@@ -80,7 +80,7 @@ def deletion_of(
 
 def _verdict(answer: Prediction, removed: int, after: dict[str, float], target: str) -> str:
     random = after.pop("random")
-    beats_chance = {ranking: random - after[ranking] >= CLEAR_GAP for ranking in after}
+    beats_chance = {ranking: random - after[ranking] >= _CLEAR_GAP for ranking in after}
     conclusion = _CONCLUSIONS[beats_chance.get("evidence"), beats_chance["attention"]]
     each = ", ".join(f"{percent(after[ranking])} by {ranking}" for ranking in after)
     label = label_in_words(answer.label, target)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ssa_core.attention import NEXT_TOKEN, Attention, focus, overlap, shared
 
-NESTED = ("answers", "profile")  # which an NPZ file holds as JSON
+_NESTED = ("answers", "profile")  # which an NPZ file holds as JSON
 
 
 class Panel(NamedTuple):
@@ -78,7 +78,7 @@ def as_npz(panel: Panel) -> bytes:
         record = _record(side)
         if by_label := record.get("probabilities"):
             record |= {"labels": list(by_label), "probabilities": list(by_label.values())}
-        record |= {key: json.dumps(record[key]) for key in NESTED if key in record}
+        record |= {key: json.dumps(record[key]) for key in _NESTED if key in record}
         arrays |= {prefix + key: value for key, value in record.items()}
     np.savez_compressed(stream := io.BytesIO(), allow_pickle=False, **arrays)
     return stream.getvalue()

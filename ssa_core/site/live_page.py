@@ -20,7 +20,7 @@ from ssa_core.site.page_data import page_data, serialise_weights, tokeniser_of
 from ssa_core.store import checkpoint, registry
 from ssa_core.store.twins import off_name, twin_of
 
-WEB = Path(__file__).parent / "web"
+_WEB = Path(__file__).parent / "web"
 
 
 class LivePage(NamedTuple):
@@ -74,22 +74,22 @@ def _html(
         "text": text,
         "examples": examples,
         "chosen": models.index(chosen),
-        "worker": bundling.bundle(WEB / "worker.js"),
+        "worker": bundling.bundle(_WEB / "worker.js"),
         "style": bundling.stylesheet(),
     }
     payloads = [json.dumps(page_data(models)).encode(), *map(serialise_weights, models)]
     credits = dict.fromkeys(credit for model in models for credit in model.card.credits)
     about = [f"{chosen.name}: {chosen.card.task}".rstrip(": "), *credits]
     fields = {
-        "style": (WEB / "site.css").read_text(encoding="utf-8"),
+        "style": (_WEB / "site.css").read_text(encoding="utf-8"),
         "name": escape(printable(chosen.name)),
         "introduction": phrases.INTRODUCTION,
         "about": "".join(f"<li>{escape(printable(line))}</li>" for line in about),
         "settings": json.dumps(settings).replace("<", "\\u003c"),
         "parts": "\n".join(map(_gzip_script_tag, payloads)),
-        "script": bundling.bundle(WEB / "site.js"),
+        "script": bundling.bundle(_WEB / "site.js"),
     }
-    template = (WEB / "site.html").read_text(encoding="utf-8")
+    template = (_WEB / "site.html").read_text(encoding="utf-8")
     return wrap_in_document(chosen.name, template.format(**fields))
 
 

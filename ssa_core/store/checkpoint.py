@@ -22,7 +22,7 @@ from ssa_core.network.network import Network
 from ssa_core.store.card import Card, require_label_limits
 from ssa_core.text.vocabulary import Vocabulary
 
-VERSION = 2
+_VERSION = 2
 _METADATA_KEY = "ssa-explorer"
 _PICKLE_MAGIC = (b"PK\x03\x04", b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
 
@@ -49,7 +49,7 @@ def serialise(checkpoint: Checkpoint) -> bytes:
         words = "\n".join(checkpoint.vocabulary.words).encode()
         tensors["words"] = torch.tensor(list(words), dtype=torch.uint8)
     card = asdict(checkpoint.card)
-    header = {"version": VERSION, "card": card, "sha256": content_checksum(card, tensors)}
+    header = {"version": _VERSION, "card": card, "sha256": content_checksum(card, tensors)}
     return safetensors.torch.save(tensors, {_METADATA_KEY: json.dumps(header, allow_nan=False)})
 
 
@@ -156,10 +156,10 @@ def _read_header(file: Any, name: str) -> dict[str, Any]:
             "Choose a file made by ssa train."
         )
     header: dict[str, Any] = json.loads(text)
-    if (version := from_json(int, header["version"])) > VERSION:
+    if (version := from_json(int, header["version"])) > _VERSION:
         raise SSAError(
             f"{name} is in format {version}, and this SSA Explorer reads up to "
-            f"format {VERSION}. Upgrade SSA Explorer to open it."
+            f"format {_VERSION}. Upgrade SSA Explorer to open it."
         )
     return header
 

@@ -13,7 +13,7 @@ from ssa_core.store import checkpoint, registry
 from ssa_core.store.reservation import Destination, is_reserved, reserve
 from ssa_core.store.twins import off_name
 
-MAX_NAME_LENGTH = 60
+_MAX_NAME_LENGTH = 60
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)
 _add_lock = threading.Lock()
 
@@ -70,8 +70,8 @@ def _why_invalid(name: str) -> str:
         return f"it begins with {quoted(name[0])}, and not a letter or a digit"
     if name.endswith(" "):
         return "it ends in a space"
-    if len(name) > MAX_NAME_LENGTH:
-        return f"it has {len(name)} characters, and the limit is {MAX_NAME_LENGTH}"
+    if len(name) > _MAX_NAME_LENGTH:
+        return f"it has {len(name)} characters, and the limit is {_MAX_NAME_LENGTH}"
     return "Windows keeps it for a device" if _WINDOWS_DEVICE.fullmatch(name) else ""
 
 

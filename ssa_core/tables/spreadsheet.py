@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-MAX_XLSX_CELL = 32_767
-SAFE_CELL_LENGTH = MAX_XLSX_CELL // 7  # an escaped character takes seven
+_MAX_XLSX_CELL = 32_767
+SAFE_CELL_LENGTH = _MAX_XLSX_CELL // 7  # an escaped character takes seven
 _NUMBER = re.compile(r" *[-+](\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)? *%? *")
 _FORMULA = re.compile(r"[\s\x00-\x1f]*[-=+@＝＋－＠]|[\t\r]")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -46,7 +46,7 @@ def fits_xlsx(rows: Rows) -> bool:
     """Tell whether every cell fits. Check first: openpyxl silently truncates a longer one."""
     texts = (cell for row in rows for cell in row if isinstance(cell, str))
     long = (cell for cell in texts if len(cell) > SAFE_CELL_LENGTH)
-    return all(len(_escape_xml(cell)) <= MAX_XLSX_CELL for cell in long)
+    return all(len(_escape_xml(cell)) <= _MAX_XLSX_CELL for cell in long)
 
 
 def as_xlsx(rows: Rows, guess_numbers: bool = True) -> bytes:

@@ -18,7 +18,7 @@ from ssa_core.tables.table import Sheet
 from ssa_core.text.normalise import replace_surrogates
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl")
-XLSX_COLUMNS = 16_384
+_XLSX_COLUMNS = 16_384
 _EMPTY_ROW = Row(line=-1)
 
 
@@ -75,9 +75,9 @@ class TableWithPredictions:
             return spreadsheet.as_delimited(flat, "\t" if suffix == ".tsv" else ",")
         if not (fits_xlsx(self.sheet) and spreadsheet.fits_xlsx(self.results.values())):
             raise SSAError("A text is longer than a cell of xlsx can hold. Write a .csv file.")
-        if (columns := len(self.header)) > XLSX_COLUMNS:
+        if (columns := len(self.header)) > _XLSX_COLUMNS:
             raise SSAError(
-                f"The results have {columns:,} columns, and xlsx holds {XLSX_COLUMNS:,}. Write a "
+                f"The results have {columns:,} columns, and xlsx holds {_XLSX_COLUMNS:,}. Write a "
                 ".csv file."
             )
         finite = ([_infinity_as_text(cell) for cell in row] for row in flat)

@@ -4,16 +4,16 @@ import unicodedata
 
 import regex
 
-APOSTROPHES = "`´ʹʻʼʽˈˊˋ΄՚׳᾽᾿‘’‚‛′‵Ꞌꞌ＇｀❛❜"
-QUOTES = "«»ʺˮ“”„‟″‶❝❞〝〞〟＂"
-HYPHENS = "‐‑‒−﹘﹣"
-DASHES = "–―⸺⸻"
+_APOSTROPHES = "`´ʹʻʼʽˈˊˋ΄՚׳᾽᾿‘’‚‛′‵Ꞌꞌ＇｀❛❜"
+_QUOTES = "«»ʺˮ“”„‟″‶❝❞〝〞〟＂"
+_HYPHENS = "‐‑‒−﹘﹣"
+_DASHES = "–―⸺⸻"
 
 PLAIN = str.maketrans(
-    dict.fromkeys(APOSTROPHES, "'")
-    | dict.fromkeys(QUOTES, '"')
-    | dict.fromkeys(HYPHENS, "-")
-    | dict.fromkeys(DASHES, "—")
+    dict.fromkeys(_APOSTROPHES, "'")
+    | dict.fromkeys(_QUOTES, '"')
+    | dict.fromkeys(_HYPHENS, "-")
+    | dict.fromkeys(_DASHES, "—")
 )
 INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\s]")
 _BLOCK_SIZE = 1_000  # characters

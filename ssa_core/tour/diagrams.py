@@ -10,7 +10,7 @@ from ssa_core.common.arrays import Floats
 from ssa_core.common.formatting import truncate
 from ssa_core.render.shading import Legend, Shading, shade
 
-MAX_TOY_WORDS = 4
+_MAX_TOY_WORDS = 4
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def build_toy(A: Floats, tokens: list[str]) -> Toy:
     """Start the penalty toy from the two hops that overlap most, over their top words."""
     similarities = cosines(A) - 2 * np.eye(len(A))
     hops = sorted(divmod(int(similarities.argmax()), len(A)))
-    kept = np.sort(np.argsort(-A[hops].sum(axis=0), kind="stable")[:MAX_TOY_WORDS])
+    kept = np.sort(np.argsort(-A[hops].sum(axis=0), kind="stable")[:_MAX_TOY_WORDS])
     weights = A[hops][:, kept].astype(np.float64) + 1e-9
     words = [truncate(tokens[i], 12) for i in kept]
     if len(kept) == 1:  # with nowhere to move the weight, there would be nothing to drag

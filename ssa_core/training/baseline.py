@@ -11,10 +11,10 @@ from sklearn.linear_model import LogisticRegression, SGDClassifier
 from ssa_core.common.arrays import Indices
 
 C = 10
-MAX_TERMS = 500_000
+_MAX_TERMS = 500_000
 MAX_LBFGS_SIZE = 3_000_000  # labels times terms or texts: L-BFGS keeps some thirty copies of that
-MAX_WEIGHTS = 40_000_000
-BATCH_SIZE = 2_000
+_MAX_WEIGHTS = 40_000_000
+_BATCH_SIZE = 2_000
 
 Words = list[str]
 
@@ -24,7 +24,7 @@ class Baseline:
 
     def __init__(self, texts: Sequence[Words], labels: Indices) -> None:
         label_count = len(np.unique(labels))
-        terms = min(MAX_TERMS, MAX_WEIGHTS // label_count)
+        terms = min(_MAX_TERMS, _MAX_WEIGHTS // label_count)
         self._tfidf = TfidfVectorizer(analyzer=_ngrams, sublinear_tf=True, max_features=terms)
         counts = self._tfidf.fit_transform(texts)
         if label_count * max(counts.shape) <= MAX_LBFGS_SIZE:
@@ -37,8 +37,8 @@ class Baseline:
 
     def accuracy(self, texts: Sequence[Words], labels: Indices) -> float:
         counts = self._tfidf.transform(texts).astype(self._classifier.coef_.dtype)
-        starts = range(0, len(texts), BATCH_SIZE)
-        predicted = [self._classifier.predict(counts[i : i + BATCH_SIZE]) for i in starts]
+        starts = range(0, len(texts), _BATCH_SIZE)
+        predicted = [self._classifier.predict(counts[i : i + _BATCH_SIZE]) for i in starts]
         return float((np.concatenate(predicted) == labels).mean())
 
 

@@ -21,7 +21,7 @@ from ssa_core.training.fit import CopyCheckpoints, Progress, TrainingDiverged, f
 from ssa_core.training.plan import Plan
 from ssa_core.training.resume import ResumeFile
 
-MAX_PROFILED_TEXTS = 2_000  # dev texts come first
+_MAX_PROFILED_TEXTS = 2_000  # dev texts come first
 
 
 def output_paths(out: Path, pair: bool) -> list[Path]:
@@ -59,7 +59,7 @@ def with_scores(stored: Checkpoint, plan: Plan) -> Checkpoint:
     scores = scores_of(evaluation, "dev", {})
     if len(backend.targets) > 1:  # dev may have labels for only one of them
         scores = [replace(s, target=t) for s, t in zip(scores, evaluation.answers, strict=True)]
-    texts = [*plan.data.dev.texts, *plan.data.train.texts][:MAX_PROFILED_TEXTS]
+    texts = [*plan.data.dev.texts, *plan.data.train.texts][:_MAX_PROFILED_TEXTS]
     profile, positional = backend.measure_hops(texts, "texts of its own table")
     card = replace(stored.card, scores=scores, profile=profile, positional_hops=positional)
     card = replace(card, idle_thresholds=backend.measure_idle_thresholds([texts], profile))

@@ -24,9 +24,9 @@ from ssa_core.nn import penalty
 from ssa_core.store.card import HistoryPoint
 from ssa_core.training.balance import label_weights, macro_recall
 
-MAX_GRADIENT_NORM = 0.5
-WARM_UP = 0.15  # the share of the steps over which the learning rate rises
-REPORTS_PER_EPOCH = 8
+_MAX_GRADIENT_NORM = 0.5
+_WARM_UP = 0.15  # the share of the steps over which the learning rate rises
+_REPORTS_PER_EPOCH = 8
 
 
 class Examples(NamedTuple):
@@ -89,7 +89,7 @@ class TrainingRun:
                     raise
                 size = (size + 1) // 2
         self._scaler.unscale_(self.optimiser)
-        nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRADIENT_NORM)
+        nn.utils.clip_grad_norm_(self.network.parameters(), _MAX_GRADIENT_NORM)
         shares = (1.0, self.settings.vector_rate)
         for group, share in zip(self.optimiser.param_groups, shares, strict=True):
             group["lr"] = rate * share
@@ -132,7 +132,7 @@ class TrainingRun:
         rng = np.random.default_rng([settings.seed, epochs_done])
         generator = self._seed_dropout(int(rng.integers(2**63)))
         batches = batch_by_length(train.texts, settings.batch_size, TRAINING_TOKENS, rng)
-        intervals = np.array_split(range(len(batches)), min(REPORTS_PER_EPOCH, len(batches)))
+        intervals = np.array_split(range(len(batches)), min(_REPORTS_PER_EPOCH, len(batches)))
         points = []
         for interval in intervals:
             network.train()  # cuDNN's backward pass needs this mode too
@@ -185,9 +185,9 @@ class TrainingRun:
 
 def _one_cycle(progress: float) -> float:
     """Return the share of the peak learning rate: a linear warm-up, then a cosine decay."""
-    if progress < WARM_UP:
-        return progress / WARM_UP
-    return (1 + math.cos(math.pi * (progress - WARM_UP) / (1 - WARM_UP))) / 2
+    if progress < _WARM_UP:
+        return progress / _WARM_UP
+    return (1 + math.cos(math.pi * (progress - _WARM_UP) / (1 - _WARM_UP))) / 2
 
 
 def _drop_words(ids: Tensor, share: float, generator: torch.Generator) -> Tensor:

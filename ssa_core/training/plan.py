@@ -29,8 +29,8 @@ from ssa_core.training.loop import Examples
 from ssa_core.training.options import CheckedOptions
 from ssa_core.training.splits import Split, require_trainable, train_dev_split
 
-DEFAULT_INIT = {"en": "sentiment", "zh": "chinese"}  # whose word vectors to start from
-MAX_WORDS = 40_000
+_DEFAULT_INIT = {"en": "sentiment", "zh": "chinese"}  # whose word vectors to start from
+_MAX_WORDS = 40_000
 
 
 @dataclass(frozen=True)
@@ -147,7 +147,7 @@ def _set_up_bilstm(
 ) -> _EncoderSetup:
     language, counts = tokeniser.language, Counter(chain.from_iterable(parts[0].words))
     pretrained, source, credits = _pretrained_vectors(options, language, counts)
-    vocabulary = vectors.build_vocabulary([counts], pretrained, MAX_WORDS)
+    vocabulary = vectors.build_vocabulary([counts], pretrained, _MAX_WORDS)
     if not vocabulary.words:
         raise SSAError(f"No word occurs twice in {name}. Add rows, or starting vectors.")
     lookup = WordLookup(vocabulary, tokeniser)
@@ -197,7 +197,7 @@ def _pretrained_vectors(
         raise SSAError("Both vectors and init give starting word vectors. Choose one.")
     if pipeline:
         return vectors.from_spacy(str(pipeline)), "a spaCy pipeline's", []
-    if (wanted := init or DEFAULT_INIT.get(language, "none")) != "none":
+    if (wanted := init or _DEFAULT_INIT.get(language, "none")) != "none":
         name, path = registry.find(wanted)
         stored = checkpoint.read(path)
         if stored.card.encoder:

@@ -6,8 +6,8 @@ from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.training.fit import CopyCheckpoints, Progress
 
 # Shares of the epochs, besides the start and the end. They are early, as the hops separate early.
-SNAPSHOT_SHARES = (1 / 16, 1 / 8, 1 / 4)
-EPOCH_TOLERANCE = 0.02  # reports fall between batches, and so not exactly on those shares
+_SNAPSHOT_SHARES = (1 / 16, 1 / 8, 1 / 4)
+_EPOCH_TOLERANCE = 0.02  # reports fall between batches, and so not exactly on those shares
 
 
 class SnapshotSchedule:
@@ -20,8 +20,8 @@ class SnapshotSchedule:
     def on_start(self, copy_checkpoints: CopyCheckpoints) -> None:
         """Take one snapshot for all the runs, which share their initial weights."""
         initial = copy_checkpoints()
-        due = [*(share * self._epochs - EPOCH_TOLERANCE for share in SNAPSHOT_SHARES), self._epochs]
-        self._due = dict.fromkeys(range(len(initial)), due)
+        early = [share * self._epochs - _EPOCH_TOLERANCE for share in _SNAPSHOT_SHARES]
+        self._due = dict.fromkeys(range(len(initial)), [*early, self._epochs])
         self._take(0, 0.0, initial[0])
 
     def report(self, progress: Progress) -> None:
@@ -33,4 +33,4 @@ class SnapshotSchedule:
 
 def _round_epoch(epoch: float) -> float:
     eighth = round(8 * epoch) / 8
-    return eighth if abs(eighth - epoch) < EPOCH_TOLERANCE else round(epoch, 2)
+    return eighth if abs(eighth - epoch) < _EPOCH_TOLERANCE else round(epoch, 2)

@@ -15,9 +15,9 @@ from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.training.plan import Plan
 from ssa_core.training.snapshot_schedule import SnapshotSchedule
 
-REPLAYED_TEXTS = 4
-IDEAL_TOKENS = 13  # enough for hops to separate, and few enough to label
-MAX_DEV_TEXTS = 1_000  # on which each snapshot is measured
+_REPLAYED_TEXTS = 4
+_IDEAL_TOKENS = 13  # enough for hops to separate, and few enough to label
+_MAX_DEV_TEXTS = 1_000  # on which each snapshot is measured
 
 
 class SnapshotRecorder:
@@ -27,7 +27,7 @@ class SnapshotRecorder:
         self._keeps_last_epoch = plan.cards[0].keeps_last_epoch
         ids, labels = plan.data.dev
         rows = np.flatnonzero((labels != UNLABELLED).any(axis=1))
-        rows = rows[:: len(rows) // MAX_DEV_TEXTS + 1]
+        rows = rows[:: len(rows) // _MAX_DEV_TEXTS + 1]
         self._dev = [ids[row] for row in rows.tolist()], labels[rows]
         self._snapshots: list[dict[tuple[float | None, float], Snapshot]] = [{} for _ in self.texts]
 
@@ -54,8 +54,8 @@ class SnapshotRecorder:
 def _choose_texts(plan: Plan) -> list[str]:
     """Choose dev texts near the ideal length: one of each label first, then a second of each."""
     dev = plan.dev
-    distances = [abs(len(words) - IDEAL_TOKENS) for words in dev.words]
+    distances = [abs(len(words) - _IDEAL_TOKENS) for words in dev.words]
     rows = np.argsort(distances, kind="stable")[:200].tolist()
     labels = [int(dev.labels[row, 0]) for row in rows]
     round_robin = sorted(range(len(rows)), key=lambda i: labels[:i].count(labels[i]))
-    return list(dict.fromkeys(dev.texts[rows[i]] for i in round_robin))[:REPLAYED_TEXTS]
+    return list(dict.fromkeys(dev.texts[rows[i]] for i in round_robin))[:_REPLAYED_TEXTS]

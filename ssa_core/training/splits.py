@@ -18,10 +18,10 @@ from ssa_core.tables.grid import Skipped
 from ssa_core.tables.table import Table
 from ssa_core.text.tokens import Tokens
 
-MIN_TEXTS = 20
-MAX_LABELS = 500
-MAX_DEV_TEXTS = 5_000
-UNEVEN_RATIO = 8  # of the commonest label's rows to the rarest's
+_MIN_TEXTS = 20
+_MAX_LABELS = 500
+_MAX_DEV_TEXTS = 5_000
+_UNEVEN_RATIO = 8  # of the commonest label's rows to the rarest's
 
 
 @dataclass(frozen=True)
@@ -69,12 +69,12 @@ def _checked_labels(table: Table) -> list[str]:
             f"{column} has a single label, {quoted(labels[0])}, so there is nothing to learn. "
             "Add texts with another label, or choose another column."
         )
-    if texts < MIN_TEXTS:
+    if texts < _MIN_TEXTS:
         raise SSAError(
             f"There are too few rows: {texts} different texts in {table.name}, where training "
-            f"needs at least {MIN_TEXTS}. Add more; a few hundred for each label work well."
+            f"needs at least {_MIN_TEXTS}. Add more; a few hundred for each label work well."
         )
-    if len(labels) > min(MAX_LABELS, rows / 2):
+    if len(labels) > min(_MAX_LABELS, rows / 2):
         if several := table.multi_label_note:
             raise SSAError(several)
         raise SSAError(
@@ -89,7 +89,7 @@ def balance_hint(table: Table, switch: str) -> str | None:
     for column in table.targets:
         counts = table.only(column).label_counts
         rare, *_, common = sorted(counts, key=counts.__getitem__)
-        if counts[common] >= UNEVEN_RATIO * counts[rare]:
+        if counts[common] >= _UNEVEN_RATIO * counts[rare]:
             of = f" of {quoted(column)}" if len(table.targets) > 1 else ""
             return (
                 f"The label {quoted(rare)}{of} has only {count(counts[rare], 'row')}, against "
@@ -146,7 +146,7 @@ def _stratified_sample(whole: Split, seed: int) -> list[int]:
         labels = whole.labels[rows[0]].tolist()
         first = next(i for i in sparsest if labels[i] != UNLABELLED)
         by_label[first, labels[first]].append(rows)
-    share = min(0.2 if len(duplicates) < 1000 else 0.1, MAX_DEV_TEXTS / len(duplicates))
+    share = min(0.2 if len(duplicates) < 1000 else 0.1, _MAX_DEV_TEXTS / len(duplicates))
     rng, chosen = np.random.default_rng(seed), []
     for groups in by_label.values():
         size = min(len(groups) - 1, max(1, round(share * len(groups))))

@@ -33,8 +33,8 @@ from ssa_core.training.trainer import LabelledTexts, Trainer
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
-SETTING_COLUMNS = ("penalty", "hops", "term", "pooling", "epochs", "seed")  # columns of every sweep
-METRIC_COLUMNS = ("accuracy", "macro_f1", "overlap", "edge", "baseline")
+_SETTING_COLUMNS = ("penalty", "hops", "term", "pooling", "epochs", "seed")  # in every sweep
+_METRIC_COLUMNS = ("accuracy", "macro_f1", "overlap", "edge", "baseline")
 
 
 class Sweep(pd.DataFrame):
@@ -68,8 +68,8 @@ class Sweep(pd.DataFrame):
         """
         from ssa_core.render.charts.sweep_charts import sweep_chart
 
-        require_choice(measure, METRIC_COLUMNS[:-1], "measure")
-        if missing := [name for name in (*SETTING_COLUMNS, measure) if name not in self]:
+        require_choice(measure, _METRIC_COLUMNS[:-1], "measure")
+        if missing := [name for name in (*_SETTING_COLUMNS, measure) if name not in self]:
             raise SSAError(f"These rows have lost the column {missing[0]}. Draw the whole sweep.")
         settings = [name for name in OPTIONS if name in self]
         plottable = [name for name in settings if name not in ("seed", "pooling")]
@@ -188,11 +188,11 @@ def sweep(
                 rows.append(row | {"model": None})
                 continue
             scores = model.card.scores
-            metrics = {key: fmean(getattr(s, key) for s in scores) for key in METRIC_COLUMNS}
+            metrics = {key: fmean(getattr(s, key) for s in scores) for key in _METRIC_COLUMNS}
             if checked.config.pooling == "max":  # it has no hops to measure
                 metrics |= {"overlap": float("nan"), "edge": float("nan")}
             rows.append(row | metrics | {"kept_epoch": model.card.kept_epoch, "model": model})
-    columns = dict.fromkeys([*SETTING_COLUMNS, *options, *METRIC_COLUMNS, "kept_epoch", "model"])
+    columns = dict.fromkeys([*_SETTING_COLUMNS, *options, *_METRIC_COLUMNS, "kept_epoch", "model"])
     table = Sweep(rows, columns=list(columns))
     table.attrs["swept"] = swept
     return table
@@ -223,4 +223,4 @@ def _settings_row(card: Card, run: Mapping[str, Any]) -> dict[str, Any]:
     decided = asdict(card.settings) | {"language": card.language}
     decided["encoder"] = card.encoder.name if card.encoder else "BiLSTM"
     decided |= {name: getattr(card.config, size) for name, size in CONFIG_FIELDS.items()}
-    return {name: decided.get(name, run.get(name)) for name in [*SETTING_COLUMNS, *run]}
+    return {name: decided.get(name, run.get(name)) for name in [*_SETTING_COLUMNS, *run]}

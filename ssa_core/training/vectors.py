@@ -14,8 +14,8 @@ from ssa_core.common.files import as_path
 from ssa_core.store.checkpoint import Checkpoint
 from ssa_core.text.vocabulary import RESERVED, Vocabulary
 
-PRETRAINED_STD = 0.5
-RANDOM_STD = 0.1
+_PRETRAINED_STD = 0.5
+_RANDOM_STD = 0.1
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,8 @@ def initial_vectors(
     vocabulary: Vocabulary, pretrained: WordVectors, d: int, generator: torch.Generator
 ) -> Tensor:
     """Make a row of d numbers for each id: pretrained where there is one, and else random."""
-    vectors = torch.randn(len(vocabulary), d, generator=generator, dtype=torch.float32) * RANDOM_STD
+    vectors = torch.randn(len(vocabulary), d, generator=generator, dtype=torch.float32)
+    vectors *= _RANDOM_STD
     if known := [word for word in vocabulary.words if word in pretrained.rows]:
         table = pretrained.table[[pretrained.rows[word] for word in known]]
         if not pretrained.is_scaled or table.shape[1] > d:
@@ -110,4 +111,4 @@ def _principal_components(table: NDArray[np.float32], d: int) -> NDArray[np.floa
     centred = table.astype(np.float64) - table.mean(axis=0)
     _, axes = np.linalg.eigh(centred.T @ centred)
     reduced = centred @ axes[:, ::-1][:, :d]
-    return np.asarray(reduced * PRETRAINED_STD / (reduced.std() or 1), dtype=np.float32)
+    return np.asarray(reduced * _PRETRAINED_STD / (reduced.std() or 1), dtype=np.float32)

@@ -31,7 +31,7 @@ from ssa_core.training.options import check_options
 from ssa_core.training.plan import make_plan
 from ssa_core.training.snapshots import SnapshotRecorder
 
-UPDATE_SECONDS = 0.5
+_UPDATE_SECONDS = 0.5
 
 _send_lock = threading.Lock()
 
@@ -51,7 +51,7 @@ def _train(request: dict[str, Any]) -> None:
         nonlocal drawn_at
         recorder.schedule.report(progress)
         _send(run=progress.run, point=asdict(progress.point), fraction_done=progress.fraction_done)
-        if time.monotonic() - drawn_at > UPDATE_SECONDS or progress.fraction_done == 1:
+        if time.monotonic() - drawn_at > _UPDATE_SECONDS or progress.fraction_done == 1:
             copies = zip(paths, progress.copy_checkpoints(), strict=True)
             models = [
                 Model(CheckpointBackend(path.stem, copy, "cpu", states)) for path, copy in copies
@@ -96,7 +96,7 @@ def _exit_with_parent() -> None:
     """Send heartbeats until one fails. Blocking on stdin instead can hang an import on Windows."""
     while True:
         _send()
-        time.sleep(UPDATE_SECONDS)
+        time.sleep(_UPDATE_SECONDS)
 
 
 def main() -> None:
