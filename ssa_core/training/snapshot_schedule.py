@@ -21,7 +21,7 @@ class SnapshotSchedule:
         """Take one snapshot for all the runs, which share their initial weights."""
         initial = copy_checkpoints()
         early = [share * self._epochs - _EPOCH_TOLERANCE for share in _SNAPSHOT_SHARES]
-        self._due = dict.fromkeys(range(len(initial)), [*early, self._epochs])
+        self._due = {run: [*early, self._epochs] for run in range(len(initial))}
         self._take(0, 0.0, initial[0])
 
     def report(self, progress: Progress) -> None:

@@ -90,6 +90,7 @@ def test_the_verdict_says_when_attention_is_no_better_than_chance(
         sentiment.analyze(SENTENCE).what_if(),
         2,
         {"evidence": evidence, "attention": attention, "random": 0.8},
+        "label",
     ).startswith(opening)
 
 
