@@ -24,25 +24,25 @@ from ssa_core.text.tokens import validate_text
 from ssa_core.text.vocabulary import GrowingVocabulary, Vocabulary
 from ssa_core.text.whole_words import JoinedWords, find_tokens, join_into_words
 
-BATCH = 64  # outputs that are handed on together; the function still gets one text at a time
-NOT_DETERMINISTIC = (
+_BATCH_SIZE = 64  # outputs that are handed on together; the function still gets one text at a time
+_NOT_DETERMINISTIC = (
     "{name} gave two different answers to one text, so its pictures will change by chance. If it "
     "has dropout, call .eval() on the network."
 )
-NOT_NORMALISED = "Not every row of A sums to 1, and P is only meant for rows that do."
-NO_GRADIENT = (
+_NOT_NORMALISED = "Not every row of A sums to 1, and P is only meant for rows that do."
+_NO_GRADIENT = (
     "has no evidence, since torch's graph does not lead from its A to its logits",
     "Return the very tensor that the logits are computed from, or a view of it such as A[0], "
     "without no_grad, detach or a copy.",
 )
-PROBED_TEXTS = 5  # readable ones, in which to look for a gradient
+_PROBED_TEXTS = 5  # readable ones, in which to look for a gradient
 
 # One lock for all, since two wrapped functions may share a network or a tokeniser.
 _user_code = fork_safe_lock()
 
 
 @dataclass(frozen=True)
-class GivenTokens:
+class UserTokens:
     """The tokens that a user's tokeniser gave, which may differ from what was typed."""
 
     text: str
@@ -50,9 +50,8 @@ class GivenTokens:
 
     @property
     def gaps(self) -> list[str]:
-        return subwords.find_gaps(self.text, self.typed) or list(
-            subwords.spaces_between(self.typed)
-        )
+        in_text = subwords.find_gaps(self.text, self.typed)
+        return in_text or list(subwords.spaces_between(self.typed))
 
     @property
     def spans(self) -> list[tuple[int, int]]:
@@ -85,7 +84,7 @@ class WrappedBackend(Backend):
         self._is_deterministic: bool | None = None
         self._has_gradient = False  # until a text shows one
 
-    def tokenise(self, text: str) -> GivenTokens:
+    def tokenise(self, text: str) -> UserTokens:
         text = validate_text(text)
         with _user_code:
             try:
@@ -94,11 +93,11 @@ class WrappedBackend(Backend):
             except (Exception, SystemExit) as error:
                 raise self._failure("tokeniser", error) from error
         try:
-            return GivenTokens(text, list(checked_tokens(tokens)))
+            return UserTokens(text, list(checked_tokens(tokens)))
         except SSAError as error:
             raise SSAError(f"From the tokeniser of {quoted(self.name)}: {error}") from None
 
-    def encode(self, tokens: GivenTokens) -> Encoded:
+    def encode(self, tokens: UserTokens) -> Encoded:
         return np.array(tokens.typed, dtype=object)
 
     def run(
@@ -126,7 +125,7 @@ class WrappedBackend(Backend):
 
     def evidence(self, output: TextOutput, towards: int, against: int) -> Floats:
         if output.margin_gradient is None:
-            raise self.unsupported(*NO_GRADIENT)
+            raise self.unsupported(*_NO_GRADIENT)
         return output.A * output.margin_gradient
 
     def run_with_evidence(
@@ -142,19 +141,19 @@ class WrappedBackend(Backend):
                     output = self._call(self.encode(self.tokenise(text)), with_gradient=True)
                     yield output.margin_gradient is not None
 
-        self._has_gradient = self._has_gradient or any(islice(gradients(), PROBED_TEXTS))
+        self._has_gradient = self._has_gradient or any(islice(gradients(), _PROBED_TEXTS))
         if not self._has_gradient:
-            raise self.unsupported(*NO_GRADIENT)
+            raise self.unsupported(*_NO_GRADIENT)
 
-    def words(self, tokens: GivenTokens) -> JoinedWords:
+    def words(self, tokens: UserTokens) -> JoinedWords:
         return join_into_words(tokens.text, find_tokens(tokens.text, tokens.typed))
 
     def _batches(
         self, texts: Sequence[Encoded], failures: dict[int, str] | None, evidence_for: list[str]
     ) -> Iterator[tuple[Indices, BatchOutput]]:
-        outputs = self._each(texts, failures, with_gradient=bool(evidence_for))
+        outputs = self._call_each(texts, failures, with_gradient=bool(evidence_for))
         for r, same_hops in groupby(outputs, key=lambda each: len(each[1].A)):
-            while batch := dict(islice(same_hops, BATCH)):
+            while batch := dict(islice(same_hops, _BATCH_SIZE)):
                 A = np.zeros((len(batch), r, max(len(texts[row]) for row in batch)), np.float32)
                 gradient = np.zeros_like(A)
                 for i, output in enumerate(batch.values()):
@@ -169,7 +168,7 @@ class WrappedBackend(Backend):
                 )
                 yield np.array(list(batch)), stacked
 
-    def _each(
+    def _call_each(
         self, texts: Sequence[Encoded], failures: dict[int, str] | None, with_gradient: bool
     ) -> Iterator[tuple[int, TextOutput]]:
         for row, text in enumerate(texts):
@@ -189,11 +188,11 @@ class WrappedBackend(Backend):
                 yield row, output
 
     def _countable_notes(self, output: TextOutput) -> list[Note]:
-        notes = [] if sums_to_one(output.A).all() else [NOT_NORMALISED]
+        notes = [] if sums_to_one(output.A).all() else [_NOT_NORMALISED]
         if wrapped_output.ALREADY_PROBABILITIES in output.notes:
             notes.append(wrapped_output.ALREADY_PROBABILITIES)
         if self._is_deterministic is False:
-            notes.append(NOT_DETERMINISTIC.format(name=quoted(self.name)))
+            notes.append(_NOT_DETERMINISTIC.format(name=quoted(self.name)))
         return [Note(text) for text in notes]
 
     def _call(self, text: Encoded, with_gradient: bool = False) -> TextOutput:
@@ -225,14 +224,15 @@ class WrappedBackend(Backend):
         self._logit_count, self.targets = logits, {"label": labels} if logits else {}
 
     def _warn_if_nondeterministic(self, text: Encoded, output: TextOutput) -> TextOutput:
-        """Read each text twice, until the function is known to repeat itself."""
+        """Read each text twice, until the function is known to be deterministic."""
         if self._is_deterministic:
             return output
         again = self._call(text)
         if wrapped_output.are_close(output, again):
-            self._is_deterministic = len(text) > 1 or None  # one token always gets all the weight
+            # A text of one token proves nothing, since that token always gets all the weight.
+            self._is_deterministic = True if len(text) > 1 else None
             return output
-        note = NOT_DETERMINISTIC.format(name=quoted(self.name))
+        note = _NOT_DETERMINISTIC.format(name=quoted(self.name))
         if self._is_deterministic is None:
             warnings.warn(note, stacklevel=5)
         self._is_deterministic = False

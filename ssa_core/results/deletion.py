@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 FIFTH = 0.2
-CLEAR_GAP = 0.05  # of probability: a smaller lead over random words is called none
+_CLEAR_GAP = 0.05  # in probability: a ranking must lead random deletion by this to beat chance
 _CONCLUSIONS = {  # by whether evidence, if there is any, beats chance; and whether attention does
     (True, True): "both attention and evidence find words that matter",
     (False, True): "attention finds words that matter, and evidence is no better than chance",
@@ -78,9 +78,9 @@ def deletion_of(
     return Deletion(answer.label, removed, curves, _verdict(answer, fifth, at_fifth, target))
 
 
-def _verdict(answer: Prediction, removed: int, after: dict[str, float], target: str = "") -> str:
+def _verdict(answer: Prediction, removed: int, after: dict[str, float], target: str) -> str:
     random = after.pop("random")
-    beats_chance = {ranking: random - after[ranking] >= CLEAR_GAP for ranking in after}
+    beats_chance = {ranking: random - after[ranking] >= _CLEAR_GAP for ranking in after}
     conclusion = _CONCLUSIONS[beats_chance.get("evidence"), beats_chance["attention"]]
     each = ", ".join(f"{percent(after[ranking])} by {ranking}" for ranking in after)
     label = label_in_words(answer.label, target)

@@ -21,7 +21,7 @@ from ssa_core.training.fit import CopyCheckpoints, Progress, TrainingDiverged, f
 from ssa_core.training.plan import Plan
 from ssa_core.training.resume import ResumeFile
 
-MAX_PROFILED_TEXTS = 2_000  # dev texts come first
+_MAX_PROFILED_TEXTS = 2_000  # dev texts come first
 
 
 def output_paths(out: Path, pair: bool) -> list[Path]:
@@ -38,16 +38,17 @@ def output_paths(out: Path, pair: bool) -> list[Path]:
 def cache_encoder_states(plan: Plan, report: ProgressCallback) -> None:
     """Run a frozen transformer over the texts once, or `fit` would run it at every step."""
     if plan.states:
-        plan.states.keep([*plan.data.train.texts, *plan.data.dev.texts], report)
+        plan.states.precompute([*plan.data.train.texts, *plan.data.dev.texts], report)
 
 
 def baseline_accuracies(plan: Plan) -> dict[str, float]:
     """Score TF-IDF on the same split, for each target that dev has labels for."""
     accuracies = {}
     for i, target in enumerate(plan.cards[0].all_targets):
-        if (dev := plan.dev.labelled(i))[0]:
-            with suppress(MemoryError):  # the card then has none
-                accuracies[target.name] = Baseline(*plan.train.labelled(i)).accuracy(*dev)
+        words, labels = plan.dev.labelled(i)
+        if words:
+            with suppress(MemoryError):  # the card then has no baseline
+                accuracies[target.name] = Baseline(*plan.train.labelled(i)).accuracy(words, labels)
     return accuracies
 
 
@@ -58,7 +59,7 @@ def with_scores(stored: Checkpoint, plan: Plan) -> Checkpoint:
     scores = scores_of(evaluation, "dev", {})
     if len(backend.targets) > 1:  # dev may have labels for only one of them
         scores = [replace(s, target=t) for s, t in zip(scores, evaluation.answers, strict=True)]
-    texts = [*plan.data.dev.texts, *plan.data.train.texts][:MAX_PROFILED_TEXTS]
+    texts = [*plan.data.dev.texts, *plan.data.train.texts][:_MAX_PROFILED_TEXTS]
     profile, positional = backend.measure_hops(texts, "texts of its own table")
     card = replace(stored.card, scores=scores, profile=profile, positional_hops=positional)
     card = replace(card, idle_thresholds=backend.measure_idle_thresholds([texts], profile))
