@@ -6,12 +6,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from ssa_core.attention import NEXT_TOKEN, Attention, label_in_words
+from ssa_core.attention import NEXT_TOKEN, Attention
 from ssa_core.common import phrases
 from ssa_core.common.arrays import Floats
 from ssa_core.common.errors import listed
 from ssa_core.common.formatting import percent, truncate, visible_token
 from ssa_core.patterns import HeadPair, Patterns, Selection, most_similar, without_special
+from ssa_core.render.evidence_axis import evidence_axis
 from ssa_core.render.shading import LEVELS
 
 SAVED_VALUES = 1_500_000  # in a saved page: every head for 50 tokens or more, in a base model
@@ -74,13 +75,9 @@ def build_heads_data(
     for name, special in {"with": True, "without": False}.items():
         if saved_values is not None or (asked.overview and special == asked.special):
             thumbnails[name] = _thumbnails_of(patterns, special)
-    evidence = side.evidence
-    evidence_rows, head_evidence, ends = None, None, []
-    if evidence and side.prediction and patterns.evidence is not None:
-        pair = evidence.towards, evidence.against
-        ends = [label for label in side.prediction.probabilities if label in pair]
-        sign = np.float32(1 if ends[1] == evidence.towards else -1)
-        evidence_rows = sign * patterns.evidence[:, :, sent].reshape(-1, n)
+    axis, evidence_rows, head_evidence = None, None, None
+    if patterns.evidence is not None and (axis := evidence_axis(side)):
+        evidence_rows = axis.sign * patterns.evidence[:, :, sent].reshape(-1, n)
         head_evidence = patterns.head_evidence
     return HeadsData(
         layers=layers,
@@ -95,9 +92,9 @@ def build_heads_data(
         queries=list(range(n))[sent],
         rows=patterns.weights[:, :, sent].reshape(-1, n),
         evidence=evidence_rows,
-        answer_side=int(bool(evidence and ends and ends[1] == evidence.towards)),
+        answer_side=1 if axis and axis.sign > 0 else 0,
         head_evidence=head_evidence,
-        evidence_labels=[truncate(label_in_words(end, side.sole_target), 24) for end in ends],
+        evidence_labels=list(axis.ends) if axis else [],
         next_tokens=_next_tokens(side),
         pattern=patterns.weights[layer, asked.head] if is_open else None,
         thumbnails=thumbnails,

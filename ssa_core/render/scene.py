@@ -6,11 +6,12 @@ from functools import cache
 
 import numpy as np
 
-from ssa_core.attention import Attention, cosines, label_in_words, sums_to_one
+from ssa_core.attention import Attention, cosines, sums_to_one
 from ssa_core.common import phrases
 from ssa_core.common.arrays import Floats
 from ssa_core.common.formatting import format_signed, printable, truncate, visible_token
 from ssa_core.render.alignment import align
+from ssa_core.render.evidence_axis import evidence_axis
 from ssa_core.render.flow import Flow, build_flow
 from ssa_core.render.heads_data import HeadsData
 from ssa_core.render.roles import PushAxis, Role, build_push_axis, build_roles
@@ -188,20 +189,14 @@ def _attention_maps(sides: Sequence[Attention], sqrt_scale: bool) -> list[TokenM
 
 
 def _evidence_maps(sides: Sequence[Attention], sqrt_scale: bool) -> list[TokenMap]:
-    """Build the evidence maps, or none unless every side has evidence.
-
-    The sign follows the order of the labels, so a colour keeps its label when the prediction flips.
-    """
+    """Build the evidence maps, or none unless every side has evidence."""
     ends, matrices, sums = [], [], []
     for side in sides:
-        if side.evidence is None or side.prediction is None:
+        if not (side.evidence and (axis := evidence_axis(side))):
             return []
-        values, pair = side.evidence.values, (side.evidence.towards, side.evidence.against)
-        low, high = (label for label in side.prediction.probabilities if label in pair)
-        ends.append([truncate(label_in_words(end, side.sole_target), 24) for end in (low, high)])
-        sign = np.float32(1 if high == side.evidence.towards else -1)
-        matrices.append(sign * values)
-        sums.append(sign * side.evidence.token_totals[None])
+        ends.append(axis.ends)
+        matrices.append(axis.sign * side.evidence.values)
+        sums.append(axis.sign * side.evidence.token_totals[None])
     hues = "orange", "teal"
     by_hop = shade(matrices, "evidence", hues, sqrt_scale=sqrt_scale)
     summed = shade(sums, "evidence", hues, sqrt_scale=sqrt_scale)
