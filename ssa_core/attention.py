@@ -98,7 +98,7 @@ class Attention:
     notes: tuple[str, ...] = ()
     unknown: tuple[int, ...] = ()  # positions of tokens
     read_as: Mapping[int, str] = field(default_factory=dict)  # tokens read as another word
-    suggested_checkpoint: str | None = None  # a built-in one that knows the text's language
+    suggested_checkpoint: str | None = None  # one that suits the text better, as `notes[0]` says
     H: Floats | None = None
     M: Floats | None = None
     idle: tuple[int, ...] = ()  # the hops that found nothing of their kind

@@ -16,7 +16,7 @@ from widgets import model_cache
 
 GROUPS = {
     "Start here": {
-        "everyday": "any English text",
+        "everyday": "small, for short texts",
         "everyday-off": "no penalty",
         "aspects": "food, service and more",
         "aspects-off": "no penalty",

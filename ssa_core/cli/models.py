@@ -2,6 +2,8 @@
 
 from ssa_core.cli.output import print_table
 from ssa_core.common.errors import SSAError
+from ssa_core.common.formatting import printable
+from ssa_core.common.progress import console
 from ssa_core.store import registry
 
 
@@ -12,6 +14,7 @@ def models() -> None:
     from ssa_core.store.checkpoint import read_card
 
     rows: list[tuple[object, ...]] = []
+    names_by_limitations: dict[str, list[str]] = {}
     for name, path in registry.files().items():
         try:
             card = read_card(path)
@@ -22,5 +25,10 @@ def models() -> None:
         hops = "max pooling" if card.config.pooling == "max" else card.config.r
         penalty = f"{card.settings.penalty:g}{term}"
         rows.append((name, hops, penalty, format_kept_epoch(card), card.task))
+        if card.limitations:
+            names_by_limitations.setdefault(card.limitations, []).append(name)
     rows += [(name, "", "", "", "your own model, from SSA_MODELS") for name in user_models()]
     print_table(("Name", "Hops", "λ", "Epoch kept", "Task"), rows)
+    for limitations, names in names_by_limitations.items():
+        console().print()
+        console().print(printable(f"{', '.join(names)}: {limitations}"))

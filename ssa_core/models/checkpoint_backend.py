@@ -13,7 +13,7 @@ from ssa_core.backend import Backend, BatchOutput, Note, TextOutput
 from ssa_core.common.arrays import Encoded, Floats, Ids, Indices
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.hop_profile import Profile
-from ssa_core.models.checkpoint_notes import countable_notes, notes_on, suggestion_for
+from ssa_core.models.checkpoint_notes import CheckpointNotes
 from ssa_core.models.hop_statistics import HopStatistics, sample_sentences, shuffled_texts
 from ssa_core.models.idle_thresholds import TopScores, idle_threshold
 from ssa_core.models.model import Model
@@ -56,6 +56,8 @@ class CheckpointBackend(Backend):
         known = builtin_profiles.hop_facts().get(self._fingerprint, builtin_profiles.HopFacts())
         self.idle_thresholds = card.idle_thresholds or known.idle_thresholds
         self._hop_names = tuple(known.hop_names)
+        self.long_texts = builtin_profiles.long_texts(self._fingerprint)
+        self._notes = CheckpointNotes(card, stored.vocabulary, self.long_texts)
 
     def tokenise(self, text: str) -> Tokens:
         return self._lookup.tokenise(text)
@@ -85,19 +87,21 @@ class CheckpointBackend(Backend):
 
     def annotate(self, attention: Attention, tokens: Tokens, encoded: Encoded) -> Attention:
         ids = self._word_ids([encoded])[0]
+        mismatch = self._notes.mismatch(tokens, ids)
         return replace(
             attention,
             unknown=tuple(np.flatnonzero(ids == UNKNOWN).tolist()),
             read_as=self._lookup.read_as(tokens, encoded),
-            notes=tuple(notes_on(self.card, self._vocabulary, tokens, ids)),
-            suggested_checkpoint=suggestion_for(self.card, tokens.text, ids),
+            notes=self._notes.notes(mismatch),
+            suggested_checkpoint=mismatch.better_checkpoint if mismatch else None,
             hop_names=self._hop_names,
             extra_losses=describe_extra_losses(self.card),
         )
 
     def input_notes(self, tokens: Tokens, encoded: Encoded) -> list[Note]:
         ids = encoded[:, 0] if self.card.encoder else encoded
-        return countable_notes(self.card, self._vocabulary, tokens, ids)
+        mismatch = self._notes.mismatch(tokens, ids)
+        return [mismatch.countable_note] if mismatch else []
 
     def evidence(self, output: TextOutput, towards: int, against: int) -> Floats:
         assert output.M is not None

@@ -79,12 +79,12 @@ def _html(
     }
     payloads = [json.dumps(page_data(models)).encode(), *map(serialise_weights, models)]
     credits = dict.fromkeys(credit for model in models for credit in model.card.credits)
-    about = [f"{chosen.name}: {chosen.card.task}".rstrip(": "), *credits]
+    about = [f"{chosen.name}: {chosen.card.task}".rstrip(": "), chosen.card.limitations, *credits]
     fields = {
         "style": (WEB / "site.css").read_text(encoding="utf-8"),
         "name": escape(printable(chosen.name)),
         "introduction": phrases.INTRODUCTION,
-        "about": "".join(f"<li>{escape(printable(line))}</li>" for line in about),
+        "about": "".join(f"<li>{escape(printable(line))}</li>" for line in about if line),
         "settings": json.dumps(settings).replace("<", "\\u003c"),
         "parts": "\n".join(map(_gzip_script_tag, payloads)),
         "script": bundling.bundle(WEB / "site.js"),

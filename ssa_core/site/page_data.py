@@ -9,6 +9,7 @@ from spacy.symbols import ORTH
 
 from ssa_core.common import formatting, limits, phrases
 from ssa_core.models.checkpoint_backend import CheckpointBackend
+from ssa_core.models.checkpoint_notes import long_text_note
 from ssa_core.models.model import Model
 from ssa_core.render import flow, roles
 from ssa_core.render.stats import build_stats, comparison_remarks
@@ -99,7 +100,7 @@ def _tokeniser_data(tokeniser: tokens.Tokeniser) -> dict[str, Any]:
 
 
 def _checkpoint_data(backend: CheckpointBackend, result: Analysis) -> dict[str, Any]:
-    card, known = backend.card, backend.vocabulary()
+    card, known, long_texts = backend.card, backend.vocabulary(), backend.long_texts
 
     def first_known(words: list[str]) -> str | None:
         return next((word for word in words if word in known), None)
@@ -122,6 +123,8 @@ def _checkpoint_data(backend: CheckpointBackend, result: Analysis) -> dict[str, 
             for target, answer in zip(card.all_targets, result.answers.values(), strict=True)
         ],
         "idleThresholds": backend.idle_thresholds,
+        "longTexts": long_texts
+        and {"overTokens": long_texts.over_tokens, "note": long_text_note(long_texts)},
         "roles": [
             {"name": role.name, "words": role.words, "profile": role.profile[0]}
             for role in roles.build_roles(result.attention)

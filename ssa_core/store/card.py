@@ -100,6 +100,7 @@ class Card:
     keeps_last_epoch: bool = False  # or else the best on dev
     shared_epoch: int | None = None  # of a balanced pair: the best of its first checkpoint
     table_fingerprints: list[str] = field(default_factory=list)  # see corpus/training_table.py
+    limitations: str = ""  # a few sentences on where it should not be trusted
 
     @property
     def kept_epoch(self) -> int | None:

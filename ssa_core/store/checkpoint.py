@@ -19,6 +19,7 @@ from ssa_core.common.files import write_atomically
 from ssa_core.common.json_decoding import from_json
 from ssa_core.network.encoders import VECTORS_KEY, BiLSTM, FrozenEncoder
 from ssa_core.network.network import Network
+from ssa_core.store.builtin_profiles import with_current_description
 from ssa_core.store.card import Card, require_label_limits
 from ssa_core.text.vocabulary import Vocabulary
 
@@ -179,7 +180,7 @@ def _parse_card(header: dict[str, Any], name: str) -> Card:
         raise ValueError("its tokeniser or its profile is not one that it could have")
     if len(card.idle_thresholds) not in (0, card.config.r if card.config.pooling != "max" else 0):
         raise ValueError("its idle thresholds are not one for each hop")
-    return card
+    return with_current_description(card, header.get("sha256"))
 
 
 def _are_distinct(names: list[str], minimum: int) -> bool:

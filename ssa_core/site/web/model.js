@@ -12,6 +12,7 @@ export class LiveModel {
     this.name = data.name;
     this.roles = data.roles;
     this.idleThresholds = data.idleThresholds;
+    this.longTexts = data.longTexts;
     this.lookup = new WordLookup(data, tokeniser);
     this.network = new Network(data.config, weights);
     let end = 0;
@@ -60,7 +61,7 @@ export class LiveModel {
       const few = known < n / 4 ? "almost none" : "under half";
       const share = known === 0 ? "none" : few;
       notes.push(phrase("UNKNOWN", { share, known: formatInteger(known), n: formatInteger(n) }));
-    }
+    } else if (this.longTexts && n > this.longTexts.overTokens) notes.push(this.longTexts.note);
     return this.network.config.pooling === "max" ? [...notes, phrase("MAX_POOLING")] : notes;
   }
 }
