@@ -18,9 +18,9 @@ def test_it_opens_on_an_example_with_the_librarys_numbers(visit):
         [result.overlap, result.penalty], abs=0.011
     )
     expect(page.get_by_text("Running on")).to_be_visible()
-    page.get_by_role("button", name="A long review").click()
-    expect(page.locator(".text")).to_contain_text("Would we go back?")
-    assert box(page).input_value().startswith("We booked")
+    page.get_by_role("button", name="As people type").click()
+    expect(page.locator(".text")).to_contain_text("the music was sooo goooood")
+    assert box(page).input_value().startswith("the plot")
 
 
 @pytest.mark.parametrize("delay", [0, 35])

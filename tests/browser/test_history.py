@@ -26,8 +26,8 @@ def test_text_and_checkpoint_survive_a_reload_on_a_page_that_shows_neither(visit
 
 
 def test_back_and_forward_work_at_once_and_bring_back_a_long_text(visit):
-    page = visit(text="One")
-    wait_for_address(page, "model", "everyday")
+    page = visit(text="One", model="sentiment")
+    page.wait_for_function("history.state?.written")
     box(page).fill(LONG)
     wait_for_address(page, "kept", "1")
     page.get_by_role("button", name="A long review").click()

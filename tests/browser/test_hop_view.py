@@ -78,7 +78,7 @@ def test_a_hop_that_found_nothing_says_so_and_keeps_its_weights_in_its_row(visit
 
 
 def test_the_box_shows_that_a_text_goes_on(visit):
-    page = visit()
+    page = visit(model="sentiment")
     expect(page.get_by_role("button", name="Show all")).to_be_hidden()
     page.get_by_role("button", name="A long review").click()
     page.get_by_role("button", name="Show all").click()
