@@ -12,6 +12,7 @@ from ssa_core.results.analysis import for_target
 from ssa_core.results.exports import interactive_scene
 from ssa_core.results.replay import replay_scene
 from widgets import model_cache
+from widgets.advice import advice_on
 
 
 @dataclass(frozen=True)
@@ -34,17 +35,13 @@ class Picture:
     request: PictureRequest
     result: Analysis | Comparison[Analysis, Analysis] | Replay
 
-    @property
-    def suggested_checkpoint(self) -> str | None:
-        """A checkpoint that suits the text better, which Explore offers above the picture."""
-        result = self.result
-        return result.attention.suggested_checkpoint if isinstance(result, Analysis) else None
-
     def to_json(self) -> str:
         """What web/hop-view.js draws."""
         if isinstance(self.result, Replay):
             return to_json({"replay": replay_scene(self.result)})
-        return to_json({"scene": interactive_scene(self.result, self.request.selection)})
+        scene = interactive_scene(self.result, self.request.selection)
+        advice = advice_on(self.result) if isinstance(self.result, Analysis) else None
+        return to_json({"scene": scene, "advice": advice})
 
 
 def picture_for(request: PictureRequest) -> Picture:

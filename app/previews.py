@@ -84,8 +84,7 @@ def _picture_as_json(request: "PictureRequest", socket: WebSocket, closed: threa
         suppress(SSAError, RuntimeError, TypeError, ValueError),
         workload.turn_to_read(request.text, request.networks, check_wanted),
     ):
-        if not (picture := picture_for(request)).suggested_checkpoint:
-            return picture.to_json()
+        return picture_for(request).to_json()
     return NO_PICTURE
 
 

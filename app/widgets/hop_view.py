@@ -1,7 +1,8 @@
 """The hop view, alone or under the sliders of a replay.
 
 `options` are those of `showScene` in render/web/view.js, and of `showReplay` in replay.js. The
-option `answerable` lets a click on one of several answers choose the visitor's target.
+option `answerable` lets a click on one of several answers choose the visitor's target, and
+`advises` shows the picture's line of advice.
 """
 
 import json
@@ -17,6 +18,7 @@ from ssa_core import Analysis, Replay
 from ssa_core.render.replay_scene import ReplayScene
 from ssa_core.render.scene import Scene
 from ssa_core.render.web.bundling import to_jsonable
+from ssa_core.store import registry
 from widgets.component import component
 
 JSON = dict[str, Any]  # a scene as it comes from the process that trains
@@ -67,6 +69,11 @@ def _draw(
             on_stage(str(stage))
             state.visitor().needs_page_run = True
 
+    def choose_checkpoint() -> None:
+        if (name := state.widget_value(key).get("checkpoint")) in list(registry.built_in()):
+            state.visitor().choose_models(name)
+            state.visitor().needs_page_run = True
+
     classes = options.get("classes", "bare" if "replay" in data else "")
     options = {"pageKeys": True, "linked": True, "hasStageLinks": bool(on_stage)} | options
     options["classes"] = f"{classes} large" if large else classes
@@ -75,4 +82,5 @@ def _draw(
         data=data | {"options": options},
         on_answer_change=choose_target,
         on_stage_change=choose_stage,
+        on_checkpoint_change=choose_checkpoint,
     )

@@ -157,8 +157,8 @@ def _show_progress(download: BackgroundDownload) -> None:
 
 def _show_outcome(download: BackgroundDownload, added: Callable[[str], None]) -> None:
     if download.state == "added":
-        added(download.files.name)
         _close()
+        added(download.files.name)
         st.rerun()
     if download.state == "cancelled":
         st.info("Cancelled. Nothing was added.")

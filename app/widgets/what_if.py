@@ -10,7 +10,9 @@ import state
 from ssa_core import Analysis, SSAError
 from ssa_core.attention import label_in_words
 from ssa_core.common.errors import Unsupported
+from ssa_core.common.examples import is_failure_example
 from ssa_core.common.formatting import describe_change
+from ssa_core.render.evidence_axis import evidence_axis
 from ssa_core.render.hop_colours import hop_hues, text_colours
 from ssa_core.render.shading import Legend, shade
 from ssa_core.render.web.bundling import to_jsonable
@@ -57,14 +59,15 @@ def what_if(result: Analysis, struck: Sequence[int] = (), takes_focus: bool = Fa
         outcome = {"error": str(error)}
     (pane,) = scene(result).panes
     shown = pane.maps["evidence" if attention.evidence else "attention"]
-    has_heads = attention.patterns and attention.evidence and not large  # a slide has no room
+    is_failure = not struck and is_failure_example(result.name, result.text)
     data = {
         "tokens": pane.tokens,
         "gaps": pane.gaps,
         "shading": shown.overall,
         "pushes": shown.hop_totals if attention.ablation_drops else [],  # a chip for each
         "fixed": _fixed_tokens(result),
-        "heads": _heads(result, result_id, shown.overall.legend) if has_heads else None,
+        "heads": None if large else _heads(result, result_id, shown.overall.legend),  # no room
+        "misread": strongest_word(result)[0] if is_failure else None,
         "names": [role.name for role in pane.roles],
         "hues": hop_hues(pane),
         "numbers": text_colours(pane, "attention").numbers,
@@ -86,6 +89,8 @@ def _fixed_tokens(result: Analysis) -> list[int]:
 
 def _heads(result: Analysis, result_id: str, evidence: Legend) -> dict[str, object] | None:
     """How much each head of a transformer supports the answer, or None if none can be off."""
+    if not (result.attention.patterns and (axis := evidence_axis(result.attention))):
+        return None
     if (last := state.session_object(_LastHeads)).result_id == result_id:
         return last.data
     layers, heads, n, _ = result.patterns.shape
@@ -96,9 +101,8 @@ def _heads(result: Analysis, result_id: str, evidence: Legend) -> dict[str, obje
         return None
     with st.spinner("Switching off each head in turn"):
         support = result.head_importance(is_exact)
-    labels = list(result.attention.prediction.probabilities if result.attention.prediction else ())
-    sign = np.float32(1 if labels.index(result.label) > labels.index(result.runner_up) else -1)
-    (shading,) = shade([sign * support], "push" if is_exact else "estimated push", evidence.hues)
+    name = "push" if is_exact else "estimated push"
+    (shading,) = shade([axis.sign * support], name, evidence.hues)
     last.data = {
         "shading": shading.with_ends(*evidence.ends),
         "order": [i for i in np.argsort(-support, axis=None).tolist() if support.flat[i] > 0],

@@ -23,6 +23,7 @@ def test_a_read_only_demo_shows_everything_and_stores_nothing(page, tmp_path, ti
         expect(alert(page)).to_contain_text("read-only demo")
         expect(page.locator("input[type=file]")).to_have_count(0)
         go_to(page, "Models")
+        expect(page.get_by_text("This demo has no transformer for sentiment")).to_be_visible()
         page.locator(".st-key-details_tiny button").click()
         expect(page.get_by_role("dialog")).to_contain_text("Settings")
         expect(page.get_by_role("button", name="Remove")).to_have_count(0)

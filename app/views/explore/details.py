@@ -9,11 +9,13 @@ import state
 from ssa_core import Analysis, View
 from ssa_core.render.charts.heatmaps import build_heatmap
 from ssa_core.render.stats import query_title
+from ssa_core.results.analysis import forward_pass_of
 from ssa_core.results.exports import scene
 from widgets.deletion_chart import deletion_chart
 from widgets.messages import literal
 from widgets.plotly_charts import numbers_chart, theme
 from widgets.text_box import reading
+from widgets.try_transformer import try_transformer_button
 from widgets.what_if import what_if
 from workload import REPLAY_NETWORKS
 
@@ -35,6 +37,19 @@ def details(result: View) -> None:
         _section("Do the top words matter? Delete them and see", deletion_chart, result)
     matrices = "A and AAᵀ" if result.attention.M is None else "A, AAᵀ and M"
     _section(f"Exact numbers: {matrices}", _exact_numbers, result)
+    if isinstance(result, Analysis) and _limitations(result):
+        title = f"About {result.name}: its data and its limits"
+        _section(literal(title), _about, result)
+
+
+def _limitations(result: Analysis) -> str:
+    card = getattr(forward_pass_of(result).backend, "card", None)
+    return card.limitations if card else ""
+
+
+def _about(result: Analysis) -> None:
+    st.markdown(literal(_limitations(result)))
+    try_transformer_button()
 
 
 def _section(title: str, part: Callable[[Any], None], result: View) -> None:

@@ -82,9 +82,5 @@ def _text_and_picture(name: str, by_line: bool) -> None:
         text = line_list(model, text) if by_line else text
         target, selection = state.visitor().target, state.visitor().selection
         picture = picture_for(PictureRequest("explore", text, [name], target, selection=selection))
-        better = picture.suggested_checkpoint
-        if better and st.button(f"Switch to {better}", type="primary"):
-            state.visitor().choose_models(better)
-            st.rerun()
-        previews = not by_line and not better
-        picture_view(picture, "hop_view", previews, answerable=True, fit=not by_line)
+        previews = not by_line
+        picture_view(picture, "hop_view", previews, answerable=True, advises=True, fit=not by_line)

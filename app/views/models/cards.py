@@ -90,6 +90,8 @@ def _details(name: str) -> None:
 
 def _describe(card: Card, name: str) -> None:
     st.markdown(literal(f"{card.task}: {describe_labels(card)}. Data: {card.data}."))
+    if card.limitations:
+        st.markdown(literal(card.limitations))
     if added := describe_extra_losses(card):
         st.markdown(literal(f"Beyond the paper, it was trained with {' and '.join(added)}."))
     header = ("Split", "Rows", "Accuracy", "TF-IDF", "Macro F1", "Overlap", "Worst hop on an edge")

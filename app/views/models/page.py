@@ -16,6 +16,7 @@ from widgets.explained import explained
 from widgets.messages import literal
 from widgets.model_menu import GROUPS
 from widgets.tabs import lazy_tabs
+from widgets.try_transformer import try_transformer_button
 
 
 @dataclass
@@ -43,15 +44,19 @@ def _checkpoints() -> None:
     )
     _own_models()
     built_in = registry.built_in()
-    tasks = defaultdict(list)
+    tasks = defaultdict(list)  # the names, by their task and its limitations
     listed = [name for group in GROUPS.values() for name in group if name in built_in]
     for name in dict.fromkeys([*listed, *built_in]):
         try:
-            tasks[checkpoint.read_card(built_in[name]).task].append(name)
+            card = checkpoint.read_card(built_in[name])
+            tasks[card.task, card.limitations].append(name)
         except SSAError:
-            tasks["Damaged"].append(name)
-    for task, names in tasks.items():
+            tasks["Damaged", ""].append(name)
+    for (task, limitations), names in tasks.items():
         st.subheader(literal(task), anchor=False)
+        if limitations:
+            st.caption(literal(limitations))
+            try_transformer_button()
         cards.grid(names, cards.checkpoint_card)
     st.subheader("Your checkpoints", anchor=False)
     with st.container():

@@ -7,6 +7,7 @@ import {
 import { showHeads } from "../../../ssa_core/render/web/heads-view.js";
 import { showReplay } from "../../../ssa_core/render/web/replay.js";
 import { showScene } from "../../../ssa_core/render/web/view.js";
+import { showAdvice } from "./advice.js";
 import { tab } from "./tab.js";
 
 export default function ({ parentElement, data, setTriggerValue }) {
@@ -14,11 +15,14 @@ export default function ({ parentElement, data, setTriggerValue }) {
   const onChange = (state) => setParameters(stateToParameters(state, data.options));
   const onStage = data.options.hasStageLinks && ((stage) => setTriggerValue("stage", stage));
   const options = { ...data.options, onChange, onAnswer, onStage };
+  const onSwitch = (checkpoint) => setTriggerValue("checkpoint", checkpoint);
+  const advising = { onSwitch, hasWhatIf: !options.classes.includes("large") };
   let picture = tab.viewDrawn(data.source, showPreview) ?? data;
 
   function show() {
     const parameters = Object.fromEntries(new URLSearchParams(location.search));
     const state = parseState(parameters);
+    const scene = options.advises ? showAdvice(parentElement, picture, advising) : picture.scene;
     const hasHeads = Boolean(picture.scene?.heads) && options.view !== "flow";
     if (hasHeads !== (parentElement.hasHeads ?? hasHeads)) {
       const root = parentElement.querySelector(".ssa"); // each kind of view has its own structure
@@ -28,9 +32,9 @@ export default function ({ parentElement, data, setTriggerValue }) {
     parentElement.hasHeads = hasHeads;
     if (hasHeads) {
       const heads = { selection: tab.selection, onSelect: (...choice) => tab.selected(...choice) };
-      return showHeads(parentElement, picture.scene, { ...options, state, ...heads });
+      return showHeads(parentElement, scene, { ...options, state, ...heads });
     }
-    if (picture.scene) return showScene(parentElement, picture.scene, { ...options, state });
+    if (scene) return showScene(parentElement, scene, { ...options, state });
     const sliders = options.linked && { place: parameters, onPlace: setParameters };
     return showReplay(parentElement, picture.replay, { ...options, state, ...sliders });
   }

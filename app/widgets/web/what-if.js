@@ -45,11 +45,9 @@ function figure(name, value) {
   return el("div", { class: "stat" }, label, el("bdi", { class: "value" }, value));
 }
 
-function build(
-  root,
-  { tokens, gaps, shading, pushes, names, hues, numbers, fixed, heads, result_id: id, removed },
-  send,
-) {
+function build(root, data, send) {
+  const { tokens, gaps, shading, pushes, names, hues, numbers, fixed, heads } = data;
+  const { result_id: id, removed, misread } = data;
   const width = heads?.shading.values[0].length;
   const report = () => {
     const off = pressed(cells).map((index) => [Math.floor(index / width), index % width]);
@@ -90,7 +88,9 @@ function build(
   const grid = heads && headSwitches(root, heads, removed.heads, report);
   const cells = [...(grid?.querySelectorAll(".head-grid button") ?? [])];
 
-  const top = el("div", { class: "bar" }, smallPrint(HELP), legendElement(shading.legend));
+  words[misread]?.classList.add("misread");
+  const help = misread === null ? smallPrint(HELP) : misreadHelp(tokens[misread]);
+  const top = el("div", { class: "bar" }, help, legendElement(shading.legend));
   const group = { class: "chips", role: "group", "aria-label": "Switch hops off" };
   const outcome = el("div", { class: "outcome", role: "status" });
   const resetButton = button({ class: "chip", onclick: reset }, "Reset");
@@ -103,6 +103,10 @@ function build(
     bottom,
     grid ?? "",
   );
+}
+
+function misreadHelp(word) {
+  return el("p", {}, `The model takes “${word}” for a plain negation. Click it to strike it out.`);
 }
 
 /** A switch for each head, shaded by how it pushes the answer. `order` has the supporting ones. */

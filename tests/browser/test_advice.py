@@ -1,0 +1,42 @@
+"""What Explore says of `everyday`'s limits, and where its buttons lead."""
+
+from playwright.sync_api import expect
+
+from ssa_core.common.examples import FAILURE_TEXT, FAILURE_TITLE
+from tests.browser.helpers import box, wait_for_address
+
+
+def test_a_text_that_grows_long_is_sent_to_sentiment(visit):
+    page, text = visit(text="Fine"), "good " * 80
+    advice = page.locator(".advice")
+    box(page).fill(text)
+    wait_for_address(page, "text", text)
+    expect(advice).to_have_count(0)
+    page.keyboard.type("!")
+    expect(advice).to_contain_text("learned from short texts")
+    expect(page.get_by_text("learned from short texts")).to_have_count(1)
+    page.keyboard.press("Backspace")
+    expect(advice).to_have_count(0)
+    page.keyboard.type("?")
+    page.get_by_role("button", name="Switch to sentiment").click()
+    wait_for_address(page, "model", "sentiment")
+    expect(advice).to_have_count(0)
+    expect(box(page)).to_have_value(text + "?")
+
+
+def test_the_failure_leads_to_what_if_and_on_to_a_transformer(visit, distilbert):
+    page = visit()
+    page.get_by_role("button", name=FAILURE_TITLE).click()
+    expect(page.locator(".advice")).to_contain_text("the model calls it negative")
+    page.get_by_role("button", name="See why in What if").click()
+    expect(page.locator(".outcome")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".misread")).to_have_text("never")
+    page.locator(".misread").click()
+    expect(page.locator(".outcome .value")).to_contain_text(["negative", "positive"])
+
+    page.get_by_text("About everyday").click()
+    expect(page.get_by_text("3.4 million parameters")).to_be_visible()
+    page.get_by_role("button", name="Try a transformer").click()
+    expect(page.locator(".prediction .value")).to_contain_text("POSITIVE", timeout=120_000)
+    expect(box(page)).to_have_value(FAILURE_TEXT)
+    expect(page.locator(".advice")).to_have_count(0)
