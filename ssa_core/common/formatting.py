@@ -3,6 +3,8 @@
 `render/web/rules.js` and `site/web/formatting.js` repeat some of it, and tests keep them equal.
 """
 
+import math
+
 import regex
 
 LINE_END = regex.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
@@ -61,6 +63,8 @@ def format_number(value: float) -> str:
 
 def format_setting(value: object) -> str:
     """Format a hyperparameter without trailing zeros, so that a λ of 1.0 is written 1."""
+    if value is None or (isinstance(value, float) and math.isnan(value)):  # pandas makes None NaN
+        return "default"
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 

@@ -41,6 +41,12 @@ def test_a_sweep_has_a_slider_for_each_setting_and_its_own_run_at_each_place(run
         replay.save(tmp_path / "runs.pdf")
 
 
+def test_a_setting_that_was_left_to_its_default_is_called_that():
+    runs = ssa_core.sweep(TEXTS, LABELS, hops=2, **SMALL | {"init": ["none", None]})
+    (axis,) = replay_scene(runs.watch(TEXT)).sliders
+    assert axis.values == list(runs.figure().layout.xaxis.ticktext) == ["none", "default"]
+
+
 def test_runs_that_fill_no_grid_share_one_slider(runs):
     (axis,) = replay_scene(runs.iloc[1:].watch(TEXT)).sliders
     assert axis.labels == [model.name for model in runs["model"][1:]]
