@@ -7,7 +7,6 @@ from streamlit.delta_generator import DeltaGenerator
 
 import memory_quota
 from ssa_core import Survey
-from ssa_core.corpus.key_words import has_key_words
 from ssa_core.corpus.prediction_run import PredictionRun
 from ssa_core.corpus.predictions import survey_rows
 from ssa_core.corpus.survey_run import SurveyRun
@@ -53,7 +52,7 @@ def _is_quick(runs: list[SurveyRun]) -> bool:
 
 def _jobs_for_extras(runs: dict[str, SurveyRun]) -> dict[str, Job]:
     """Offer what a survey does not keep, and give a job for each model that has any of it to do."""
-    with_evidence = [name for name, run in runs.items() if has_key_words(run.model, run.texts)]
+    with_evidence = [name for name in runs if table_state().jobs[name].has_key_words]
     is_quick = _is_quick([runs[name] for name in with_evidence])
     wants_words = bool(with_evidence) and st.checkbox(
         f"Up to {KEY_WORDS} key words of each text",
@@ -69,7 +68,7 @@ def _jobs_for_extras(runs: dict[str, SurveyRun]) -> dict[str, Job]:
     wanted = {name: extras for name, extras in wanted.items() if any(extras)}
     memory_quota.reserve("download", sum(_size(runs[name], *wanted[name]) for name in wanted))
     kept: WeakKeyDictionary[SurveyRun, tuple[object, Job]]
-    kept = table_state().values.setdefault("download_jobs", WeakKeyDictionary())
+    kept = table_state().tab_data.setdefault("download_jobs", WeakKeyDictionary())
     for name, run in runs.items():
         if (extras := wanted.get(name)) is None:
             kept.pop(run, None)

@@ -39,7 +39,7 @@ def errors(surveys: dict[str, Survey]) -> None:
         if survey.confusion is not None
     }
     chosen_name, chosen = _chosen(surveys, matrices)
-    view = table_state().values.get("errors_view", "label-scores")
+    view = table_state().widget_values.get("errors_view", "label-scores")
     first, *others = matrices.values()
     if others or (view == "confusion" and len(first.worst_first()) in WIDE_GRID):
         figures, listing = st.container(), st.container()
@@ -68,7 +68,7 @@ def _chosen(
     surveys: dict[str, Survey], matrices: dict[str, ConfusionMatrix]
 ) -> tuple[str, TextFilter]:
     """The model and the texts that were clicked, or else the errors of the first's worst label."""
-    name, target, clicked = table_state().values.get("errors_clicked", ("", None, None))
+    name, target, clicked = table_state().tab_data.get("errors_clicked", ("", None, None))
     if name in matrices and surveys[name].target == target:
         return name, clicked
     name, matrix = next(iter(matrices.items()))
@@ -85,7 +85,7 @@ def _figures(
 
     def on_click() -> None:
         clicked = TextFilter(*state.widget_value(key)["clicked"]["filter"])
-        table_state().values["errors_clicked"] = name, survey.target, clicked
+        table_state().tab_data["errors_clicked"] = name, survey.target, clicked
 
     scores = matrix.worst_first()
     if view == "confusion":

@@ -6,7 +6,7 @@ from views.dataset.table_state import table_state
 from widgets.tabs import open_tab
 
 TABS_KEY, SEARCH_TAB = "tab", "Search"
-QUERY_BOX = "search_query"  # the name of the box's value among `TableState.values`
+QUERY_BOX = "search_query"  # the search box's name in `TableState.widget_values`
 
 
 def find_similar_button(row: int) -> None:
@@ -17,5 +17,5 @@ def find_similar_button(row: int) -> None:
 
 def _search_from(row: int) -> None:
     table_state().choose(row)
-    table_state().values[QUERY_BOX] = ""
+    table_state().widget_values[QUERY_BOX] = ""
     open_tab(SEARCH_TAB, TABS_KEY)

@@ -25,11 +25,11 @@ HEADS_NOTE = (
 
 
 def profiles(surveys: dict[str, Survey]) -> None:
-    squares = shade([survey.redundancy for survey in surveys.values()], "mean AAᵀ", ("violet",))
-    lists = build_profile_tables(
+    mean_grams = shade([survey.redundancy for survey in surveys.values()], "mean AAᵀ", ("violet",))
+    tables = build_profile_tables(
         [(survey.hops, survey.texts["text"]) for survey in surveys.values()]
     )
-    widths = [2, 1] if len(squares[0].values) <= 8 else [4, 3]
+    widths = [2, 1] if len(mean_grams[0].values) <= 8 else [4, 3]
     columns = st.columns(widths if len(surveys) == 1 else 2, gap="medium")
     for side, name in enumerate(surveys):
         with columns[side]:
@@ -39,10 +39,10 @@ def profiles(surveys: dict[str, Survey]) -> None:
             if row == "head":
                 st.caption(HEADS_NOTE)
             component("profiles", Path(__file__).parent)(
-                key=f"profiles_{side}", data=to_jsonable(lists[side]) | {"row": row}
+                key=f"profiles_{side}", data=to_jsonable(tables[side]) | {"row": row}
             )
         with columns[side if len(surveys) == 2 else 1]:
-            _square(squares[side], side, row)
+            _gram_chart(mean_grams[side], side, row)
             overlap, penalty = surveys[name].texts[["overlap", "penalty"]].mean()
             explained(f"Mean overlap {overlap:.2f}, mean penalty {penalty:.2f}", f"means_{side}")
 
@@ -55,10 +55,10 @@ def alike_heads(surveys: dict[str, Survey]) -> None:
         component("alike", Path(__file__).parent)(key=f"alike_{side}", data=to_jsonable(data))
 
 
-def _square(square: Shading, side: int, row: str) -> None:
+def _gram_chart(gram: Shading, side: int, row: str) -> None:
     st.caption(f"The mean AAᵀ. Colour off the diagonal: two {row}s tend to read the same words.")
     numbers_chart(
-        gram_heatmap(square, theme(), row),
+        gram_heatmap(gram, theme(), row),
         f"mean_{side}",
         f"The mean product of each pair of {row}s",
     )

@@ -3,7 +3,7 @@
 from weakref import WeakKeyDictionary
 
 from ssa_core import Model, Survey
-from ssa_core.corpus.key_words import has_key_words, key_words
+from ssa_core.corpus.key_words import key_words
 from ssa_core.models.model import backend_of
 from ssa_core.render.marked_text import Mark, MarksOf
 from views.dataset.stepped_job import SteppedJob
@@ -44,12 +44,11 @@ class _MarksRun:
 def key_word_marks(surveys: dict[str, Survey]) -> tuple[MarksOf, str]:
     """The marks of the first model that predicts, and their legend. Not every model has any."""
     name = next((name for name in surveys if surveys[name].target is not None), None)
-    run = None if name is None else table_state().jobs[name].run
-    if not (name and run and has_key_words(run.model, run.texts)):
+    if name is None or not table_state().jobs[name].has_key_words:
         return lambda rows: [[] for _ in rows], ""
     jobs: WeakKeyDictionary[Survey, SteppedJob[_MarksRun]]
-    jobs = table_state().values.setdefault("mark_jobs", WeakKeyDictionary())
-    survey = surveys[name]
+    jobs = table_state().tab_data.setdefault("mark_jobs", WeakKeyDictionary())
+    survey, run = surveys[name], table_state().jobs[name].run
     job = jobs.setdefault(survey, SteppedJob(_MarksRun(run.model, run.texts, survey.target)))
 
     def marks(rows: list[int]) -> list[list[Mark]]:

@@ -20,7 +20,7 @@ def label_columns(table: Table, models: dict[str, Model]) -> dict[str, Columns]:
     for name, model in models.items():
         if len(targets := tuple(model.targets)) > 1:
             if targets not in asked:
-                asked[targets] = _ask(table, model)
+                asked[targets] = _ask_for_columns(table, model)
             several[name] = asked[targets]
     columns = dict(several)
     for name in models.keys() - several.keys():
@@ -38,7 +38,7 @@ def _for_one_target(table: Table, model: Model) -> Columns:
     return named or dict.fromkeys(model.targets, table.label_column)
 
 
-def _ask(table: Table, model: Model) -> Columns:
+def _ask_for_columns(table: Table, model: Model) -> Columns:
     """A column scores the target of its name. For any other, the visitor says which."""
     columns = match_spellings(list(model.targets), list(table.targets))
     if not (unnamed := [name for name in table.targets if name not in columns.values()]):
@@ -47,7 +47,9 @@ def _ask(table: Table, model: Model) -> Columns:
     for column in unnamed:
         free = {target: labels for target, labels in model.targets.items() if target not in columns}
         given = list(table.only(column).label_counts)
-        likely = [t for t, labels in free.items() if is_label_name(t) and _fit(given, labels)]
+        likely = [
+            t for t, labels in free.items() if is_label_name(t) and _all_labels_match(given, labels)
+        ]
         key = str(hash((column, *model.targets, *free)))
         target = row.selectbox(
             literal(f"Which answer of {model.name} is in the column {column}?"),
@@ -62,5 +64,5 @@ def _ask(table: Table, model: Model) -> Columns:
     return columns
 
 
-def _fit(given: list[str], labels: list[str]) -> bool:
+def _all_labels_match(given: list[str], labels: list[str]) -> bool:
     return len(match_shifted_scale(given, labels) or match_spellings(given, labels)) == len(given)

@@ -31,8 +31,8 @@ def starting_row(name: str, key: str) -> int:
     """The chosen row, or else the first. A click among the results of `key` does not move it."""
     current, run = table_state(), table_state().jobs[name].run
     if current.row is not None and current.chosen_in != key:
-        current.values[f"{key}_start"] = current.row
-    row: int | None = current.values.get(f"{key}_start")
+        current.search_rows[key] = current.row
+    row = current.search_rows.get(key)
     readable = (row for row in range(len(run.texts)) if row not in run.problems)
     return next(readable) if row is None else row
 
@@ -63,9 +63,9 @@ def _latest_results(run: SurveyRun, query: str | int, hop: int | None) -> _Resul
     """A click on a result runs the page again, and must not search again."""
     current = table_state()
     asked = weakref.ref(run), query, hop  # so that a model that is put away frees its disk
-    latest: tuple[object, _Results] | None = current.values.get("latest_search")
+    latest: tuple[object, _Results] | None = current.tab_data.get("latest_search")
     if latest is None or latest[0] != asked:
-        latest = current.values["latest_search"] = asked, _results(Search(run, query, hop))
+        latest = current.tab_data["latest_search"] = asked, _results(Search(run, query, hop))
         if current.row in latest[1].marks:
             current.row = None  # so that the list opens at the nearest text
     return latest[1]

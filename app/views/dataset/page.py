@@ -85,13 +85,12 @@ def _table(source: str, targets: list[str]) -> ChosenTable | None:
                 return None
             return table_input.choose_columns(upload, targets or None, unlabelled=True)
     pasted = st.text_area("One text a line", key="pasted", persist_state="session")
-    if state.session_object(PageState).pasted[0] != pasted:
+    last_pasted, chosen = state.session_object(PageState).pasted
+    if pasted != last_pasted:
         sheet = sheet_from_lines(pasted)
-        state.session_object(PageState).pasted = (
-            pasted,
-            ChosenTable(sheet, sheet.table("text")) if sheet else None,
-        )
-    if (chosen := state.session_object(PageState).pasted[1]) is None:
+        chosen = ChosenTable(sheet, sheet.table("text")) if sheet else None
+        state.session_object(PageState).pasted = pasted, chosen
+    if chosen is None:
         st.button("Read them")  # leaving the box is what sends its text
     return chosen
 

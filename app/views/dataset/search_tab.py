@@ -6,6 +6,7 @@ from ssa_core import Survey
 from ssa_core.render.roles import Role, build_roles
 from ssa_core.render.shading import HOP_HUES, blend, to_hex
 from views.dataset.find_similar import QUERY_BOX
+from views.dataset.model_choice import choose_model
 from views.dataset.nearest_texts import nearest_texts, starting_row
 from views.dataset.table_state import persistent_widget, table_state
 from widgets.messages import literal
@@ -27,23 +28,10 @@ def search(surveys: dict[str, Survey]) -> None:
             width=340,
             **persistent_widget(QUERY_BOX, ""),
         )
-        name = _model_menu(list(surveys))
+        name = choose_model(list(surveys))
         hop = _hop_menu(name, surveys[name])
     query = typed if typed.strip() else starting_row(name, "search")
     nearest_texts(name, surveys[name], query, None if hop == ALL_HOPS else hop, "search")
-
-
-def _model_menu(names: list[str]) -> str:
-    if len(names) == 1:
-        return names[0]
-    chosen: str = st.selectbox(
-        "Checkpoint to search with",
-        names,
-        label_visibility="collapsed",
-        width=200,
-        **persistent_widget(f"search_model_{hash(tuple(names))}", names[0]),
-    )
-    return chosen
 
 
 def _hop_menu(name: str, survey: Survey) -> int:

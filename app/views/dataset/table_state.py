@@ -2,11 +2,13 @@
 
 import itertools
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import memory_quota
 import state
 from ssa_core import Survey
+from ssa_core.corpus.key_words import has_key_words
 from ssa_core.corpus.survey_run import SurveyRun
 from ssa_core.tables.table import Table
 from views.dataset.stepped_job import SteppedJob
@@ -31,6 +33,11 @@ class SurveyJob(SteppedJob[SurveyRun]):
     survey: Survey | None = None
     training_table_notes: dict[str, str] | None = None  # by target, once they are worked out
 
+    @cached_property
+    def has_key_words(self) -> bool:
+        """Finding this out runs a wrapped model, so it is done once for a table."""
+        return has_key_words(self.run.model, self.run.texts)
+
 
 @dataclass
 class TableState:
@@ -44,7 +51,11 @@ class TableState:
     chosen_in: str = ""  # the key of the list in which that row was clicked, if any
     # By list: a hash of its rows, and the place among them at which its open page starts.
     first_rows: dict[str, tuple[int, int]] = field(default_factory=dict)
-    values: dict[str, Any] = field(default_factory=dict)  # of the widgets, by `persistent_widget`
+    search_rows: dict[str, int] = field(default_factory=dict)  # by list: the row searched from
+    clicked_map: str = ""  # the model whose map was last clicked
+    clicked_word: tuple[str, str] | None = None  # on the Words tab: a label, and one of its words
+    widget_values: dict[str, Any] = field(default_factory=dict)  # see `persistent_widget`
+    tab_data: dict[str, Any] = field(default_factory=dict)  # jobs and results of a tab's own types
 
     def choose(self, row: int, in_list: str = "") -> None:
         self.row, self.chosen_in = row, in_list
@@ -70,6 +81,6 @@ def set_table(table: Table | None) -> None:
 
 def persistent_widget(name: str, default: object) -> dict[str, Any]:
     """The arguments for a widget whose value lasts as long as the table, on other pages too."""
-    current = table_state()
-    key = state.key_showing(f"dataset_{current.serial}_{name}", current.values.get(name, default))
-    return {"key": key, "on_change": lambda: current.values.update({name: state.widget_value(key)})}
+    serial, values = table_state().serial, table_state().widget_values
+    key = state.key_showing(f"dataset_{serial}_{name}", values.get(name, default))
+    return {"key": key, "on_change": lambda: values.update({name: state.widget_value(key)})}

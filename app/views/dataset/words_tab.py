@@ -15,15 +15,16 @@ from ssa_core.render.marked_text import Mark
 from ssa_core.tables import spreadsheet
 from views.dataset import text_table
 from views.dataset.downloads import CSV_NOTE
+from views.dataset.model_choice import choose_model
 from views.dataset.stepped_job import SteppedJob
-from views.dataset.table_state import persistent_widget, table_state
+from views.dataset.table_state import table_state
 from views.dataset.words_view import WORD_CHARACTERS, WordsView
 from widgets.component import component
 from widgets.messages import literal
 
 
 def words(surveys: dict[str, Survey]) -> None:
-    name = _chosen_model([name for name, survey in surveys.items() if survey.target is not None])
+    name = choose_model([name for name, survey in surveys.items() if survey.target is not None])
     if (run := _finished_run(name, surveys[name])) is None:
         return
     if not run.words:
@@ -53,24 +54,10 @@ def words(surveys: dict[str, Survey]) -> None:
     )
 
 
-def _chosen_model(names: list[str]) -> str:
-    if len(names) == 1:
-        return names[0]
-    chosen: str = st.segmented_control(
-        "Model",
-        names,
-        format_func=literal,
-        required=True,
-        label_visibility="collapsed",
-        **persistent_widget(f"words_of_{names}", names[0]),
-    )
-    return chosen
-
-
 def _finished_run(name: str, survey: Survey) -> LabelWordsRun | None:
     """The survey's words, which are kept for as long as it is; None if the visitor cancelled."""
     jobs: WeakKeyDictionary[Survey, SteppedJob[LabelWordsRun]]
-    jobs = table_state().values.setdefault("word_jobs", WeakKeyDictionary())
+    jobs = table_state().tab_data.setdefault("word_jobs", WeakKeyDictionary())
     if survey not in jobs:
         model = table_state().jobs[name].run.model
         jobs[survey] = SteppedJob(LabelWordsRun(model, survey.texts, survey.target))
@@ -84,16 +71,15 @@ def _choose_word(run: LabelWordsRun, name: str) -> LabelWord:
     current, key = table_state(), f"words_{table_state().serial}"
     survey_run = current.jobs[name].run
     view = WordsView(run, survey_run.row, survey_run.hops)
-    wanted = current.values.get("word")
     chosen = next(
-        (word for word in run.words if [word.label, word.word] == wanted),
+        (word for word in run.words if (word.label, word.word) == current.clicked_word),
         (view.leaks or run.words)[0],
     )
 
     def on_click() -> None:
         clicked = state.widget_value(key)["clicked"]["word"]
         for word in run.words[clicked : clicked + 1]:
-            current.values["word"], current.row = [word.label, word.word], None
+            current.clicked_word, current.row = (word.label, word.word), None
 
     component("label-words", Path(__file__).parent)(
         key=key, data=view.data(chosen), on_clicked_change=on_click

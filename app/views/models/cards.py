@@ -109,7 +109,7 @@ def _describe(card: Card, name: str) -> None:
     if rows:
         small_table([header, *rows])
     if tests := [test for test in card.faithfulness if test.split == card.faithfulness[0].split]:
-        st.caption(literal(f"Falls in the predicted label's probability, on {tests[0].split}:"))
+        st.caption(literal(f"Drops in the predicted label's probability, on {tests[0].split}:"))
         small_table(faithfulness_table(tests))
     if card.history:
         for column, measure in zip(st.columns(3), ("loss", "penalty", "accuracy"), strict=True):

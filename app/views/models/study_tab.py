@@ -60,8 +60,8 @@ def faithfulness() -> None:
         first = ["Checkpoint", *(name for name, _ in chosen)]
         small_table([[name, *row] for name, row in zip(first, rows, strict=True)])
     st.caption(
-        "Comprehensiveness is the mean fall on deleting the top 1, 5, 10, 20 and 50%: higher is "
-        "better. Sufficiency is the fall on keeping only those: lower is better. A rationale is a "
+        "Comprehensiveness is the mean drop on deleting the top 1, 5, 10, 20 and 50%: higher is "
+        "better. Sufficiency is the drop on keeping only those: lower is better. A rationale is a "
         "passage that people marked as the reason for the label. Each state of the BiLSTM has seen "
         "the whole text, so none of this proves that a word alone is the cause."
     )

@@ -59,7 +59,7 @@ def train() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         encoder = _choose_encoder()
         free = user_checkpoints.free_name(name)
-        name = st.text_input("Name", free, width=260, **_kept("name", form.name_serial, free))
+        name = st.text_input("Name", free, width=260, **_persistent("name", form.name_serial, free))
         pressed = st.button("Train", type="primary")
     with advanced:
         options = _advanced_settings(len(table.targets), encoder)
@@ -72,7 +72,7 @@ def train() -> None:
         st.rerun()
 
 
-def _kept(*key: object) -> dict[str, Any]:
+def _persistent(*key: object) -> dict[str, Any]:
     """Arguments with which a widget keeps its value while a run or another page hides it.
 
     Whatever its default or its range depends on belongs in the key.
@@ -122,7 +122,7 @@ def _choose_balance(table: Table) -> bool:
         "Balance the labels",
         help="Gives a rare label as much weight in all as a common one. The model then finds more "
         "of its texts, and raises more false alarms, so accuracy often falls.",
-        **_kept("balance"),
+        **_persistent("balance"),
     )
     if not balance and (hint := balance_hint(table, "this switch")):
         st.caption(literal(hint))
@@ -165,7 +165,11 @@ def _choose_encoder() -> str | None:
 def _advanced_settings(target_count: int, encoder: str | None) -> TrainingOptions[None]:
     options: TrainingOptions[None] = {"encoder": encoder}
     automatic = "by the table's size"
-    weight: dict[str, Any] = {"min_value": 0.0, "max_value": float(MAX_LOSS_WEIGHT), "format": "%g"}
+    loss_weight: dict[str, Any] = {
+        "min_value": 0.0,
+        "max_value": float(MAX_LOSS_WEIGHT),
+        "format": "%g",
+    }
     with (section := st.expander("Advanced settings")):
         explained(
             "The hops and the LSTM set the size. λ weighs the penalty, or KL in its place.", "terms"
@@ -173,26 +177,33 @@ def _advanced_settings(target_count: int, encoder: str | None) -> TrainingOption
     first, second, third, fourth = section.columns(4)
 
     options["preset"] = name = first.selectbox(
-        "Sizes", list(PRESETS), help="`paper` is far slower.", **_kept("preset")
+        "Sizes", list(PRESETS), help="`paper` is far slower.", **_persistent("preset")
     )
     preset = PRESETS[name]
-    options["head"] = first.selectbox("Head", HEADS, **_kept("head"))
-    options["hops"] = second.number_input("Hops r", 1, MAX_HOPS, preset.r, **_kept("hops", name))
+    options["head"] = first.selectbox("Head", HEADS, **_persistent("head"))
+    options["hops"] = second.number_input(
+        "Hops r", 1, MAX_HOPS, preset.r, **_persistent("hops", name)
+    )
     units = third.number_input(
-        "LSTM units u", 1, 1024, preset.u, disabled=bool(encoder), **_kept("units", name)
+        "LSTM units u", 1, 1024, preset.u, disabled=bool(encoder), **_persistent("units", name)
     )
     options["d_a"] = fourth.number_input(
-        "Attention units", 1, 1024, preset.d_a, **_kept("d_a", name)
+        "Attention units", 1, 1024, preset.d_a, **_persistent("d_a", name)
     )
     options["penalty"] = second.number_input(
-        "Penalty λ", value=None, step=0.005, placeholder=automatic, **weight, **_kept("penalty")
+        "Penalty λ",
+        value=None,
+        step=0.005,
+        placeholder=automatic,
+        **loss_weight,
+        **_persistent("penalty"),
     )
-    options["term"] = third.selectbox("Penalty term", TERMS, **_kept("term"))
+    options["term"] = third.selectbox("Penalty term", TERMS, **_persistent("term"))
     options["epochs"] = fourth.number_input(
-        "Epochs", 1, MAX_EPOCHS, None, placeholder=automatic, **_kept("epochs")
+        "Epochs", 1, MAX_EPOCHS, None, placeholder=automatic, **_persistent("epochs")
     )
     language = first.text_input(
-        "Language", placeholder="detected; or en, zh, de…", **_kept("language")
+        "Language", placeholder="detected; or en, zh, de…", **_persistent("language")
     )
     options["language"] = language.strip().lower() or None
     checkpoints = ["none", *registry.available()]
@@ -202,18 +213,18 @@ def _advanced_settings(target_count: int, encoder: str | None) -> TrainingOption
         None,
         placeholder="one that fits",
         disabled=bool(encoder),
-        **_kept("init"),
+        **_persistent("init"),
     )
     options["seed"] = third.number_input(
-        "Seed", 0, MAX_SEED, OPTIONS["seed"].default, **_kept("seed")
+        "Seed", 0, MAX_SEED, OPTIONS["seed"].default, **_persistent("seed")
     )
     options["empty_cost"] = fourth.number_input(
         "Cost of empty words",
         value=OPTIONS["empty_cost"].default,
         step=0.01,
-        help="Keeps hops off marks and words like “the”. It is not the paper's. Try 0.05.",
-        **weight,
-        **_kept("empty_cost"),
+        help="Keeps hops off punctuation and stop words. It is not the paper's. Try 0.05.",
+        **loss_weight,
+        **_persistent("empty_cost"),
     )
     if target_count > 1:
         options["side_targets"] = first.number_input(
@@ -221,7 +232,7 @@ def _advanced_settings(target_count: int, encoder: str | None) -> TrainingOption
             min_value=0,
             max_value=target_count - 1,
             help="How many of the last label columns serve training only, and get no answer.",
-            **_kept("side_targets", target_count),
+            **_persistent("side_targets", target_count),
         )
     if not encoder:
         options["units"], options["init"] = units, init
