@@ -148,8 +148,8 @@ def _contrasts(rows: list[Record], rng: Random) -> Iterator[Record]:
 
 
 EVERYDAY = Task(
-    "Negative, neutral or positive, for any English text",
-    "Reviews, tweets, comments and model-labelled sentences; started from sentiment",
+    "Negative, neutral or positive, for short, plain English texts",
+    "Short reviews, tweets, comments and model-labelled sentences; started from sentiment",
     SCORED,
     vocabulary_size=24_500,
     min_count=20,
