@@ -2,8 +2,10 @@
 
 from playwright.sync_api import expect
 
+import ssa_core
 from ssa_core.common.examples import FAILURE_TEXT, FAILURE_TITLE
-from tests.browser.helpers import box, wait_for_address
+from ssa_core.site.live_page import live_page
+from tests.browser.helpers import box, tokens, wait_for_address
 
 
 def test_a_text_that_grows_long_is_sent_to_sentiment(visit):
@@ -40,3 +42,12 @@ def test_the_failure_leads_to_what_if_and_on_to_a_transformer(visit, distilbert)
     expect(page.locator(".prediction .value")).to_contain_text("POSITIVE", timeout=120_000)
     expect(box(page)).to_have_value(FAILURE_TEXT)
     expect(page.locator(".advice")).to_have_count(0)
+
+
+def test_the_live_page_has_pythons_note_from_the_same_length(page, tmp_path):
+    (tmp_path / "live.html").write_bytes(live_page("everyday").content)
+    page.goto((tmp_path / "live.html").as_uri() + "#alone=1")
+    for length in (80, 81):
+        box(page).fill(text := "good " * length)
+        expect(tokens(page)).to_have_count(length)
+        expect(page.locator(".note")).to_have_text(ssa_core.load("everyday").analyze(text).notes)
