@@ -1,7 +1,7 @@
 """How often a search finds reviews that say the same of an aspect, by `aspects` and by TF-IDF.
 
-`python -m checkpoints.search_quality [dev|test]` prints the docs' tables of search quality. Each
-review with a label for the aspect is a query among all the others that have one.
+`python -m checkpoints.search_quality [dev|test]` prints the docs' tables of search quality.
+Each review with a label for the aspect is a query among all the others that have one.
 """
 
 import sys

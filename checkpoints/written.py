@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
 
-_TEMPLATES = tomllib.loads(Path(__file__).with_name("frames.toml").read_text(encoding="utf-8"))
+_TEMPLATES = tomllib.loads(Path(__file__).with_name("templates.toml").read_text(encoding="utf-8"))
 # In each, the clause that decides the label is {main}.
 _CONTRASTS = (
     *["{aside} , but {main}", "{aside} but {main}"] * 3,
@@ -22,7 +22,7 @@ _CONTRASTS = (
 
 
 def fill_templates(count: int, rng: Random) -> Iterator[tuple[str, str]]:
-    """Yield sentences and their labels. Each template of frames.toml is equally likely."""
+    """Yield sentences and their labels. Each template of templates.toml is equally likely."""
     by_label = _TEMPLATES["frames"]
     templates = [(template, label) for label in by_label for template in by_label[label]]
     for template, label in rng.choices(templates, k=count):
