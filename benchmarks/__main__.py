@@ -5,7 +5,18 @@ from importlib import import_module
 
 from benchmarks.measurements import HEADER
 
-PARTS = ("pages", "site", "tables", "library", "words", "search", "peers", "transformer", "limits")
+PARTS = (
+    "keys",
+    "pages",
+    "site",
+    "tables",
+    "library",
+    "words",
+    "search",
+    "peers",
+    "transformer",
+    "limits",
+)
 
 print(HEADER)
 for part in sys.argv[1:] or PARTS:
