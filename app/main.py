@@ -11,6 +11,7 @@ import streamlit as st
 sys.path.insert(0, str(Path(__file__).parent))
 
 import allocator
+import browser_code
 import previews
 import warm_up
 
@@ -31,4 +32,8 @@ async def _free_closed_tabs() -> None:
     await free_closed_tabs()
 
 
-app = st.App(Path(__file__).with_name("navigation.py"), lifespan=lifespan, routes=[previews.route])
+app = st.App(
+    Path(__file__).with_name("navigation.py"),
+    lifespan=lifespan,
+    routes=[previews.route, browser_code.route],
+)

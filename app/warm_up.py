@@ -33,7 +33,11 @@ def start() -> None:
     _thread.start()
 
 
+def is_running() -> bool:
+    return _thread.is_alive()
+
+
 def wait() -> None:
     """Two threads must not import torch at once."""
-    if _thread.is_alive():
+    if is_running():
         _thread.join()

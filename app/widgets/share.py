@@ -2,7 +2,6 @@
 
 import base64
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -20,7 +19,6 @@ from ssa_core.store import registry
 from widgets.component import component
 from widgets.switch import switch
 
-_PRESENTING = Path(__file__).parent.parent / "presenting.css"
 _LARGE_FILE = 1_000_000  # bytes. Making one leaves much free memory in the allocator.
 _COPIES = 3  # of a file, in base64 and in messages, until the browser has it
 
@@ -48,9 +46,8 @@ def present_and_share(exports: bool = True) -> bool:
         key="corner", horizontal=True, vertical_alignment="center", horizontal_alignment="right"
     ):
         presenting = switch("Present", "presenting")
-        if presenting:
-            st.html(_PRESENTING)
-        else:
+        component("present-style")(key="present_style", data={"presenting": presenting})
+        if not presenting:
             _share(exports)
     return presenting
 

@@ -1,7 +1,5 @@
 """Two transformers of one shape, such as before and after tuning, compared head by head."""
 
-from pathlib import Path
-
 import numpy as np
 import streamlit as st
 
@@ -41,5 +39,5 @@ def head_by_head(comparison: Comparison[View, View]) -> None:
         "sentence": sentence,
         "phrases": {"ROOT_SCALE": phrases.ROOT_SCALE},
     }
-    draw = component("head-by-head", Path(__file__).parent)
+    draw = component("head-by-head")
     draw(key=KEY, data=to_jsonable(data), on_chosen_change=lambda: None)

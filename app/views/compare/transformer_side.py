@@ -1,7 +1,6 @@
 """A transformer on one side of Compare: its heads, and the slider that chooses the layer."""
 
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
@@ -61,4 +60,4 @@ def layer_slider(which: str, heads: HeadsView, other: View) -> None:
         | {"layer": heads.layer, "large": state.visitor().presenting}
     )
     data["title"] = f"Layer, {which}" if isinstance(other, HeadsView) else "Layer"
-    component("layers", Path(__file__).parent)(key=key, data=data, on_asked_change=choose)
+    component("layers")(key=key, data=data, on_asked_change=choose)

@@ -1,6 +1,5 @@
 """Where a model is wrong: by label, by pair and in the confusion matrix, each with its texts."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
@@ -97,7 +96,7 @@ def _figures(
             "pairs": [pair._asdict() for pair in matrix.confused_pairs(PAIRS)],
             "commonest": {"label": commonest.label, "accuracy": f"{commonest.accuracy:.1%}"},
         }
-    component(view, Path(__file__).parent)(
+    component(view)(
         key=key, data={"figures": figures, "chosen": chosen}, on_clicked_change=on_click
     )
     if unused := len(matrix.labels) - len(scores):

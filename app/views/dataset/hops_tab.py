@@ -1,7 +1,5 @@
 """A profile of each hop, beside the mean AAᵀ; and how alike all a transformer's heads are."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from ssa_core import Survey
@@ -38,7 +36,7 @@ def profiles(surveys: dict[str, Survey]) -> None:
             row = table_state().jobs[name].run.row
             if row == "head":
                 st.caption(HEADS_NOTE)
-            component("profiles", Path(__file__).parent)(
+            component("profiles")(
                 key=f"profiles_{side}", data=to_jsonable(lists[side]) | {"row": row}
             )
         with columns[side if len(surveys) == 2 else 1]:
@@ -52,7 +50,7 @@ def alike_heads(surveys: dict[str, Survey]) -> None:
         texts = count(int(survey.texts["problem"].isna().sum()), "text")
         st.markdown(f"**{literal(name)}**, on average over {texts}")
         data = build_similar_heads(mean_head_similarity(survey), len(survey.redundancy))
-        component("alike", Path(__file__).parent)(key=f"alike_{side}", data=to_jsonable(data))
+        component("alike")(key=f"alike_{side}", data=to_jsonable(data))
 
 
 def _square(square: Shading, side: int, row: str) -> None:

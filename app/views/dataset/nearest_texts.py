@@ -1,7 +1,6 @@
 """A query above its nearest texts, with the words that matched. Search and the Map both show it."""
 
 import weakref
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +46,7 @@ def nearest_texts(name: str, survey: Survey, query: str | int, hop: int | None, 
         title = f"Nearest to {current.table.unit} {current.table.rows[query].line}"
         text = current.table.texts[query]
     data = {"title": title, "segments": marked_segments(text, results.query_marks)}
-    component("query-text", Path(__file__).parent)(key=f"query_{key}", data=data)
+    component("query-text")(key=f"query_{key}", data=data)
     if results.cosines.empty:
         st.info("The table has no other text to compare it with.")
         return

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -87,7 +86,7 @@ def _choose_row(table: pd.DataFrame, key: str, marks: MarksOf, legend: str, figu
         else total,
         "page": {"of": str(rows_id), "first": first, "size": PAGE_ROWS, "total": len(table)},
     }
-    component("text-list", Path(__file__).parent)(
+    component("text-list")(
         key=widget_key, data=data, on_clicked_change=on_click, on_turned_change=on_turn
     )
     return chosen

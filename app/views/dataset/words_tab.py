@@ -1,6 +1,5 @@
 """The words behind each label, with any that looks like a leak, and the chosen word's texts."""
 
-from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -95,9 +94,7 @@ def _choose_word(run: LabelWordsRun, name: str) -> LabelWord:
         for word in run.words[clicked : clicked + 1]:
             current.values["word"], current.row = [word.label, word.word], None
 
-    component("label-words", Path(__file__).parent)(
-        key=key, data=view.data(chosen), on_clicked_change=on_click
-    )
+    component("label-words")(key=key, data=view.data(chosen), on_clicked_change=on_click)
     return chosen
 
 

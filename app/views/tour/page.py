@@ -1,7 +1,6 @@
 """Tour: how does it work, one step at a time?"""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -24,7 +23,6 @@ from widgets.text_box import reading, text_box
 from widgets.what_if import strongest_word, what_if
 from workload import REPLAY_NETWORKS
 
-HERE = Path(__file__).parent
 FIRST_TRANSFORMER = "distilbert/distilgpt2"
 TITLES = list(STEPS)
 _POSITIONS = {  # on screen, by each number that a step has in an address
@@ -102,7 +100,7 @@ def _picture(step: Step, number: int) -> None:
         replay_view(picture, "step_replay", large, brief=True, **options)
     else:
         name = type(picture).__name__.lower()  # each kind has its component beside this file
-        component(name, HERE)(key=name, data=to_jsonable(picture) | {"large": large})
+        component(name)(key=name, data=to_jsonable(picture) | {"large": large})
 
 
 def _go_to_stage(stage: str) -> None:

@@ -14,7 +14,8 @@ export class PreviewSocket {
 
   connect() {
     this.connectedAt = Date.now();
-    this.socket = new WebSocket(new URL("preview", location.href).href.replace(/^http/, "ws"));
+    const url = new URL("preview", window.ssaCodeUrl); // under the same prefix as the code
+    this.socket = new WebSocket(url.href.replace(/^http/, "ws"));
     this.socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
     this.socket.onclose = () => this.disconnect();
   }

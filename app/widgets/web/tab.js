@@ -240,6 +240,5 @@ class Tab {
   }
 }
 
-// Each component is bundled with its own copy of this module, so the instance lives on `window`.
-window.ssaTab ??= new Tab();
-export const tab = window.ssaTab;
+export const tab = new Tab();
+window.ssaTab = tab; // for the tests and the benchmarks

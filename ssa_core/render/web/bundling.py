@@ -2,6 +2,7 @@
 
 import base64
 import json
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,20 +21,30 @@ def bundle(entry: Path) -> str:
     A notebook or a saved page has no server to fetch files from. So the module and all that it
     imports travel as text, and `link.js` gives each a blob URL inside the browser.
     """
-    modules = json.dumps(_collect_modules(entry, {})).replace("</", "<\\/")
+    return f"{module_sources([entry])}const entry = link(modules, {json.dumps(entry.name)});\n"
+
+
+def module_sources(entries: Sequence[Path]) -> str:
+    """Make a script that defines `link`, and `modules`: these and all that they import, as text.
+
+    Modules go by their file names. One may import from its own folder, the entries and `WEB`.
+    """
+    entry_paths = {path.name: path for path in entries}
+    modules: dict[str, dict[str, object]] = {}
+
+    def add(path: Path) -> None:
+        source = path.read_text(encoding="utf-8")
+        imports = [line.split('"')[-2] for line in source.splitlines() if line.endswith('.js";')]
+        modules[path.name] = {"source": source, "imports": imports}
+        for imported in imports:
+            if (name := Path(imported).name) not in modules and name not in entry_paths:
+                add((path.parent if imported.startswith("./") else WEB) / name)
+
+    for path in entries:
+        add(path)
     link = (WEB / "link.js").read_text(encoding="utf-8")
-    return f"{link}\nconst entry = link({modules}, {json.dumps(entry.name)});\n"
-
-
-def _collect_modules(path: Path, modules: dict[str, Any]) -> dict[str, Any]:
-    """Add a module and its imports, from its own folder or `WEB`, to `modules` by file name."""
-    source = path.read_text(encoding="utf-8")
-    imports = [line.split('"')[-2] for line in source.splitlines() if line.endswith('.js";')]
-    modules[path.name] = {"source": source, "imports": imports}
-    for imported in imports:
-        if (name := Path(imported).name) not in modules:
-            _collect_modules((path.parent if imported.startswith("./") else WEB) / name, modules)
-    return modules
+    sources = json.dumps(modules).replace("</", "<\\/")
+    return f"{link}\nconst modules = {sources};\n"
 
 
 @cache
