@@ -64,8 +64,13 @@ async def _answer(message: str, socket: WebSocket, closed: threading.Event) -> s
         request = from_json(PictureRequest, json.loads(message))
     except (RecursionError, TypeError, ValueError):
         return NO_PICTURE
-    threads = _slow_thread if workload.is_slow(request.text, request.networks) else _quick_threads
+    is_slow = workload.is_slow(_all_text(request), request.slowness)
+    threads = _slow_thread if is_slow else _quick_threads
     return await asyncio.wrap_future(threads.submit(_picture_as_json, request, socket, closed))
+
+
+def _all_text(request: "PictureRequest") -> str:
+    return "".join({request.text, *request.changed_lines})
 
 
 def _picture_as_json(request: "PictureRequest", socket: WebSocket, closed: threading.Event) -> str:
@@ -82,7 +87,7 @@ def _picture_as_json(request: "PictureRequest", socket: WebSocket, closed: threa
 
     with (
         suppress(SSAError, RuntimeError, TypeError, ValueError),
-        workload.turn_to_read(request.text, request.networks, check_wanted),
+        workload.turn_to_read(_all_text(request), request.slowness, check_wanted),
     ):
         if not (picture := picture_for(request)).suggested_checkpoint:
             return picture.to_json()

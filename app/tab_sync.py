@@ -9,8 +9,11 @@ from typing import Any
 
 import state
 from address import MAX_TEXT_BYTES, Address
+from picture import PictureRequest
+from ssa_core.common import limits
 from ssa_core.common.json_decoding import from_json
 from ssa_core.patterns import Selection
+from ssa_core.render.web.bundling import to_jsonable
 from ssa_core.text.normalise import replace_surrogates
 from widgets.component import component
 
@@ -22,6 +25,15 @@ def text_status() -> dict[str, object]:
     visitor = state.visitor()
     status = {"session": state.session_id(), "text": visitor.text, "max_bytes": MAX_TEXT_BYTES}
     return status | vars(visitor.version)
+
+
+def preview_source(request: PictureRequest, by_line: bool = False) -> dict[str, object]:
+    """What a component needs for the browser to repeat a request with each key, with no run."""
+    visitor, fields = state.visitor(), to_jsonable(request)
+    del fields["text"], fields["changed_lines"]
+    selection = fields.pop("selection")  # which the browser may change, as it does the text
+    lines = {"open": visitor.line, "limit": limits.LINES} if by_line else None
+    return {"request": fields, "selection": selection, "lines": lines} | vars(visitor.version)
 
 
 def receive(message: dict[str, Any] | None) -> None:

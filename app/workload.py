@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
-REPLAY_NETWORKS = 20  # about as many as read a text for Watch
-TRANSFORMER_NETWORKS = 40  # that would take as long as one transformer
-MAX_QUICK_CHARACTERS = 15_000  # summed over the networks that read them
+# Work has a slowness: about how many BiLSTM checkpoints would take as long to read the same text.
+REPLAY_SLOWNESS = 20  # about as many networks as read a text for Watch
+MAX_QUICK_CHARACTERS = 15_000  # at a slowness of 1
 
 
 class WorkQueue:
@@ -38,12 +38,12 @@ exports = WorkQueue()  # making a file takes far more memory than the file does
 _long_texts = WorkQueue()
 
 
-def is_slow(text: str, networks: int) -> bool:
-    return len(text) * networks > MAX_QUICK_CHARACTERS
+def is_slow(text: str, slowness: int) -> bool:
+    return len(text) * slowness > MAX_QUICK_CHARACTERS
 
 
 def turn_to_read(
-    text: str, networks: int, check_wanted: Callable[[], object]
+    text: str, slowness: int, check_wanted: Callable[[], object]
 ) -> AbstractContextManager[None]:
     """Enter this to read a text and draw it. Only a long one has to wait."""
-    return _long_texts.turn(check_wanted) if is_slow(text, networks) else nullcontext()
+    return _long_texts.turn(check_wanted) if is_slow(text, slowness) else nullcontext()

@@ -22,7 +22,7 @@ def suit_text_to(model: str) -> None:
 
 
 def _examples(name: str) -> dict[str, str]:
-    return examples_for("transformers" if model_cache.is_transformer(name) else name)
+    return examples_for("transformers" if model_cache.has_heads(name) else name)
 
 
 def _choose(text: str) -> None:

@@ -3,6 +3,6 @@
 from widgets.component import component
 
 
-def explained(sentence: str, key: str, style: str = "meaning") -> None:
-    """`style` is `meaning` for a caption, or `lesson`. The terms are in glossary.js."""
-    component("explained")(key=key, data={"sentence": sentence, "style": style})
+def explained(sentence: str, key: str) -> None:
+    """The terms are in glossary.js."""
+    component("explained")(key=key, data={"sentence": sentence})

@@ -6,7 +6,6 @@ option `answerable` lets a click on one of several answers choose the visitor's 
 
 import json
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import memory_quota
@@ -17,23 +16,22 @@ from ssa_core import Analysis, Replay
 from ssa_core.render.replay_scene import ReplayScene
 from ssa_core.render.scene import Scene
 from ssa_core.render.web.bundling import to_jsonable
+from ssa_core.tour.steps import Step
 from widgets.component import component
 
-JSON = dict[str, Any]  # a scene as it comes from the process that trains
+JSON = dict[str, Any]
 
 
-def picture_view(picture: Picture, key: str, previews: bool = False, **options: Any) -> None:
-    """With `previews`, the browser repeats the picture's request for each key, with no rerun."""
-    visitor, data = state.visitor(), json.loads(picture.to_json())
-    if isinstance(picture.result, Analysis):
-        memory_quota.reserve("patterns", recent_results.size_of(picture.result))
-    visitor.result = picture.result
-    if previews:
-        request = to_jsonable(replace(picture.request, text=""))
-        selection = request.pop("selection")  # which the browser may change, as it does the text
-        data["source"] = {"request": request, "selection": selection} | vars(visitor.version)
-    if isinstance(picture.result, Replay) and visitor.presenting:
+def picture_view(picture: Picture, key: str, source: JSON | None, **options: Any) -> None:
+    """With a `source` from `tab_sync.preview_source`, the view follows each key with no run."""
+    visitor, result = state.visitor(), picture.result
+    assert not isinstance(result, Step)
+    if isinstance(result, Analysis):
+        memory_quota.reserve("patterns", recent_results.size_of(result))
+    visitor.result = result
+    if isinstance(result, Replay) and visitor.presenting:
         options["parts"] = ["text", "rows", "square"]  # the answers would leave the rows no room
+    data = json.loads(picture.to_json()) | {"source": source}
     _draw(data, key, visitor.presenting, {"fit": True} | options)
 
 
@@ -43,15 +41,23 @@ def hop_view(
     classes: str = "",
     large: bool = False,
     on_stage: Callable[[str], None] | None = None,
+    source: JSON | None = None,
     **options: Any,
 ) -> None:
     """`large` is for presenting. With `on_stage`, the titles of the flow's stages are links."""
-    _draw({"scene": to_jsonable(scene)}, key, large, options | {"classes": classes}, on_stage)
+    data = {"scene": to_jsonable(scene), "source": source}
+    _draw(data, key, large, options | {"classes": classes}, on_stage)
 
 
-def replay_view(scene: ReplayScene | JSON, key: str, large: bool = False, **options: Any) -> None:
+def replay_view(
+    scene: ReplayScene | JSON,
+    key: str,
+    large: bool = False,
+    source: JSON | None = None,
+    **options: Any,
+) -> None:
     """The option `linked`, which is on by default, keeps the sliders' places in the address."""
-    _draw({"replay": to_jsonable(scene)}, key, large, options)
+    _draw({"replay": to_jsonable(scene), "source": source}, key, large, options)
 
 
 def _draw(

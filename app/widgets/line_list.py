@@ -11,13 +11,16 @@ from widgets.component import component
 KEY = "line_list"
 
 
-def line_list(model: Model, text: str) -> str:
-    """List the texts as a model reads them, and give the one that is open."""
+def line_list(model: Model, text: str, source: dict[str, object] | None = None) -> str:
+    """List the texts as a model reads them, and give the one that is open.
+
+    `source` is that of the open text's picture, whose previews then bring the changed rows too.
+    """
     texts = split_lines(text)
     chosen = _open_index(texts)
-    lines = state.session_object(LineReader).read(model, texts, state.visitor().target)
-    data = to_jsonable({"lines": lines, "legend": line_rows_legend(lines), "chosen": chosen})
-    component("line-list")(key=KEY, data=data, on_opened_change=_on_opened)
+    rows = state.session_object(LineReader).read(model, texts, state.visitor().target)
+    data = to_jsonable({"rows": rows, "legend": line_rows_legend(rows), "chosen": chosen})
+    component("line-list")(key=KEY, data=data | {"source": source}, on_opened_change=_on_opened)
     return texts[chosen]
 
 

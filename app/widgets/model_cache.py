@@ -9,6 +9,7 @@ import streamlit as st
 from ssa_core import Model, SSAError
 from ssa_core.common.errors import quoted
 from ssa_core.models.checkpoint_backend import CheckpointBackend
+from ssa_core.models.model import backend_of
 from ssa_core.models.models_file import user_models
 from ssa_core.models.transformer_backend import TransformerBackend
 from ssa_core.pretrained import loading, local_models
@@ -38,13 +39,30 @@ def is_transformer(name: str) -> bool:
     )
 
 
+def has_heads(name: str) -> bool:
+    """Tell whether a model is a transformer, though it may be one of SSA_MODELS."""
+    own = own_models().get(name)
+    return backend_of(own).row == "head" if own else is_transformer(name)
+
+
+def slowness(*names: str) -> int:
+    """About how many BiLSTM checkpoints would take as long as these models. None is opened."""
+    return sum(map(_slowness_of, names))
+
+
+def _slowness_of(name: str) -> int:
+    if own := own_models().get(name):
+        return backend_of(own).slowness
+    return TransformerBackend.slowness if is_transformer(name) else CheckpointBackend.slowness
+
+
 def model(name: str) -> Model:
     """A caller checks that a transformer's name is among those that this visitor is offered."""
     if name in own_models():
         return own_models()[name]
     if is_transformer(name) and (source := local_models.find(name)):
         return _open_transformer(source, loading.file_stats(source), device.current())
-    path = registry.path_of(name)
+    path = registry.built_in().get(name) or registry.path_of(name)  # which lists a folder
     try:
         status = path.stat()
     except OSError as error:

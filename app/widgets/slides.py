@@ -9,11 +9,13 @@ from functools import partial
 import streamlit as st
 
 import state
-from picture import PictureRequest, analyze, networks_of, picture_for
+from picture import Picture, PictureRequest, analyze, picture_for
 from ssa_core import Analysis
 from ssa_core.store import registry
 from ssa_core.store.twins import off_name
 from ssa_core.text.tokens import is_blank
+from tab_sync import preview_source
+from widgets import model_cache
 from widgets.deletion_chart import deletion_chart
 from widgets.hop_view import picture_view
 from widgets.line_list import open_line
@@ -21,7 +23,20 @@ from widgets.messages import literal
 from widgets.stepper import stepper
 from widgets.text_box import reading
 from widgets.what_if import strongest_word, what_if
-from workload import REPLAY_NETWORKS
+from workload import REPLAY_SLOWNESS
+
+
+def _request(page: str, text: str) -> PictureRequest:
+    visitor = state.visitor()
+    return PictureRequest(page, text, [visitor.model], visitor.target, selection=visitor.selection)
+
+
+def _source(request: PictureRequest) -> dict[str, object]:
+    return preview_source(request, state.visitor().by_line)
+
+
+def _show(picture: Picture, key: str, **options: str) -> None:
+    picture_view(picture, f"slide_{key}", _source(picture.request), **options)
 
 
 def _analyze(text: str) -> Analysis:
@@ -29,26 +44,21 @@ def _analyze(text: str) -> Analysis:
 
 
 def _one_model(text: str, shown: str) -> None:
-    visitor = state.visitor()
-    picture = picture_for(
-        PictureRequest(
-            "explore", text, [visitor.model], visitor.target, selection=visitor.selection
-        )
-    )
+    picture, model = picture_for(_request("explore", text)), state.visitor().model
     if shown == "evidence" and not hasattr(picture.result, "evidence"):
-        st.info(literal(f"{visitor.model} gives no gradient, so it has no evidence to show."))
+        st.info(literal(f"{model} gives no gradient, so it has no evidence to show."))
     else:
-        picture_view(picture, f"slide_{shown}", map=shown, view="hops")
+        _show(picture, shown, map=shown, view="hops")
 
 
 def _flow(text: str) -> None:
     request = PictureRequest("explore", text, [state.visitor().model], state.visitor().target)
-    picture_view(picture_for(request), "slide_flow", view="flow")
+    _show(picture_for(request), "flow", view="flow")
 
 
 def _pair(text: str, left: str, right: str) -> None:
     request = PictureRequest("compare", text, [left, right], state.visitor().target)
-    picture_view(picture_for(request), f"slide_{hash((left, right))}")
+    _show(picture_for(request), str(hash((left, right))))
 
 
 def _on_and_off(text: str) -> None:
@@ -56,13 +66,13 @@ def _on_and_off(text: str) -> None:
 
 
 def _play(text: str, slider: str) -> None:
-    picture_view(picture_for(PictureRequest("watch", text)), f"slide_{slider}", play=slider)
+    _show(picture_for(PictureRequest("watch", text)), slider, play=slider)
 
 
 def _what_if(text: str) -> None:
     """The strongest word comes struck out, since a clicker could not do that."""
-    result = _analyze(text)
-    what_if(result, strongest_word(result), takes_focus=True)
+    result, source = _analyze(text), _source(_request("what-if", text))
+    what_if(result, strongest_word(result), takes_focus=True, source=source)
 
 
 SLIDES: dict[str, Callable[[str], None]] = {
@@ -93,7 +103,7 @@ def draw_other_slide(page_slide: int, text: str, title: str | None = None) -> bo
     stepper("slides", titles, number, _turn_to, arrows=False, compact=True)
     if number == page_slide:
         return False
-    with reading(text, max(REPLAY_NETWORKS, networks_of(state.visitor().model))):
+    with reading(text, max(REPLAY_SLOWNESS, model_cache.slowness(state.visitor().model))):
         if is_blank(text):
             st.info("Type or paste a text above.")
         else:

@@ -28,9 +28,9 @@ def text_box() -> str:
 
 
 @contextmanager
-def reading(text: str, networks: int) -> Iterator[None]:
+def reading(text: str, slowness: int) -> Iterator[None]:
     """Read and draw a text in here. It shows errors, and has a long text wait for its turn."""
-    with show_errors(), workload.turn_to_read(text, networks, check_wanted=state.visitor):
+    with show_errors(), workload.turn_to_read(text, slowness, check_wanted=state.visitor):
         yield
 
 

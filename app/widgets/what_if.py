@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -35,15 +36,34 @@ def strongest_word(result: Analysis) -> list[int]:
     return [int(ranked[0])] if len(ranked) > 1 else []
 
 
-def what_if(result: Analysis, struck: Sequence[int] = (), takes_focus: bool = False) -> None:
-    """`struck` are the tokens that are struck out at first. A slide `takes_focus`."""
-    before, attention, large = result.probabilities, result.attention, state.visitor().presenting
+def what_if(
+    result: Analysis,
+    struck: Sequence[int] = (),
+    takes_focus: bool = False,
+    source: dict[str, object] | None = None,
+) -> None:
+    """`struck` are the tokens that are struck out at first. A slide `takes_focus`.
+
+    With a `source` from `tab_sync.preview_source`, it follows each key with no run.
+    """
+    attention, large = result.attention, state.visitor().presenting
     if attention.target and not large:
         hint = f"The answer for {attention.target}. Click another above to test that one."
         st.caption(literal(hint))
+    data = what_if_data(result, struck, (state.widget_value(KEY) or {}).get("removed"))
+    if attention.patterns and attention.evidence and not large:  # a slide has no room
+        data["heads"] = _heads(result, data["result_id"], data["shading"].legend)
+    data |= {"large": large, "takes_focus": takes_focus, "source": source}
+    component("what-if")(key=KEY, data=to_jsonable(data), on_removed_change=lambda: None)
+
+
+def what_if_data(
+    result: Analysis, struck: Sequence[int], removed: dict[str, Any] | None = None
+) -> dict[str, Any]:
+    """What depends on the text. `removed` is the visitor's last choice, and outranks `struck`."""
+    before, attention = result.probabilities, result.attention
     result_id = str(hash((result.name, result.text, result.A.shape, result.target, *struck)))
-    removed = (state.widget_value(KEY) or {}).get("removed") or {}
-    if removed.get("result_id") != result_id:  # they belong to an earlier text
+    if not removed or removed.get("result_id") != result_id:  # they belong to an earlier text
         removed = {"words": list(struck), "hops": [], "heads": []}
     try:
         after = result.what_if(removed["words"], removed["hops"], removed["heads"])
@@ -57,24 +77,19 @@ def what_if(result: Analysis, struck: Sequence[int] = (), takes_focus: bool = Fa
         outcome = {"error": str(error)}
     (pane,) = scene(result).panes
     shown = pane.maps["evidence" if attention.evidence else "attention"]
-    has_heads = attention.patterns and attention.evidence and not large  # a slide has no room
-    data = {
+    return {
         "tokens": pane.tokens,
         "gaps": pane.gaps,
         "shading": shown.overall,
         "pushes": shown.hop_totals if attention.ablation_drops else [],  # a chip for each
         "fixed": _fixed_tokens(result),
-        "heads": _heads(result, result_id, shown.overall.legend) if has_heads else None,
         "names": [role.name for role in pane.roles],
         "hues": hop_hues(pane),
         "numbers": text_colours(pane, "attention").numbers,
         "result_id": result_id,
         "removed": removed,
         "outcome": outcome,
-        "large": large,
-        "takes_focus": takes_focus,
     }
-    component("what-if")(key=KEY, data=to_jsonable(data), on_removed_change=lambda: None)
 
 
 def _fixed_tokens(result: Analysis) -> list[int]:

@@ -15,3 +15,10 @@ def test_one_module_owns_the_session_and_the_address():
 def test_a_page_uses_no_other_pages_parts_and_a_widget_uses_none():
     for path, source in APP.items():
         assert set(re.findall(r"from views\.(\w+)", source)) <= {path.parent.name}, path
+
+
+def test_no_two_scripts_or_style_sheets_share_a_name_since_the_browser_finds_them_by_it():
+    folders = ROOT / "app", ROOT / "ssa_core/render/web"
+    for suffix in ("js", "css"):
+        names = [path.name for folder in folders for path in folder.rglob(f"*.{suffix}")]
+        assert len(names) == len(set(names))

@@ -57,7 +57,7 @@ def test_a_short_text_passes_long_ones_and_a_closed_tabs_is_never_read(monkeypat
         return client.websocket_connect("/preview", headers=ORIGIN)
 
     with connect() as patient, connect() as quick:
-        with workload.turn_to_read(LONG, workload.REPLAY_NETWORKS, lambda: None):
+        with workload.turn_to_read(LONG, workload.REPLAY_SLOWNESS, lambda: None):
             for number in range(3):
                 with connect() as closing:
                     closing.send_text(json.dumps({"page": "watch", "text": f"{number} {LONG}"}))

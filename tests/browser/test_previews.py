@@ -8,10 +8,22 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from benchmarks import visitors
+from benchmarks.keys import code_in, streamlit_messages
+from ssa_core.text.line_splitting import split_lines
 from tests.awkward import AWKWARD
-from tests.browser.helpers import alert, box, download, go_to, opacities, select, wait_for_address
+from tests.browser.helpers import (
+    address,
+    alert,
+    box,
+    download,
+    go_to,
+    opacities,
+    select,
+    wait_for_address,
+)
 
 # With `held`, Streamlit's answers wait in that list. With `mute`, no preview is asked for.
+# `asked` lists the requests for previews.
 SOCKETS = """
 window.WebSocket = class extends WebSocket {
   constructor(url, protocols) {
@@ -24,6 +36,7 @@ window.WebSocket = class extends WebSocket {
     });
   }
   send(data) {
+    if (this === window.previews) (window.asked ??= []).push(JSON.parse(data));
     if (this !== window.previews || !window.mute) super.send(data);
   }
 };
@@ -48,8 +61,8 @@ def live(page, visit):
 
 
 def ask(server, message, origin=None):
-    address = f"ws{server.url.removeprefix('http')}/compare/preview"
-    with connect(address, origin=origin or server.url, proxy=None) as socket:
+    url = f"ws{server.url.removeprefix('http')}/compare/preview"
+    with connect(url, origin=origin or server.url, proxy=None) as socket:
         socket.send(message if isinstance(message, str) else json.dumps(message))
         return json.loads(socket.recv(60))
 
@@ -74,11 +87,120 @@ def test_a_key_needs_no_run_and_gives_the_picture_that_a_link_does(live, path):
     assert picture() == previewed
 
 
+@pytest.mark.parametrize(
+    ("path", "parameters", "drawn"),
+    [
+        ("tour", {"step": 1}, ".matrix"),
+        ("tour", {"step": 8}, ".paired"),
+        ("tour", {"step": 9}, ".toy"),
+        ("tour", {"step": 14}, ".replay"),
+        ("tour", {"step": 17}, ".outcome"),
+        ("", {"present": 1, "slide": 4, "lines": 1, "line": 2}, ".paired"),
+        ("", {"present": 1, "slide": 9}, ".outcome"),
+        ("compare", {"lines": 1, "line": 2}, ".paired"),
+    ],
+)
+def test_a_lesson_or_a_list_follows_a_key_with_no_run_as_a_link_shows_it(
+    live, path, parameters, drawn
+):
+    page, text = live(path, wait=drawn, text="Fine tea\nWarm bread", **parameters), "Fine tea\nBad"
+    parts = page.locator(f".lesson, .lines, {drawn}")
+    page.evaluate("window.held = []")
+    box(page).fill(text)
+    expect(parts.filter(has_text="bread")).to_have_count(0)
+    expect(page.locator(".ssa .text, .matrix, .toy").first).to_contain_text("Bad")
+    previewed = parts.all_text_contents()
+    page.evaluate("release()")
+    wait_for_address(page, "text", text)
+    page.goto(page.url.replace("?", "?anew&"))
+    expect(parts).to_have_text(previewed)
+
+
+def test_a_formula_is_dimmed_until_its_shapes_are_those_of_the_text(live):
+    page = live("tour", wait=".queries", step=15, text="Cold soup")
+    formula = page.locator(".katex-display")
+    expect(formula).to_have_css("opacity", "1")
+    page.evaluate("window.held = []")
+    box(page).fill("Cold soup and tea and cake")
+    expect(page.locator(".lesson")).to_contain_text("alone has 36.")
+    expect(page.locator(".queries")).to_contain_text("6 tokens × 6 tokens")
+    expect(formula).to_have_css("opacity", "0.35")
+    page.evaluate("release()")
+    expect(formula).to_contain_text("6×6")
+    expect(formula).to_have_css("opacity", "1")
+
+
+def test_what_was_struck_out_of_a_text_is_forgotten_when_a_key_changes_it(live):
+    page = live("tour", wait=".outcome", step=17, text="Not good")
+    at_first = page.locator(".outcome").text_content()
+    page.get_by_role("button", name="Reset").click()
+    expect(page.locator(".outcome")).not_to_have_text(at_first)
+    for text in ("Not good at all", "Not good"):
+        box(page).fill(text)
+        wait_for_address(page, "text", text)
+    expect(page.locator(".text [aria-pressed=true]")).to_have_count(1)
+    expect(page.locator(".outcome")).to_have_text(at_first)
+
+
+def test_with_one_text_a_line_a_key_sends_only_what_it_changed(live):
+    page = live(text="Fine tea\nCold soup\nWarm bread", lines=1, line=2)
+    page.evaluate("window.held = []")
+    for text, asked in [
+        ("Fine tea\nCold soups\nWarm bread", ["Cold soups", ["Cold soups"]]),
+        ("Fine tea\nCold soups\nWarm rolls", ["", ["Warm rolls"]]),
+        ("Fine tea\n \u200b\n\u2800\x01\nWarm rolls\u2028Ugh", ["Warm rolls", ["Ugh"]]),
+    ]:
+        box(page).fill(text)
+        lines = split_lines(text)
+        expect(page.locator(".line .shaded")).to_have_text(lines)
+        expect(page.locator(".text")).to_have_text(lines[1])
+        assert page.evaluate("[asked.at(-1).text, asked.at(-1).changed_lines]") == asked
+
+
+def test_a_pause_sends_no_code(page, live):
+    messages = streamlit_messages(page)
+    live("tour", step=5, present=1, text="One")
+    messages.clear()
+    box(page).fill("Two")
+    wait_for_address(page, "text", "Two")
+    code = [each for message in messages for each in code_in(message)]
+    assert any('load("hop-view")' in each for each in code)
+    assert [each for each in code if len(each) > 200 or "await import" not in each] == []
+
+
+def test_a_tab_that_meets_newer_code_reloads_with_its_text(live):
+    page = live(text="One")
+    url = page.evaluate("ssaCodeUrl")
+    assert "immutable" in page.request.get(url).headers["cache-control"]
+    assert page.request.get(url.replace("/ssa-", "/ssa-0")).status == 404
+    page.evaluate("window.held = []")
+    box(page).fill("Two")
+    with page.expect_event("load"):
+        page.evaluate("void import(ssaCodeUrl + '?newer')")
+    expect(page.locator(".text")).to_have_text("Two")
+
+
+def test_a_pinned_word_leaves_the_address_with_the_text_and_returns_with_it(live):
+    page = live(text="Cold soup", word="2-soup")
+    box(page).fill("Cold soup today")
+    wait_for_address(page, "text", "Cold soup today")
+    assert address(page)["word"] == "2-soup"
+    box(page).fill("Cold tea")
+    wait_for_address(page, "text", "Cold tea")
+    assert "word" not in address(page)
+    page.go_back()
+    expect(page.locator(".text")).to_have_text("Cold soup today")
+    page.wait_for_function("!ssaTab.isRestoring")
+    assert address(page)["word"] == "2-soup"
+
+
 def test_a_late_run_does_not_bring_back_an_earlier_text(live):
     page = live(text="One")
     page.evaluate("window.held = []")
     box(page).fill("One two")
-    page.wait_for_function("held.some(message => message.byteLength > 50_000)")  # the hop view
+    page.wait_for_function(
+        "held.some(message => new TextDecoder().decode(message).includes('panes'))"
+    )
     box(page).fill("One two three")
     expect(page.locator(".text")).to_have_text("One two three")
     page.evaluate("window.before = ssaTab.source; release(); held = []")
@@ -157,6 +279,7 @@ def test_the_socket_opens_no_path_and_answers_nonsense_with_nothing(server, tiny
     models = [[str(tiny_file)], ["stars"] * 3, [1], "stars", []]
     texts = [None, " ", "\ud800", "a" * 50_001]
     wrong = [*(good | {"models": m} for m in models), *(good | {"text": t} for t in texts)]
+    wrong += [good | {"changed_lines": ["a"] * 201}, {"page": "tour", "text": "a", "step": "None"}]
     for message in [*wrong, good | {"page": "train"}, "{", "{}", "[" * 100_000]:
         assert ask(server, message) is None
     assert "Traceback" not in server.log.read_text()

@@ -1,12 +1,14 @@
 """Compare: what does the penalty, or any other difference, change?"""
 
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 import state
-from picture import PictureRequest, analyze, networks_of, picture_for
+from picture import PictureRequest, analyze, picture_for
 from ssa_core import Comparison, View
+from ssa_core.models.transformer_backend import TransformerBackend
 from ssa_core.models.transformer_heads import HeadsView
 from ssa_core.render.charts import heatmaps
 from ssa_core.results.exports import scene
@@ -14,6 +16,7 @@ from ssa_core.store import registry
 from ssa_core.store.twins import off_name, twin_of
 from ssa_core.text import subwords
 from ssa_core.text.tokens import is_blank
+from tab_sync import preview_source
 from views.compare import transformer_side
 from views.compare.head_by_head import head_by_head
 from widgets import device, example_picker, model_cache, opened_files, picker, share, slides
@@ -24,7 +27,6 @@ from widgets.messages import show_errors, small_table
 from widgets.plotly_charts import numbers_chart, theme
 from widgets.switch import switch
 from widgets.text_box import reading, text_box
-from workload import TRANSFORMER_NETWORKS
 
 ON_AND_OFF = "Penalty on and off"
 PAIRINGS = {
@@ -95,18 +97,21 @@ def _text_and_picture(pair: tuple[str, str] | None, by_line: bool) -> None:
     usual = ON_AND_OFF if pair and pair[1] == twin_of(pair[0]) else "Side by side"
     if slides.draw_other_slide(slides.COMPARE, text, next(names, usual)):
         return
-    with reading(text, networks_of(*map(_reader_of, state.SIDES))):
+    with reading(text, model_cache.slowness(*map(_reader_of, state.SIDES))):
         models = [model_cache.model(name) for name in _model_names()]
         if is_blank(text):
             st.info("Type or paste a text above, or try an example, to compare the two on it.")
             return
-        if by_line:
-            text = line_list(models[0], text) if models else open_line(text)
         target = state.visitor().target
         if pair:
-            picture = picture_for(PictureRequest("compare", text, list(pair), target))
-            picture_view(picture, "hop_view", not by_line, answerable=True, fit=not by_line)
+            request = PictureRequest("compare", text, list(pair), target)
+            source = preview_source(request, by_line)
+            if by_line:
+                request = replace(request, text=line_list(models[0], text, source))
+            picture_view(picture_for(request), "hop_view", source, answerable=True, fit=not by_line)
         else:
+            if by_line:
+                text = line_list(models[0], text) if models else open_line(text)
             left, right = (_result_of(which, text, target) for which in state.SIDES)
             _show(left.against(right), "hop_view", answerable=True, fit=not by_line)
 
@@ -176,7 +181,7 @@ def _head_by_head(comparison: Pair, opened: tuple[View | None, View | None]) -> 
     section = st.expander("Head by head: where do the two differ?", key="heads", on_change="rerun")
     if section.open:
         text = comparison.left.text
-        with section, reading(text, 2 * TRANSFORMER_NETWORKS):
+        with section, reading(text, 2 * TransformerBackend.slowness):
             left, right = (file or analyze(_reader_of(which), text, None) for which, file in sides)
             head_by_head(left.against(right))
 

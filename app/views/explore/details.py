@@ -15,7 +15,7 @@ from widgets.messages import literal
 from widgets.plotly_charts import numbers_chart, theme
 from widgets.text_box import reading
 from widgets.what_if import what_if
-from workload import REPLAY_NETWORKS
+from workload import REPLAY_SLOWNESS
 
 MATRICES = {
     "A": ("A", "How much weight each hop gives each token."),
@@ -40,7 +40,7 @@ def details(result: View) -> None:
 def _section(title: str, part: Callable[[Any], None], result: View) -> None:
     section = st.expander(title, key=f"{part.__name__}_section", on_change="rerun")
     if section.open:
-        with section, reading(result.text, REPLAY_NETWORKS):  # each part costs about as much
+        with section, reading(result.text, REPLAY_SLOWNESS):  # each part costs about as much
             part(result)
 
 

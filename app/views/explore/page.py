@@ -1,16 +1,18 @@
 """Explore: what does each hop read in this text?"""
 
 import re
+from dataclasses import replace
 
 import streamlit as st
 
 import routes
 import state
-from picture import PictureRequest, networks_of, picture_for
+from picture import PictureRequest, picture_for
 from ssa_core import View
 from ssa_core.common import phrases
 from ssa_core.results.exports import interactive_scene
 from ssa_core.text.tokens import is_blank
+from tab_sync import preview_source
 from views.explore.details import details
 from widgets import device, example_picker, model_cache, opened_files, picker, share, slides
 from widgets.hop_view import hop_view, picture_view
@@ -33,7 +35,7 @@ def explore() -> None:
         target = picker.target_among(state.visitor().model)
     name, file = state.visitor().model, state.visitor().file_on(state.visitor().left)
     example_picker.suit_text_to(name)
-    _introduction(is_transformer=file is None and model_cache.is_transformer(name))
+    _introduction(is_transformer=file is None and model_cache.has_heads(name))
     with st.container(key="controls", horizontal=True, vertical_alignment="center", gap="medium"):
         picker.picker("Checkpoint", "left", alone=True)
         if file is None:
@@ -74,17 +76,21 @@ def _text_and_picture(name: str, by_line: bool) -> None:
     text = text_box()
     if slides.draw_other_slide(slides.EXPLORE, text):
         return
-    with reading(text, networks_of(name)):
+    with reading(text, model_cache.slowness(name)):
         model = model_cache.model(name)
         if is_blank(text):
             st.info("Type or paste a text above, or try an example, to see what each hop reads.")
             return
-        text = line_list(model, text) if by_line else text
         target, selection = state.visitor().target, state.visitor().selection
-        picture = picture_for(PictureRequest("explore", text, [name], target, selection=selection))
+        request = PictureRequest("explore", text, [name], target, selection=selection)
+        source = preview_source(request, by_line)
+        if by_line:
+            request = replace(request, text=line_list(model, text, source))
+        picture = picture_for(request)
         better = picture.suggested_checkpoint
         if better and st.button(f"Switch to {better}", type="primary"):
             state.visitor().choose_models(better)
             st.rerun()
-        previews = not by_line and not better
-        picture_view(picture, "hop_view", previews, answerable=True, fit=not by_line)
+        picture_view(
+            picture, "hop_view", None if better else source, answerable=True, fit=not by_line
+        )

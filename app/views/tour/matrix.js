@@ -1,26 +1,20 @@
 // A plain matrix, such as H or M, with a name for each row.
-import { decodeArrays } from "../../../ssa_core/render/web/data.js";
 import {
   clamp,
-  componentRoot,
   el,
   fontSize,
   heightBelow,
   initCanvas,
-  onResize,
   range,
   smallPrint,
 } from "../../../ssa_core/render/web/dom.js";
 import { formatNumber } from "../../../ssa_core/render/web/rules.js";
 import { legendElement, painter } from "../../../ssa_core/render/web/shades.js";
+import { fittedDiagram } from "./fitted-diagram.js";
 
 const MIN_FONT_SIZE = 11; // pixels
 
-export default function ({ parentElement, data }) {
-  const root = componentRoot(parentElement);
-  root.classList.toggle("large", data.large);
-  return onResize(root, () => build(root, decodeArrays(data)));
-}
+export default fittedDiagram(build);
 
 function build(root, { names, spans, shading, marked }) {
   const em = fontSize(root);

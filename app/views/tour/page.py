@@ -7,21 +7,21 @@ import streamlit as st
 
 import routes
 import state
+from picture import PictureRequest, picture_for
 from ssa_core import Analysis
 from ssa_core.render.replay_scene import ReplayScene
 from ssa_core.render.scene import Scene
 from ssa_core.render.web.bundling import to_jsonable
 from ssa_core.results.exports import scene
 from ssa_core.text.tokens import is_blank
-from ssa_core.tour.steps import CHECKPOINT, STEPS, Step, build_step
+from ssa_core.tour.steps import CHECKPOINT, STEPS, Step
+from tab_sync import preview_source
 from widgets import access, example_picker, model_cache, share, transformers_list
 from widgets.component import component
-from widgets.explained import explained
 from widgets.hop_view import hop_view, replay_view
 from widgets.stepper import stepper
 from widgets.text_box import reading, text_box
 from widgets.what_if import strongest_word, what_if
-from workload import REPLAY_NETWORKS
 
 FIRST_TRANSFORMER = "distilbert/distilgpt2"
 TITLES = list(STEPS)
@@ -49,17 +49,19 @@ def tour() -> None:
 def _text_and_step(number: int) -> None:
     text = text_box()
     stepper("steps", TITLES, number, _go_to)
-    with reading(text, REPLAY_NETWORKS):
+    request = PictureRequest("tour", text, step=TITLES[number - 1])
+    with reading(text, request.slowness):
         if is_blank(text):
             st.info("Type or paste a sentence above, and each step will be worked out on it.")
             return
-        step = build_step(TITLES[number - 1], text, model_cache.model)
+        step, source = picture_for(request).result, preview_source(request)
+        assert isinstance(step, Step)
         with st.container(key="lesson", horizontal=True, vertical_alignment="center"):
-            if stage := STEPS[TITLES[number - 1]].stage:
+            if stage := STEPS[request.step].stage:
                 _map(text, stage)
-            explained(step.caption, "caption", "lesson")
+            _caption(step, source)
             st.latex(step.formula, width="content")
-        _picture(step, number)
+        _picture(step, number, source)
     if number == len(TITLES):
         _lead_to_transformers()
 
@@ -80,27 +82,35 @@ def _lead_to_transformers() -> None:
 
 
 def _map(text: str, stage: str) -> None:
-    """Draw the whole network in miniature, with this step's part marked."""
+    """Draw the whole network in miniature, with this step's part marked.
+
+    It has neither words nor numbers, so it waits for the pause, and a key draws one picture only.
+    """
     result = model_cache.model(CHECKPOINT).analyze(text)
     options: dict[str, Any] = {"view": "flow", "miniature": stage, "pageKeys": False, "parts": []}
     with st.container(key="map", width=200):
         hop_view(scene(result), "tour_map", "bare", on_stage=_go_to_stage, **options)
 
 
-def _picture(step: Step, number: int) -> None:
+def _caption(step: Step, source: dict[str, object]) -> None:
+    data = {"caption": step.caption, "formula": step.formula, "typeset_formula": step.formula}
+    component("caption")(key="caption", data=data | {"source": source})
+
+
+def _picture(step: Step, number: int, source: dict[str, object]) -> None:
     picture, parts, large = step.picture, step.parts.split(), state.visitor().presenting
-    options: dict[str, Any] = {"pageKeys": False, "fit": True, "parts": parts}
+    options: dict[str, Any] = {"pageKeys": False, "fit": True, "parts": parts, "source": source}
     if isinstance(picture, Scene):
         options["map"] = "evidence" if "evidence" in parts else "attention"
         options["view"] = "flow" if "flow" in parts else "hops"
         hop_view(picture, f"step_{number}", "bare", large, on_stage=_go_to_stage, **options)
     elif isinstance(picture, Analysis):
-        what_if(picture, strongest_word(picture))
+        what_if(picture, strongest_word(picture), source=source)
     elif isinstance(picture, ReplayScene):
         replay_view(picture, "step_replay", large, brief=True, **options)
     else:
         name = type(picture).__name__.lower()  # each kind has its component beside this file
-        component(name)(key=name, data=to_jsonable(picture) | {"large": large})
+        component(name)(key=name, data=to_jsonable(picture) | {"large": large, "source": source})
 
 
 def _go_to_stage(stage: str) -> None:

@@ -1,25 +1,19 @@
 // The hops' real r × n weights, beside an empty n × n diagram of a transformer's, on one scale.
-import { decodeArrays } from "../../../ssa_core/render/web/data.js";
 import {
   clamp,
-  componentRoot,
   el,
   fontSize,
   heightBelow,
   initCanvas,
-  onResize,
   range,
   smallPrint,
 } from "../../../ssa_core/render/web/dom.js";
 import { drawCells, legendElement } from "../../../ssa_core/render/web/shades.js";
+import { fittedDiagram } from "./fitted-diagram.js";
 
 const MIN_LABELLED_CELL = 10; // pixels
 
-export default function ({ parentElement, data }) {
-  const root = componentRoot(parentElement);
-  root.classList.toggle("large", data.large);
-  return onResize(root, () => build(root, decodeArrays(data)));
-}
+export default fittedDiagram(build);
 
 function build(root, { tokens, shading, hues }) {
   const em = fontSize(root);

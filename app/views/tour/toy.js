@@ -4,16 +4,21 @@ import { badge } from "../../../ssa_core/render/web/hop-colours.js";
 import { LEVELS } from "../../../ssa_core/render/web/rules.js";
 import { legendElement, painter } from "../../../ssa_core/render/web/shades.js";
 import { dot } from "../../../ssa_core/render/web/vectors.js";
+import { withPreviews } from "../../widgets/web/previews.js";
 
 const NAMES = { focus: "for spreading out", shared: "for sharing words", P: "the penalty P" };
 
-export default function ({ parentElement, data }) {
+export default withPreviews(({ parentElement, data }) => {
   const root = componentRoot(parentElement);
   root.classList.toggle("large", data.large);
+  // The run after a pause brings the same toy again, and must not undo a drag.
+  const content = JSON.stringify([data.hops, data.words, data.weights, root.dataset.theme]);
+  if (root.content === content) return;
+  root.content = content;
   const toy = new PenaltyToy(data, painter(root, data.legend.hues));
   root.replaceChildren(toy.node);
   toy.setWeights(data.weights);
-}
+});
 
 class PenaltyToy {
   constructor({ hops, words, weights, legend }, paint) {

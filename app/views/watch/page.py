@@ -7,10 +7,11 @@ import streamlit as st
 import state
 from picture import Picture, PictureRequest, picture_for
 from ssa_core.text.tokens import is_blank
+from tab_sync import preview_source
 from widgets import example_picker, model_cache, picker, share, slides
 from widgets.hop_view import picture_view
 from widgets.text_box import reading, text_box
-from workload import REPLAY_NETWORKS
+from workload import REPLAY_SLOWNESS
 
 BUILT_IN_TASK = "aspects"  # the checkpoint whose task the built-in frames share
 FRAMES = {False: "Built-in frames", True: "Your models"}
@@ -66,15 +67,13 @@ def _text_and_picture(user_frames: bool) -> None:
     text = text_box()
     if slides.draw_other_slide(slides.WATCH, text, FRAMES[True] if user_frames else None):
         return
-    with reading(text, REPLAY_NETWORKS):
+    with reading(text, REPLAY_SLOWNESS):
         if is_blank(text):
             kind = "a text" if user_frames else "a restaurant review"
             st.info(f"Type or paste {kind} above, to watch the hops part on it.")
             return
-        request, last = (
-            PictureRequest("watch", text, user_frames=user_frames),
-            state.session_object(_LastPicture),
-        )
+        request = PictureRequest("watch", text, user_frames=user_frames)
+        last = state.session_object(_LastPicture)
         if last.picture is None or last.picture.request != request:
             last.picture = picture_for(request)
-        picture_view(last.picture, "replay", previews=True)
+        picture_view(last.picture, "replay", preview_source(request))

@@ -7,19 +7,21 @@ import {
 import { showHeads } from "../../../ssa_core/render/web/heads-view.js";
 import { showReplay } from "../../../ssa_core/render/web/replay.js";
 import { showScene } from "../../../ssa_core/render/web/view.js";
+import { withPreviews } from "./previews.js";
 import { tab } from "./tab.js";
 
-export default function ({ parentElement, data, setTriggerValue }) {
+export default withPreviews(render);
+
+function render({ parentElement, data, setTriggerValue, isPreview }) {
   const onAnswer = data.options.answerable && ((target) => setTriggerValue("answer", { target }));
   const onChange = (state) => setParameters(stateToParameters(state, data.options));
   const onStage = data.options.hasStageLinks && ((stage) => setTriggerValue("stage", stage));
   const options = { ...data.options, onChange, onAnswer, onStage };
-  let picture = tab.viewDrawn(data.source, showPreview) ?? data;
 
   function show() {
     const parameters = Object.fromEntries(new URLSearchParams(location.search));
     const state = parseState(parameters);
-    const hasHeads = Boolean(picture.scene?.heads) && options.view !== "flow";
+    const hasHeads = Boolean(data.scene?.heads) && options.view !== "flow";
     if (hasHeads !== (parentElement.hasHeads ?? hasHeads)) {
       const root = parentElement.querySelector(".ssa"); // each kind of view has its own structure
       (root.explorer ?? root.view)?.close();
@@ -28,20 +30,19 @@ export default function ({ parentElement, data, setTriggerValue }) {
     parentElement.hasHeads = hasHeads;
     if (hasHeads) {
       const heads = { selection: tab.selection, onSelect: (...choice) => tab.selected(...choice) };
-      return showHeads(parentElement, picture.scene, { ...options, state, ...heads });
+      return showHeads(parentElement, data.scene, { ...options, state, ...heads });
     }
-    if (picture.scene) return showScene(parentElement, picture.scene, { ...options, state });
+    if (data.scene) return showScene(parentElement, data.scene, { ...options, state });
     const sliders = options.linked && { place: parameters, onPlace: setParameters };
-    return showReplay(parentElement, picture.replay, { ...options, state, ...sliders });
+    return showReplay(parentElement, data.replay, { ...options, state, ...sliders });
   }
 
-  function showPreview(preview) {
-    picture = preview;
-    view = tab.view = show();
-  }
-
-  let view = show();
-  tab.view = view; // Share reads its pins and modes
+  // With one text a line, a key in another line than the open one leaves the scene as it is.
+  const isUnchanged = isPreview && data.scene && data.scene === parentElement.scene;
+  parentElement.scene = data.scene;
+  const view = isUnchanged ? parentElement.view : show();
+  parentElement.view = view;
+  if (!options.miniature) tab.view = view; // Share reads its pins and modes
   // Back can change the pins and nothing else, and then the server has nothing new to draw.
   removeEventListener("popstate", parentElement.onNavigation);
   parentElement.onNavigation = show;
@@ -49,6 +50,6 @@ export default function ({ parentElement, data, setTriggerValue }) {
   return () => {
     removeEventListener("popstate", parentElement.onNavigation);
     view.close();
-    if (tab.view === view) tab.view = tab.source = null;
+    if (tab.view === view) tab.view = null;
   };
 }

@@ -1,4 +1,4 @@
-// The browser's end of the protocol with the server (tab_sync.py and previews.py), as drawn in
+// The browser's end of the protocol with the server (tab_sync.py and previews.py), as told in
 // docs/background/architecture.md. The tab owns the text and the address, and components only
 // report to it.
 //
@@ -15,6 +15,7 @@ import {
   textBeforeReload,
   writeAddress,
 } from "./address.js";
+import { askByLine } from "./changed-lines.js";
 import { PreviewSocket } from "./preview-socket.js";
 
 const TYPING_PAUSE = 500; // ms without a key, after which the address and the charts catch up
@@ -31,6 +32,11 @@ class Tab {
   isRestoring = false; // the tab's text outranks any revision, until the server has received it
   isNewEntry = true; // the next address completes this entry of the history, and adds none
   skipsPreviews = false; // until a run has answered, since it may have a message to show
+  previewable = new Map(); // the components that previews can draw, by element, in order of drawing
+  preview = null; // the latest: what was `asked`, and its `picture`
+  box = null; // text-box.js, hop-view.js and line-list.js each leave what they last drew here
+  view = null;
+  lineList = null;
 
   constructor() {
     addEventListener("popstate", () => {
@@ -63,27 +69,60 @@ class Tab {
     const isTyping = this.pauseTimer && this.box?.isConnected;
     if (this.edit > this.sentEdit && !isTyping) this.runPage();
     else if (this.isRestoring) this.retryTimer = setTimeout(() => this.runPage(), RETRY);
-    else if (isCurrent && parameters) this.write(parameters, parameters.kept && status.text);
+    else if (isCurrent && parameters) {
+      const unpinned = this.hasLostPinnedWord && { word: null, word2: null };
+      this.write({ ...parameters, ...unpinned }, parameters.kept && status.text);
+    }
+  }
+
+  /** Whether the address pins a word that the text no longer has in that place. */
+  get hasLostPinnedWord() {
+    const view = this.view?.view ?? this.view; // a replay and a view of heads each hold a hop view
+    return view?.root.isConnected && view.state.word && view.pinnedGroup === null;
   }
 
   /**
-   * A hop view was drawn from `source`: a request, and the version of its text. Returns the preview
-   * to show in its place, if one is of a later text.
+   * A run drew a component from its `source`: a request, and the version of its text. Returns the
+   * preview to show in its place, if one is of a later text.
    */
-  viewDrawn(source, showPreview) {
-    Object.assign(this, { source, showPreview });
-    return this.preview && this.isLater(this.preview.asked) ? this.preview.picture : null;
+  componentDrawn(element, component) {
+    for (const other of this.previewable.keys()) {
+      if (other === element || !other.isConnected) this.previewable.delete(other);
+    }
+    if (component.source) this.previewable.set(element, component);
+    return this.previewAfter(component.source)?.picture;
+  }
+
+  /** What is on the page of `previewable`. */
+  get components() {
+    return [...this.previewable].filter(([element]) => element.isConnected).map(([, each]) => each);
+  }
+
+  /** That of the main picture, if it can be previewed. */
+  get source() {
+    return this.components.findLast(({ isMain }) => isMain)?.source;
+  }
+
+  previewAfter(source) {
+    return this.preview && isLater(this.preview.asked, source) ? this.preview : null;
   }
 
   typed(text) {
     this.text = text;
     this.edit++;
-    const { source, edit } = this;
-    const selection = this.selection ?? source?.selection;
-    const asked = source && { ...source, revision: this.server.revision, edit, text, selection };
-    const isPreviewed = asked && !this.skipsPreviews && this.previews.ask(asked);
-    if (!isPreviewed) this.flush();
+    const asked = !this.skipsPreviews && this.previewToAsk();
+    if (!(asked && this.previews.ask(asked))) this.flush();
     this.runPageAfterPause();
+  }
+
+  previewToAsk() {
+    const { source, edit, text, lineList } = this;
+    if (!source) return null;
+    const selection = this.selection ?? source.selection;
+    const asked = { ...source, revision: this.server.revision, edit, text, selection };
+    if (!source.lines) return asked;
+    const hasList = lineList?.root.isConnected && deepEqual(lineList.request, source.request);
+    return askByLine(asked, hasList ? lineList : null, this.previewAfter(source));
   }
 
   /** A layer, query or head was chosen, which the picture may have already. */
@@ -113,23 +152,18 @@ class Tab {
     return fitsAddress(this.text, this.server?.max_bytes);
   }
 
-  /** `picture` is null where the page has a message to show, or the socket has failed. */
-  previewed(asked, picture) {
-    if (picture && this.isLater(asked)) {
+  /** `answer` is null where the page has a message to show, or the socket has failed. */
+  previewed(asked, answer) {
+    if (answer && isLater(asked, this.source)) {
+      const picture = asked.complete?.(answer) ?? answer;
       this.preview = { asked, picture };
-      this.showPreview(picture);
+      // The main picture comes last, since it fits itself into the room that the others leave.
+      const mainLast = this.components.sort((first, second) => first.isMain - second.isMain);
+      for (const { source, show } of mainLast) if (isLater(asked, source)) show(picture);
     } else if (asked.edit === this.edit) {
       this.skipsPreviews ||= this.edit > this.sentEdit;
       this.flush();
     }
-  }
-
-  /** Whether a preview is of the same request as the drawn picture, and of a later text. */
-  isLater({ request, revision, edit }) {
-    const { source } = this;
-    return (
-      deepEqual(request, source?.request) && revision === source.revision && edit > source.edit
-    );
   }
 
   /** Take in the server's status. Returns false if a later one has come already. */
@@ -238,6 +272,12 @@ class Tab {
     this.answerTimer = null;
     this.box?.showWaiting(false);
   }
+}
+
+/** Whether a preview is of the same request as a drawn picture, and of a later text. */
+function isLater(asked, source) {
+  const isSame = deepEqual([asked.request, asked.lines], [source?.request, source?.lines]);
+  return isSame && asked.revision === source.revision && asked.edit > source.edit;
 }
 
 export const tab = new Tab();

@@ -12,6 +12,7 @@ import { headGrid, shadedCell } from "../../../ssa_core/render/web/head-grid.js"
 import { badge, numbersStyle } from "../../../ssa_core/render/web/hop-colours.js";
 import { legendElement, shadeStyle } from "../../../ssa_core/render/web/shades.js";
 import { textSizeClass } from "../../../ssa_core/render/web/text.js";
+import { withPreviews } from "./previews.js";
 
 const HELP = "Click a word to strike it out, and the text is read again without it.";
 const EXACT = "A number is how far the margin between the top two answers moves without that head.";
@@ -20,13 +21,21 @@ const ESTIMATED =
   "one text in four. The prediction is exact.";
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
-export default function ({ parentElement, data, setStateValue }) {
+export default withPreviews(render);
+
+function render({ parentElement, data, setStateValue, isPreview }) {
   const root = componentRoot(parentElement);
   root.classList.toggle("large", data.large);
   const version = data.result_id + root.dataset.theme;
   // Built once for a text, so that quick clicks are not undone by the answers to earlier ones.
   if (root.version !== version) {
-    build(root, decodeArrays(data), (removed) => setStateValue("removed", removed));
+    const send = (removed) => {
+      root.hasChoice = Boolean(removed);
+      setStateValue("removed", removed);
+    };
+    // A preview knows of no clicks, so the server must forget them too, or they could return.
+    if (isPreview && root.hasChoice) send(null);
+    build(root, decodeArrays(data), send);
     root.version = version;
     // On a slide the words take the focus, unless the presenter is typing.
     const isTyping = document.activeElement?.shadowRoot?.activeElement?.matches("textarea");
