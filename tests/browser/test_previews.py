@@ -187,7 +187,7 @@ def test_a_pinned_word_leaves_the_address_with_the_text_and_returns_with_it(live
     assert address(page)["word"] == "2-soup"
     box(page).fill("Cold tea")
     wait_for_address(page, "text", "Cold tea")
-    assert "word" not in address(page)
+    wait_for_address(page, "word", None)
     page.go_back()
     expect(page.locator(".text")).to_have_text("Cold soup today")
     page.wait_for_function("!ssaTab.isRestoring")

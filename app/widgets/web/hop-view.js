@@ -43,6 +43,7 @@ function render({ parentElement, data, setTriggerValue, isPreview }) {
   const view = isUnchanged ? parentElement.view : show();
   parentElement.view = view;
   if (!options.miniature) tab.view = view; // Share reads its pins and modes
+  if (data.source && !isPreview) tab.dropLostPin();
   // Back can change the pins and nothing else, and then the server has nothing new to draw.
   removeEventListener("popstate", parentElement.onNavigation);
   parentElement.onNavigation = show;

@@ -28,6 +28,7 @@ class Tab {
   edit = 0;
   sentEdit = 0; // the last one that went to Streamlit
   server = null; // its latest status: session, revision, text, and the last edit that it received
+  written = null; // the status whose text the address has
   arrival = null; // the address of the last Back, Forward or new session
   isRestoring = false; // the tab's text outranks any revision, until the server has received it
   isNewEntry = true; // the next address completes this entry of the history, and adds none
@@ -70,15 +71,22 @@ class Tab {
     if (this.edit > this.sentEdit && !isTyping) this.runPage();
     else if (this.isRestoring) this.retryTimer = setTimeout(() => this.runPage(), RETRY);
     else if (isCurrent && parameters) {
-      const unpinned = this.hasLostPinnedWord && { word: null, word2: null };
-      this.write({ ...parameters, ...unpinned }, parameters.kept && status.text);
+      this.write(parameters, parameters.kept && status.text);
+      this.written = status;
+      this.dropLostPin();
     }
   }
 
-  /** Whether the address pins a word that the text no longer has in that place. */
-  get hasLostPinnedWord() {
+  /**
+   * Take a pinned word out of the address if the text no longer has it in that place. Both the
+   * address and the picture must be of this text, and either may be the later.
+   */
+  dropLostPin() {
+    const isOfThisText = (version) =>
+      version?.edit === this.edit && version.revision === this.server?.revision;
+    if (!isOfThisText(this.written) || !isOfThisText(this.source)) return;
     const view = this.view?.view ?? this.view; // a replay and a view of heads each hold a hop view
-    return view?.root.isConnected && view.state.word && view.pinnedGroup === null;
+    if (view?.state.word && view.pinnedGroup === null) setParameters({ word: "", word2: "" });
   }
 
   /**
