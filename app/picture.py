@@ -18,6 +18,7 @@ from ssa_core.results.exports import interactive_scene
 from ssa_core.results.replay import replay_scene
 from ssa_core.tour.steps import STEPS, Step, build_step
 from widgets import model_cache
+from widgets.advice import advice_on
 from widgets.what_if import strongest_word, what_if_data
 
 Result = Analysis | Comparison[Analysis, Analysis] | Replay | Step
@@ -48,12 +49,6 @@ class Picture:
     result: Result | None
     changed_rows: list[LineRow] = field(default_factory=list)  # of the request's `changed_lines`
 
-    @property
-    def suggested_checkpoint(self) -> str | None:
-        """A checkpoint that suits the text better, which Explore offers above the picture."""
-        result = self.result
-        return result.attention.suggested_checkpoint if isinstance(result, Analysis) else None
-
     def to_json(self) -> str:
         """All that depends on the text, under the names by which the components take it."""
         rows = {"changed_rows": self.changed_rows} if self.changed_rows else {}
@@ -70,7 +65,9 @@ class Picture:
             case Analysis() if self.request.page == "what-if":
                 return what_if_data(self.result, strongest_word(self.result))
             case result:
-                return {"scene": interactive_scene(result, self.request.selection)}
+                scene = interactive_scene(result, self.request.selection)
+                advice = advice_on(result) if isinstance(result, Analysis) else None
+                return {"scene": scene, "advice": advice}
 
 
 def _content_of_step(picture: object) -> dict[str, object]:

@@ -90,6 +90,8 @@ def _details(name: str) -> None:
 
 def _describe(card: Card, name: str) -> None:
     st.markdown(literal(f"{card.task}: {describe_labels(card)}. Data: {card.data}."))
+    if card.limitations:
+        st.markdown(literal(card.limitations))
     if added := describe_extra_losses(card):
         st.markdown(literal(f"Beyond the paper, it was trained with {' and '.join(added)}."))
     header = ("Split", "Rows", "Accuracy", "TF-IDF", "Macro F1", "Overlap", "Worst hop on an edge")
@@ -107,7 +109,7 @@ def _describe(card: Card, name: str) -> None:
     if rows:
         small_table([header, *rows])
     if tests := [test for test in card.faithfulness if test.split == card.faithfulness[0].split]:
-        st.caption(literal(f"Falls in the predicted label's probability, on {tests[0].split}:"))
+        st.caption(literal(f"Drops in the predicted label's probability, on {tests[0].split}:"))
         small_table(faithfulness_table(tests))
     if card.history:
         for column, measure in zip(st.columns(3), ("loss", "penalty", "accuracy"), strict=True):

@@ -24,13 +24,13 @@ export function askByLine(asked, list, previous) {
   if (chosen < 0 || texts.length > asked.lines.limit || changed.length > MAX_CHANGED) return null;
 
   const open = { text: texts[chosen], selection: asked.selection };
-  const keepsScene = changed.length > 0 && deepEqual(open, previous?.asked.open);
-  const keptScene = keepsScene ? previous.picture.scene : null;
+  const isOpenUnchanged = changed.length > 0 && deepEqual(open, previous?.asked.open);
+  const kept = isOpenUnchanged ? previous.picture : null;
 
   function complete({ changed_rows: changedRows, ...picture }) {
     if (!list) return picture;
     const rows = texts.map((text) => knownRows.get(text) ?? changedRows[changed.indexOf(text)]);
-    return { scene: keptScene, ...picture, texts, rows, chosen };
+    return { ...kept, ...picture, texts, rows, chosen };
   }
-  return { ...asked, open, text: keptScene ? "" : open.text, changed, complete };
+  return { ...asked, open, text: kept ? "" : open.text, changed, complete };
 }
