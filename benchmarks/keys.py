@@ -135,8 +135,9 @@ def _sent_at_a_pause(browser: Browser, url: str) -> Iterator[Measurement]:
                 "text => new URLSearchParams(location.search).get('text') === text", arg=text
             )
     code = sum(len(each.encode()) for message in messages for each in code_in(message))
-    # Streamlit needs a script for each component, which is the line that imports the app's code.
-    yield under("Scripts and styles sent at a pause on Explore", code / 1000, "KB", 1)
+    # None of the app's files is among these. Streamlit needs a script for each component, which is
+    # one import, and the headings in the list of checkpoints are a few generated rules of CSS.
+    yield under("Scripts and styles sent at a pause on Explore", code / 1000, "KB", 2)
     total = sum(message.ByteSize() for message in messages)
     yield Measurement("All that is sent at that pause", f"{total / 1000:.3g} KB")
 

@@ -118,8 +118,10 @@ def _as_json(rows: Iterator[list[object]], lines: bool) -> ExportedFile:
 
     decoder = json.JSONDecoder(parse_constant=replace_constant)
     keys = list(_unique_names(("" if name is None else str(name) for name in next(rows)), set()))
-    given = (_dumps(dict(zip(keys, row, strict=True))) for row in rows)
-    records = [_dumps(decoder.decode(record)) for record in given]
+    records = [_dumps(dict(zip(keys, row, strict=True))) for row in rows]
+    for i, record in enumerate(records):
+        if "NaN" in record or "Infinity" in record:  # perhaps only in a text, which stays as it is
+            records[i] = _dumps(decoder.decode(record))
     text = "\n".join(records) if lines else "[\n" + ",\n".join(records) + "\n]"
     return ExportedFile(f"{text}\n".encode(), len(replaced))
 

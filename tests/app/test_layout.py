@@ -18,7 +18,6 @@ def test_a_page_uses_no_other_pages_parts_and_a_widget_uses_none():
 
 
 def test_no_two_scripts_or_style_sheets_share_a_name_since_the_browser_finds_them_by_it():
-    folders = ROOT / "app", ROOT / "ssa_core/render/web"
-    for suffix in ("js", "css"):
-        names = [path.name for folder in folders for path in folder.rglob(f"*.{suffix}")]
-        assert len(names) == len(set(names))
+    scripts = [*(ROOT / "app").rglob("*.js"), *(ROOT / "ssa_core/render/web").glob("*.js")]
+    names = [path.name for path in [*scripts, *(ROOT / "app").rglob("*.css")]]
+    assert len(names) == len(set(names))

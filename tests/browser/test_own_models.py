@@ -42,7 +42,7 @@ def test_one_types_into_the_examples_network_and_strikes_out_its_words(visit):
     wait_for_address(page, "model", "epoch-6")
     box(page).fill("It wasn't lovely!")
     expect(tokens(page)).to_have_text(["It", "wasn't", "lovely", "!"])
-    assert page.evaluate("ssaTab.preview.asked.text") == "It wasn't lovely!"
+    assert page.evaluate("ssaTab.previews.latest.asked.text") == "It wasn't lovely!"
     wait_for_address(page, "text", "It wasn't lovely!")
     expect(page.get_by_role("button", name="What counts")).to_be_visible()
     page.get_by_text("What if: strike out words", exact=True).click()

@@ -203,8 +203,8 @@ def test_a_late_run_does_not_bring_back_an_earlier_text(live):
     )
     box(page).fill("One two three")
     expect(page.locator(".text")).to_have_text("One two three")
-    page.evaluate("window.before = ssaTab.source; release(); held = []")
-    page.wait_for_function("ssaTab.source !== before")
+    page.evaluate("window.before = ssaTab.previews.source; release(); held = []")
+    page.wait_for_function("ssaTab.previews.source !== before")
     assert page.locator(".text").text_content() == "One two three"
 
 

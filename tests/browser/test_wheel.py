@@ -33,7 +33,7 @@ def test_a_wheel_holds_one_package_and_serves_the_same_app_under_a_base_path(pag
         assert f"URL: {server.url}" in server.log.read_text()  # loopback only: its config was found
         assert "Network URL" not in server.log.read_text()
         assert page.evaluate("ssaCodeUrl").startswith(f"{server.url}/a/base/")
-        page.wait_for_function("ssaTab.previews.socket?.readyState === WebSocket.OPEN")
+        page.wait_for_function("ssaTab.previews.connection.socket?.readyState === WebSocket.OPEN")
         go_to(page, "Watch")
         expect(page.get_by_role("slider")).to_have_count(2)
         go_to(page, "Models")

@@ -1,7 +1,7 @@
 // A step's caption, whose terms are explained on pointing.
 import { componentRoot, el } from "../../../ssa_core/render/web/dom.js";
 import { explained } from "../../../ssa_core/render/web/glossary.js";
-import { withPreviews } from "../../widgets/web/previews.js";
+import { withPreviews } from "../../widgets/web/with-previews.js";
 
 export default withPreviews(render, { isMain: false });
 

@@ -1,7 +1,7 @@
 // What the Tour's diagrams share: they follow each key, and fill the room under the caption.
 import { decodeArrays } from "../../../ssa_core/render/web/data.js";
 import { componentRoot, onResize } from "../../../ssa_core/render/web/dom.js";
-import { withPreviews } from "../../widgets/web/previews.js";
+import { withPreviews } from "../../widgets/web/with-previews.js";
 
 /** Make a component of `build`, which draws decoded data in a root element. */
 export function fittedDiagram(build) {

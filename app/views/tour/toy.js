@@ -4,7 +4,7 @@ import { badge } from "../../../ssa_core/render/web/hop-colours.js";
 import { LEVELS } from "../../../ssa_core/render/web/rules.js";
 import { legendElement, painter } from "../../../ssa_core/render/web/shades.js";
 import { dot } from "../../../ssa_core/render/web/vectors.js";
-import { withPreviews } from "../../widgets/web/previews.js";
+import { withPreviews } from "../../widgets/web/with-previews.js";
 
 const NAMES = { focus: "for spreading out", shared: "for sharing words", P: "the penalty P" };
 

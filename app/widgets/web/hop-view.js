@@ -8,8 +8,8 @@ import { showHeads } from "../../../ssa_core/render/web/heads-view.js";
 import { showReplay } from "../../../ssa_core/render/web/replay.js";
 import { showScene } from "../../../ssa_core/render/web/view.js";
 import { showAdvice } from "./advice.js";
-import { withPreviews } from "./previews.js";
 import { tab } from "./tab.js";
+import { withPreviews } from "./with-previews.js";
 
 export default withPreviews(render);
 

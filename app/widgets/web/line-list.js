@@ -2,8 +2,8 @@
 import { button, componentRoot, deepEqual, el } from "../../../ssa_core/render/web/dom.js";
 import { legendElement, painter } from "../../../ssa_core/render/web/shades.js";
 import { splitLines } from "./changed-lines.js";
-import { withPreviews } from "./previews.js";
 import { tab } from "./tab.js";
+import { withPreviews } from "./with-previews.js";
 
 export default withPreviews(render, { isMain: false });
 
@@ -46,7 +46,11 @@ function render({ parentElement, data, setStateValue, isPreview }) {
   }
   if (!isPreview) legend.replaceWith(legendElement(data.legend));
   if (focused) list.children[data.chosen].focus({ preventScroll: true });
-  tab.lineList = { root, request: data.source?.request, knownRows: () => rowsByText(data) };
+  tab.previews.lineList = {
+    root,
+    request: data.source?.request,
+    knownRows: () => rowsByText(data),
+  };
 }
 
 /** A run does not repeat the lines, since it has sent the whole text to the box. */

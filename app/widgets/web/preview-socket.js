@@ -5,14 +5,16 @@ const TIMEOUT = 5000; // ms for an answer, and between two tries to connect
 export class PreviewSocket {
   inFlight = null;
   waiting = null;
+  connectedAt = 0;
 
   /** `onAnswer` gets what was asked, and its picture or null. */
   constructor(onAnswer) {
     this.onAnswer = onAnswer;
-    this.connect();
   }
 
-  connect() {
+  /** Connect, unless there is a connection or one was tried a moment ago. */
+  open() {
+    if (this.socket || Date.now() - this.connectedAt < TIMEOUT) return;
     this.connectedAt = Date.now();
     const url = new URL("preview", window.ssaCodeUrl); // under the same prefix as the code
     this.socket = new WebSocket(url.href.replace(/^http/, "ws"));
@@ -22,7 +24,7 @@ export class PreviewSocket {
 
   /** Ask for the picture of `asked.request` with `asked.text`. Returns false with no connection. */
   ask(asked) {
-    if (!this.socket && Date.now() - this.connectedAt > TIMEOUT) this.connect();
+    this.open();
     const isOpen = this.socket?.readyState === WebSocket.OPEN;
     this.waiting = isOpen ? asked : null;
     if (!this.inFlight) this.sendNext();

@@ -15,8 +15,7 @@ import {
   textBeforeReload,
   writeAddress,
 } from "./address.js";
-import { askByLine } from "./changed-lines.js";
-import { PreviewSocket } from "./preview-socket.js";
+import { Previews } from "./previews.js";
 
 const TYPING_PAUSE = 500; // ms without a key, after which the address and the charts catch up
 const RETRY = 1000; // ms, after a run that missed Back or Forward
@@ -33,11 +32,9 @@ class Tab {
   isRestoring = false; // the tab's text outranks any revision, until the server has received it
   isNewEntry = true; // the next address completes this entry of the history, and adds none
   skipsPreviews = false; // until a run has answered, since it may have a message to show
-  previewable = new Map(); // the components that previews can draw, by element, in order of drawing
-  preview = null; // the latest: what was `asked`, and its `picture`
-  box = null; // text-box.js, hop-view.js and line-list.js each leave what they last drew here
-  view = null;
-  lineList = null;
+  previews = new Previews((asked) => this.previewMissed(asked));
+  box = null; // the text box
+  view = null; // the main hop view
 
   constructor() {
     addEventListener("popstate", () => {
@@ -57,7 +54,7 @@ class Tab {
   /** The text box was drawn. Its `send` reruns only the fragment that holds the picture. */
   boxDrawn(box, status, send) {
     Object.assign(this, { box, sendToFragment: send });
-    this.previews ??= new PreviewSocket((asked, picture) => this.previewed(asked, picture));
+    this.previews.connection.open();
     this.receive(status);
     box.showText(this.text);
   }
@@ -84,53 +81,23 @@ class Tab {
   dropLostPin() {
     const isOfThisText = (version) =>
       version?.edit === this.edit && version.revision === this.server?.revision;
-    if (!isOfThisText(this.written) || !isOfThisText(this.source)) return;
+    if (!isOfThisText(this.written) || !isOfThisText(this.previews.source)) return;
     const view = this.view?.view ?? this.view; // a replay and a view of heads each hold a hop view
     if (view?.state.word && view.pinnedGroup === null) setParameters({ word: "", word2: "" });
-  }
-
-  /**
-   * A run drew a component from its `source`: a request, and the version of its text. Returns the
-   * preview to show in its place, if one is of a later text.
-   */
-  componentDrawn(element, component) {
-    for (const other of this.previewable.keys()) {
-      if (other === element || !other.isConnected) this.previewable.delete(other);
-    }
-    if (component.source) this.previewable.set(element, component);
-    return this.previewAfter(component.source)?.picture;
-  }
-
-  /** What is on the page of `previewable`. */
-  get components() {
-    return [...this.previewable].filter(([element]) => element.isConnected).map(([, each]) => each);
-  }
-
-  /** That of the main picture, if it can be previewed. */
-  get source() {
-    return this.components.findLast(({ isMain }) => isMain)?.source;
-  }
-
-  previewAfter(source) {
-    return this.preview && isLater(this.preview.asked, source) ? this.preview : null;
   }
 
   typed(text) {
     this.text = text;
     this.edit++;
-    const asked = !this.skipsPreviews && this.previewToAsk();
-    if (!(asked && this.previews.ask(asked))) this.flush();
+    const change = {
+      revision: this.server.revision,
+      edit: this.edit,
+      text,
+      selection: this.selection,
+    };
+    const isPreviewed = !this.skipsPreviews && this.previews.ask(change);
+    if (!isPreviewed) this.flush();
     this.runPageAfterPause();
-  }
-
-  previewToAsk() {
-    const { source, edit, text, lineList } = this;
-    if (!source) return null;
-    const selection = this.selection ?? source.selection;
-    const asked = { ...source, revision: this.server.revision, edit, text, selection };
-    if (!source.lines) return asked;
-    const hasList = lineList?.root.isConnected && deepEqual(lineList.request, source.request);
-    return askByLine(asked, hasList ? lineList : null, this.previewAfter(source));
   }
 
   /** A layer, query or head was chosen, which the picture may have already. */
@@ -160,18 +127,11 @@ class Tab {
     return fitsAddress(this.text, this.server?.max_bytes);
   }
 
-  /** `answer` is null where the page has a message to show, or the socket has failed. */
-  previewed(asked, answer) {
-    if (answer && isLater(asked, this.source)) {
-      const picture = asked.complete?.(answer) ?? answer;
-      this.preview = { asked, picture };
-      // The main picture comes last, since it fits itself into the room that the others leave.
-      const mainLast = this.components.sort((first, second) => first.isMain - second.isMain);
-      for (const { source, show } of mainLast) if (isLater(asked, source)) show(picture);
-    } else if (asked.edit === this.edit) {
-      this.skipsPreviews ||= this.edit > this.sentEdit;
-      this.flush();
-    }
+  /** The page has a message to show in place of a picture, or the socket has failed. */
+  previewMissed({ edit }) {
+    if (edit !== this.edit) return;
+    this.skipsPreviews ||= this.edit > this.sentEdit;
+    this.flush();
   }
 
   /** Take in the server's status. Returns false if a later one has come already. */
@@ -248,7 +208,8 @@ class Tab {
   runPageAfterPause() {
     this.cancelPause();
     // A run would repeat the work of a preview that is still to come, and hold up the next key.
-    const paused = () => (this.previews?.inFlight ? this.runPageAfterPause() : this.runPage());
+    const paused = () =>
+      this.previews.connection.inFlight ? this.runPageAfterPause() : this.runPage();
     this.pauseTimer = setTimeout(paused, TYPING_PAUSE);
   }
 
@@ -280,12 +241,6 @@ class Tab {
     this.answerTimer = null;
     this.box?.showWaiting(false);
   }
-}
-
-/** Whether a preview is of the same request as a drawn picture, and of a later text. */
-function isLater(asked, source) {
-  const isSame = deepEqual([asked.request, asked.lines], [source?.request, source?.lines]);
-  return isSame && asked.revision === source.revision && asked.edit > source.edit;
 }
 
 export const tab = new Tab();

@@ -12,7 +12,7 @@ import { headGrid, shadedCell } from "../../../ssa_core/render/web/head-grid.js"
 import { badge, numbersStyle } from "../../../ssa_core/render/web/hop-colours.js";
 import { legendElement, shadeStyle } from "../../../ssa_core/render/web/shades.js";
 import { textSizeClass } from "../../../ssa_core/render/web/text.js";
-import { withPreviews } from "./previews.js";
+import { withPreviews } from "./with-previews.js";
 
 const HELP = "Click a word to strike it out, and the text is read again without it.";
 const EXACT = "A number is how far the margin between the top two answers moves without that head.";
