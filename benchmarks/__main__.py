@@ -6,7 +6,18 @@
 import sys
 from importlib import import_module
 
-PARTS = ("pages", "site", "tables", "library", "words", "search", "peers", "transformer", "limits")
+PARTS = (
+    "keys",
+    "pages",
+    "site",
+    "tables",
+    "library",
+    "words",
+    "search",
+    "peers",
+    "transformer",
+    "limits",
+)
 
 if unknown := [part for part in sys.argv[1:] if part not in PARTS]:
     sys.exit(f"There is no part {unknown[0]!r}. Choose among: {', '.join(PARTS)}.")

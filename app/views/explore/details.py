@@ -17,7 +17,7 @@ from widgets.plotly_charts import numbers_chart, theme
 from widgets.text_box import reading
 from widgets.try_transformer import try_transformer_button
 from widgets.what_if import what_if
-from workload import REPLAY_NETWORKS
+from workload import REPLAY_SLOWNESS
 
 MATRICES = {
     "A": ("A", "How much weight each hop gives each token."),
@@ -55,7 +55,7 @@ def _about(result: Analysis) -> None:
 def _section(title: str, part: Callable[[Any], None], result: View) -> None:
     section = st.expander(title, key=f"{part.__name__}_section", on_change="rerun")
     if section.open:
-        with section, reading(result.text, REPLAY_NETWORKS):  # each part costs about as much
+        with section, reading(result.text, REPLAY_SLOWNESS):  # each part costs about as much
             part(result)
 
 

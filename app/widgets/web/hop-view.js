@@ -9,21 +9,23 @@ import { showReplay } from "../../../ssa_core/render/web/replay.js";
 import { showScene } from "../../../ssa_core/render/web/view.js";
 import { showAdvice } from "./advice.js";
 import { tab } from "./tab.js";
+import { withPreviews } from "./with-previews.js";
 
-export default function ({ parentElement, data, setTriggerValue }) {
+export default withPreviews(render);
+
+function render({ parentElement, data, setTriggerValue, isPreview }) {
   const onAnswer = data.options.answerable && ((target) => setTriggerValue("answer", { target }));
   const onChange = (state) => setParameters(stateToParameters(state, data.options));
   const onStage = data.options.hasStageLinks && ((stage) => setTriggerValue("stage", stage));
   const options = { ...data.options, onChange, onAnswer, onStage };
   const onSwitch = (checkpoint) => setTriggerValue("checkpoint", checkpoint);
   const advising = { onSwitch, hasWhatIf: !options.classes.includes("large") };
-  let picture = tab.viewDrawn(data.source, showPreview) ?? data;
 
   function show() {
     const parameters = Object.fromEntries(new URLSearchParams(location.search));
     const state = parseState(parameters);
-    const scene = options.advises ? showAdvice(parentElement, picture, advising) : picture.scene;
-    const hasHeads = Boolean(picture.scene?.heads) && options.view !== "flow";
+    const scene = options.advises ? showAdvice(parentElement, data, advising) : data.scene;
+    const hasHeads = Boolean(data.scene?.heads) && options.view !== "flow";
     if (hasHeads !== (parentElement.hasHeads ?? hasHeads)) {
       const root = parentElement.querySelector(".ssa"); // each kind of view has its own structure
       (root.explorer ?? root.view)?.close();
@@ -36,16 +38,16 @@ export default function ({ parentElement, data, setTriggerValue }) {
     }
     if (scene) return showScene(parentElement, scene, { ...options, state });
     const sliders = options.linked && { place: parameters, onPlace: setParameters };
-    return showReplay(parentElement, picture.replay, { ...options, state, ...sliders });
+    return showReplay(parentElement, data.replay, { ...options, state, ...sliders });
   }
 
-  function showPreview(preview) {
-    picture = preview;
-    view = tab.view = show();
-  }
-
-  let view = show();
-  tab.view = view; // Share reads its pins and modes
+  // With one text a line, a key in another line than the open one leaves the scene as it is.
+  const isUnchanged = isPreview && data.scene && data.scene === parentElement.scene;
+  parentElement.scene = data.scene;
+  const view = isUnchanged ? parentElement.view : show();
+  parentElement.view = view;
+  if (!options.miniature) tab.view = view; // Share reads its pins and modes
+  if (data.source && !isPreview) tab.dropLostPin();
   // Back can change the pins and nothing else, and then the server has nothing new to draw.
   removeEventListener("popstate", parentElement.onNavigation);
   parentElement.onNavigation = show;
@@ -53,6 +55,6 @@ export default function ({ parentElement, data, setTriggerValue }) {
   return () => {
     removeEventListener("popstate", parentElement.onNavigation);
     view.close();
-    if (tab.view === view) tab.view = tab.source = null;
+    if (tab.view === view) tab.view = null;
   };
 }

@@ -5,23 +5,26 @@ const TIMEOUT = 5000; // ms for an answer, and between two tries to connect
 export class PreviewSocket {
   inFlight = null;
   waiting = null;
+  connectedAt = 0;
 
   /** `onAnswer` gets what was asked, and its picture or null. */
   constructor(onAnswer) {
     this.onAnswer = onAnswer;
-    this.connect();
   }
 
-  connect() {
+  /** Connect, unless there is a connection or one was tried a moment ago. */
+  open() {
+    if (this.socket || Date.now() - this.connectedAt < TIMEOUT) return;
     this.connectedAt = Date.now();
-    this.socket = new WebSocket(new URL("preview", location.href).href.replace(/^http/, "ws"));
+    const url = new URL("preview", window.ssaCodeUrl); // under the same prefix as the code
+    this.socket = new WebSocket(url.href.replace(/^http/, "ws"));
     this.socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
     this.socket.onclose = () => this.disconnect();
   }
 
   /** Ask for the picture of `asked.request` with `asked.text`. Returns false with no connection. */
   ask(asked) {
-    if (!this.socket && Date.now() - this.connectedAt > TIMEOUT) this.connect();
+    this.open();
     const isOpen = this.socket?.readyState === WebSocket.OPEN;
     this.waiting = isOpen ? asked : null;
     if (!this.inFlight) this.sendNext();
@@ -32,8 +35,8 @@ export class PreviewSocket {
     clearTimeout(this.timer);
     [this.inFlight, this.waiting] = [this.waiting, null];
     if (!this.inFlight) return;
-    const { request, text, selection } = this.inFlight;
-    this.socket.send(JSON.stringify({ ...request, text, selection }));
+    const { request, text, selection, changed } = this.inFlight;
+    this.socket.send(JSON.stringify({ ...request, text, selection, changed_lines: changed }));
     this.timer = setTimeout(() => this.disconnect(), TIMEOUT);
   }
 
