@@ -25,7 +25,8 @@ def fetch(
         raise SSAError("--forget needs the name of a transformer. See them with: ssa fetch")
     if transformer is None:
         local_models.require_installed()
-        print_table(("Name", "Folder"), local_models.list_added())
+        added = local_models.list_added()
+        print_table(("Name", "Folder"), [(each.name, each.folder) for each in added])
     elif forget:
         local_models.forget(downloading.full_name(transformer))
     else:

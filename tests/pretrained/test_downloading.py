@@ -48,6 +48,7 @@ def test_the_command_lists_and_forgets_what_is_ready(ssa, save_tiny, minilm):
     assert {source.name for source in local_models.list_added()} == {minilm, "small (folder)"}
     assert not ssa("fetch", minilm, "--forget").failed
     assert "small (folder)" in (listing := ssa("fetch").out)
+    assert not {"True", "False"} & set(listing.split())
     assert "MiniLM" not in listing
     assert "not in the list" in ssa("fetch", minilm, "--forget").err
 
