@@ -29,6 +29,7 @@ EXAMPLES = {f"README-{number}": code for number, code in enumerate(blocks_of(REA
 EXAMPLES |= {page.stem: "\n".join(blocks_of(page)) for page in PAGES[1:] if blocks_of(page)}
 WITH_TRANSFORMERS = [name for name, code in EXAMPLES.items() if "ssa_core.transformer(" in code]
 TESTED_BELOW = [*WITH_TRANSFORMERS, "own-model", "training"]
+WRAPPING, _, TRAINING_LOOP, *_ = blocks_of(GUIDES / "own-model.md")
 
 
 @pytest.fixture
@@ -84,7 +85,7 @@ def test_the_replay_of_a_sweep_has_a_stop_for_each_penalty(run_example):
 
 @pytest.mark.parametrize(
     ("blocks", "name"),
-    [(blocks_of(README)[1:2], "mine"), (blocks_of(GUIDES / "own-model.md")[:2], "epoch-8")],
+    [(blocks_of(README)[1:2], "mine"), ([WRAPPING, TRAINING_LOOP], "epoch-8")],
 )
 def test_the_examples_of_wrap_make_a_file_of_models(blocks, name, ssa, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -25,7 +25,8 @@ from ssa_core.results.view import View
 class HeadsView(View):
     """A view whose rows are the heads of one layer of a transformer. Get one from `ssa_core.heads`.
 
-    It keeps only that layer, so `patterns`, `at` and `similar_heads` raise `SSAError`.
+    It keeps only that layer. Three members that it inherits need every layer, and raise `SSAError`:
+    `patterns`, `at` and `similar_heads`.
 
     Attributes:
         overlap_by_layer: The heads' overlap in each layer.

@@ -33,7 +33,8 @@ _NOT_NORMALISED = "Not every row of A sums to 1, and P is only meant for rows th
 _NO_GRADIENT = (
     "has no evidence, since torch's graph does not lead from its A to its logits",
     "Return the very tensor that the logits are computed from, or a view of it such as A[0], "
-    "without no_grad, detach or a copy.",
+    "without no_grad, detach, a copy or frozen parameters. A mean over heads is a copy, so give "
+    "nn.MultiheadAttention average_attn_weights=False.",
 )
 _PROBED_TEXTS = 5  # readable ones, in which to look for a gradient
 

@@ -26,6 +26,7 @@ from ssa_core.common.formatting import (
 )
 from ssa_core.render.same_question import lacks_target
 
+_BEYOND_THE_PAPER = "Unlike in Lin et al. (2017)"  # "the paper" would mislead in a user's own
 NO_NEUTRAL = "knows only negative and positive, and cannot answer neutral."
 
 
@@ -142,10 +143,10 @@ def comparison_remarks(sides: Sequence[Attention]) -> list[str]:
         remarks.append(f"A head's row is what {' or '.join(queries)} attends to.")
     first, second = (side.extra_losses for side in sides)
     if first and first == second:
-        remarks.append(f"Beyond the paper, both were trained with {' and '.join(first)}.")
+        remarks.append(f"{_BEYOND_THE_PAPER}, both were trained with {' and '.join(first)}.")
     else:
         remarks += [
-            f"Beyond the paper, {printable(side.name)} was trained with {' and '.join(added)}."
+            f"{_BEYOND_THE_PAPER}, {printable(side.name)} was trained with {' and '.join(added)}."
             for side in sides
             if (added := side.extra_losses)
         ]

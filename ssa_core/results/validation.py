@@ -120,7 +120,11 @@ def _without_tensors(value: Any) -> Any:
 def _require_shape(shape: tuple[int, ...], n: int) -> None:
     wanted = f"A has shape {shape}, but for {count(n, 'token')} it must be (r, {n}) or ({n},)."
     if len(shape) > 2:
-        raise SSAError(f"{wanted} Take one text out of the batch, as in A[0].")
+        first_query = ", ".join([*["0"] * (len(shape) - 3), ":", "0"])
+        raise SSAError(
+            f"{wanted} Take one text out of a batch, as in A[0], or one query out of multi-head "
+            f"attention, as in A[{first_query}]."
+        )
     if len(shape) == 2 and shape[0] == n != shape[1]:
         raise SSAError(f"{wanted} It looks transposed: a row is a hop, so pass A.T.")
     if not shape or shape[-1] != n or 0 in shape:

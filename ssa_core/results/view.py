@@ -135,6 +135,7 @@ class View(Exportable):
         """How each token pushes towards the prediction, of shape (n,).
 
         It is the evidence summed over the hops, or over a transformer's layers, heads and queries.
+        A view of weights alone has none, and raises `SSAError`.
         """
         if (evidence := self.attention.evidence) is None:
             raise Unsupported(f"{quoted(self.name)} has no evidence, which takes a network.")

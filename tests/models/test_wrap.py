@@ -210,3 +210,23 @@ def test_any_models_go_on_a_slider_in_order(sentiment, tmp_path):
     for wrong in ([sentiment], [sentiment, "stars"], sentiment):
         with pytest.raises(SSAError):
             ssa_core.watch(wrong, TEXT)
+
+
+def test_the_errors_lead_from_torchs_multi_head_attention_to_evidence():
+    layer = torch.nn.MultiheadAttention(4, num_heads=2, batch_first=True).eval()
+    H = torch.linspace(-1, 1, 12).reshape(1, 3, 4)
+
+    def analyze(take, **options):
+        def forward(tokens):
+            states, A = layer(H, H, H, **options)
+            return take(A), states[0, 0, :2]
+
+        return ssa_core.wrap(forward).analyze("a b c")
+
+    with pytest.raises(SSAError, match="average_attn_weights=False"):
+        _ = analyze(lambda A: A[0, 0]).evidence
+    with pytest.raises(SSAError, match=r"one query .* as in A\[0, :, 0\]"):
+        analyze(lambda A: A, average_attn_weights=False)
+    with pytest.raises(SSAError, match=r"one query .* as in A\[:, 0\]"):
+        analyze(lambda A: A[0], average_attn_weights=False)
+    assert analyze(lambda A: A[0, :, 0], average_attn_weights=False).evidence.shape == (2, 3)

@@ -160,7 +160,9 @@ def test_what_both_of_a_pair_had_besides_the_penalty_is_named_and_is_no_differen
     ]:
         pair = ssa_core.compare(SENTENCE, ssa_core.load(name), ssa_core.load(f"{name}-off"))
         assert list(pair.differences) == differences
-        assert "Beyond the paper, both were trained with a cost" in scene(pair).remarks[0]
+        assert (
+            "Unlike in Lin et al. (2017), both were trained with a cost" in scene(pair).remarks[0]
+        )
 
 
 def test_a_digit_is_not_run_into_its_percentage():
