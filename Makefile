@@ -50,6 +50,10 @@ checkpoints: .venv/ready
 study: .venv/ready
 	$(BIN)/python -m checkpoints.study
 
+.PHONY: docs
+docs: .venv/ready-docs
+	$(BIN)/python -m docs.sphinx
+
 pictures: .venv/ready-dev
 	$(BIN)/python -m scripts.record
 
@@ -66,6 +70,11 @@ $(BIN)/pip:
 
 .venv/ready-dev: .venv/ready requirements-dev.txt requirements-test.txt
 	$(BIN)/pip install -r requirements-dev.txt
+	touch $@
+
+# After ready-dev, so that make -j never runs two pips in one environment.
+.venv/ready-docs: .venv/ready-dev requirements-docs.txt
+	$(BIN)/pip install -r requirements-docs.txt
 	touch $@
 
 node_modules/ready: package.json

@@ -1,13 +1,4 @@
-"""The attention layer and the penalty of Lin et al. (2017), for use in any PyTorch network.
-
-Example:
-    >>> import torch
-    >>> from ssa_core.nn import StructuredSelfAttention, penalty
-    >>> layer = StructuredSelfAttention(width=32, hops=4)
-    >>> M, A = layer(torch.randn(2, 7, 32))
-    >>> M.shape, A.shape, penalty(A).shape
-    (torch.Size([2, 4, 32]), torch.Size([2, 4, 7]), torch.Size([]))
-"""
+"""The attention layer and the penalty of Lin et al. (2017), for use in any PyTorch network."""
 
 import torch
 from torch import Tensor, nn
@@ -19,12 +10,21 @@ __all__ = ["StructuredSelfAttention", "penalty"]
 
 
 class StructuredSelfAttention(nn.Module):
-    """A = softmax(W_s2 tanh(W_s1 Hᵀ)), and the sentence embedding M = AH.
+    """The paper's attention layer, a `torch.nn.Module` that pools a text's states into a matrix.
+
+    It computes the attention A = softmax(W_s2 tanh(W_s1 Hᵀ)), and the sentence embedding M = AH.
 
     Args:
         width: The size of each token's state: 2u after a BiLSTM with u units each way.
         hops: The number of rows of A, which the paper calls r.
         d_a: The size of the hidden layer that scores the tokens.
+
+    Example:
+        >>> import torch
+        >>> layer = ssa_core.nn.StructuredSelfAttention(width=32, hops=4)
+        >>> M, A = layer(torch.randn(2, 7, 32))
+        >>> M.shape, A.shape
+        (torch.Size([2, 4, 32]), torch.Size([2, 4, 7]))
     """
 
     def __init__(self, width: int, hops: int = 4, d_a: int = 100) -> None:
@@ -48,7 +48,7 @@ class StructuredSelfAttention(nn.Module):
             precise than float32, so that its rows sum to 1 under autocast too.
         """
         self._check_shapes(H, mask)
-        scores = _at_least_float32(self.W_s2(self.W_s1(H).tanh()).mT)  # (batch, hops, n)
+        scores = _at_least_float32(self.W_s2(self._hidden_units(H)).mT)  # (batch, hops, n)
         if mask is None:
             A = scores.softmax(dim=-1)
         else:
@@ -56,6 +56,9 @@ class StructuredSelfAttention(nn.Module):
             # With -inf, a text that is all padding would give NaN. This way it gives zeros.
             A = scores.where(is_token, torch.finfo(scores.dtype).min).softmax(dim=-1) * is_token
         return A.to(H.dtype) @ H, A
+
+    def _hidden_units(self, H: Tensor) -> Tensor:
+        return torch.tanh(self.W_s1(H))  # (batch, n, d_a)
 
     def _check_shapes(self, H: Tensor, mask: Tensor | None) -> None:
         require_type(H, Tensor, "H", "Give a tensor. An LSTM returns (H, state): take the first.")
@@ -82,6 +85,12 @@ def penalty(A: Tensor, reduction: str = "mean") -> Tensor:
 
     Returns:
         A scalar to add to the loss, times a small λ such as 0.01; or a tensor of shape (batch,).
+
+    Example:
+        >>> import torch
+        >>> copies = torch.tensor([[[1.0, 0.0], [1.0, 0.0]]])  # two hops on the first of two words
+        >>> ssa_core.nn.penalty(copies).item()
+        2.0
     """
     require_choice(reduction, ("mean", "none"), "reduction")
     if require_type(A, Tensor, "A", "Give the second of the layer's results, (M, A).").ndim < 2:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -10,7 +11,9 @@ import state
 from ssa_core import Analysis, SSAError
 from ssa_core.attention import label_in_words
 from ssa_core.common.errors import Unsupported
+from ssa_core.common.examples import is_failure_example
 from ssa_core.common.formatting import describe_change
+from ssa_core.render.evidence_axis import evidence_axis
 from ssa_core.render.hop_colours import hop_hues, text_colours
 from ssa_core.render.shading import Legend, shade
 from ssa_core.render.web.bundling import to_jsonable
@@ -35,15 +38,34 @@ def strongest_word(result: Analysis) -> list[int]:
     return [int(ranked[0])] if len(ranked) > 1 else []
 
 
-def what_if(result: Analysis, struck: Sequence[int] = (), takes_focus: bool = False) -> None:
-    """`struck` are the tokens that are struck out at first. A slide `takes_focus`."""
-    before, attention, large = result.probabilities, result.attention, state.visitor().presenting
+def what_if(
+    result: Analysis,
+    struck: Sequence[int] = (),
+    takes_focus: bool = False,
+    source: dict[str, object] | None = None,
+) -> None:
+    """`struck` are the tokens that are struck out at first. A slide `takes_focus`.
+
+    With a `source` from `tab_sync.preview_source`, it follows each key with no run.
+    """
+    attention, large = result.attention, state.visitor().presenting
     if attention.target and not large:
         hint = f"The answer for {attention.target}. Click another above to test that one."
         st.caption(literal(hint))
+    data = what_if_data(result, struck, (state.widget_value(KEY) or {}).get("removed"))
+    if not large:  # a slide has no room
+        data["heads"] = _heads(result, data["result_id"], data["shading"].legend)
+    data |= {"large": large, "takes_focus": takes_focus, "source": source}
+    component("what-if")(key=KEY, data=to_jsonable(data), on_removed_change=lambda: None)
+
+
+def what_if_data(
+    result: Analysis, struck: Sequence[int], removed: dict[str, Any] | None = None
+) -> dict[str, Any]:
+    """What depends on the text. `removed` is the visitor's last choice, and outranks `struck`."""
+    before, attention = result.probabilities, result.attention
     result_id = str(hash((result.name, result.text, result.A.shape, result.target, *struck)))
-    removed = (state.widget_value(KEY) or {}).get("removed") or {}
-    if removed.get("result_id") != result_id:  # they belong to an earlier text
+    if not removed or removed.get("result_id") != result_id:  # they belong to an earlier text
         removed = {"words": list(struck), "hops": [], "heads": []}
     try:
         after = result.what_if(removed["words"], removed["hops"], removed["heads"])
@@ -57,24 +79,21 @@ def what_if(result: Analysis, struck: Sequence[int] = (), takes_focus: bool = Fa
         outcome = {"error": str(error)}
     (pane,) = scene(result).panes
     shown = pane.maps["evidence" if attention.evidence else "attention"]
-    has_heads = attention.patterns and attention.evidence and not large  # a slide has no room
-    data = {
+    is_failure = not struck and is_failure_example(result.name, result.text)
+    return {
         "tokens": pane.tokens,
         "gaps": pane.gaps,
         "shading": shown.overall,
         "pushes": shown.hop_totals if attention.ablation_drops else [],  # a chip for each
         "fixed": _fixed_tokens(result),
-        "heads": _heads(result, result_id, shown.overall.legend) if has_heads else None,
+        "misread": strongest_word(result)[0] if is_failure else None,
         "names": [role.name for role in pane.roles],
         "hues": hop_hues(pane),
         "numbers": text_colours(pane, "attention").numbers,
         "result_id": result_id,
         "removed": removed,
         "outcome": outcome,
-        "large": large,
-        "takes_focus": takes_focus,
     }
-    component("what-if")(key=KEY, data=to_jsonable(data), on_removed_change=lambda: None)
 
 
 def _fixed_tokens(result: Analysis) -> list[int]:
@@ -86,6 +105,8 @@ def _fixed_tokens(result: Analysis) -> list[int]:
 
 def _heads(result: Analysis, result_id: str, evidence: Legend) -> dict[str, object] | None:
     """How much each head of a transformer supports the answer, or None if none can be off."""
+    if not (result.attention.patterns and (axis := evidence_axis(result.attention))):
+        return None
     if (last := state.session_object(_LastHeads)).result_id == result_id:
         return last.data
     layers, heads, n, _ = result.patterns.shape
@@ -96,9 +117,8 @@ def _heads(result: Analysis, result_id: str, evidence: Legend) -> dict[str, obje
         return None
     with st.spinner("Switching off each head in turn"):
         support = result.head_importance(is_exact)
-    labels = list(result.attention.prediction.probabilities if result.attention.prediction else ())
-    sign = np.float32(1 if labels.index(result.label) > labels.index(result.runner_up) else -1)
-    (shading,) = shade([sign * support], "push" if is_exact else "estimated push", evidence.hues)
+    name = "push" if is_exact else "estimated push"
+    (shading,) = shade([axis.sign * support], name, evidence.hues)
     last.data = {
         "shading": shading.with_ends(*evidence.ends),
         "order": [i for i in np.argsort(-support, axis=None).tolist() if support.flat[i] > 0],

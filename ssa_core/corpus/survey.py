@@ -10,7 +10,7 @@ from ssa_core.backend import NO_EMBEDDING
 from ssa_core.common.arguments import require_index, require_int, require_list, require_type
 from ssa_core.common.arrays import UNLABELLED, Floats, Indices
 from ssa_core.common.errors import SSAError, listed, quoted
-from ssa_core.corpus.evaluation import confusion, confusion_table
+from ssa_core.corpus.confusion_matrix import ConfusionMatrix
 from ssa_core.corpus.gold_labels import labels_by_target, require_columns
 from ssa_core.corpus.label_words import LabelWordsRun
 from ssa_core.corpus.search import search_table
@@ -29,10 +29,8 @@ GoldLabels = Mapping[str, Sequence[str | None]]  # by target; a row with None is
 class Survey:
     """Statistics of one model over many texts. Get one from `ssa_core.survey`.
 
-    Rows count from 0, in the order in which the texts were given.
-
-    Attributes:
-        target: The target that the predictions are for. None if the model predicts nothing.
+    Rows count from 0, in the order in which the texts were given. The predictions and scores are
+    for the model's first target, and `answers` has those of each.
     """
 
     def __init__(self, run: SurveyRun, gold: GoldLabels, target: str | None) -> None:
@@ -44,7 +42,7 @@ class Survey:
 
     @cached_property
     def answers(self) -> dict[str, "Survey"]:
-        """This survey for each of the model's targets, by name."""
+        """A survey of these texts for each of the model's targets, by the target's name."""
         return {
             name: Survey(self._run, self._gold_by_target, name) for name in self._backend.targets
         }
@@ -59,10 +57,10 @@ class Survey:
         table = pd.DataFrame(run.overlap_and_penalty, columns=["overlap", "penalty"])
         table.insert(0, "text", pd.Series(run.texts, dtype=object))
         if self.target is not None:
-            table.insert(1, "prediction", self._named(self._predictions))
+            table.insert(1, "prediction", self._as_labels(self._predictions))
             table.insert(2, "confidence", run.confidences[:, self._column])
         if self.target in self._gold_by_target:
-            table.insert(1, "label", self._named(self._gold))
+            table.insert(1, "label", self._as_labels(self._gold))
             table["correct"] = pd.arrays.BooleanArray(
                 self._gold == self._predictions, ~self._scored
             )
@@ -76,11 +74,14 @@ class Survey:
 
     @cached_property
     def confusion(self) -> pd.DataFrame | None:
-        """Counts, with a row for each label and a column for each prediction; None unlabelled."""
+        """The confusion matrix, with a row for each true label and a column for each prediction.
+
+        It is None if no labels were given.
+        """
         if self.target not in self._gold_by_target or not (scored := self._scored).any():
             return None
-        counts = confusion(self._gold[scored], self._predictions[scored], len(self._labels))
-        return confusion_table(counts, self._labels)
+        gold, predictions = self._gold[scored], self._predictions[scored]
+        return ConfusionMatrix.from_predictions(self._labels, gold, predictions).to_frame()
 
     @property
     def accuracy(self) -> float | None:
@@ -89,17 +90,26 @@ class Survey:
 
     @cached_property
     def hops(self) -> pd.DataFrame:
-        """A row for each hop, numbered from 1: its favourite `words`, and `where` it looks."""
+        """A table with a row for each hop, numbered from 1.
+
+        `words` are those that it attends to most, and `where` is its weight on each eighth of a
+        text, against an even share. `top_weight` is the mean of its largest weight, and `examples`
+        are the rows in which that is highest. `flag` warns if it stays on one position or copies
+        another hop.
+        """
         return self._run.statistics.table()
 
     @property
     def redundancy(self) -> Floats:
-        """The mean AAᵀ, of shape (r, r)."""
+        """The mean of AAᵀ over the texts, of shape (r, r). See `View.redundancy`."""
         return self._run.statistics.redundancy
 
     @cached_property
     def map(self) -> pd.DataFrame:
-        """M on its two principal axes, `x` and `y`, for a seeded sample of up to 5,000 rows."""
+        """A two-dimensional map of the embeddings M, for a seeded sample of up to 5,000 rows.
+
+        It has their rows of `texts`, with the first two principal components as `x` and `y`.
+        """
         from sklearn.utils.extmath import randomized_svd
 
         rows, M = self._embeddings(None)
@@ -132,7 +142,7 @@ class Survey:
         """Find the texts nearest to one of them, among the sample that `map` has.
 
         Args:
-            row: The text to start from.
+            row: The number of the text to start from.
             hop: A hop, from 0, to compare by its row of M alone. By default, all of M.
             count: How many to list.
 
@@ -217,7 +227,7 @@ class Survey:
     def _scored(self) -> np.ndarray:
         return (self._gold >= 0) & (self._predictions >= 0)
 
-    def _named(self, indices: Indices) -> pd.Series:
+    def _as_labels(self, indices: Indices) -> pd.Series:
         return pd.Series(pd.Categorical.from_codes(indices, pd.Index(self._labels)))
 
     def _embeddings(self, hop: int | None) -> tuple[Indices, Floats]:
@@ -247,7 +257,7 @@ def survey(model: Model, texts: Iterable[str], labels: Labels | None = None) -> 
         1.0
     """
     model, texts = require_model(model), require_list(texts, "texts", ordered=labels is not None)
-    run = SurveyRun(model, texts, searchable=True)
+    run = SurveyRun(model, texts)
     gold = {}
     if labels is not None:
         targets = backend_of(model).require_targets()
@@ -278,9 +288,9 @@ def disagreements_of(
     _require_comparable(first, second, bool(matched))
     same = match_spellings(first._labels, second._labels)
     of_first, of_second = {label for label, _ in matched}, {label for _, label in matched}
-    namesakes = [(a, b) for a, b in same.items() if a not in of_first and b not in of_second]
+    same_name = [(a, b) for a, b in same.items() if a not in of_first and b not in of_second]
     agree = np.zeros((len(first._labels), len(second._labels)), dtype=bool)
-    for a, b in [*matched, *namesakes]:
+    for a, b in [*matched, *same_name]:
         agree[first._labels.index(a), second._labels.index(b)] = True
     read = (first._predictions >= 0) & (second._predictions >= 0)
     differ = read & ~agree[first._predictions, second._predictions]

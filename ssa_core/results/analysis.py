@@ -9,8 +9,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from ssa_core.attention import Attention, Evidence, Prediction, likeliest, top_indices
-from ssa_core.backend import Backend, TextOutput, TokenisedText
+from ssa_core.attention import Attention, Evidence, Prediction, top_indices, top_k_prediction
+from ssa_core.backend import NO_EMBEDDING, Backend, TextOutput, TokenisedText
 from ssa_core.common.arguments import as_list, require_index
 from ssa_core.common.arrays import Encoded, Floats, Indices
 from ssa_core.common.errors import SSAError, Unsupported, quoted
@@ -21,7 +21,7 @@ from ssa_core.results.head_rows import heads_kept, select
 from ssa_core.results.view import View
 from ssa_core.tables.labels import match_spellings
 
-SHOWN_NEXT_TOKENS = 5
+_SHOWN_NEXT_TOKENS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class ForwardPass:
 
 
 class Analysis(View):
-    """What a model makes of one text of n tokens. Get one from `Model.analyze`.
+    """A model's attention, prediction and evidence for one text. Get one from `Model.analyze`.
 
     Asking for what the model cannot give, such as the `label` of one that returns A alone, raises
     `SSAError` with the reason, and `hasattr` is false for it.
@@ -72,12 +72,12 @@ class Analysis(View):
 
     @property
     def unknown(self) -> list[int]:
-        """The positions of the tokens that the model is known not to know."""
+        """The positions of the tokens that are outside the model's vocabulary, where it says so."""
         return list(self._attention.unknown)
 
     @property
     def read_as(self) -> dict[int, str]:
-        """By position, the known word that a typo or an emoji was read as."""
+        """The word that the model read in place of each typo or emoji, by the token's position."""
         return dict(self._attention.read_as)
 
     @property
@@ -96,18 +96,23 @@ class Analysis(View):
     def M(self) -> Floats:
         """The sentence embedding AH, of shape (r, 2u)."""
         if self._forward.output.M is None:
-            raise self._backend.unsupported("does not give the embedding M")
+            raise self._backend.unsupported(NO_EMBEDDING)
         return self._forward.output.M
 
     @property
     def target(self) -> str:
-        """The name of the target that the label, the evidence and `what_if` are about."""
+        """The name of the target (the question) that `label`, `evidence` and `what_if` answer."""
         self._backend.require_outcomes()
         return self._target
 
     @cached_property
     def answers(self) -> dict[str, "Analysis"]:
-        """This result for each of the model's targets, by name."""
+        """An analysis of this text for each of the model's targets, by the target's name.
+
+        Example:
+            >>> ssa_core.load("aspects").analyze("The waiter was rude.").answers["service"].label
+            'negative'
+        """
         return {target: Analysis(self._forward, target) for target in self._backend.outcomes}
 
     @property
@@ -127,10 +132,11 @@ class Analysis(View):
 
     @cached_property
     def evidence(self) -> Floats:
-        """A ⊙ ∂margin/∂A, of shape (r, n): how each weight pushes towards `label`.
+        """How much each attention weight pushes the prediction towards `label`, of shape (r, n).
 
-        The margin is the logit of `label` less that of `runner_up`. A transformer's is of this
-        layer and query alone: `token_evidence` has the sum over all.
+        It is A ⊙ ∂margin/∂A, where the margin is the logit of `label` less that of `runner_up`, so
+        a negative value pushes towards `runner_up`. A transformer's evidence is for this layer and
+        query alone: `token_evidence` has the sum over all.
         """
         towards, against = (self._columns.start + index for index in self._ranking)
         return self._backend.evidence(self._forward.output, towards, against)
@@ -141,12 +147,16 @@ class Analysis(View):
 
         It is `evidence` summed over the hops, or over a transformer's layers, heads and queries.
         """
+        # `View` reads this from `attention`, which here would also run every ablation.
         summed, patterns = self.evidence.sum(axis=0), self._forward.output.patterns
         return np.array(summed if patterns is None else patterns.token_evidence)
 
     @cached_property
     def attention(self) -> Attention:
-        """The frozen data that pictures and files are made from."""
+        """The frozen data that pictures and files are made from.
+
+        :meta private:
+        """
         fields: dict[str, Any] = {"H": self._forward.output.H}
         with suppress(Unsupported):
             fields["evidence"] = Evidence(self.evidence, self.label, self.runner_up)
@@ -185,7 +195,8 @@ class Analysis(View):
         removable = set(self._backend.removable(self._forward.encoded).tolist())
         if words and removable <= set(words):
             raise SSAError("Every word is struck out, so nothing is left to read. Keep one.")
-        for word in set(words) - removable:
+        if special := set(words) - removable:
+            word = min(special)
             raise SSAError(
                 f"Token {word} is {quoted(self.tokens[word])}, which the model expects in its "
                 "place. Strike out only words."
@@ -229,6 +240,10 @@ class Analysis(View):
         Returns:
             The label's probability as words are removed by evidence (where there is any), by
             attention and at random, with a verdict in one sentence.
+
+        Example:
+            >>> list(ssa_core.load("sentiment").analyze("The soup was cold.").deletion().curves)
+            ['evidence', 'attention', 'random']
         """
         encoded, rankings = self._forward.encoded, token_rankings(self)
         found = deletion_of(self._backend, encoded, rankings, self._prediction, self.target)
@@ -249,7 +264,8 @@ class Analysis(View):
 
     @cached_property
     def _attention(self) -> Attention:  # type: ignore[override]
-        forward, several = self._forward, self.answers if len(self._backend.targets) > 1 else {}
+        forward = self._forward
+        several = self.answers if len(self._backend.targets) > 1 else {}
         attention = Attention(
             forward.name,
             tuple(forward.tokens.typed),
@@ -292,10 +308,10 @@ class Analysis(View):
 
     @property
     def _shown_prediction(self) -> Prediction:
-        """Pictures and files have only a decoder's likeliest tokens."""
+        """The prediction for pictures and files, which keep only a decoder's likeliest tokens."""
         if self._backend.targets:
             return self._prediction
-        return likeliest(self._forward.output.logits, self._labels, SHOWN_NEXT_TOKENS)
+        return top_k_prediction(self._forward.output.logits, self._labels, _SHOWN_NEXT_TOKENS)
 
     @cached_property
     def _ranking(self) -> list[int]:
@@ -323,24 +339,24 @@ def token_rankings(result: Analysis) -> dict[str, Indices]:
 
 
 def matching_target(targets: Collection[str], wanted: str) -> str | None:
-    """The target of that name, in any spelling."""
+    """Find the target called `wanted`, ignoring case and spacing. None if there is none."""
     return wanted if wanted in targets else match_spellings([wanted], list(targets)).get(wanted)
 
 
 def for_target(result: Analysis, target: str | None) -> Analysis:
-    """A result's answer for that target, or else the result itself.
+    """Return a result's answer for `target`, or the result itself if it has no such target.
 
-    A picture names the answer that it shows, and a comparison says when its sides' differ.
+    That fallback is never silent: a picture names the target that it shows.
     """
     found = matching_target(result.answers, target) if target else None
     return result if found is None else result.answers[found]
 
 
 def attention_without_evidence(result: Analysis) -> Attention:
-    """A result's attention, less H, the evidence, ablations and profile, which cost more."""
+    """Return a result's `Attention` without the costly parts: H, evidence, ablations, profile."""
     return result._attention
 
 
 def forward_pass_of(result: Analysis) -> ForwardPass:
-    """What a result was made from, for code that runs its model on variants of the text."""
+    """Return a result's backend, tokens and output, to run the model on variants of the text."""
     return result._forward

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 FIFTH = 0.2
-CLEAR_GAP = 0.05  # of probability: a smaller lead over random words is called none
+_CLEAR_GAP = 0.05  # in probability: a ranking must lead random deletion by this to beat chance
 _CONCLUSIONS = {  # by whether evidence, if there is any, beats chance; and whether attention does
     (True, True): "both attention and evidence find words that matter",
     (False, True): "attention finds words that matter, and evidence is no better than chance",
@@ -30,13 +30,13 @@ _CONCLUSIONS = {  # by whether evidence, if there is any, beats chance; and whet
 
 @dataclass(frozen=True)
 class Deletion:
-    """One text's deletion curves. Get them from `Analysis.deletion`.
+    """How a prediction falls as a text's top words are deleted. Get it from `Analysis.deletion`.
 
     Attributes:
         label: The label that was predicted for the whole text.
         removed: The numbers of words that were removed, from 0 up.
-        curves: The label's probability at each of those, by ranking: "evidence" where the model
-            has it, "attention" and "random".
+        curves: The label's probability at each count in `removed`, for each way of ranking the
+            words: "evidence" where the model has it, "attention" and "random".
         verdict: One sentence on whether the rankings beat chance.
     """
 
@@ -46,7 +46,7 @@ class Deletion:
     verdict: str
 
     def figure(self) -> "go.Figure":
-        """Draw the curves.
+        """Draw the label's probability against the number of words removed.
 
         Returns:
             A Plotly figure with a line for each ranking.
@@ -78,9 +78,9 @@ def deletion_of(
     return Deletion(answer.label, removed, curves, _verdict(answer, fifth, at_fifth, target))
 
 
-def _verdict(answer: Prediction, removed: int, after: dict[str, float], target: str = "") -> str:
+def _verdict(answer: Prediction, removed: int, after: dict[str, float], target: str) -> str:
     random = after.pop("random")
-    beats_chance = {ranking: random - after[ranking] >= CLEAR_GAP for ranking in after}
+    beats_chance = {ranking: random - after[ranking] >= _CLEAR_GAP for ranking in after}
     conclusion = _CONCLUSIONS[beats_chance.get("evidence"), beats_chance["attention"]]
     each = ", ".join(f"{percent(after[ranking])} by {ranking}" for ranking in after)
     label = label_in_words(answer.label, target)

@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
-from ssa_core.common.errors import SSAError, quoted
+from ssa_core.common.errors import SSAError
 from ssa_core.tables.delimited import read_delimited
 from ssa_core.tables.grid import Grid, RowUnit, TableFile
 from ssa_core.tables.html_tables import read_html
@@ -62,8 +62,8 @@ _NOTES = re.compile(r"\.(md|pdf)$", re.IGNORECASE)
 _ARCHIVE_ERRORS = (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
-def read_grid(file_name: str, content: bytes, source: TableFile | None = None) -> Grid:
-    source = source or TableFile(quoted(file_name))
+def read_grid(file_name: str, content: bytes, source: TableFile) -> Grid:
+    """Read a file's content in whichever format it is. `file_name` only gives a suffix."""
     grid = _read(source, file_name, content)
     if source.sheet is not None and not grid.sheets and grid.unit != RowUnit.ROW:
         grid.read_warnings["sheet"] = f"{source.name} has only one table, so no sheet was chosen."
@@ -132,13 +132,13 @@ def _path_of(member: zipfile.ZipInfo) -> str:
 def _read_zip(source: TableFile, content: bytes, in_zip: bool) -> Grid:
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
-        files = {
-            _path_of(each): each for each in archive.infolist() if _path_of(each)[-1:] not in "/"
-        }
+        members = {_path_of(member): member for member in archive.infolist()}
+        files = {path: members[path] for path in members if path and not path.endswith("/")}
         # zipfile never gives more than the sizes that an archive declares.
         sizes = {name: member.file_size for name, member in files.items()}
-        for name in sizes.keys() & _UNSUPPORTED_ZIPS:
-            raise _unsupported(source, _UNSUPPORTED_ZIPS[name])
+        for name, description in _UNSUPPORTED_ZIPS.items():
+            if name in sizes:
+                raise _unsupported(source, description)
         kind = next((_ZIPPED_WORKBOOKS[name] for name in _ZIPPED_WORKBOOKS if name in sizes), None)
         if kind or any(name.startswith("xl/") for name in sizes):
             return _read_workbook(source, content, kind or "xlsx", sum(sizes.values()))

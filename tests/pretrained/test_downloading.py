@@ -48,6 +48,7 @@ def test_the_command_lists_and_forgets_what_is_ready(ssa, save_tiny, minilm):
     assert {source.name for source in local_models.list_added()} == {minilm, "small (folder)"}
     assert not ssa("fetch", minilm, "--forget").failed
     assert "small (folder)" in (listing := ssa("fetch").out)
+    assert not {"True", "False"} & set(listing.split())
     assert "MiniLM" not in listing
     assert "not in the list" in ssa("fetch", minilm, "--forget").err
 
@@ -98,6 +99,13 @@ def test_without_the_extra_each_way_in_says_how_to_get_it(monkeypatch, ssa, revi
         with pytest.raises(SSAError, match=r'pip install -e "\.\[transformers\]"'):
             call()
     assert "[transformers]" in ssa("fetch", "someone/model").err
+
+
+def test_an_installed_wheel_names_the_packages_since_it_has_no_folder_to_install_from(monkeypatch):
+    monkeypatch.setattr(local_models, "is_installed", lambda: False)
+    monkeypatch.setattr(local_models, "is_clone", lambda: False)
+    with pytest.raises(SSAError, match=r'pip install "huggingface-hub\S+" "transformers\S+"$'):
+        ssa_core.transformer("someone/model")
 
 
 @pytest.mark.slow

@@ -1,7 +1,6 @@
 """A query above its nearest texts, with the words that matched. Search and the Map both show it."""
 
 import weakref
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -31,8 +30,8 @@ def starting_row(name: str, key: str) -> int:
     """The chosen row, or else the first. A click among the results of `key` does not move it."""
     current, run = table_state(), table_state().jobs[name].run
     if current.row is not None and current.chosen_in != key:
-        current.values[f"{key}_start"] = current.row
-    row: int | None = current.values.get(f"{key}_start")
+        current.search_rows[key] = current.row
+    row = current.search_rows.get(key)
     readable = (row for row in range(len(run.texts)) if row not in run.problems)
     return next(readable) if row is None else row
 
@@ -47,7 +46,7 @@ def nearest_texts(name: str, survey: Survey, query: str | int, hop: int | None, 
         title = f"Nearest to {current.table.unit} {current.table.rows[query].line}"
         text = current.table.texts[query]
     data = {"title": title, "segments": marked_segments(text, results.query_marks)}
-    component("query-text", Path(__file__).parent)(key=f"query_{key}", data=data)
+    component("query-text")(key=f"query_{key}", data=data)
     if results.cosines.empty:
         st.info("The table has no other text to compare it with.")
         return
@@ -63,9 +62,9 @@ def _latest_results(run: SurveyRun, query: str | int, hop: int | None) -> _Resul
     """A click on a result runs the page again, and must not search again."""
     current = table_state()
     asked = weakref.ref(run), query, hop  # so that a model that is put away frees its disk
-    latest: tuple[object, _Results] | None = current.values.get("latest_search")
+    latest: tuple[object, _Results] | None = current.tab_data.get("latest_search")
     if latest is None or latest[0] != asked:
-        latest = current.values["latest_search"] = asked, _results(Search(run, query, hop))
+        latest = current.tab_data["latest_search"] = asked, _results(Search(run, query, hop))
         if current.row in latest[1].marks:
             current.row = None  # so that the list opens at the nearest text
     return latest[1]

@@ -1,4 +1,4 @@
-// The browser's end of the protocol with the server (tab_sync.py and previews.py), as drawn in
+// The browser's end of the protocol with the server (tab_sync.py and previews.py), as told in
 // docs/background/architecture.md. The tab owns the text and the address, and components only
 // report to it.
 //
@@ -15,7 +15,7 @@ import {
   textBeforeReload,
   writeAddress,
 } from "./address.js";
-import { PreviewSocket } from "./preview-socket.js";
+import { Previews } from "./previews.js";
 
 const TYPING_PAUSE = 500; // ms without a key, after which the address and the charts catch up
 const RETRY = 1000; // ms, after a run that missed Back or Forward
@@ -27,10 +27,14 @@ class Tab {
   edit = 0;
   sentEdit = 0; // the last one that went to Streamlit
   server = null; // its latest status: session, revision, text, and the last edit that it received
+  written = null; // the status whose text the address has
   arrival = null; // the address of the last Back, Forward or new session
   isRestoring = false; // the tab's text outranks any revision, until the server has received it
   isNewEntry = true; // the next address completes this entry of the history, and adds none
   skipsPreviews = false; // until a run has answered, since it may have a message to show
+  previews = new Previews((asked) => this.previewMissed(asked));
+  box = null; // the text box
+  view = null; // the main hop view
 
   constructor() {
     addEventListener("popstate", () => {
@@ -50,7 +54,7 @@ class Tab {
   /** The text box was drawn. Its `send` reruns only the fragment that holds the picture. */
   boxDrawn(box, status, send) {
     Object.assign(this, { box, sendToFragment: send });
-    this.previews ??= new PreviewSocket((asked, picture) => this.previewed(asked, picture));
+    this.previews.connection.open();
     this.receive(status);
     box.showText(this.text);
   }
@@ -63,25 +67,35 @@ class Tab {
     const isTyping = this.pauseTimer && this.box?.isConnected;
     if (this.edit > this.sentEdit && !isTyping) this.runPage();
     else if (this.isRestoring) this.retryTimer = setTimeout(() => this.runPage(), RETRY);
-    else if (isCurrent && parameters) this.write(parameters, parameters.kept && status.text);
+    else if (isCurrent && parameters) {
+      this.write(parameters, parameters.kept && status.text);
+      this.written = status;
+      this.dropLostPin();
+    }
   }
 
   /**
-   * A hop view was drawn from `source`: a request, and the version of its text. Returns the preview
-   * to show in its place, if one is of a later text.
+   * Take a pinned word out of the address if the text no longer has it in that place. Both the
+   * address and the picture must be of this text, and either may be the later.
    */
-  viewDrawn(source, showPreview) {
-    Object.assign(this, { source, showPreview });
-    return this.preview && this.isLater(this.preview.asked) ? this.preview.picture : null;
+  dropLostPin() {
+    const isOfThisText = (version) =>
+      version?.edit === this.edit && version.revision === this.server?.revision;
+    if (!isOfThisText(this.written) || !isOfThisText(this.previews.source)) return;
+    const view = this.view?.view ?? this.view; // a replay and a view of heads each hold a hop view
+    if (view?.state.word && view.pinnedGroup === null) setParameters({ word: "", word2: "" });
   }
 
   typed(text) {
     this.text = text;
     this.edit++;
-    const { source, edit } = this;
-    const selection = this.selection ?? source?.selection;
-    const asked = source && { ...source, revision: this.server.revision, edit, text, selection };
-    const isPreviewed = asked && !this.skipsPreviews && this.previews.ask(asked);
+    const change = {
+      revision: this.server.revision,
+      edit: this.edit,
+      text,
+      selection: this.selection,
+    };
+    const isPreviewed = !this.skipsPreviews && this.previews.ask(change);
     if (!isPreviewed) this.flush();
     this.runPageAfterPause();
   }
@@ -113,23 +127,11 @@ class Tab {
     return fitsAddress(this.text, this.server?.max_bytes);
   }
 
-  /** `picture` is null where the page has a message to show, or the socket has failed. */
-  previewed(asked, picture) {
-    if (picture && this.isLater(asked)) {
-      this.preview = { asked, picture };
-      this.showPreview(picture);
-    } else if (asked.edit === this.edit) {
-      this.skipsPreviews ||= this.edit > this.sentEdit;
-      this.flush();
-    }
-  }
-
-  /** Whether a preview is of the same request as the drawn picture, and of a later text. */
-  isLater({ request, revision, edit }) {
-    const { source } = this;
-    return (
-      deepEqual(request, source?.request) && revision === source.revision && edit > source.edit
-    );
+  /** The page has a message to show in place of a picture, or the socket has failed. */
+  previewMissed({ edit }) {
+    if (edit !== this.edit) return;
+    this.skipsPreviews ||= this.edit > this.sentEdit;
+    this.flush();
   }
 
   /** Take in the server's status. Returns false if a later one has come already. */
@@ -206,7 +208,8 @@ class Tab {
   runPageAfterPause() {
     this.cancelPause();
     // A run would repeat the work of a preview that is still to come, and hold up the next key.
-    const paused = () => (this.previews?.inFlight ? this.runPageAfterPause() : this.runPage());
+    const paused = () =>
+      this.previews.connection.inFlight ? this.runPageAfterPause() : this.runPage();
     this.pauseTimer = setTimeout(paused, TYPING_PAUSE);
   }
 
@@ -240,6 +243,5 @@ class Tab {
   }
 }
 
-// Each component is bundled with its own copy of this module, so the instance lives on `window`.
-window.ssaTab ??= new Tab();
-export const tab = window.ssaTab;
+export const tab = new Tab();
+window.ssaTab = tab; // for the tests and the benchmarks

@@ -12,6 +12,7 @@ import { headGrid, shadedCell } from "../../../ssa_core/render/web/head-grid.js"
 import { badge, numbersStyle } from "../../../ssa_core/render/web/hop-colours.js";
 import { legendElement, shadeStyle } from "../../../ssa_core/render/web/shades.js";
 import { textSizeClass } from "../../../ssa_core/render/web/text.js";
+import { withPreviews } from "./with-previews.js";
 
 const HELP = "Click a word to strike it out, and the text is read again without it.";
 const EXACT = "A number is how far the margin between the top two answers moves without that head.";
@@ -20,13 +21,21 @@ const ESTIMATED =
   "one text in four. The prediction is exact.";
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
-export default function ({ parentElement, data, setStateValue }) {
+export default withPreviews(render);
+
+function render({ parentElement, data, setStateValue, isPreview }) {
   const root = componentRoot(parentElement);
   root.classList.toggle("large", data.large);
   const version = data.result_id + root.dataset.theme;
   // Built once for a text, so that quick clicks are not undone by the answers to earlier ones.
   if (root.version !== version) {
-    build(root, decodeArrays(data), (removed) => setStateValue("removed", removed));
+    const send = (removed) => {
+      root.hasChoice = Boolean(removed);
+      setStateValue("removed", removed);
+    };
+    // A preview knows of no clicks, so the server must forget them too, or they could return.
+    if (isPreview && root.hasChoice) send(null);
+    build(root, decodeArrays(data), send);
     root.version = version;
     // On a slide the words take the focus, unless the presenter is typing.
     const isTyping = document.activeElement?.shadowRoot?.activeElement?.matches("textarea");
@@ -45,11 +54,9 @@ function figure(name, value) {
   return el("div", { class: "stat" }, label, el("bdi", { class: "value" }, value));
 }
 
-function build(
-  root,
-  { tokens, gaps, shading, pushes, names, hues, numbers, fixed, heads, result_id: id, removed },
-  send,
-) {
+function build(root, data, send) {
+  const { tokens, gaps, shading, pushes, names, hues, numbers, fixed, heads } = data;
+  const { result_id: id, removed, misread } = data;
   const width = heads?.shading.values[0].length;
   const report = () => {
     const off = pressed(cells).map((index) => [Math.floor(index / width), index % width]);
@@ -90,7 +97,9 @@ function build(
   const grid = heads && headSwitches(root, heads, removed.heads, report);
   const cells = [...(grid?.querySelectorAll(".head-grid button") ?? [])];
 
-  const top = el("div", { class: "bar" }, smallPrint(HELP), legendElement(shading.legend));
+  words[misread]?.classList.add("misread");
+  const help = misread === null ? smallPrint(HELP) : misreadHelp(tokens[misread]);
+  const top = el("div", { class: "bar" }, help, legendElement(shading.legend));
   const group = { class: "chips", role: "group", "aria-label": "Switch hops off" };
   const outcome = el("div", { class: "outcome", role: "status" });
   const resetButton = button({ class: "chip", onclick: reset }, "Reset");
@@ -103,6 +112,10 @@ function build(
     bottom,
     grid ?? "",
   );
+}
+
+function misreadHelp(word) {
+  return el("p", {}, `The model takes “${word}” for a plain negation. Click it to strike it out.`);
 }
 
 /** A switch for each head, shaded by how it pushes the answer. `order` has the supporting ones. */
