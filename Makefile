@@ -2,8 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := -m pytest -n logical --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
-.PHONY: check test-lowest test-newest
-.PHONY: run test lint format bench load checkpoints study pictures
+.PHONY: run check test test-lowest test-newest lint format bench load checkpoints study docs pictures
 
 run: .venv/ready
 	$(BIN)/streamlit run app/main.py
@@ -50,7 +49,6 @@ checkpoints: .venv/ready
 study: .venv/ready
 	$(BIN)/python -m checkpoints.study
 
-.PHONY: docs
 docs: .venv/ready-docs
 	$(BIN)/python -m docs.sphinx
 

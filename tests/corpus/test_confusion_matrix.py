@@ -25,7 +25,9 @@ def found():
 
 
 def test_scores_by_label_are_scikit_learns_with_nan_for_what_is_undefined(found):
-    expected = precision_recall_fscore_support(TRUE, PREDICTED, labels=LABELS, zero_division=np.nan)
+    expected = precision_recall_fscore_support(
+        TRUE, PREDICTED, labels=LABELS, average=None, zero_division=np.nan
+    )
     table = found.by_label
     assert (list(table.index), list(table)) == (LABELS, ["precision", "recall", "f1", "support"])
     np.testing.assert_allclose(table.to_numpy(), np.column_stack(expected))
