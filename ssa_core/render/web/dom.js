@@ -23,6 +23,11 @@ export function button(properties, ...children) {
   return el("button", { type: "button", ...properties }, ...children);
 }
 
+/** Join the names of CSS classes, leaving out any that is false or empty. */
+export function classNames(...names) {
+  return names.filter(Boolean).join(" ");
+}
+
 /** Create a paragraph of small, muted text. */
 export function smallPrint(...children) {
   return el("p", { class: "meaning" }, ...children);

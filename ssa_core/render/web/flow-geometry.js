@@ -75,7 +75,7 @@ export class FlowGeometry {
 
   point(along, across) {
     const [x, y] = this.isDown ? [across, along] : [along, across];
-    return [this.origin[0] + x, this.origin[1] + y];
+    return [round(this.origin[0] + x), round(this.origin[1] + y)];
   }
 
   /** The CSS that places a box in a stage. */
@@ -98,4 +98,9 @@ export class FlowGeometry {
     const controls = [this.point(middle, source), this.point(middle, target)];
     return `M${this.point(start, source)} C${controls.join(" ")} ${this.point(end, target)}`;
   }
+}
+
+/** Round to a hundredth of a pixel: short numbers are quicker to write and to parse. */
+function round(pixels) {
+  return Math.round(100 * pixels) / 100;
 }

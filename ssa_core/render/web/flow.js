@@ -1,12 +1,13 @@
 // The whole network in one picture: words, H, ribbons of A, the rows of M, and the answer.
-import { button, el, range, smallPrint, sum, svg } from "./dom.js";
+import { button, classNames, el, range, smallPrint, sum, svg } from "./dom.js";
 import { FlowGeometry } from "./flow-geometry.js";
 import { explained } from "./glossary.js";
-import { badge, hopHues, setBadgeHue } from "./hop-colours.js";
-import { relink } from "./morph.js";
+import { badge, hopHues } from "./hop-colours.js";
+import { arrange, morph, morphChildren, morphIfChanged, resize, setAttributes } from "./morph.js";
 import { describeWeights, describeWord } from "./readout.js";
-import { legendElement, painter } from "./shades.js";
+import { legendElement } from "./shades.js";
 import { predictionElement } from "./stats-view.js";
+import { Stripes } from "./stripes.js";
 
 // Each stage's title and the line under it: where there is room, and where there is little.
 const STAGES = {
@@ -22,9 +23,27 @@ const MIN_FOLLOWED_WEIGHT = 0.1; // of a hop's largest, for a word to light up w
 const RIGHT_TO_LEFT = /^\P{L}*[\p{Script=Hebrew}\p{Script=Arabic}]/u;
 
 export class FlowView {
-  /** In the layout, `miniature` names the stage to mark on a small map with no words. */
-  constructor(root, data, flow, layout, handlers) {
-    Object.assign(this, { root, data, flow, layout, handlers, r: flow.hop_count });
+  node = el("section", { class: "pane" });
+  picture = el("div");
+  ribbonLayer = svg("svg", { "aria-hidden": "true" });
+  footer = el("div", { class: "flow-foot" });
+  readout = el("p", { class: "reading" });
+  titles = {}; // by stage
+  words = [];
+  hops = [];
+  answerNodes = [];
+  ribbonNodes = [];
+
+  constructor(root) {
+    this.root = root;
+  }
+
+  /**
+   * Take another attention or layout, in which `miniature` names the stage to mark on a small map
+   * with no words. Call `show` afterwards.
+   */
+  update(data, layout, handlers, flow) {
+    Object.assign(this, { data, flow, layout, handlers, r: flow.hop_count });
     const A = data.maps.attention.hops.values.slice(0, this.r);
     this.A = A.map((row) => flow.tokens.map((token) => row[token]));
     const labels = flow.tokens.map((token, word) => {
@@ -45,109 +64,132 @@ export class FlowView {
     this.geometry = geometry;
     this.hopMiddles = geometry.spread(this.r);
 
-    this.wordNodes = labels.map((label, word) => this.buildWord(label, word));
-    this.hopNodes = range(this.r).map((hop) => this.buildHop(hop));
-    this.answerNodes = this.buildAnswers();
-    this.ribbons = [...this.attentionRibbons(), ...this.pushRibbons()];
-    this.ribbonNodes = this.ribbons.map(({ path, width, selection }) =>
-      Object.assign(
-        svg("path", { d: path, "stroke-width": Math.max(width, 0.8) }),
-        this.listeners(selection),
-      ),
-    );
-    const parts = [...this.buildTitles(), ...this.wordNodes, ...this.hopNodes, ...this.answerNodes];
-    const classes = [
-      "flow",
-      geometry.isDown ? "down" : "across",
-      layout.miniature ? "miniature" : "",
-    ];
+    const titled = Object.keys(STAGES).filter((stage) => geometry.stages[stage]);
+    for (const stage of titled) this.updateTitle(stage);
+    this.updateWords(labels);
+    this.updateHops();
+    this.updateAnswers();
+    this.updateRibbons();
+    const titles = titled.map((stage) => this.titles[stage]);
+    const boxes = [...this.words, ...this.hops].map((part) => part.node);
+    arrange(this.picture, this.ribbonLayer, ...titles, ...boxes, ...this.answerNodes);
     const style = `height:${geometry.height}px;--font:${geometry.fontSize}px`;
-    const ribbons = svg("svg", { "aria-hidden": "true" }, ...this.ribbonNodes);
-    this.picture = el("div", { class: classes.join(" "), style }, ribbons, ...parts);
-    const answers =
-      data.answers.length > 0 && !layout.parts && predictionElement(data, handlers.answer);
-    const attributes = { class: "pane", "aria-label": data.name };
-    this.node = el("section", attributes, answers, this.picture, ...this.buildFooter());
-  }
+    setAttributes(this.picture, { style });
 
-  mount(reused) {
-    relink(this, reused);
+    const hasAnswers = data.answers.length > 0 && !layout.parts;
+    this.answers = morph(this.answers, hasAnswers && predictionElement(data, handlers.answer));
+    setAttributes(this.node, { "aria-label": data.name });
+    const under = layout.miniature ? [] : this.updateFooter();
+    arrange(this.node, this.answers, this.picture, ...under);
   }
 
   get buttons() {
-    return this.hopNodes;
+    return this.hops.map((hop) => hop.node);
   }
 
-  buildTitles() {
-    const { geometry, layout, handlers, data } = this;
-    const names = Object.keys(STAGES).filter((stage) => geometry.stages[stage]);
-    return names.map((stage) => {
-      const isNarrow = !geometry.isDown && layout.width < 75 * layout.em;
-      const usual = STAGES[stage][isNarrow ? "narrow" : "wide"];
-      const [title, detail] = stage === "M" && !this.flow.M ? [`${data.row}s`, ""] : usual;
-      const heading = el("b", {}, title.replace("hop", data.row));
-      const parts = [heading, el("small", {}, ...explained(detail))];
-      const properties = { class: "stage", style: geometry.titleStyle(stage) };
-      if (!handlers.stage) return el("div", properties, ...parts);
-      const link = {
-        "aria-current": stage === layout.miniature,
-        title: `Go to: ${STAGES[stage].wide[0]}`,
-      };
-      return button({ ...properties, ...link, onclick: () => handlers.stage(stage) }, ...parts);
-    });
-  }
-
-  buildWord(label, word) {
-    const { geometry, flow, data } = this;
-    const [middle, token] = [geometry.words[word], flow.tokens[word]];
-    const className = data.unknown.includes(token) ? "flow-word unknown" : "flow-word";
-    const style = geometry.boxStyle("words", middle, geometry.wordSizes[word]);
-    const text = el("span", { class: className, style }, el("bdi", {}, label));
-    const box = flow.H && geometry.boxStyle("H", middle, 0.72 * geometry.pitch);
-    const state =
-      flow.H &&
-      el("span", { class: "state", style: box + this.stripes(flow.H, word, geometry.isDown) });
-    return el("div", this.listeners({ token }), text, state);
-  }
-
-  buildHop(hop) {
-    const { geometry, flow, data, layout } = this;
-    const { name = "", words = [], note = "" } = data.roles[hop] ?? {};
-    const isSmall = geometry.hopSize < (geometry.isDown ? 5 : 3) * layout.em;
-    const title = el(
-      "span",
-      { class: "title" },
-      badge(hop),
-      el("bdi", {}, name || words.slice(0, 2).join(" ")),
-    );
-    const summary =
-      flow.M &&
-      el("span", {
-        class: "summary",
-        style: this.stripes(flow.M, hop, isSmall && geometry.isDown),
-      });
-    const properties = {
-      class: isSmall ? "flow-hop small" : "flow-hop",
-      style: geometry.boxStyle("M", this.hopMiddles[hop], geometry.hopSize),
-      "aria-label": [`${data.row} ${hop + 1}`, name, note].filter(Boolean).join(": "),
-      tabindex: layout.miniature ? -1 : 0,
-      ...this.listeners({ hops: [hop] }),
+  updateTitle(stage) {
+    const { geometry, layout, data } = this;
+    const isNarrow = !geometry.isDown && layout.width < 75 * layout.em;
+    const usual = STAGES[stage][isNarrow ? "narrow" : "wide"];
+    const [title, detail] = stage === "M" && !this.flow.M ? [`${data.row}s`, ""] : usual;
+    const content = {
+      title: title.replace("hop", data.row),
+      detail,
+      style: geometry.titleStyle(stage),
+      isLink: Boolean(this.handlers.stage),
+      isCurrent: stage === layout.miniature,
     };
-    return button(properties, title, summary, note && el("span", { class: "idle-note" }, note));
+    const build = () => this.buildTitle(stage, content);
+    this.titles[stage] = morphIfChanged(this.titles[stage], content, build);
   }
 
-  buildAnswers() {
-    const { geometry, data } = this;
-    this.answerMiddles = geometry.isDown ? [0.3, 0.7] : [0.32, 0.68];
-    this.answerMiddles = this.answerMiddles.map((share) => share * geometry.breadth);
-    if (data.push_axis?.answer_side) this.answerMiddles.reverse();
-    return this.flow.answers.map((answer, index) => {
-      const hops = range(this.r).filter((hop) => this.answerOf(hop) === index);
-      const style = geometry.boxStyle("answer", this.answerMiddles[index], geometry.answerSize);
-      const listeners = { ...this.listeners({ hops }), onclick: null };
-      const className = index === 0 ? "flow-answer predicted" : "flow-answer";
-      return el("div", { class: className, style, ...listeners }, el("bdi", {}, answer));
+  buildTitle(stage, { title, detail, style, isLink, isCurrent }) {
+    const parts = [el("b", {}, title), el("small", {}, ...explained(detail))];
+    if (!isLink) return el("div", { class: "stage", style }, ...parts);
+    const link = {
+      "aria-current": isCurrent,
+      title: `Go to: ${STAGES[stage].wide[0]}`,
+      onclick: () => this.handlers.stage(stage),
+    };
+    return button({ class: "stage", style, ...link }, ...parts);
+  }
+
+  updateWords(labels) {
+    const { geometry, flow, data } = this;
+    resize(this.words, labels.length, (word) => {
+      const label = el("bdi");
+      const listeners = this.listeners(() => ({ token: this.flow.tokens[word] }));
+      const state = new Stripes(this.root, "state");
+      return { node: el("div", listeners), box: el("span", {}, label), label, state };
     });
+    for (const [word, { node, box, label, state }] of this.words.entries()) {
+      const middle = geometry.words[word];
+      morphChildren(label, [labels[word]]);
+      setAttributes(box, {
+        class: classNames("flow-word", data.unknown.includes(flow.tokens[word]) && "unknown"),
+        style: geometry.boxStyle("words", middle, geometry.wordSizes[word]),
+      });
+      arrange(node, box, flow.H && state.node);
+      if (!flow.H) continue;
+      setAttributes(state.node, { style: geometry.boxStyle("H", middle, 0.72 * geometry.pitch) });
+      state.draw(flow.H, word, geometry.isDown);
+    }
+  }
+
+  updateHops() {
+    const { geometry, flow, data, layout } = this;
+    resize(this.hops, this.r, (hop) => ({
+      node: button(this.listeners(() => ({ hops: [hop] }))),
+      title: el("span"),
+      summary: new Stripes(this.root, "summary"),
+    }));
+    this.areHopsSmall = geometry.hopSize < (geometry.isDown ? 5 : 3) * layout.em;
+    for (const [hop, { node, title, summary }] of this.hops.entries()) {
+      const { name = "", note = "" } = data.roles[hop] ?? {};
+      const label = [`${data.row} ${hop + 1}`, name, note].filter(Boolean).join(": ");
+      setAttributes(node, { "aria-label": label, tabindex: layout.miniature ? -1 : 0 });
+      if (flow.M) summary.draw(flow.M, hop, this.areHopsSmall && geometry.isDown);
+      arrange(
+        node,
+        title,
+        flow.M && summary.node,
+        note && el("span", { class: "idle-note" }, note),
+      );
+    }
+  }
+
+  updateAnswers() {
+    const { geometry, data, flow } = this;
+    const shares = geometry.isDown ? [0.3, 0.7] : [0.32, 0.68];
+    this.answerMiddles = shares.map((share) => share * geometry.breadth);
+    if (data.push_axis?.answer_side) this.answerMiddles.reverse();
+    resize(this.answerNodes, flow.answers.length, (index) => {
+      const listeners = this.listeners(() => ({ hops: this.hopsFor(index) }));
+      return el("div", { ...listeners, onclick: null }, el("bdi"));
+    });
+    for (const [index, node] of this.answerNodes.entries()) {
+      const style = geometry.boxStyle("answer", this.answerMiddles[index], geometry.answerSize);
+      setAttributes(node, { style });
+      morphChildren(node.firstChild, [flow.answers[index]]);
+    }
+  }
+
+  updateRibbons() {
+    this.ribbons = [...this.attentionRibbons(), ...this.pushRibbons()];
+    resize(this.ribbonNodes, this.ribbons.length, (index) => {
+      const listeners = this.listeners(() => this.ribbons[index].selection);
+      return Object.assign(svg("path", {}), listeners);
+    });
+    for (const [index, { path, width }] of this.ribbons.entries()) {
+      const attributes = { d: path, "stroke-width": Math.max(width, 0.8).toFixed(2) };
+      setAttributes(this.ribbonNodes[index], attributes);
+    }
+    arrange(this.ribbonLayer, ...this.ribbonNodes);
+  }
+
+  /** List the hops that push to the answer of that index. */
+  hopsFor(answer) {
+    return range(this.r).filter((hop) => this.answerOf(hop) === answer);
   }
 
   /** The index of the answer that a hop pushes to, or null. */
@@ -185,7 +227,7 @@ export class FlowView {
       0.5 * geometry.answerSize,
     );
     return [0, 1].flatMap((answer) => {
-      const hops = range(this.r).filter((hop) => this.answerOf(hop) === answer);
+      const hops = this.hopsFor(answer);
       const sizes = hops.map((hop) => Math.abs(data.roles[hop].push));
       const scale = Math.min(widest, (0.8 * geometry.answerSize) / sum(sizes)); // they may overlap
       return hops.map((hop, place) => {
@@ -197,40 +239,24 @@ export class FlowView {
     });
   }
 
-  buildFooter() {
-    const { flow, data, layout } = this;
-    this.readout = el("p", { class: "reading" });
-    if (layout.miniature) return [];
-    const stripes = flow.H ?? flow.M;
-    const footer = el(
-      "div",
-      { class: "flow-foot" },
-      this.readout,
-      stripes && legendElement(stripes.legend),
-    );
+  /** Returns the footer and the notes under it. */
+  updateFooter() {
+    const { flow, data } = this;
+    const { legend } = flow.H ?? flow.M ?? {};
+    this.legend = legend && morphIfChanged(this.legend, legend, () => legendElement(legend));
+    arrange(this.footer, this.readout, this.legend);
     const notes = data.notes.map((note) => el("p", { class: "note" }, note));
-    return [footer, ...flow.notes.map((note) => smallPrint(note)), ...notes];
+    return [this.footer, ...flow.notes.map((note) => smallPrint(note)), ...notes];
   }
 
-  /** The CSS for a row of a shading as stripes. */
-  stripes({ levels, legend }, row, isDown) {
-    const paint = painter(this.root, legend.hues);
-    const step = 100 / levels[row].length;
-    const stops = Array.from(
-      levels[row],
-      (level, unit) => `${paint(level)} 0 ${step * (unit + 1)}%`,
-    );
-    return `background:linear-gradient(${isDown ? 180 : 90}deg,${stops}) rgb(var(--paper))`;
-  }
-
-  listeners(selection) {
-    if (this.layout.miniature) return {};
-    const { hover, pin } = this.handlers;
-    const { hops, token } = selection;
+  /** `getSelection` gives the hops or the token that an element stands for at the time. */
+  listeners(getSelection) {
+    const unlessMiniature = (listener) => () => this.layout.miniature || listener();
+    const pin = ({ hops, token }) => this.handlers.pin(hops ? { hops } : { token });
     return {
-      onpointerenter: () => hover(selection),
-      onpointerleave: () => hover({}),
-      onclick: () => pin(hops ? { hops } : { token }),
+      onpointerenter: unlessMiniature(() => this.handlers.hover(getSelection())),
+      onpointerleave: unlessMiniature(() => this.handlers.hover({})),
+      onclick: unlessMiniature(() => pin(getSelection())),
     };
   }
 
@@ -245,30 +271,47 @@ export class FlowView {
     const isLitWord = (word) =>
       words.length > 0 ? words.includes(word) : litHops.some((hop) => reads(hop, word));
 
-    this.picture.classList.toggle("following", hops.length + words.length > 0);
-    for (const [word, node] of this.wordNodes.entries())
-      node.classList.toggle("lit", isLitWord(word));
-    for (const [hop, node] of this.hopNodes.entries()) {
-      node.classList.toggle("lit", litHops.includes(hop));
-      node.ariaPressed = pinned.includes(hop);
-      node.style.setProperty("--hue", `var(--${hues[hop]})`);
-      setBadgeHue(node.querySelector(".badge"), hues[hop]);
+    const direction = this.geometry.isDown ? "down" : "across";
+    const following = hops.length + words.length > 0 && "following";
+    const miniature = this.layout.miniature && "miniature";
+    setAttributes(this.picture, { class: classNames("flow", direction, miniature, following) });
+    for (const [word, { node }] of this.words.entries()) {
+      setAttributes(node, { class: isLitWord(word) ? "lit" : "" });
+    }
+    for (const hop of range(this.r)) {
+      this.showHop(hop, hues[hop], {
+        isLit: litHops.includes(hop),
+        isPinned: pinned.includes(hop),
+      });
     }
     for (const [index, node] of this.answerNodes.entries()) {
-      node.classList.toggle(
-        "lit",
-        litHops.some((hop) => this.answerOf(hop) === index),
-      );
+      const isLit = litHops.some((hop) => this.answerOf(hop) === index);
+      const className = classNames("flow-answer", index === 0 && "predicted", isLit && "lit");
+      setAttributes(node, { class: className });
     }
     for (const [index, { hop, word }] of this.ribbons.entries()) {
       const isAttention = word !== undefined;
       const isLit =
         litHops.includes(hop) && (!isAttention || !words.length || words.includes(word));
       const hue = isAttention && data.roles[hop]?.muted && !isLit ? "slate" : hues[hop];
-      this.ribbonNodes[index].setAttribute("class", isLit ? "lit" : "");
-      this.ribbonNodes[index].style.stroke = `rgb(var(--${hue}))`;
+      const attributes = { class: isLit ? "lit" : "", style: `stroke:rgb(var(--${hue}))` };
+      setAttributes(this.ribbonNodes[index], attributes);
     }
-    this.readout.replaceChildren(...this.describe(hops, tokens));
+    morphChildren(this.readout, this.describe(hops, tokens));
+  }
+
+  showHop(hop, hue, { isLit, isPinned }) {
+    const { geometry } = this;
+    const { node, title } = this.hops[hop];
+    setAttributes(node, {
+      class: classNames("flow-hop", this.areHopsSmall && "small", isLit && "lit"),
+      style: `${geometry.boxStyle("M", this.hopMiddles[hop], geometry.hopSize)}--hue:var(--${hue})`,
+      "aria-pressed": isPinned,
+    });
+    const { name = "", words = [] } = this.data.roles[hop] ?? {};
+    const label = name || words.slice(0, 2).join(" ");
+    const build = () => el("span", { class: "title" }, badge(hop, hue), el("bdi", {}, label));
+    morphIfChanged(title, [label, hue], build);
   }
 
   describe(hops, tokens) {

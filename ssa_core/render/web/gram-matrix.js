@@ -1,7 +1,6 @@
 // The Gram matrix AAᵀ of the hops, in one of its three display modes.
 import {
   clamp,
-  deepEqual,
   el,
   initCanvas,
   range,
@@ -11,9 +10,9 @@ import {
   toggleGroup,
 } from "./dom.js";
 import { explained } from "./glossary.js";
-import { badge, setBadgeHue } from "./hop-colours.js";
+import { badge } from "./hop-colours.js";
 import { GRID_STEPS } from "./keys.js";
-import { relink } from "./morph.js";
+import { morphIfChanged, setAttributes } from "./morph.js";
 import { drawCells, legendElement } from "./shades.js";
 
 const MODES = { product: "AAᵀ", identity: "AAᵀ − I", cosine: "cosine" };
@@ -24,52 +23,46 @@ const EXPLANATIONS = {
 };
 
 export class GramMatrix {
-  constructor(root, { gram, row }, { cell, em, fontFamily }, handlers) {
-    Object.assign(this, { root, cell, rowsNoun: `${row}s`, shadings: gram, hops: [], hues: [] });
+  canvas = el("canvas", { role: "img", tabindex: 0 });
+  outline = el("div", { class: "outline", hidden: "" });
+  axes = { across: el("div"), down: el("div") };
+  caption = el("div");
+  legend = el("div");
+  modes = toggleGroup("Show the products as", MODES, (mode) => this.handlers.gramMode(mode));
+  controls = el("div", { class: "gram-controls" }, this.legend, this.modes);
+
+  constructor(root) {
+    this.root = root;
+    const cells = el("div", { class: "cells" }, this.canvas, this.outline);
+    this.node = el("div", { class: "square" }, this.axes.across, this.axes.down, cells);
+    this.listen();
+  }
+
+  /** Call `show` afterwards. */
+  update({ gram, row }, { cell, em, fontFamily }, handlers) {
+    Object.assign(this, { cell, handlers, rowsNoun: `${row}s`, shadings: gram, mode: null });
     this.font = `${0.8 * em}px ${fontFamily}`;
     this.r = gram.product.values.length;
-
     const label = `Products of pairs of ${this.rowsNoun}. Arrow keys choose a pair.`;
-    this.canvas = el("canvas", { role: "img", tabindex: 0, "aria-label": label });
-    this.outline = el("div", { class: "outline", hidden: "" });
-    this.modes = toggleGroup("Show the products as", MODES, handlers.gramMode);
-    this.legend = el("div");
-    this.caption = el("div", { class: "square-foot" });
-    this.controls = el("div", { class: "gram-controls" }, this.legend, this.modes);
-    const cells = el("div", { class: "cells" }, this.canvas, this.outline);
-    const axes = ["across", "down"].map((direction) => this.buildAxis(direction));
-    this.node = el("div", { class: "square", style: `--cell:${cell}px` }, ...axes, cells);
-    this.listen(handlers);
+    setAttributes(this.canvas, { "aria-label": label });
+    setAttributes(this.node, { style: `--cell:${cell}px` });
   }
 
-  /** Number the hops along one side, skipping some if they do not all fit. */
-  buildAxis(direction) {
-    const step = Math.ceil((this.r <= 8 ? 11 : 17) / this.cell);
-    const ticks = range(this.r).map((hop) => el("span", {}, (hop + 1) % step === 0 && badge(hop)));
-    return el("div", { class: `axis ${direction}` }, ...ticks);
-  }
-
-  /** Finish drawing, once `morph` has put the nodes in the page. */
-  mount(reused) {
-    relink(this, reused);
-    this.paint();
-  }
-
-  listen(handlers) {
+  listen() {
     const pair = (row, column) => {
       const hops = [row, column].map((hop) => clamp(hop, 0, this.r - 1));
       return { hops: [...new Set(hops)], isOnGram: true };
     };
     const pairAt = ({ offsetX, offsetY }) =>
       pair(Math.floor(offsetY / this.cell), Math.floor(offsetX / this.cell));
-    this.canvas.onpointermove = (event) => handlers.hover(pairAt(event));
-    this.canvas.onpointerleave = () => handlers.hover({});
-    this.canvas.onclick = (event) => handlers.pin(pairAt(event));
+    this.canvas.onpointermove = (event) => this.handlers.hover(pairAt(event));
+    this.canvas.onpointerleave = () => this.handlers.hover({});
+    this.canvas.onclick = (event) => this.handlers.pin(pairAt(event));
     this.canvas.onkeydown = (event) => {
       if (!GRID_STEPS[event.key]) return;
       const [down, across] = GRID_STEPS[event.key];
       event.preventDefault();
-      handlers.choose(pair((this.hops[0] ?? 0) + down, (this.hops.at(-1) ?? 0) + across));
+      this.handlers.choose(pair((this.hops[0] ?? 0) + down, (this.hops.at(-1) ?? 0) + across));
     };
   }
 
@@ -78,29 +71,36 @@ export class GramMatrix {
     this.hops = hops;
     const box = { x: hops.at(-1) * cell, y: hops[0] * cell, width: cell, height: cell };
     setOutline(this.outline, hops.length > 0 ? box : null);
+    this.showAxes(hues);
     if (mode !== this.mode) this.setMode(mode);
-    if (deepEqual(hues, this.hues)) return;
-    this.hues = hues;
-    for (const node of this.node.querySelectorAll(".badge")) {
-      setBadgeHue(node, hues[node.dataset.hop - 1]);
-    }
   }
 
-  paint() {
-    const { root, cell, r, mode } = this;
-    const shading = this.shadings[mode];
-    const edges = range(r + 1).map((column) => column * cell);
-    const context = initCanvas(this.canvas, cell * r, cell * r);
-    context.font = this.font;
-    drawCells(context, root, shading, edges, cell);
+  /** Number the hops along two sides, skipping some if they do not all fit. */
+  showAxes(hues) {
+    const step = Math.ceil((this.r <= 8 ? 11 : 17) / this.cell);
+    const tick = (hue, hop) => el("span", {}, (hop + 1) % step === 0 && badge(hop, hue));
+    for (const [direction, axis] of Object.entries(this.axes)) {
+      const build = () => el("div", { class: `axis ${direction}` }, ...hues.map(tick));
+      morphIfChanged(axis, [step, hues], build);
+    }
   }
 
   setMode(mode) {
     this.mode = mode;
-    if (this.canvas.isConnected) this.paint();
-    setPressed(this.modes, mode);
+    const { legend } = this.shadings[mode];
     const words = EXPLANATIONS[mode](this.rowsNoun);
-    this.legend.replaceChildren(legendElement(this.shadings[mode].legend));
-    this.caption.replaceChildren(smallPrint(...explained(words)));
+    const caption = () => el("div", { class: "square-foot" }, smallPrint(...explained(words)));
+    morphIfChanged(this.caption, words, caption);
+    morphIfChanged(this.legend, legend, () => el("div", {}, legendElement(legend)));
+    setPressed(this.modes, mode);
+    this.paint();
+  }
+
+  paint() {
+    const { root, cell, r, mode } = this;
+    const edges = range(r + 1).map((column) => column * cell);
+    const context = initCanvas(this.canvas, cell * r, cell * r);
+    context.font = this.font;
+    drawCells(context, root, this.shadings[mode], edges, cell);
   }
 }

@@ -91,13 +91,8 @@ function byHop(pane, hops, hopHues) {
 
 /** A hop's number on a disc of its colour. The style sheet writes it, so it is in no one's text. */
 export function badge(hop, hue) {
-  return setBadgeHue(el("span", { class: "badge", "data-hop": hop + 1 }), hue);
-}
-
-export function setBadgeHue(node, hue) {
-  node.classList.toggle("plain", !HOP_HUES.includes(hue));
-  node.style.setProperty("--hue", `var(--${hue})`);
-  return node;
+  const className = HOP_HUES.includes(hue) ? "badge" : "badge plain";
+  return el("span", { class: className, "data-hop": hop + 1, style: `--hue:var(--${hue})` });
 }
 
 /**

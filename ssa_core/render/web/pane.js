@@ -1,9 +1,9 @@
 // The view of one attention: the coloured text, the prediction, the hops' rows and AAᵀ.
-import { clamp, deepEqual, el, range, smallPrint } from "./dom.js";
+import { clamp, classNames, deepEqual, el, range, smallPrint } from "./dom.js";
 import { explained } from "./glossary.js";
 import { GramMatrix } from "./gram-matrix.js";
 import { hasColours, hopHues, rowsLegend } from "./hop-colours.js";
-import { relink } from "./morph.js";
+import { arrange, morph, morphChildren, morphIfChanged, setAttributes } from "./morph.js";
 import {
   describeColours,
   describePair,
@@ -22,30 +22,46 @@ const MAX_SUBSTITUTIONS = 3;
 const SHARED_LEVEL = LEVELS / 8; // a word that two hops both shade this much is boxed
 
 export class PaneView {
-  constructor(root, data, layout, handlers) {
-    Object.assign(this, { root, data, layout, handlers });
+  node = el("section");
+  lead = el("div", { class: "lead" });
+  title = el("h2");
+  readout = el("p", { class: "reading" });
+  textLegend = el("div");
+  matrices = el("div");
+  rowsLegend = el("div");
+  captions = el("div", { class: "captions" });
+  profile = el("p", { class: "hop-profile", hidden: "" });
+  rowsFooter = el("div", { class: "rows-foot" }, this.captions, this.profile);
+  gramFooter = el("div", { class: "side-foot" });
+  secondary = el("div", { class: "secondary" });
+
+  constructor(root) {
+    this.text = new ShadedText(root);
+    this.rows = new HopRows(root);
+    this.gram = new GramMatrix(root);
+    const under = el("div", { class: "under-text" }, this.readout, this.textLegend);
+    this.card = el("div", { class: "card" }, this.text.node, under);
+  }
+
+  /** Take another attention or layout. Call `show` afterwards. */
+  update(data, layout, handlers) {
+    Object.assign(this, { data, layout, handlers, shadedBy: null });
     this.map = data.maps[layout.map] ?? data.maps.attention;
     this.r = this.map.hops.values.length;
     this.isLong = textSizeClass(data.tokens.length) === "small";
     this.isStacked = layout.width < NARROW;
 
-    const title = el("h2", {}, el("bdi", {}, data.name));
+    morphIfChanged(this.title, data.name, () => el("h2", {}, el("bdi", {}, data.name)));
     const prediction = this.shows("stats") && predictionElement(data, handlers.answer);
-    const lead = el("div", { class: "lead" }, title, prediction, this.buildTextCard());
-    const notes = data.notes.map((note) => el("p", { class: "note" }, note));
-    const attributes = { class: this.isStacked ? "pane" : "pane wide", "aria-label": data.name };
+    this.prediction = morph(this.prediction, prediction);
+    this.text.update(data, layout, handlers, this.textHeight());
+    arrange(this.lead, this.title, this.prediction, this.card);
+    this.updateMatrices();
+    const className = classNames("pane", !this.isStacked && "wide");
+    setAttributes(this.node, { class: className, "aria-label": data.name });
     // The notes come last, so that nothing jumps when one appears during typing.
-    this.node = el("section", attributes, lead, this.buildMatrices(), ...notes);
-  }
-
-  /** Finish drawing, once `morph` has put the nodes in the page. */
-  mount(reused) {
-    relink(this, reused);
-    for (const part of [this.text, this.rows, this.gram]) part?.mount(reused);
-  }
-
-  unmount() {
-    this.text.unmount();
+    const notes = data.notes.map((note) => el("p", { class: "note" }, note));
+    arrange(this.node, this.lead, this.matrices, ...notes);
   }
 
   reveal(token) {
@@ -60,20 +76,8 @@ export class PaneView {
     return this.layout.parts?.includes(part) ?? true;
   }
 
-  buildTextCard() {
-    const { compact } = this.layout;
-    this.text = new ShadedText(this.root, this.data, this.layout, this.handlers);
-    const { node } = this.text;
-    if (this.isLong) node.style.maxHeight = `${this.textHeight()}px`;
-    node.classList.toggle("compact", Boolean(compact));
-    this.readout = el("p", { class: "reading" });
-    this.textLegend = el("div", { class: "text-legend" });
-    const under = el("div", { class: "under-text" }, this.readout, this.textLegend);
-    return el("div", { class: "card" }, node, under);
-  }
-
-  /** Build the hops' rows with AAᵀ beside or under them, and then the figures that come second. */
-  buildMatrices() {
+  /** Update the hops' rows with AAᵀ beside or under them, and the figures that come second. */
+  updateMatrices() {
     const { data, isStacked, r } = this;
     const { width, em, fontFamily, paired } = this.layout;
     const hasGram = this.shows("square");
@@ -95,20 +99,20 @@ export class PaneView {
       width: isStacked || !hasGram ? width : width - sideWidth - (paired ? 1 : 2) * em,
     };
     const sizes = { em, fontFamily, rowHeight, maxHeight };
-    this.rows = new HopRows(this.root, { ...spec, ...sizes }, this.handlers);
-    const className = isStacked || !hasGram ? "matrices stacked" : "matrices";
-    const attributes = { class: className, style: `--side:${sideWidth}px` };
-    const node = el("div", attributes, this.rows.node, this.buildRowsFooter());
-    if (!hasGram) return node;
+    this.rows.update({ ...spec, ...sizes }, this.handlers);
+    this.updateCaptions();
+    const className = classNames("matrices", (isStacked || !hasGram) && "stacked");
+    setAttributes(this.matrices, { class: className, style: `--side:${sideWidth}px` });
+    const gramParts = hasGram ? [this.gram.node, this.gramFooter, this.secondary] : [];
+    arrange(this.matrices, this.rows.node, this.rowsFooter, ...gramParts);
+    if (!hasGram) return;
 
-    this.gram = new GramMatrix(this.root, data, { ...sizes, cell: gramCell }, this.handlers);
+    this.gram.update(data, { ...sizes, cell: gramCell }, this.handlers);
     const [overlap, penalty] = data.stats.slice(-2);
-    const hasStats = this.shows("stats");
-    const underGram = [hasStats && statElement(overlap, "overlap"), this.gram.caption];
-    const secondary = [hasStats && statElement(penalty, "penalty"), this.gram.controls];
-    node.append(this.gram.node, el("div", { class: "side-foot" }, ...underGram));
-    node.append(el("div", { class: "secondary" }, ...secondary));
-    return node;
+    this.overlap = morph(this.overlap, this.shows("stats") && statElement(overlap, "overlap"));
+    this.penalty = morph(this.penalty, this.shows("stats") && statElement(penalty, "penalty"));
+    arrange(this.gramFooter, this.overlap, this.gram.caption);
+    arrange(this.secondary, this.penalty, this.gram.controls);
   }
 
   /** A long text shares the budget with the rows, and scrolls. */
@@ -130,25 +134,22 @@ export class PaneView {
     return { rowHeight, maxHeight: Math.min(room, (this.isStacked ? 36 : 25) * em) };
   }
 
-  buildRowsFooter() {
+  updateCaptions() {
     const { data, map, layout } = this;
     const isEvidence = map !== data.maps.attention;
-    this.rowsLegend = el("div");
-    const captions = el("div", { class: "captions" }, this.rowsLegend);
-    if (!layout.paired || isEvidence) {
-      const meanings = [map.meaning, !isEvidence && data.push_axis?.meaning].filter(Boolean);
-      captions.append(smallPrint(...explained(meanings.join(" "))));
-    }
-    if (data.unknown.length > 0) {
-      const sample = el("span", { class: "unknown" }, "dotted");
-      captions.append(smallPrint(sample, ": unknown to this model"));
-    }
+    const onPushes = !isEvidence && data.push_axis?.meaning;
+    const words = [map.meaning, onPushes].filter(Boolean).join(" ");
+    const buildMeaning = () => smallPrint(...explained(words));
+    const hasMeaning = !layout.paired || isEvidence;
+    this.meaning = hasMeaning && morphIfChanged(this.meaning, words, buildMeaning);
+    const onUnknown =
+      data.unknown.length > 0 &&
+      smallPrint(el("span", { class: "unknown" }, "dotted"), ": unknown to this model");
     const { substitutions } = data;
     const listed = substitutions.slice(0, MAX_SUBSTITUTIONS).map((phrase) => el("bdi", {}, phrase));
     if (substitutions.length > MAX_SUBSTITUTIONS) listed.push("and more: point at a dashed word");
-    captions.append(...listed.map((words) => smallPrint(words)));
-    this.profile = el("p", { class: "hop-profile", hidden: "" });
-    return el("div", { class: "rows-foot" }, captions, this.profile);
+    const onSubstitutions = listed.map((phrase) => smallPrint(phrase));
+    arrange(this.captions, this.rowsLegend, this.meaning, onUnknown, ...onSubstitutions);
   }
 
   show({ hops, pinned, tokens, square, isOnGram }) {
@@ -156,14 +157,13 @@ export class PaneView {
     if (!deepEqual(hops, this.shadedBy)) this.shadeText(hops, hues);
     this.text.mark(tokens);
     this.rows.show({ hops, pinned, tokens, hues });
-    this.gram?.show(square, hops, hues);
     // Under the rows of a narrow pane, it would push AAᵀ from under the pointer.
     const described = isOnGram && this.isStacked ? pinned : hops;
     this.showProfile(described.length === 1 ? described[0] : null);
-    this.readout.replaceChildren(...this.describe(hops, tokens, square));
-    if (pinned.length > 0 && deepEqual(pinned, hops)) {
-      this.readout.append(el("small", {}, " · pinned"));
-    }
+    const onPin = pinned.length > 0 && deepEqual(pinned, hops) && el("small", {}, " · pinned");
+    morphChildren(this.readout, [...this.describe(hops, tokens, square), onPin]);
+    // Last, since setting a canvas's font has the browser bring all styles up to date.
+    if (this.shows("square")) this.gram.show(square, hops, hues);
   }
 
   showProfile(hop) {
@@ -181,10 +181,12 @@ export class PaneView {
     const isShared = (token) => hops.every((hop) => levels[hop][token] >= SHARED_LEVEL);
     this.boxed = hops.length === 2 ? range(data.tokens.length).filter(isShared) : [];
     this.colours = this.text.shade(hops, new Set(this.boxed));
-    this.textLegend.replaceChildren(legendElement(this.colours.legend));
-    if (layout.map === "attention" && hasColours(data)) return; // one legend serves both
-    const legend = layout.map === "evidence" ? this.map.hops.legend : rowsLegend(data, hues);
-    this.rowsLegend.replaceChildren(legendElement(legend));
+    const { legend } = this.colours;
+    const buildLegend = () => el("div", { class: "text-legend" }, legendElement(legend));
+    morphIfChanged(this.textLegend, legend, buildLegend);
+    const hasOneLegend = layout.map === "attention" && hasColours(data);
+    const ofRows = layout.map === "evidence" ? this.map.hops.legend : rowsLegend(data, hues);
+    morphChildren(this.rowsLegend, [!hasOneLegend && legendElement(ofRows)]);
   }
 
   describe(hops, tokens, gramMode) {

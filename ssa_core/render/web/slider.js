@@ -1,7 +1,7 @@
 // One slider of a replay, under a chart of the frames along it.
 import { button, el, smallPrint, svg } from "./dom.js";
 import { explained } from "./glossary.js";
-import { morph } from "./morph.js";
+import { morphChildren } from "./morph.js";
 
 const percent = (share) => `${Math.round(100 * share)}%`;
 export const MEASURES = [
@@ -87,7 +87,7 @@ export class Slider {
       return [...lines, svg("circle", { style, cx: x(position), cy: ys[position], r: "0.3em" })];
     });
     const axes = [gridLine(0), gridLine(1), axisLabel(0), axisLabel(1)];
-    morph(this.chart, svg("svg", {}, ...axes, cursor, ...marks));
+    morphChildren(this.chart, [...axes, cursor, ...marks]);
     const series = this.measures.map(
       ({ key, name, format }) => `${name} ${frames.map((frame) => format(frame[key])).join(", ")}`,
     );

@@ -1,7 +1,7 @@
 // The running text: the user's own spacing, with a colour behind each token.
-import { el, textWidth } from "./dom.js";
+import { classNames, el, textWidth } from "./dom.js";
 import { numbersStyle, textColours } from "./hop-colours.js";
-import { morph, relink } from "./morph.js";
+import { morphChildren, setAttributes } from "./morph.js";
 import { shadeStyle } from "./shades.js";
 import { TokenSpans } from "./token-spans.js";
 
@@ -21,66 +21,50 @@ export function queryClasses({ query, masked = [] }) {
   return new Map([...masked.map((token) => [token, "masked"]), [query, "query"]]);
 }
 
-/** The text is empty until it is mounted, and then reuses the spans of the previous text. */
 export class ShadedText {
-  constructor(root, data, layout, handlers) {
-    Object.assign(this, { root, data, layout, marked: [] });
-    this.ofAllHops = textColours(data, layout.map);
-    const classes = [
-      "text",
-      textSizeClass(data.tokens.length),
-      layout.map === "attention" && "numbered",
-    ];
-    this.node = el("div", {
-      class: classes.filter(Boolean).join(" "),
-      dir: "auto",
-      tabindex: 0,
-      role: "group",
-      "aria-label": "Shaded text",
+  node = el("div", { dir: "auto", tabindex: 0, role: "group", "aria-label": "Shaded text" });
+  spans = new TokenSpans(this.node, { isIndexed: true });
+  overlay = el("div", { class: "overlay" });
+
+  constructor(root) {
+    this.root = root;
+    const { node, spans } = this;
+    node.onpointerover = (event) => this.handlers.hover({ token: spans.tokenAt(event) });
+    node.onpointerleave = () => this.handlers.hover({});
+    node.onclick = (event) => {
+      const { query, pin } = this.handlers;
+      const token = spans.tokenAt(event);
+      const isSelecting = String(getSelection()) !== "";
+      if (token === undefined) return;
+      if (query && !event.shiftKey) query(token);
+      else if (query || !isSelecting) pin({ token });
+    };
+  }
+
+  /** `maxHeight` is that of a long text. Call `shade` afterwards, and last `overlayNumbers`. */
+  update(data, layout, handlers, maxHeight) {
+    Object.assign(this, { data, layout, handlers, isNew: true });
+    const { tokens, labels, gaps, unknown, read_as: readAs } = data;
+    const size = textSizeClass(tokens.length);
+    const isNumbered = layout.map === "attention";
+    setAttributes(this.node, {
+      class: classNames("text", size, isNumbered && "numbered", layout.compact && "compact"),
+      style: size === "small" ? `max-height:${maxHeight}px` : "",
     });
-    this.hasOverlay = classes.includes("small") || RIGHT_TO_LEFT.test(data.tokens.join(""));
-    new TokenSpans(this.node, this.hasOverlay ? "overlaid" : "running");
-    this.listen(handlers);
-  }
+    this.ofAllHops = textColours(data, layout.map);
+    this.hasOverlay = size === "small" || RIGHT_TO_LEFT.test(tokens.join(""));
+    if (!this.hasOverlay) this.overlay.remove();
 
-  get spans() {
-    return this.node.managed;
-  }
-
-  mount(reused) {
-    relink(this, reused);
-    const { tokens, labels, gaps, unknown, read_as: readAs } = this.data;
     const classes = new Map(unknown.map((token) => [token, "unknown"]));
     for (const token of Object.keys(readAs)) classes.set(Number(token), "read-as");
-    for (const [token, name] of queryClasses(this.data)) classes.set(token, name);
-    // Asking which tokens are visible would force a layout here, so the last answer has to do.
-    const isSimilar = Math.abs(tokens.length - this.spans.all.length) < 20;
+    for (const [token, name] of queryClasses(data)) classes.set(token, name);
+    if (Math.abs(tokens.length - this.spans.all.length) >= 20) this.visible = undefined;
     this.spans.setTokens(tokens.length, (token) => ({
       gap: token > 0 ? gaps[token] : "",
       text: tokens[token],
       className: classes.get(token),
       title: labels[token] === tokens[token] ? "" : tokens[token],
     }));
-    this.isMounted = true;
-    this.restyle(isSimilar ? this.spans.visible : undefined);
-    this.spans.mark(this.marked);
-  }
-
-  unmount() {
-    clearTimeout(this.restyleTimer);
-    this.node.onscroll = null;
-  }
-
-  listen(handlers) {
-    this.node.onpointerover = (event) => handlers.hover({ token: this.spans.tokenAt(event) });
-    this.node.onpointerleave = () => handlers.hover({});
-    this.node.onclick = (event) => {
-      const token = this.spans.tokenAt(event);
-      const isSelecting = String(getSelection()) !== "";
-      if (token === undefined) return;
-      if (handlers.query && !event.shiftKey) handlers.query(token);
-      else if (handlers.query || !isSelecting) handlers.pin({ token });
-    };
   }
 
   /** Shade by the pinned `hops`, or by all, and box a set of tokens. Returns the colours. */
@@ -92,10 +76,11 @@ export class ShadedText {
       return shade + numbers + this.marginStyle(token) + (boxed.has(token) ? BOXED_STYLE : "");
     };
     this.colours = colours;
-    if (this.isMounted) {
-      this.restyle(this.visibleTokens());
-      this.overlayNumbers();
-    }
+    // Measuring a new text would force a layout, so what was visible of the last one has to do.
+    if (!this.isNew) this.measureVisible();
+    this.restyle();
+    if (!this.isNew) this.overlayNumbers();
+    this.isNew = false;
     return colours;
   }
 
@@ -107,14 +92,13 @@ export class ShadedText {
   overlayNumbers() {
     if (!this.hasOverlay) return;
     const { numbers, hop_hues: hues } = this.colours;
-    const styles = Object.entries(numbers).map(([token, hops]) => {
+    const marks = Object.entries(numbers).map(([token, hops]) => {
       const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = this.spans.all[token];
       const place = `left:${offsetLeft + offsetWidth / 2}px;top:${offsetTop + offsetHeight}px;`;
-      return numbersStyle(hops, hues) + place;
+      return el("span", { style: numbersStyle(hops, hues) + place });
     });
-    if (!this.node.querySelector(":scope > .overlay"))
-      this.node.prepend(el("div", { class: "overlay" }));
-    morph(this.node.firstChild, el("div", {}, ...styles.map((style) => el("span", { style }))));
+    if (!this.overlay.parentNode) this.node.prepend(this.overlay);
+    morphChildren(this.overlay, marks);
   }
 
   /** Widen a word that is narrower than its numbers. It stays so whichever hop is pointed at. */
@@ -125,25 +109,25 @@ export class ShadedText {
     return `margin-inline:max(0em, (${count} * var(--badge) - ${width}em) / 2 - 0.1em);`;
   }
 
-  /** In a long text, style the `visible` tokens now, and the rest after a pause or a scroll. */
-  restyle(visible) {
-    this.unmount();
+  /** In a long text, style the visible tokens now, and the rest after a pause or a scroll. */
+  restyle() {
+    clearTimeout(this.restyleTimer);
+    this.node.onscroll = null;
     if (this.data.tokens.length < MANY_TOKENS) return this.spans.restyle(this.styleOf);
-    this.spans.restyle(this.styleOf, ...(visible ?? []));
+    this.spans.restyle(this.styleOf, ...(this.visible ?? []));
     this.node.onscroll = () => {
-      this.visibleTokens();
+      this.measureVisible();
       this.spans.restyle(this.styleOf);
     };
     this.restyleTimer = setTimeout(this.node.onscroll, RESTYLE_PAUSE);
   }
 
-  /** Measure the range of tokens that can be seen, and remember it for the next keystroke. */
-  visibleTokens() {
-    if (this.data.tokens.length < MANY_TOKENS) return undefined;
+  /** Find the range of a long text's tokens that can be seen. */
+  measureVisible() {
+    if (this.data.tokens.length < MANY_TOKENS) return;
     const { scrollTop, clientHeight } = this.node;
     const edges = [scrollTop - 40, scrollTop + clientHeight + 40];
-    this.spans.visible = edges.map((y) => this.firstTokenBelow(y));
-    return this.spans.visible;
+    this.visible = edges.map((y) => this.firstTokenBelow(y));
   }
 
   firstTokenBelow(y) {
@@ -159,7 +143,6 @@ export class ShadedText {
   }
 
   mark(tokens) {
-    this.marked = tokens;
     this.spans.mark(tokens);
   }
 

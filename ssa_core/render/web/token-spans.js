@@ -1,5 +1,5 @@
-// A span for each token of a text, kept from one keystroke to the next. `morph` leaves them alone,
-// and only what has changed is written, so the browser lays out as little as it can.
+// A span for each token of a text, kept from one keystroke to the next. Only what has changed is
+// written, so the browser lays out as little as it can.
 import { el } from "./dom.js";
 
 export class TokenSpans {
@@ -8,10 +8,9 @@ export class TokenSpans {
   styles = [];
   marked = [];
 
-  /** Attach to an empty node. `morph` keeps it only for another of that `kind`. */
-  constructor(node, kind) {
-    Object.assign(this, { node, kind });
-    node.managed = this;
+  /** Fill an empty node. With `isIndexed`, each span has its token's index as `data-token`. */
+  constructor(node, { isIndexed = false } = {}) {
+    Object.assign(this, { node, isIndexed });
   }
 
   /** `contentOf` gives a token's `gap` before it and its `text`, and any `className` and `title`. */
@@ -29,7 +28,7 @@ export class TokenSpans {
       if (content === contents[token]) continue;
       contents[token] = content;
       if (!spans[token]) {
-        spans[token] = el("span", this.kind === "row" ? {} : { "data-token": token });
+        spans[token] = el("span", this.isIndexed ? { "data-token": token } : {});
         this.node.append("", spans[token]);
       }
       spans[token].previousSibling.data = gap;

@@ -15,7 +15,7 @@ import { FlowView } from "./flow.js";
 import { explained } from "./glossary.js";
 import { hasColours } from "./hop-colours.js";
 import { listenForKeys } from "./keys.js";
-import { morph } from "./morph.js";
+import { arrange, morph, morphIfChanged, setAttributes } from "./morph.js";
 import { PaneView } from "./pane.js";
 import { HopRows } from "./rows.js";
 import { legendElement } from "./shades.js";
@@ -58,6 +58,9 @@ class HopView {
     this.hovered = {};
     this.activeSide = 0; // the pane that the keys control
     this.panes = [];
+    this.header = el("header");
+    this.panesNode = el("div");
+    this.hint = el("p");
     this.windowFit = new WindowFit(this);
     this.listeners = new AbortController();
     listenForKeys(this, pageKeys, this.listeners.signal);
@@ -150,41 +153,51 @@ class HopView {
       budget: this.isFitted ? this.windowFit.budget : Infinity,
       compact: this.isFitted && this.windowFit.isCompact,
     };
-    for (const pane of this.panes) pane.unmount?.();
+    const Pane = this.state.view === "flow" ? FlowView : PaneView;
     this.panes = scene.panes.map((data, side) => {
-      const handlers = this.handlersFor(side, data.groups);
-      if (this.state.view === "flow") return new FlowView(root, data, scene.flow, layout, handlers);
-      return new PaneView(root, data, layout, handlers);
+      const pane = this.panes[side] instanceof Pane ? this.panes[side] : new Pane(root);
+      pane.update(data, layout, this.handlersFor(side, data.groups), scene.flow);
+      return pane;
     });
-    const difference = this.buildDifference(fullWidth, font);
-    this.show();
-
-    const title = (this.state.map === "evidence" && scene.evidenceHeadline) || scene.headline;
-    const headline = title && el("p", { class: "headline" }, ...explained(title));
-    const header = el("header", {}, headline, this.buildViewSwitch(), this.buildMapSwitch());
-    const nodes = this.panes.map((pane) => pane.node);
-    const panes = el("div", { class: sideBySide ? "panes beside" : "panes" }, ...nodes);
+    setAttributes(this.panesNode, { class: sideBySide ? "panes beside" : "panes" });
+    arrange(this.panesNode, ...this.panes.map((pane) => pane.node));
+    this.updateHeader();
+    this.updateDifference(fullWidth, font);
     const footnotes = scene.remarks.join(" ");
     const remarks = footnotes && el("p", { class: "meaning remarks" }, footnotes);
-    const hint = el("p", { class: "meaning hint" }, options.hint ?? HINT);
-    const reused = morph(root, el("div", {}, header, panes, remarks, difference, hint));
-    for (const part of [...this.panes, this.difference]) part?.mount(reused);
+    this.remarks = morph(this.remarks, remarks);
+    const hint = options.hint ?? HINT;
+    morphIfChanged(this.hint, hint, () => el("p", { class: "meaning hint" }, hint));
+    arrange(root, this.header, this.panesNode, this.remarks, this.difference?.node, this.hint);
+    this.show();
     for (const pane of this.panes) pane.text?.overlayNumbers();
   }
 
-  buildViewSwitch() {
-    if (!this.scene.flow || this.options.view || this.options.hasViewSwitch === false) return "";
-    return this.buildSwitch("View", "view", VIEWS);
+  updateHeader() {
+    const { scene, state, options } = this;
+    const title = (state.map === "evidence" && scene.evidenceHeadline) || scene.headline;
+    const hasViews = scene.flow && !options.view && options.hasViewSwitch !== false;
+    const maps = this.mapNames();
+    const hasMaps = !options.map && state.view !== "flow" && Object.keys(maps).length > 1;
+    const build = () =>
+      el(
+        "header",
+        {},
+        title && el("p", { class: "headline" }, ...explained(title)),
+        hasViews && this.buildSwitch("View", "view", VIEWS),
+        hasMaps && this.buildSwitch("Shade by", "map", maps),
+      );
+    morphIfChanged(this.header, [title, hasViews && state.view, hasMaps && state.map, maps], build);
   }
 
-  buildMapSwitch() {
+  /** The names of what can shade the text. */
+  mapNames() {
     const { attention, evidence } = this.scene.panes[0].maps;
     const names = { attention: attention.name };
     const hasMean = this.options.isReplay || this.scene.panes.some(hasColours);
     if (hasMean || this.state.map === "mean") names.mean = `Mean of ${this.scene.panes[0].row}s`;
     if (evidence) names.evidence = evidence.name;
-    const isFixed = this.options.map || this.state.view === "flow" || Object.keys(names).length < 2;
-    return isFixed ? "" : this.buildSwitch("Shade by", "map", names);
+    return names;
   }
 
   buildSwitch(label, field, names) {
@@ -196,16 +209,23 @@ class HopView {
     return setPressed(group, this.state[field]);
   }
 
-  buildDifference(width, font) {
-    this.difference = null;
-    if (!this.scene.difference) return "";
+  updateDifference(width, font) {
+    if (!this.scene.difference) {
+      this.difference = null;
+      return;
+    }
+    this.difference ??= {
+      node: el("section", { class: "difference" }),
+      rows: new HopRows(this.root),
+    };
+    const { node, rows } = this.difference;
     const { shading, labels } = this.scene.difference;
     const gaps = labels.map(() => " ");
-    const rows = { shading, labels, gaps, ...font, width, rowHeight: 28, maxHeight: 100 };
-    this.difference = new HopRows(this.root, rows, this.handlersFor(null, range(labels.length)));
+    const spec = { shading, labels, gaps, ...font, width, rowHeight: 28, maxHeight: 100 };
+    rows.update(spec, this.handlersFor(null, range(labels.length)));
     const heading = el("h2", {}, "Where the overall attention differs");
     const title = el("div", { class: "title" }, heading, legendElement(shading.legend));
-    return el("section", { class: "difference" }, title, this.difference.node);
+    arrange(node, morph(node.firstChild, title), rows.node);
   }
 
   /** Make a pane's event handlers, which convert its token indices to alignment groups. */
@@ -271,7 +291,7 @@ class HopView {
       pane.show({ hops, pinned, tokens, square: state.square, isOnGram: hovered.isOnGram });
     }
     this.options.onPoint?.(tokensInGroup(this.scene.panes[0].groups, group));
-    this.difference?.show({ hops: [], tokens: group === null ? [] : [group] });
+    this.difference?.rows.show({ hops: [], tokens: group === null ? [] : [group] });
   }
 
   revealPinned() {
