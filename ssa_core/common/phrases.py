@@ -30,9 +30,10 @@ FLOOR = "{r} {row}s must share {tokens}, so it cannot be under {least}."
 PARTS = "{focus} for spreading out, {shared} for sharing words"
 ABLATION_SAME = "Switch it off here, and “{label}” stays at {before}."
 ABLATION_CHANGE = "Switch it off here, and “{label}” goes from {before} to {after}."
-PUSH_BY_ABLATION = "A bar shows how much a hop matters, measured by switching it off."
-PUSH_BY_EVIDENCE = "A bar shows how much a hop matters, estimated from its evidence."
+PUSH_BY_ABLATION = "A bar points to the answer that a hop supports, measured by switching it off."
+PUSH_BY_EVIDENCE = "A bar points to the answer that a hop supports, estimated from its evidence."
 OTHER = "other"
+OTHER_LABELS = "other labels"
 
 # A hop whose scores are low
 IDLE = "found nothing of its kind"
@@ -61,7 +62,9 @@ HEADS_EVIDENCE_HELP = (
     "The text is shaded by all layers and queries together, and the rows by this one alone: + to "
     "{high}, − to {low}."
 )
-PUSH_BY_HEAD = "A bar estimates from the gradient how much a head matters, over all queries."
+PUSH_BY_HEAD = (
+    "A bar points to the answer that a head supports, estimated from the gradient of all queries."
+)
 NOTHING_LEFT = "“{word}” attends only to tokens that would be left out."
 LEFT_OUT = (
     "{subject} had {mean} of the weight ({low} to {high}, by head), and each row is rescaled to "

@@ -30,6 +30,12 @@ class PushAxis:
     answer_side: int  # which of those is the answer
     meaning: str
 
+    @property
+    def directions(self) -> str:
+        """A sentence on the two ends, for formats that have no heading over the bars."""
+        left, right = self.ends
+        return f"A bar to the left supports {left}, and one to the right supports {right}."
+
 
 def build_roles(side: Attention) -> list[Role]:
     """Describe each hop. The list is empty if nothing is known of them."""
@@ -72,7 +78,7 @@ def build_push_axis(side: Attention) -> PushAxis | None:
     ours, theirs = (
         truncate(label_in_words(end, side.sole_target), 12) for end in (label, runner_up)
     )
-    ends = ours, phrases.OTHER if is_against_all else theirs
+    ends = ours, phrases.OTHER_LABELS if is_against_all else theirs
     meaning = phrases.PUSH_BY_ABLATION if side.ablation_drops else phrases.PUSH_BY_EVIDENCE
     if side.evidence and side.evidence.by_row is not None:
         meaning = phrases.PUSH_BY_HEAD

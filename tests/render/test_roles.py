@@ -37,8 +37,8 @@ def test_how_much_a_hop_matters_is_what_switching_it_off_does(sentiment):
     [
         ("sentiment", "Awful.", ("negative", "positive"), 0),
         ("sentiment", "Lovely.", ("negative", "positive"), 1),
-        ("everyday", "Awful.", ("negative", "other"), 0),
-        ("everyday", "Lovely.", ("other", "positive"), 1),
+        ("everyday", "Awful.", ("negative", "other labels"), 0),
+        ("everyday", "Lovely.", ("other labels", "positive"), 1),
     ],
 )
 def test_the_bars_axis_names_what_the_answer_is_weighed_against(name, text, ends, answer_side):

@@ -148,10 +148,9 @@ def _rows_caption(rows: RowsLayout, row: str) -> str:
         f"A row for each {row}{', with its favourite words over a corpus' if has_words else ''}."
     )
     if rows.push_axis and not rows.annotations:
-        left, right = rows.push_axis.ends
-        caption += f" Bars push the answer: left to {left}, right to {right}."
+        caption += f" {rows.push_axis.directions}"
         if row == "head":
-            caption += " They are estimated from the gradient."
+            caption += " Bars are estimated from the gradient."
     return caption
 
 

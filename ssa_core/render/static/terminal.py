@@ -55,9 +55,7 @@ def _pane(pane: Pane, options: DisplayOptions, side: int) -> RenderableType:
     legend = chosen.hops.legend if chosen.hop_totals else rows_legend(pane, hues)
     footer = [_legend(legend)]
     if pane.push_axis:
-        footer.append(
-            Text("Each {} pushes to: ← {} · {} →".format(pane.row, *pane.push_axis.ends), "dim")
-        )
+        footer.append(Text(pane.push_axis.directions, "dim"))
         if pane.query_label:
             footer.append(Text(pane.push_axis.meaning, "dim"))
     stats = [

@@ -69,7 +69,7 @@ export function buildPushAxis(side) {
   if (effectsOf(side).length === 0) return null;
   const { labels, ranking } = side.prediction;
   const [answer, runnerUp] = ranking.slice(0, 2).map((index) => truncate(labels[index], 12));
-  const ends = [answer, labels.length > 2 ? phrase("OTHER") : runnerUp];
+  const ends = [answer, labels.length > 2 ? phrase("OTHER_LABELS") : runnerUp];
   const answerSide = Number(ranking[0] > ranking[1]);
   const meaning = phrase("PUSH_BY_ABLATION");
   return { ends: answerSide ? ends.reverse() : ends, answer_side: answerSide, meaning };
