@@ -1,18 +1,24 @@
 """Replays of one text: across any models, or across the built-in frames of the Watch page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
-from ssa_core.attention import Prediction
+from ssa_core.attention import Attention, Prediction
 from ssa_core.common import limits
-from ssa_core.common.arguments import require_list
+from ssa_core.common.arguments import require_index, require_list
 from ssa_core.common.errors import SSAError
 from ssa_core.models.checkpoint_backend import CheckpointBackend
 from ssa_core.models.model import Model, require_model
 from ssa_core.network import batches
 from ssa_core.render.card_text import describe_extra_losses
-from ssa_core.render.replay_scene import Snapshot, model_slider
+from ssa_core.render.replay_scene import (
+    FrameRequest,
+    SingleFrame,
+    Snapshot,
+    build_single_frame,
+    model_slider,
+)
 from ssa_core.results.analysis import attention_without_evidence, forward_pass_of
 from ssa_core.results.replay import Replay, replay_of_training
 from ssa_core.store import watch_frames
@@ -58,19 +64,37 @@ class BuiltInFrames:
         self._first = Model(CheckpointBackend("", first, "cpu"))
 
     def replay(self, text: str) -> Replay:
-        """The text is tokenised once, and every network reads the same ids."""
-        first, snapshots = self._first.analyze(text), {}
-        forward = forward_pass_of(first)
-        for frame, network in zip(self.header.frames, self.networks, strict=True):
-            ((_, output),) = batches.run(network, [forward.encoded])
+        frames = self.header.frames
+        attentions = self._read(text, range(len(frames)))
+        snapshots = {
+            (frame.penalty, frame.epoch): Snapshot(attention, frame.standing, frame.epoch > 0)
+            for frame, attention in zip(frames, attentions, strict=True)
+        }
+        return replay_of_training(text, snapshots, self._source())
+
+    def single_frame(self, text: str, request: FrameRequest) -> SingleFrame:
+        """Run one frame's network alone. The charts and captions, being of dev, need no run."""
+        index = require_index(request.index, len(self.networks), "frame")
+        (attention,) = self._read(text, [index])
+        return build_single_frame(attention, request)
+
+    def _read(self, text: str, indices: Iterable[int]) -> Iterator[Attention]:
+        """Tokenise the text once, and have the networks of those frames read the same ids."""
+        first = self._first.analyze(text)
+        forward, shared = forward_pass_of(first), attention_without_evidence(first)
+        targets = forward.backend.targets
+        columns = {target: forward.backend.logit_slice(target) for target in targets}
+        for index in indices:
+            frame = self.header.frames[index]
+            ((_, output),) = batches.run(self.networks[index], [forward.encoded])
             logits = output.logits[0].numpy()
             answers = {
-                target: Prediction.of(logits[forward.backend.logit_slice(target)], labels)
-                for target, labels in forward.backend.targets.items()
+                target: Prediction.of(logits[columns[target]], labels)
+                for target, labels in targets.items()
             }
             name = f"λ = {frame.penalty:g}, epoch {frame.epoch:g}" if frame.epoch else "untrained"
-            attention = replace(
-                attention_without_evidence(first),
+            yield replace(
+                shared,
                 name=name,
                 A=output.A[0].numpy(),
                 M=None,
@@ -78,9 +102,6 @@ class BuiltInFrames:
                 answers=answers,
                 profile=frame.standing.profile,
             )
-            snapshot = Snapshot(attention, frame.standing, trained=frame.epoch > 0)
-            snapshots[frame.penalty, frame.epoch] = snapshot
-        return replay_of_training(text, snapshots, self._source())
 
     def _source(self) -> str:
         card, dev = self.header.card, self.header.frames[0].standing.profile

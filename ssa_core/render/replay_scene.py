@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ssa_core.attention import Attention, overlap
 from ssa_core.common.formatting import printable, truncate
 from ssa_core.render.replay_captions import caption_on_dev, caption_on_text
-from ssa_core.render.scene import build_panes
+from ssa_core.render.scene import Pane, ScaleTops, build_panes
 from ssa_core.store.card import DevMetrics
 
 
@@ -43,6 +43,28 @@ class ReplayScene:
     measured_on: str  # the title of the frames' metrics
     label: str  # the class that the metric `probability` refers to, or ""
     source: str  # a note on where the frames and their metrics come from
+
+
+@dataclass(frozen=True)
+class FrameRequest:
+    """Asks for one frame of a replay alone, on the colour scales that are on screen."""
+
+    index: int  # among the scene's frames
+    min_tops: ScaleTops
+
+
+@dataclass(frozen=True)
+class SingleFrame:
+    """One frame's pane for a new text. The browser shows it until it has all the frames."""
+
+    index: int
+    pane: Pane
+
+
+def build_single_frame(attention: Attention, request: FrameRequest) -> SingleFrame:
+    """The other frames would set the scale too, so the request has to say how far it reaches."""
+    (pane,) = build_panes([attention], [list(range(len(attention.tokens)))], request.min_tops)
+    return SingleFrame(request.index, pane)
 
 
 def build_replay_scene(

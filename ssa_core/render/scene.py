@@ -1,6 +1,6 @@
 """A scene: the formatted text and shaded matrices that a picture of attention shows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -28,6 +28,7 @@ from ssa_core.render.stats import (
 
 SQRT_SCALE_ABOVE = 48  # tokens. In a longer text, a linear scale would hide most weights.
 TOP_TOKENS = 3
+MAX_SCALE_TOP = 1.001  # a weight is at most 1, but for rounding
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,19 @@ class Pane:
 
 
 @dataclass(frozen=True)
+class ScaleTops:
+    """The values of the strongest shades: of A, of its mean over the hops, and of AAᵀ."""
+
+    weight: float = 0
+    mean: float = 0
+    product: float = 0
+
+    def __post_init__(self) -> None:
+        if not all(0 <= top <= MAX_SCALE_TOP for top in vars(self).values()):
+            raise ValueError(f"{self} is no scale of attention.")
+
+
+@dataclass(frozen=True)
 class Difference:
     """Where the overall attention of two panes differs, group by group."""
 
@@ -122,12 +136,16 @@ def build_scene(sides: Sequence[Attention], headline: str = "") -> Scene:
     return Scene(panes, printable(headline), difference, comparison_remarks(sides))
 
 
-def build_panes(sides: Sequence[Attention], groups: Sequence[list[int]]) -> list[Pane]:
-    """Build a pane for each attention, on shared colour scales."""
-    sqrt_scale = _needs_sqrt_scale(groups)
-    attention, evidence = _attention_maps(sides, sqrt_scale), _evidence_maps(sides, sqrt_scale)
-    maps = {"attention": attention, "evidence": evidence}
-    gram = _gram_shadings([side.A for side in sides])
+def build_panes(
+    sides: Sequence[Attention], groups: Sequence[list[int]], min_tops: ScaleTops | None = None
+) -> list[Pane]:
+    """Build a pane for each attention, on shared colour scales that reach `min_tops` at least."""
+    sqrt_scale, min_tops = _needs_sqrt_scale(groups), min_tops or ScaleTops()
+    maps = {
+        "attention": _attention_maps(sides, sqrt_scale, min_tops),
+        "evidence": _evidence_maps(sides, sqrt_scale),
+    }
+    gram = _gram_shadings([side.A for side in sides], min_tops.product)
     display_strings = cache(_display_strings)  # the frames of a replay have the same tokens
     panes = []
     for i, side in enumerate(sides):
@@ -160,20 +178,29 @@ def build_panes(sides: Sequence[Attention], groups: Sequence[list[int]]) -> list
 
 def _display_strings(tokens: Sequence[str], gaps: Sequence[str]) -> tuple[list[str], ...]:
     """Return the printable tokens, their shortened labels, and the gaps."""
-    whole = [visible_token(token) for token in tokens]
-    return whole, [truncate(token) for token in whole], [printable(gap) for gap in gaps]
+    whole = _map_distinct(visible_token, tokens)
+    return whole, _map_distinct(truncate, whole), _map_distinct(printable, gaps)
+
+
+def _map_distinct(convert: Callable[[str], str], strings: Sequence[str]) -> list[str]:
+    """Convert each distinct string once, as most of a long text's recur."""
+    converted = {string: convert(string) for string in set(strings)}
+    return [converted[string] for string in strings]
 
 
 def _needs_sqrt_scale(groups: Sequence[list[int]]) -> bool:
     return max(len(set(side)) for side in groups) > SQRT_SCALE_ABOVE
 
 
-def _attention_maps(sides: Sequence[Attention], sqrt_scale: bool) -> list[TokenMap]:
-    by_hop = shade([side.A for side in sides], "weight", ("blue",), sqrt_scale=sqrt_scale)
+def _attention_maps(
+    sides: Sequence[Attention], sqrt_scale: bool, min_tops: ScaleTops
+) -> list[TokenMap]:
+    weights = [side.A for side in sides]
+    by_hop = shade(weights, "weight", ("blue",), sqrt_scale=sqrt_scale, min_top=min_tops.weight)
     means = [side.A.mean(axis=0, keepdims=True) for side in sides]
     # Never below three times an even share, so that evenly spread attention looks pale.
     floors = [min(1, 3 / mean.size) * float(mean.sum()) for mean in means]
-    top = max(*floors, *(float(mean.max()) for mean in means))
+    top = max(min_tops.mean, *floors, *(float(mean.max()) for mean in means))
     averaged = shade(means, "mean weight", ("blue",), top, sqrt_scale)
     maps = []
     for side, hops, mean in zip(sides, by_hop, averaged, strict=True):
@@ -225,13 +252,13 @@ def _top_tokens(hops: Shading) -> list[list[int]]:
     return [row[:count] for row, count in zip(ranked.tolist(), counts.tolist(), strict=True)]
 
 
-def _gram_shadings(attentions: list[Floats]) -> dict[str, list[Shading]]:
+def _gram_shadings(attentions: list[Floats], min_top: float) -> dict[str, list[Shading]]:
     products = [A @ A.T for A in attentions]
     minus_identity = [G - np.eye(len(G), dtype=np.float32) for G in products]
     top = max(1, *(float(matrix.max()) for matrix in minus_identity))
     similarities = [cosines(A).astype(np.float32) for A in attentions]
     return {
-        "product": shade(products, "AAᵀ", ("violet",)),
+        "product": shade(products, "AAᵀ", ("violet",), min_top=min_top),
         "identity": shade(minus_identity, "AAᵀ − I", ("orange", "violet"), top),
         "cosine": shade(similarities, "cosine", ("violet",), top=1),
     }

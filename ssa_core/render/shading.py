@@ -18,6 +18,8 @@ LEVELS = 32
 UNDERLINED = -4  # a word at or below this level is underlined, so the sign needs no colour
 MIN_ANNOTATED_LEVEL = 6  # a cell at or above this absolute level shows its value
 
+_LEAST_TOP = 10 * NEGLIGIBLE  # so that a legend's ticks are not all "≈ 0"
+
 # The hops' colours are the same in both themes. They differ in lightness as well as in hue, and a
 # test holds them apart under each kind of colour blindness.
 _HOP_COLOURS: dict[str, RGB] = {
@@ -97,10 +99,14 @@ def shade(
     hues: tuple[str, ...],
     top: float | None = None,
     sqrt_scale: bool = False,
+    min_top: float = 0,
 ) -> list[Shading]:
-    """Shade matrices on one colour scale. A square-root scale keeps small weights visible."""
+    """Shade matrices on one colour scale, which ends at `top` or else at their largest value.
+
+    A square-root scale keeps small weights visible.
+    """
     largest = max(float(np.abs(matrix).max()) for matrix in matrices)
-    top = max(top or largest or 1.0, 10 * NEGLIGIBLE)  # so that the ticks are not all "≈ 0"
+    top = max(top or largest or 1.0, min_top, _LEAST_TOP)
     if len(hues) == 2:
         ticks = (format_number(-top), "0", f"+{format_number(top)}")
     else:

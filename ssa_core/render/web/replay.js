@@ -1,11 +1,12 @@
 // A replay: sliders that step one hop view through many models' attention on the same text.
-import { componentRoot, deepEqual, el } from "./dom.js";
+import { classNames, componentRoot, deepEqual, el } from "./dom.js";
 import { explained } from "./glossary.js";
 import { ChartLegend, metricStyles, Slider } from "./slider.js";
 import { showScene } from "./view.js";
 
 const FRAME_DURATION = 1300; // ms
 const FADE_DURATION = 450; // ms
+const WAITING = "This frame's network is still reading the new text…";
 
 /**
  * Draw a replay inside `parent`, keeping the sliders where they are if one is there already.
@@ -14,6 +15,8 @@ const FADE_DURATION = 450; // ms
  * - `place`: each slider's value, by its name. `onPlace` is called with a new one.
  * - `play`: the name of a slider to play at once.
  * - `brief`: hide the note on where the frames come from.
+ * - `singleFrame`: the `index` and `pane` of one frame, for a newer text than the replay's. No other
+ *   pane is shown then. The charts and captions stay, so they must not depend on the text.
  */
 export function showReplay(parent, replay, options = {}) {
   const root = componentRoot(parent);
@@ -51,13 +54,14 @@ class Player {
   update(replay, options) {
     const first = !this.replay;
     Object.assign(this, { replay, options });
-    this.root.className = `ssa replay ${options.classes?.includes("large") ? "large" : ""}`;
+    this.root.className = classNames("ssa replay", options.classes?.includes("large") && "large");
     for (const [index, { name, values }] of replay.sliders.entries()) {
       const requested = options.place?.[name];
       if (requested) this.place[index] = nearest(values, requested);
       else if (options.place) this.place[index] = replay.start[index];
     }
-    this.source.replaceChildren(...explained(replay.source));
+    if (this.source.textContent !== replay.source)
+      this.source.replaceChildren(...explained(replay.source));
     this.source.hidden = Boolean(options.brief);
     this.showControls();
     const below = this.source.offsetHeight;
@@ -77,15 +81,27 @@ class Player {
     return { ...this.view.state, place: this.place };
   }
 
-  frameAt(place) {
-    const { sliders, cells, frames } = this.replay;
+  /** What to ask the server for, to get the frame on screen for another text. */
+  get frameRequest() {
+    const [{ maps, gram }] = this.view.scene.panes;
+    const { hops, overall } = maps.attention;
+    const tops = { weight: hops.top, mean: overall.top, product: gram.product.top };
+    return { index: this.frameIndexAt(this.place), min_tops: tops };
+  }
+
+  frameIndexAt(place) {
+    const { sliders, cells } = this.replay;
     const cell = place.reduce((sum, position, i) => sum * sliders[i].values.length + position, 0);
-    return frames[cells[cell]];
+    return cells[cell];
+  }
+
+  frameAt(place) {
+    return this.replay.frames[this.frameIndexAt(place)];
   }
 
   scene() {
     const pane = { ...this.replay.frames[0].pane, ...this.frameAt(this.place).pane };
-    return { panes: [pane], remarks: [] };
+    return { panes: [this.options.singleFrame?.pane ?? pane], remarks: [] };
   }
 
   showControls() {
@@ -95,8 +111,12 @@ class Player {
       slider.show(this.place[index], slider.axis.values.map(metricsAt), this.playing === index);
     }
     this.legend.show(frame.metrics);
-    if (this.sentence.textContent === frame.sentence) return;
-    this.sentence.replaceChildren(...explained(frame.sentence));
+    const { singleFrame } = this.options;
+    const isWaiting = Boolean(singleFrame) && singleFrame.index !== this.frameIndexAt(this.place);
+    this.viewHost.classList.toggle("waiting", isWaiting);
+    const sentence = isWaiting ? WAITING : frame.sentence;
+    if (this.sentence.textContent === sentence) return;
+    this.sentence.replaceChildren(...explained(sentence));
   }
 
   moveTo(index, position) {
