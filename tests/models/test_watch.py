@@ -13,6 +13,9 @@ from ssa_core.corpus.evaluation import dev_metrics_of
 from ssa_core.models.model import backend_of
 from ssa_core.models.watch import built_in_frames
 from ssa_core.render.replay_captions import caption_on_dev
+from ssa_core.render.replay_scene import FrameRequest
+from ssa_core.render.scene import Pane, ScaleTops
+from ssa_core.render.web.bundling import to_json
 from ssa_core.results.replay import replay_scene
 from ssa_core.store import registry, watch_frames
 from ssa_core.store.card import DevMetrics
@@ -100,3 +103,19 @@ def test_the_frames_share_their_vectors_and_a_damaged_file_is_told_so(tmp_path):
     (tmp_path / "cut").write_bytes(watch_frames.FILE.read_bytes()[:9_000])
     with pytest.raises(ssa_core.SSAError, match="missing or damaged"):
         watch_frames.read(tmp_path / "cut")
+
+
+def test_a_single_frame_on_the_scale_of_them_all_is_that_frame_of_the_replay():
+    scene = replay_scene(built_in_frames().replay(TEXT * 4))
+    first = Pane(**scene.frames[0].pane)
+    attention = first.maps["attention"]
+    tops = ScaleTops(attention.hops.top, attention.overall.top, first.gram["product"].top)
+    for index, frame in enumerate(scene.frames):
+        single = built_in_frames().single_frame(TEXT * 4, FrameRequest(index, tops))
+        assert to_json(single.pane) == to_json(vars(first) | frame.pane)
+
+    alone = built_in_frames().single_frame(TEXT * 4, FrameRequest(0, ScaleTops())).pane
+    hops = alone.maps["attention"].hops
+    assert hops.top == hops.values.max() < tops.weight
+    with pytest.raises(ssa_core.SSAError, match='no frame "21"'):
+        built_in_frames().single_frame(TEXT, FrameRequest(21, tops))
