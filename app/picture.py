@@ -10,7 +10,7 @@ from ssa_core.corpus.line_reader import LineReader
 from ssa_core.models.watch import built_in_frames
 from ssa_core.patterns import Selection
 from ssa_core.render.line_rows import LineRow, build_line_row
-from ssa_core.render.replay_scene import ReplayScene
+from ssa_core.render.replay_scene import FrameRequest, ReplayScene, SingleFrame
 from ssa_core.render.scene import Scene
 from ssa_core.render.web.bundling import to_json
 from ssa_core.results.analysis import attention_without_evidence, for_target
@@ -20,7 +20,7 @@ from ssa_core.tour.steps import STEPS, Step, build_step
 from widgets import model_cache
 from widgets.what_if import strongest_word, what_if_data
 
-Result = Analysis | Comparison[Analysis, Analysis] | Replay | Step
+Result = Analysis | Comparison[Analysis, Analysis] | Replay | SingleFrame | Step
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class PictureRequest:
     selection: Selection = field(default_factory=Selection)  # of a transformer's heads
     step: str = ""  # the title of one of the Tour's
     changed_lines: list[str] = field(default_factory=list)  # for the list of one text a line
+    frame: FrameRequest | None = None  # the one on screen, which will do for a key in a long text
 
     @property
     def slowness(self) -> int:
@@ -67,6 +68,8 @@ class Picture:
                 return {"caption": caption, "formula": formula} | _content_of_step(picture)
             case Replay():
                 return {"replay": replay_scene(self.result)}
+            case SingleFrame():
+                return {"single_frame": self.result}
             case Analysis() if self.request.page == "what-if":
                 return what_if_data(self.result, strongest_word(self.result))
             case result:
@@ -103,6 +106,8 @@ def _result_for(request: PictureRequest) -> Result:
             return analyze(left, text, target).against(analyze(right, text, target))
         case "watch", [] if request.user_frames:
             return watch(list(model_cache.own_models().values()), text)
+        case "watch", [] if request.frame and workload.is_slow(text, request.slowness):
+            return built_in_frames().single_frame(text, request.frame)
         case "watch", []:
             return built_in_frames().replay(text)
         case "tour", [] if request.step in STEPS:

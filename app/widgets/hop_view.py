@@ -13,7 +13,7 @@ import recent_results
 import state
 from picture import Picture
 from ssa_core import Analysis, Replay
-from ssa_core.render.replay_scene import ReplayScene
+from ssa_core.render.replay_scene import ReplayScene, SingleFrame
 from ssa_core.render.scene import Scene
 from ssa_core.render.web.bundling import to_jsonable
 from ssa_core.tour.steps import Step
@@ -25,7 +25,7 @@ JSON = dict[str, Any]
 def picture_view(picture: Picture, key: str, source: JSON | None, **options: Any) -> None:
     """With a `source` from `tab_sync.preview_source`, the view follows each key with no run."""
     visitor, result = state.visitor(), picture.result
-    assert not isinstance(result, Step)
+    assert not isinstance(result, Step | SingleFrame)
     if isinstance(result, Analysis):
         memory_quota.reserve("patterns", recent_results.size_of(result))
     visitor.result = result

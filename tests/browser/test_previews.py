@@ -194,6 +194,30 @@ def test_a_pinned_word_leaves_the_address_with_the_text_and_returns_with_it(live
     assert address(page)["word"] == "2-soup"
 
 
+def test_a_key_in_a_long_text_gets_the_frame_on_screen_and_the_run_brings_the_others(live):
+    text = "The soup was cold but the staff were kind. " * 20
+    page = live("watch", text=text + "Fine")
+    sentence, waiting = page.locator(".replay > .headline"), page.locator(".replay > .waiting")
+    before = sentence.text_content()
+    page.evaluate("window.held = []")
+    box(page).fill(text + "Awful")
+    expect(page.locator(".text")).to_contain_text("Awful")
+    previewed, overlap = opacities(page), page.locator(".overlap .value").text_content()
+    assert (sentence.text_content(), waiting.count()) == (before, 0)
+
+    penalty = page.get_by_role("slider", name="Penalty λ")
+    penalty.press("ArrowLeft")
+    expect(sentence).to_contain_text("still reading")
+    expect(waiting).to_contain_text("Awful")
+    page.evaluate("release()")
+    expect(waiting).to_have_count(0)
+    expect(sentence).to_contain_text("on dev")
+    expect(page.locator(".text")).to_contain_text("Awful")
+    penalty.press("ArrowRight")
+    expect(page.locator(".overlap .value")).to_have_text(overlap)
+    assert opacities(page) == pytest.approx(previewed, abs=0.07)  # the scale may move a little
+
+
 def test_a_late_run_does_not_bring_back_an_earlier_text(live):
     page = live(text="One")
     page.evaluate("window.held = []")

@@ -34,7 +34,8 @@ function render({ parentElement, data, setTriggerValue, isPreview }) {
     }
     if (data.scene) return showScene(parentElement, data.scene, { ...options, state });
     const sliders = options.linked && { place: parameters, onPlace: setParameters };
-    return showReplay(parentElement, data.replay, { ...options, state, ...sliders });
+    const singleFrame = data.single_frame;
+    return showReplay(parentElement, data.replay, { ...options, state, ...sliders, singleFrame });
   }
 
   // With one text a line, a key in another line than the open one leaves the scene as it is.

@@ -33,8 +33,10 @@ export class PreviewSocket {
     clearTimeout(this.timer);
     [this.inFlight, this.waiting] = [this.waiting, null];
     if (!this.inFlight) return;
-    const { request, text, selection, changed } = this.inFlight;
-    this.socket.send(JSON.stringify({ ...request, text, selection, changed_lines: changed }));
+    const { request, text, selection, frame, changed } = this.inFlight;
+    this.socket.send(
+      JSON.stringify({ ...request, text, selection, frame, changed_lines: changed }),
+    );
     this.timer = setTimeout(() => this.disconnect(), TIMEOUT);
   }
 

@@ -119,7 +119,8 @@ class Tab {
     const { source, edit, text, lineList } = this;
     if (!source) return null;
     const selection = this.selection ?? source.selection;
-    const asked = { ...source, revision: this.server.revision, edit, text, selection };
+    const frame = this.view?.frameRequest; // of a replay
+    const asked = { ...source, revision: this.server.revision, edit, text, selection, frame };
     if (!source.lines) return asked;
     const hasList = lineList?.root.isConnected && deepEqual(lineList.request, source.request);
     return askByLine(asked, hasList ? lineList : null, this.previewAfter(source));
