@@ -6,7 +6,7 @@ import { badge, hopHues } from "./hop-colours.js";
 import { arrange, morph, morphChildren, morphIfChanged, resize, setAttributes } from "./morph.js";
 import { describeWeights, describeWord } from "./readout.js";
 import { legendElement } from "./shades.js";
-import { predictionElement } from "./stats-view.js";
+import { answersElement } from "./stats-view.js";
 import { Stripes } from "./stripes.js";
 
 // Each stage's title and the line under it: where there is room, and where there is little.
@@ -77,7 +77,7 @@ export class FlowView {
     setAttributes(this.picture, { style });
 
     const hasAnswers = data.answers.length > 0 && !layout.parts;
-    this.answers = morph(this.answers, hasAnswers && predictionElement(data, handlers.answer));
+    this.answers = morph(this.answers, hasAnswers && answersElement(data.answers, handlers.answer));
     setAttributes(this.node, { "aria-label": data.name });
     const under = layout.miniature ? [] : this.updateFooter();
     arrange(this.node, this.answers, this.picture, ...under);

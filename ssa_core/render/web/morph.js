@@ -8,10 +8,7 @@ const lastAttributes = new WeakMap();
 /** Make `node` match `template`, and return it. If it is missing or unlike, return the template. */
 export function morph(node, template) {
   if (!node || !template || node.nodeName !== template.nodeName) return template;
-  if (node.nodeType === Node.TEXT_NODE) {
-    if (node.data !== template.data) node.data = template.data;
-    return node;
-  }
+  if (node.nodeType === Node.TEXT_NODE) return morphText(node, template.data);
   for (const name of HANDLERS) if (node[name] !== template[name]) node[name] = template[name];
   if (node.hasAttributes() || template.hasAttributes()) copyAttributes(node, template);
   morphChildren(node, template.childNodes);
@@ -31,7 +28,7 @@ export function morphIfChanged(node, inputs, build) {
 export function morphChildren(parent, templates) {
   let node = parent.firstChild;
   for (const each of [...templates].filter(Boolean)) {
-    const result = morph(node, typeof each === "string" ? new Text(each) : each);
+    const result = typeof each === "string" ? morphText(node, each) : morph(node, each);
     if (!node) parent.append(result);
     else if (result !== node) node.replaceWith(result);
     node = result.nextSibling;
@@ -64,6 +61,12 @@ export function setAttributes(node, attributes) {
 export function resize(list, length, create) {
   list.splice(length);
   while (list.length < length) list.push(create(list.length));
+}
+
+function morphText(node, text) {
+  if (node?.nodeType !== Node.TEXT_NODE) return new Text(text);
+  if (node.data !== text) node.data = text;
+  return node;
 }
 
 function copyAttributes(node, template) {

@@ -14,7 +14,7 @@ import {
 import { HopRows } from "./rows.js";
 import { LEVELS } from "./rules.js";
 import { legendElement } from "./shades.js";
-import { predictionElement, statElement } from "./stats-view.js";
+import { answersElement, StatView } from "./stats-view.js";
 import { queryClasses, ShadedText, textSizeClass } from "./text.js";
 
 const NARROW = 540; // pixels: below this, AAᵀ goes under the rows
@@ -25,6 +25,9 @@ export class PaneView {
   node = el("section");
   lead = el("div", { class: "lead" });
   title = el("h2");
+  prediction = new StatView("prediction");
+  overlap = new StatView("overlap");
+  penalty = new StatView("penalty");
   readout = el("p", { class: "reading" });
   textLegend = el("div");
   matrices = el("div");
@@ -52,10 +55,8 @@ export class PaneView {
     this.isStacked = layout.width < NARROW;
 
     morphIfChanged(this.title, data.name, () => el("h2", {}, el("bdi", {}, data.name)));
-    const prediction = this.shows("stats") && predictionElement(data, handlers.answer);
-    this.prediction = morph(this.prediction, prediction);
     this.text.update(data, layout, handlers, this.textHeight());
-    arrange(this.lead, this.title, this.prediction, this.card);
+    arrange(this.lead, this.title, this.shows("stats") && this.updatePrediction(), this.card);
     this.updateMatrices();
     const className = classNames("pane", !this.isStacked && "wide");
     setAttributes(this.node, { class: className, "aria-label": data.name });
@@ -74,6 +75,14 @@ export class PaneView {
 
   shows(part) {
     return this.layout.parts?.includes(part) ?? true;
+  }
+
+  /** If the model has several targets, their answers replace the single prediction. */
+  updatePrediction() {
+    const { stats, answers } = this.data;
+    if (answers.length === 0) return stats.length > 2 && this.prediction.update(stats[0]);
+    this.answers = morph(this.answers, answersElement(answers, this.handlers.answer));
+    return this.answers;
   }
 
   /** Update the hops' rows with AAᵀ beside or under them, and the figures that come second. */
@@ -109,10 +118,9 @@ export class PaneView {
 
     this.gram.update(data, { ...sizes, cell: gramCell }, this.handlers);
     const [overlap, penalty] = data.stats.slice(-2);
-    this.overlap = morph(this.overlap, this.shows("stats") && statElement(overlap, "overlap"));
-    this.penalty = morph(this.penalty, this.shows("stats") && statElement(penalty, "penalty"));
-    arrange(this.gramFooter, this.overlap, this.gram.caption);
-    arrange(this.secondary, this.penalty, this.gram.controls);
+    const hasStats = this.shows("stats");
+    arrange(this.gramFooter, hasStats && this.overlap.update(overlap), this.gram.caption);
+    arrange(this.secondary, hasStats && this.penalty.update(penalty), this.gram.controls);
   }
 
   /** A long text shares the budget with the rows, and scrolls. */

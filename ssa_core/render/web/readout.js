@@ -6,7 +6,7 @@ export function rowTitle({ row }) {
   return row[0].toUpperCase() + row.slice(1);
 }
 
-export function allRowsTitle({ row, maps }) {
+function allRowsTitle({ row, maps }) {
   const r = maps.attention.top.length;
   return el("b", {}, r > 1 ? `All ${r} ${row}s` : `The one ${row}`);
 }

@@ -1,28 +1,45 @@
 // The figures of a pane: its prediction or answers, its overlap and P.
 import { button, el, smallPrint } from "./dom.js";
 import { explained } from "./glossary.js";
+import { arrange, morphChildren, morphIfChanged, resize, setAttributes } from "./morph.js";
 
-/** If the model has several targets, their answers replace the single prediction. */
-export function predictionElement({ stats, answers }, chooseAnswer) {
-  if (answers.length > 0) {
-    const buttons = answers.map((answer) => answerElement(answer, chooseAnswer));
-    return el("div", { class: "answers", role: "group", "aria-label": "Answers" }, ...buttons);
+/** One figure: its name, its value, a bar and what it means. `kind` is its CSS class. */
+export class StatView {
+  name = el("span");
+  value = el("bdi", { class: "value" });
+  detail = el("bdi", { class: "detail" });
+  meter = el("span", { class: "meter" });
+  bars = [];
+  meaning = smallPrint();
+
+  constructor(kind) {
+    const figure = el("span", { class: "figure" }, this.value, " ", this.detail);
+    this.node = el("div", { class: `stat ${kind}` }, this.name, figure, this.meter, this.meaning);
   }
-  return stats.length > 2 && statElement(stats[0], "prediction");
+
+  /** Returns the element. */
+  update({ name, value, detail, meaning, segments, others = [] }) {
+    morphIfChanged(this.name, name, () => el("span", { class: "name" }, ...explained(name)));
+    morphChildren(this.value, [value]);
+    const listed = others.map(([token, percent]) =>
+      el("span", { class: "other" }, el("bdi", {}, token), percent),
+    );
+    morphChildren(this.detail, listed.length > 0 ? listed : [detail]);
+    resize(this.bars, segments.length, () => el("span"));
+    for (const [index, width] of segments.entries()) {
+      setAttributes(this.bars[index], { style: `width:${100 * width}%` });
+    }
+    arrange(this.meter, ...this.bars);
+    morphChildren(this.meaning, [meaning]);
+    setAttributes(this.node, { title: [detail, meaning].filter(Boolean).join(". ") });
+    return this.node;
+  }
 }
 
-export function statElement(stat, kind) {
-  const name = el("span", { class: "name" }, ...explained(stat.name));
-  const value = el("bdi", { class: "value" }, stat.value);
-  const others = (stat.others ?? []).map(([token, percent]) =>
-    el("span", { class: "other" }, el("bdi", {}, token), percent),
-  );
-  const detail = el("bdi", { class: "detail" }, ...(others.length > 0 ? others : [stat.detail]));
-  const figure = el("span", { class: "figure" }, value, " ", detail);
-  const bars = stat.segments.map((width) => el("span", { style: `width:${100 * width}%` }));
-  const meter = el("span", { class: "meter" }, ...bars);
-  const title = [stat.detail, stat.meaning].filter(Boolean).join(". ");
-  return el("div", { class: `stat ${kind}`, title }, name, figure, meter, smallPrint(stat.meaning));
+/** The answers of a model with several targets. `choose` is called with one that is clicked. */
+export function answersElement(answers, choose) {
+  const buttons = answers.map((answer) => answerElement(answer, choose));
+  return el("div", { class: "answers", role: "group", "aria-label": "Answers" }, ...buttons);
 }
 
 /** Draw one target's answer: as a button if `choose` is given, to show that answer's evidence. */
