@@ -74,7 +74,10 @@ export function toggleGroup(name, choices, choose) {
 
 /** Mark the button with that value as pressed in a `toggleGroup`, and return the group. */
 export function setPressed(node, value) {
-  for (const each of node.children) each.ariaPressed = each.value === value;
+  for (const each of node.children) {
+    const isPressed = String(each.value === value);
+    if (each.ariaPressed !== isPressed) each.ariaPressed = isPressed;
+  }
   return node;
 }
 
@@ -136,7 +139,7 @@ export function initCanvas(canvas, width, height) {
 
 /** Position an outline over `box`, or hide it if there is no box. */
 export function setOutline(node, box) {
-  node.hidden = !box;
+  node.toggleAttribute("hidden", !box);
   if (!box) return;
   const { x, y, width, height } = box;
   node.style.cssText = `left:${x}px;top:${y}px;width:${width}px;height:${height}px`;

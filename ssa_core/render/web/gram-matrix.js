@@ -1,6 +1,7 @@
 // The Gram matrix AAᵀ of the hops, in one of its three display modes.
 import {
   clamp,
+  deepEqual,
   el,
   initCanvas,
   range,
@@ -15,6 +16,7 @@ import { GRID_STEPS } from "./keys.js";
 import { morphIfChanged, setAttributes } from "./morph.js";
 import { drawCells, legendElement } from "./shades.js";
 
+const MIN_CELL_WITH_GAPS = 15; // pixels: from here on, two cells share no pixel
 const MODES = { product: "AAᵀ", identity: "AAᵀ − I", cosine: "cosine" };
 const EXPLANATIONS = {
   product: (rowsNoun) => `AAᵀ. Colour off the diagonal: two ${rowsNoun} read the same words.`,
@@ -40,7 +42,7 @@ export class GramMatrix {
 
   /** Call `show` afterwards. */
   update({ gram, row }, { cell, em, fontFamily }, handlers) {
-    Object.assign(this, { cell, handlers, rowsNoun: `${row}s`, shadings: gram, mode: null });
+    Object.assign(this, { cell, em, handlers, rowsNoun: `${row}s`, shadings: gram, mode: null });
     this.font = `${0.8 * em}px ${fontFamily}`;
     this.r = gram.product.values.length;
     const label = `Products of pairs of ${this.rowsNoun}. Arrow keys choose a pair.`;
@@ -96,11 +98,21 @@ export class GramMatrix {
     this.paint();
   }
 
+  forgetDrawing() {
+    this.look = null;
+  }
+
+  /** A key changes few cells, so the others stay, unless the cells are too small to clear alone. */
   paint() {
-    const { root, cell, r, mode } = this;
+    const { root, canvas, cell, r, mode, font } = this;
+    const look = [cell, r, mode, font, root.dataset.theme, devicePixelRatio];
+    const hasGaps = cell >= Math.max(MIN_CELL_WITH_GAPS, this.em);
+    if (!hasGaps || !canvas.isConnected || !deepEqual(look, this.look)) {
+      this.look = canvas.isConnected && look; // a detached one has no colours yet
+      this.drawn = hasGaps ? [] : null;
+      initCanvas(canvas, cell * r, cell * r).font = font;
+    }
     const edges = range(r + 1).map((column) => column * cell);
-    const context = initCanvas(this.canvas, cell * r, cell * r);
-    context.font = this.font;
-    drawCells(context, root, this.shadings[mode], edges, cell);
+    drawCells(canvas.getContext("2d"), root, this.shadings[mode], edges, cell, this.drawn);
   }
 }

@@ -1,7 +1,7 @@
 // One head's n × n pattern: small, or large with its tokens along both axes.
 import { clamp, el, fontSize, initCanvas, range, setOutline } from "./dom.js";
-import { formatNumber, LEVELS, SQRT_SCALE_ABOVE } from "./rules.js";
-import { drawCells, legendElement, rgbChannels } from "./shades.js";
+import { formatNumber, SQRT_SCALE_ABOVE } from "./rules.js";
+import { drawCells, drawPixels, legendElement } from "./shades.js";
 import { shade } from "./token-maps.js";
 
 const AXIS = 5.5; // em, as in the style sheet
@@ -10,14 +10,8 @@ const MIN_LABELLED_CELL = 11; // pixels
 
 /** A canvas with a pixel for each of the `levels` of a square, which come row after row. */
 export function pixelSquare(root, levels, hue) {
-  const side = Math.round(Math.sqrt(levels.length));
-  const image = new ImageData(side, side);
-  const [red, green, blue] = rgbChannels(root, hue).split(" ").map(Number);
-  for (let i = 0; i < levels.length; i++) {
-    image.data.set([red, green, blue, (255 * levels[i]) / LEVELS], 4 * i);
-  }
-  const canvas = el("canvas", { class: "pixels", width: side, height: side });
-  canvas.getContext("2d").putImageData(image, 0, 0);
+  const canvas = el("canvas", { class: "pixels" });
+  drawPixels(canvas, root, levels, hue, Math.round(Math.sqrt(levels.length)));
   return canvas;
 }
 

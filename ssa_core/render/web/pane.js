@@ -176,7 +176,7 @@ export class PaneView {
 
   showProfile(hop) {
     const sentences = this.data.roles[hop]?.profile ?? [];
-    this.profile.hidden = sentences.length === 0;
+    this.profile.toggleAttribute("hidden", sentences.length === 0);
     if (this.profile.hidden) return;
     const title = el("b", {}, `${rowTitle(this.data)} ${hop + 1}. `);
     this.profile.replaceChildren(title, sentences.join(" "));

@@ -1,5 +1,5 @@
 // Drawing the shades and legends that shading.py has chosen.
-import { el, range, sum } from "./dom.js";
+import { el, sum } from "./dom.js";
 import { cellNumber, LEVELS, MIN_ANNOTATED_LEVEL, opacity, UNDERLINED } from "./rules.js";
 
 export const EMPTY_CELL = "rgb(128 134 150 / 0.07)"; // under every cell, so that a blank one shows
@@ -15,11 +15,11 @@ export function rgbChannels(root, hue) {
 /** Make a function from a level to a CSS colour, in the theme of `root`. */
 export function painter(root, hues) {
   const [negative, positive] = [rgbChannels(root, hues[0]), rgbChannels(root, hues.at(-1))];
-  const colours = range(2 * LEVELS + 1).map((index) => {
-    const level = index - LEVELS;
-    return `rgb(${level < 0 ? negative : positive} / ${opacity(level)})`;
-  });
-  return (level) => colours[level + LEVELS];
+  const colours = [];
+  return (level) => {
+    colours[level + LEVELS] ??= `rgb(${level < 0 ? negative : positive} / ${opacity(level)})`;
+    return colours[level + LEVELS];
+  };
 }
 
 const styleCache = {}; // by theme, hue and level
@@ -65,24 +65,52 @@ export function legendElement({ title, hues, ticks, ends, stripes = [] }) {
   return el("div", { class: "legend" }, el("span", {}, title), low, scale, high);
 }
 
-/** Draw a shading as cells. `edges` are the x positions of the columns' boundaries. */
-export function drawCells(context, root, { levels, values, legend }, edges, height) {
+/**
+ * Draw a shading as cells. `edges` are the x positions of the columns' boundaries. With `drawn`, a
+ * list that is kept from call to call, only the cells that have changed are drawn again.
+ */
+export function drawCells(context, root, { levels, values, legend }, edges, height, drawn) {
   const paint = painter(root, legend.hues);
   const ink = `rgb(${rgbChannels(root, "ink")})`;
   for (const [row, levelsOfRow] of levels.entries()) {
     for (const [column, level] of levelsOfRow.entries()) {
+      const value = values[row][column];
+      const isAnnotated = Math.abs(level) >= MIN_ANNOTATED_LEVEL;
       const width = edges[column + 1] - edges[column];
       const box = { x: edges[column], y: row * height, width, height };
+      if (drawn) {
+        const index = row * levelsOfRow.length + column;
+        const content = isAnnotated ? `${level} ${cellNumber(value)}` : level;
+        if (drawn[index] === content) continue;
+        drawn[index] = content;
+        clearCell(context, box);
+      }
       fillCell(context, box, level !== 0 && paint(level));
-      if (Math.abs(level) >= MIN_ANNOTATED_LEVEL)
-        writeInCell(
-          context,
-          box,
-          values[row][column],
-          inkOn(root, legend.hues.at(level < 0 ? 0 : -1), level) || ink,
-        );
+      if (!isAnnotated) continue;
+      const hue = legend.hues.at(level < 0 ? 0 : -1);
+      writeInCell(context, box, value, inkOn(root, hue, level) || ink);
     }
   }
+}
+
+/** Clear whole pixels of the device, since a part of one would keep a trace of its last colour. */
+function clearCell(context, { x, y, width, height }) {
+  const ratio = context.getTransform().a;
+  const snap = (position) => Math.round(position * ratio) / ratio;
+  const [left, top] = [snap(x), snap(y)];
+  context.clearRect(left, top, snap(x + width) - left, snap(y + height) - top);
+}
+
+/** Draw levels with a pixel for each, row after row. The style sheet stretches the canvas. */
+export function drawPixels(canvas, root, levels, hue, width) {
+  const height = levels.length / width;
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const image = new ImageData(width, height);
+  const [red, green, blue] = rgbChannels(root, hue).split(" ").map(Number);
+  for (let i = 0; i < levels.length; i++) {
+    image.data.set([red, green, blue, 255 * opacity(levels[i])], 4 * i);
+  }
+  canvas.getContext("2d").putImageData(image, 0, 0);
 }
 
 function fillCell(context, { x, y, width, height }, colour) {

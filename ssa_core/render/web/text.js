@@ -63,7 +63,7 @@ export class ShadedText {
       gap: token > 0 ? gaps[token] : "",
       text: tokens[token],
       className: classes.get(token),
-      title: labels[token] === tokens[token] ? "" : tokens[token],
+      title: labels[token] === tokens[token] ? undefined : tokens[token],
     }));
   }
 

@@ -2,6 +2,8 @@
 // written, so the browser lays out as little as it can.
 import { el } from "./dom.js";
 
+const EMPTY = { gap: "", text: "" };
+
 export class TokenSpans {
   all = [];
   contents = [];
@@ -23,16 +25,16 @@ export class TokenSpans {
     }
     contents.length = styles.length = spans.length;
     for (let token = 0; token < count; token++) {
-      const { gap, text, className = "", title = "" } = contentOf(token);
-      const content = `${gap}\0${text}\0${className}`;
-      if (content === contents[token]) continue;
-      contents[token] = content;
       if (!spans[token]) {
-        spans[token] = el("span", this.isIndexed ? { "data-token": token } : {});
+        spans[token] = el("span", this.isIndexed ? { "data-token": token } : {}, new Text());
         this.node.append("", spans[token]);
       }
-      spans[token].previousSibling.data = gap;
-      Object.assign(spans[token], { textContent: text, className, title });
+      const [span, last, next] = [spans[token], contents[token] ?? EMPTY, contentOf(token)];
+      if (next.gap !== last.gap) span.previousSibling.data = next.gap;
+      if (next.text !== last.text) span.firstChild.data = next.text;
+      if (next.className !== last.className) span.className = next.className ?? "";
+      if (next.title !== last.title) span.title = next.title ?? "";
+      contents[token] = next;
     }
   }
 

@@ -1,6 +1,7 @@
 // The hop view: one or two panes, and the hovering and pinning that link their parts.
 import { decodeArrays } from "./data.js";
 import {
+  classNames,
   componentRoot,
   deepEqual,
   el,
@@ -70,9 +71,13 @@ class HopView {
     });
     this.resizeObserver.observe(root);
     const { signal } = this.listeners;
-    document.fonts.addEventListener("loadingdone", () => root.isConnected && this.build(), {
-      signal,
-    });
+    document.fonts.addEventListener("loadingdone", () => this.fontsLoaded(), { signal });
+  }
+
+  /** Texts have other widths now, and a canvas has those of the fallback font. */
+  fontsLoaded() {
+    for (const pane of this.panes) pane.gram?.forgetDrawing();
+    if (this.root.isConnected) this.build();
   }
 
   close() {
@@ -137,7 +142,8 @@ class HopView {
   draw() {
     const { root, scene, options } = this;
     const paired = scene.panes.length === 2;
-    root.className = `ssa ${paired ? "paired" : "single"} ${options.classes ?? ""}`;
+    const className = classNames("ssa", paired ? "paired" : "single", options.classes);
+    if (root.className !== className) root.className = className;
     this.width = root.clientWidth;
     const fullWidth = this.width || 800; // hidden for now: drawn again when it has a size
     const sideBySide = paired && fullWidth >= SIDE_BY_SIDE;
