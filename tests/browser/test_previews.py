@@ -187,7 +187,7 @@ def test_a_pinned_word_leaves_the_address_with_the_text_and_returns_with_it(live
     assert address(page)["word"] == "2-soup"
     box(page).fill("Cold tea")
     wait_for_address(page, "text", "Cold tea")
-    assert "word" not in address(page)
+    wait_for_address(page, "word", None)
     page.go_back()
     expect(page.locator(".text")).to_have_text("Cold soup today")
     page.wait_for_function("!ssaTab.isRestoring")
@@ -227,8 +227,8 @@ def test_a_late_run_does_not_bring_back_an_earlier_text(live):
     )
     box(page).fill("One two three")
     expect(page.locator(".text")).to_have_text("One two three")
-    page.evaluate("window.before = ssaTab.source; release(); held = []")
-    page.wait_for_function("ssaTab.source !== before")
+    page.evaluate("window.before = ssaTab.previews.source; release(); held = []")
+    page.wait_for_function("ssaTab.previews.source !== before")
     assert page.locator(".text").text_content() == "One two three"
 
 

@@ -87,10 +87,4 @@ def _text_and_picture(name: str, by_line: bool) -> None:
         if by_line:
             request = replace(request, text=line_list(model, text, source))
         picture = picture_for(request)
-        better = picture.suggested_checkpoint
-        if better and st.button(f"Switch to {better}", type="primary"):
-            state.visitor().choose_models(better)
-            st.rerun()
-        picture_view(
-            picture, "hop_view", None if better else source, answerable=True, fit=not by_line
-        )
+        picture_view(picture, "hop_view", source, answerable=True, advises=True, fit=not by_line)

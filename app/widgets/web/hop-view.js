@@ -7,8 +7,9 @@ import {
 import { showHeads } from "../../../ssa_core/render/web/heads-view.js";
 import { showReplay } from "../../../ssa_core/render/web/replay.js";
 import { showScene } from "../../../ssa_core/render/web/view.js";
-import { withPreviews } from "./previews.js";
+import { showAdvice } from "./advice.js";
 import { tab } from "./tab.js";
+import { withPreviews } from "./with-previews.js";
 
 export default withPreviews(render);
 
@@ -17,10 +18,13 @@ function render({ parentElement, data, setTriggerValue, isPreview }) {
   const onChange = (state) => setParameters(stateToParameters(state, data.options));
   const onStage = data.options.hasStageLinks && ((stage) => setTriggerValue("stage", stage));
   const options = { ...data.options, onChange, onAnswer, onStage };
+  const onSwitch = (checkpoint) => setTriggerValue("checkpoint", checkpoint);
+  const advising = { onSwitch, hasWhatIf: !options.classes.includes("large") };
 
   function show() {
     const parameters = Object.fromEntries(new URLSearchParams(location.search));
     const state = parseState(parameters);
+    const scene = options.advises ? showAdvice(parentElement, data, advising) : data.scene;
     const hasHeads = Boolean(data.scene?.heads) && options.view !== "flow";
     if (hasHeads !== (parentElement.hasHeads ?? hasHeads)) {
       const root = parentElement.querySelector(".ssa"); // each kind of view has its own structure
@@ -30,9 +34,9 @@ function render({ parentElement, data, setTriggerValue, isPreview }) {
     parentElement.hasHeads = hasHeads;
     if (hasHeads) {
       const heads = { selection: tab.selection, onSelect: (...choice) => tab.selected(...choice) };
-      return showHeads(parentElement, data.scene, { ...options, state, ...heads });
+      return showHeads(parentElement, scene, { ...options, state, ...heads });
     }
-    if (data.scene) return showScene(parentElement, data.scene, { ...options, state });
+    if (scene) return showScene(parentElement, scene, { ...options, state });
     const sliders = options.linked && { place: parameters, onPlace: setParameters };
     const singleFrame = data.single_frame;
     return showReplay(parentElement, data.replay, { ...options, state, ...sliders, singleFrame });
@@ -44,6 +48,7 @@ function render({ parentElement, data, setTriggerValue, isPreview }) {
   const view = isUnchanged ? parentElement.view : show();
   parentElement.view = view;
   if (!options.miniature) tab.view = view; // Share reads its pins and modes
+  if (data.source && !isPreview) tab.dropLostPin();
   // Back can change the pins and nothing else, and then the server has nothing new to draw.
   removeEventListener("popstate", parentElement.onNavigation);
   parentElement.onNavigation = show;
