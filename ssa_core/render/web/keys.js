@@ -21,8 +21,8 @@ export function listenForKeys(view, pageKeys, signal) {
   if (!pageKeys) return;
   document.addEventListener("keydown", (event) => onPageKey(view, event), { signal });
   // An open menu has closed by the time that Esc bubbles up, so look for one beforehand.
-  const noteMenu = () => {
-    view.hadOpenMenu = document.querySelector(MENUS) !== null;
+  const noteMenu = ({ key }) => {
+    view.hadOpenMenu = key === "Escape" && document.querySelector(MENUS) !== null;
   };
   document.addEventListener("keydown", noteMenu, { signal, capture: true });
 }
@@ -33,6 +33,7 @@ export function isComposing(event) {
 }
 
 function onPageKey(view, event) {
+  if (event.key !== "Escape" && !STEPS[event.key]) return;
   const path = event.composedPath();
   if (path.includes(view.root)) return;
   // A presented page has nothing to scroll.
