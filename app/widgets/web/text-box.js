@@ -32,10 +32,15 @@ class TextBox {
   constructor(root) {
     this.textarea = el("textarea", ATTRIBUTES);
     this.textarea.onblur = () => tab.boxLeft();
+    // A letter is reported ahead, so that the server works while the browser lays the box out.
+    this.textarea.onbeforeinput = ({ inputType, data }) => {
+      const { value, selectionStart: start, selectionEnd: end } = this.textarea;
+      const isLetter = inputType === "insertText" && data?.length === 1 && start === end;
+      if (isLetter) this.report(value.slice(0, start) + data + value.slice(end));
+    };
     this.textarea.oninput = () => {
-      this.text = this.textarea.value;
+      if (this.textarea.value !== this.text) this.report(this.textarea.value);
       fitToText(this.textarea);
-      tab.typed(this.text);
     };
     this.status = smallPrint();
     this.status.role = "status";
@@ -50,6 +55,11 @@ class TextBox {
 
   get isConnected() {
     return this.textarea.isConnected;
+  }
+
+  report(text) {
+    this.text = text;
+    tab.typed(text);
   }
 
   showText(text) {
