@@ -3,7 +3,10 @@
 import math
 import types
 from dataclasses import is_dataclass
+from functools import cache
 from typing import Any, get_args, get_origin, get_type_hints
+
+_type_hints = cache(get_type_hints)
 
 
 def from_json(kind: Any, value: object) -> Any:
@@ -11,7 +14,7 @@ def from_json(kind: Any, value: object) -> Any:
     if isinstance(kind, types.UnionType):  # only ever `X | None`
         return None if value is None else from_json(get_args(kind)[0], value)
     if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
-        hints = get_type_hints(kind)
+        hints = _type_hints(kind)
         return kind(**{key: from_json(hints[key], value[key]) for key in hints if key in value})
     if get_origin(kind) is list and isinstance(value, list):
         return [from_json(get_args(kind)[0], item) for item in value]
