@@ -5,6 +5,8 @@
 
 import math
 
+import math
+
 import regex
 
 LINE_END = regex.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
@@ -63,6 +65,8 @@ def format_number(value: float) -> str:
 
 def format_setting(value: object) -> str:
     """Format a hyperparameter without trailing zeros, so that a λ of 1.0 is written 1."""
+    if value is None or (isinstance(value, float) and math.isnan(value)):  # pandas stores None so
+        return "default"
     if value is None or (isinstance(value, float) and math.isnan(value)):  # pandas makes None NaN
         return "default"
     return f"{value:g}" if isinstance(value, float) else str(value)

@@ -77,3 +77,10 @@ def test_recording_a_run_goes_from_its_start_to_its_end_and_does_not_change_it(e
     assert (last.metrics["accuracy"], last.metrics["overlap"]) == pytest.approx(
         (end.accuracy, end.overlap)
     )
+
+
+def test_a_setting_that_was_left_to_its_default_is_called_so():
+    runs = ssa_core.sweep(TEXTS, LABELS, **SMALL | {"init": [None, "none"]}, seed=[0, 1])
+    sliders = {axis.name: axis.labels for axis in replay_scene(runs.watch(TEXT)).sliders}
+    assert sliders["init"] == ["none", "default"]
+    assert sorted(runs.figure().layout.xaxis.ticktext) == ["default", "none"]

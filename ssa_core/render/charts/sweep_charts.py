@@ -3,16 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from ssa_core.common.formatting import format_setting
 from ssa_core.render.charts.style import METRIC_FORMATS, base_layout, escape, line_style
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Points = list[tuple[Any, float]]  # a setting's value and the measure, for each run
 _AXIS_TITLES = {"penalty": "λ", "hops": "hops r"}
@@ -67,7 +65,7 @@ def _study_chart(
     return _chart(points, [value for value in baseline if value is not None], x_title, measure)
 
 
-def sweep_chart(runs: "pd.DataFrame", measure: str, x_setting: str, by: list[str]) -> go.Figure:
+def sweep_chart(runs: pd.DataFrame, measure: str, x_setting: str, by: list[str]) -> go.Figure:
     """Plot a measure against one setting, with a line for each combination of those in `by`."""
     series: dict[str, Points] = defaultdict(list)
     baseline = []
@@ -78,7 +76,8 @@ def sweep_chart(runs: "pd.DataFrame", measure: str, x_setting: str, by: list[str
         name = ", ".join(f"{_AXIS_TITLES.get(key, key)} = {format_setting(run[key])}" for key in by)
         kind = "Max pooling" if run["pooling"] == "max" else "Attention"
         label = f"{kind}, {name}" if name and run["pooling"] == "max" else name or kind
-        series[escape(label)].append((run[x_setting], run[measure]))
+        x_value = None if pd.isna(run[x_setting]) else run[x_setting]  # no NaN equals another
+        series[escape(label)].append((x_value, run[measure]))
     figure = _chart(series, baseline, _AXIS_TITLES.get(x_setting, x_setting), measure)
     return figure.update_layout(title_text=f"{METRIC_FORMATS[measure][0]} on dev", height=360)
 
