@@ -5,8 +5,6 @@
 
 import math
 
-import math
-
 import regex
 
 LINE_END = regex.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")

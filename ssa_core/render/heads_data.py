@@ -52,7 +52,7 @@ class HeadsData:
     rows: Floats  # (layers × heads × queries, n)
     evidence: Floats | None  # of those rows, signed as a scene's is
     evidence_labels: list[str]  # of its negative and its positive end
-    answer_side: int  # which of those is the prediction
+    answer_side: int  # the index among those of the prediction
     head_evidence: Floats | None  # (layers, heads), positive for the prediction
     next_tokens: list[tuple[str, str]]  # after a decoder's likeliest, each with its probability
     pattern: Floats | None  # of the head that was asked for, unless all rows are sent

@@ -80,7 +80,7 @@ def _plain_hue(pane: Pane) -> str:
 
 
 def _in_one_scale(title: str, legend: Legend, levels: np.ndarray) -> TextColours:
-    hues = [legend.hues[0 if level < 0 else -1] for level in levels.tolist()]
+    hues = [legend.hue(level) for level in levels.tolist()]
     return TextColours(title, legend, levels.tolist(), hues, {})
 
 

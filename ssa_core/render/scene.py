@@ -124,13 +124,19 @@ class Scene:
     heads: HeadsData | None = None  # where one transformer's heads can be explored
 
 
-def build_scene(sides: Sequence[Attention], headline: str = "") -> Scene:
-    """Build the scene of one attention, or of two on shared colour scales."""
+def build_scene(
+    sides: Sequence[Attention], headline: str = "", shows_evidence: bool = False
+) -> Scene:
+    """Build the scene of one attention, or of two on shared colour scales.
+
+    Without a `headline`, a transformer gets one on its query, worded by `shows_evidence`.
+    """
     alignment = align(*sides) if len(sides) == 2 else None
     groups = alignment.groups if alignment else [list(range(len(sides[0].tokens)))]
     panes = build_panes(sides, groups)
     if alignment is None:
-        headline = headline or query_title(sides[0])
+        template = phrases.EVIDENCE_TITLE if shows_evidence else phrases.QUERY_TITLE
+        headline = headline or query_title(sides[0], template)
         return Scene(panes, printable(headline), flow=build_flow(sides[0]))
     difference = _difference(panes, alignment.labels) if alignment.related else None
     return Scene(panes, printable(headline), difference, comparison_remarks(sides))

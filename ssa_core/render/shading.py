@@ -75,8 +75,9 @@ class Legend:
         low, high = (f" ({end})" if end else "" for end in self.ends)
         return self.ticks[0] + low, self.ticks[-1] + high
 
-    def colour(self, level: int, theme: str = "light") -> RGB:
-        return blend(self.hues[0 if level < 0 else -1], abs(level) / LEVELS, theme)
+    def hue(self, level: float) -> str:
+        """The hue of a level, which is that of its sign on a diverging scale."""
+        return self.hues[0 if level < 0 else -1]
 
 
 @dataclass(frozen=True)
@@ -129,8 +130,8 @@ def blend(hue: str, opacity: float, theme: str = "light") -> RGB:
     return red, green, blue
 
 
-def shade_colour(hue: str, level: int) -> RGB:
-    return blend(hue, abs(level) / LEVELS)
+def shade_colour(hue: str, level: int, theme: str = "light") -> RGB:
+    return blend(hue, abs(level) / LEVELS, theme)
 
 
 def to_hex(colour: RGB) -> str:

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ssa_core.attention import Attention
-from ssa_core.common import limits, phrases
+from ssa_core.common import limits
 from ssa_core.common.arguments import as_list, is_sequence, require_index
 from ssa_core.common.errors import SSAError, quoted
 from ssa_core.common.files import as_path, require_format, write_atomically
@@ -19,7 +19,6 @@ from ssa_core.render.heads_data import SAVED_VALUES, build_heads_data
 from ssa_core.render.scene import Scene, build_scene
 from ssa_core.render.static import latex, pdf_png, svg
 from ssa_core.render.static.figure_size import FigureSize
-from ssa_core.render.stats import query_title
 from ssa_core.render.web import html_export
 from ssa_core.results import serialisation
 from ssa_core.results.head_rows import select
@@ -93,11 +92,7 @@ def panels_of(subject: Exportable) -> list[Panel]:
 def scenes(subject: Exportable, options: DisplayOptions | None = None) -> list[Scene]:
     """With `options`, a transformer's title says what they show."""
     shows_evidence = options is not None and options.map == "evidence"
-    template = phrases.EVIDENCE_TITLE if shows_evidence else phrases.QUERY_TITLE
-    return [
-        build_scene(sides, verdict or query_title(sides[0], template))
-        for sides, verdict in panels_of(subject)
-    ]
+    return [build_scene(sides, verdict, shows_evidence) for sides, verdict in panels_of(subject)]
 
 
 def scene(subject: Exportable) -> Scene:

@@ -71,7 +71,8 @@ def test_each_level_is_painted_in_the_same_colour(call, theme):
     paper = shading.to_hex(shading.PALETTES[theme]["paper"])
     from_js = call("shades.js", painted, {"theme": theme, "levels": levels, "paper": paper})
     legend = shading.Legend("", ("orange", "teal"), ("", "", ""))
-    np.testing.assert_allclose(from_js, [legend.colour(level, theme) for level in levels], atol=2)
+    expected = [shading.shade_colour(legend.hue(level), level, theme) for level in levels]
+    np.testing.assert_allclose(from_js, expected, atol=2)
 
 
 @pytest.mark.parametrize("name", ["everyday", "sentiment-off", "sentiment-30"])

@@ -12,7 +12,7 @@ import pytest
 import ssa_core
 from ssa_core import SSAError
 from ssa_core.render.display_options import DisplayOptions
-from ssa_core.render.shading import to_hex
+from ssa_core.render.shading import shade_colour, to_hex
 from ssa_core.render.static.typeset import wrap_tokens
 from ssa_core.results.exports import export, scene
 from tests.awkward import AWKWARD
@@ -59,7 +59,8 @@ def test_a_picture_follows_the_chosen_hop_and_mode(sentiment):
     shading = scene(result).panes[0].maps["evidence"].hops
     hop, token = np.unravel_index(np.abs(shading.levels).argmax(), shading.levels.shape)
     view = DisplayOptions("evidence", "cosine", [[int(hop)]])
-    colour = to_hex(shading.legend.colour(int(shading.levels[hop, token])))
+    level = int(shading.levels[hop, token])
+    colour = to_hex(shade_colour(shading.legend.hue(level), level))
     assert (
         rf"{{{colour[1:].upper()}}}{{{result.tokens[token]}}}"
         in export(result, ".tex", view).decode()

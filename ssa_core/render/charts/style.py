@@ -35,9 +35,7 @@ def line_style(index: int) -> dict[str, Any]:
     hue, dash, symbol = _LINES[index % len(_LINES)]
     if index >= len(_LINES):  # the hues repeat from here on, so the markers must not
         symbol = _EXTRA_SYMBOLS[(index // len(_LINES) - 1) % len(_EXTRA_SYMBOLS)]
-    colour = to_hex(
-        blend(hue, 1, "light")
-    )  # the light palette's are bright enough for either theme
+    colour = to_hex(blend(hue, 1, "light"))  # which is bright enough for either theme
     return {"line": {"color": colour, "dash": dash, "width": 2}, "marker": {"symbol": symbol}}
 
 

@@ -147,7 +147,7 @@ class Drawing:
         width, lowest = _bar_width(legend), -LEVELS if len(legend.hues) == 2 else 0
         step = width / _SWATCHES
         for i, level in enumerate(np.linspace(lowest, LEVELS, _SWATCHES)):
-            hues = legend.stripes or (legend.hues[0 if level < 0 else -1],)
+            hues = legend.stripes or (legend.hue(level),)
             for stripe, hue in enumerate(hues):
                 y, colour = self.y + 8 * stripe / len(hues), shade_colour(hue, round(level))
                 self.box(x + i * step, y, step + 0.4, 8 / len(hues), colour)

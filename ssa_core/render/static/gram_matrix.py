@@ -39,13 +39,11 @@ def draw_gram(
     gap = 1 if cell >= 4 else 0
     for (row, column), level in np.ndenumerate(gram.levels):
         x, y = left + column * cell, top + row * cell
-        colour = cell_colour(gram.legend.hues[0 if level < 0 else -1], int(level))
+        colour = cell_colour(gram.legend.hue(int(level)), int(level))
         drawing.box(x + gap / 2, y + gap / 2, cell - gap, cell - gap, colour)
         digits = format_cell(float(gram.values[row, column]))
-        if (
-            abs(level) >= MIN_ANNOTATED_LEVEL
-            and text_width(digits, MIN_FONT_SIZE) + 2 <= cell >= 11
-        ):
+        fits = cell >= max(11, text_width(digits, MIN_FONT_SIZE) + 2)
+        if fits and abs(level) >= MIN_ANNOTATED_LEVEL:
             drawing.text(digits, x + cell / 2, y + cell / 2, MIN_FONT_SIZE, anchor="middle")
         if level <= UNDERLINED and cell >= 4:
             drawing.box(x + 1, y + cell - 1.5, cell - 2, 0.8, INK_RGB)

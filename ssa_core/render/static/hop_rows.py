@@ -42,8 +42,8 @@ class RowsLayout:
 
     def hue(self, row: int, level: int) -> str:
         """A signed value takes the hue of its sign, and a weight that of its hop."""
-        hues = self.shading.legend.hues
-        return hues[level >= 0] if len(hues) == 2 else self.hues[row]
+        legend = self.shading.legend
+        return legend.hue(level) if len(legend.hues) == 2 else self.hues[row]
 
 
 def draw_rows(drawing: Drawing, rows: RowsLayout, right: float) -> None:
@@ -120,19 +120,14 @@ def _draw_text_row(
 
 def _draw_strip(drawing: Drawing, rows: RowsLayout, row: int, left: float, room: float) -> None:
     """Draw bars, each for its strongest token. Negative bars fill the lower half."""
-    words_width, n, levels = (
-        _top_words_width(rows, room),
-        len(rows.labels),
-        rows.shading.levels[row],
-    )
+    n, levels = len(rows.labels), rows.shading.levels[row]
+    words_width = _top_words_width(rows, room)
     width, y, height = room - words_width, drawing.y + 0.5, STRIP_HEIGHT - 1
     drawing.box(left, y, width, height, EMPTY_CELL)
     for start, end in pairwise(np.linspace(0, n, min(n, int(width / 2)) + 1).astype(int)):
         if level := int(max(levels[start:end], key=abs)):
-            offset, colour = (
-                height / 2 if level < 0 else 0,
-                cell_colour(rows.hue(row, level), level),
-            )
+            offset = height / 2 if level < 0 else 0
+            colour = cell_colour(rows.hue(row, level), level)
             x, bar = left + start * width / n, (end - start) * width / n
             drawing.box(x, y + offset, bar, height - offset, colour)
     if rows.top:

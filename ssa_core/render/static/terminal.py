@@ -90,7 +90,7 @@ def _push_bar(pane: Pane, hop: int) -> str:
 def _legend(legend: Legend) -> Text:
     """A bar for each hue, all on one scale."""
     if len(legend.hues) == 2:
-        shades = [(legend.hues[level >= 0], level) for level in range(-LEVELS, LEVELS + 1, 8)]
+        shades = [(legend.hue(level), level) for level in range(-LEVELS, LEVELS + 1, 8)]
     else:
         hues = legend.stripes or legend.hues
         levels = range(0, LEVELS + 1, 4 if len(hues) == 1 else 16)

@@ -21,7 +21,8 @@ import { PaneView } from "./pane.js";
 import { HopRows } from "./rows.js";
 import { legendElement } from "./shades.js";
 
-const SIDE_BY_SIDE = 860; // pixels
+const SIDE_BY_SIDE = 860; // pixels: from this width on, two panes stand side by side
+const PHONE_WIDTH = 700; // pixels
 const HINT =
   "Point at any part to follow it. Click pins, Esc releases; " +
   "arrow keys step through hops, with Shift through words.";
@@ -43,7 +44,8 @@ const VIEWS = { hops: "Each hop", flow: "Whole network" };
  * - `onPoint`: called with the tokens that are marked. `hint` replaces the line on what to do.
  * - `isReplay`: the scene is one of many frames, so the controls must suit them all.
  * - `miniature`: draw the flow as a small map, with that stage marked.
- * - `classes`: any of the CSS classes `bare`, `large`, `named` and `aside`.
+ * - `classes`: CSS classes. `large` is for a projector, `named` shows the model's name, `bare` leaves
+ *   out the hint and the difference, and `aside` suits a narrow column beside a list.
  */
 export function showScene(parent, scene, options = {}) {
   const root = componentRoot(parent);
@@ -136,7 +138,9 @@ class HopView {
 
   /** A phone scrolls, and so do two panes that stand one above the other. */
   get isFitted() {
-    return this.options.fit && this.width >= (this.scene.panes.length === 2 ? SIDE_BY_SIDE : 700);
+    return (
+      this.options.fit && this.width >= (this.scene.panes.length === 2 ? SIDE_BY_SIDE : PHONE_WIDTH)
+    );
   }
 
   draw() {
