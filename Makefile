@@ -35,6 +35,10 @@ checkpoints: .venv/ready
 study: .venv/ready
 	$(BIN)/python -m checkpoints.study
 
+.PHONY: docs
+docs: .venv/ready-docs
+	$(BIN)/python -m docs.sphinx
+
 pictures: .venv/ready-dev
 	$(BIN)/python -m scripts.record
 
@@ -46,6 +50,11 @@ pictures: .venv/ready-dev
 
 .venv/ready-dev: .venv/ready requirements-dev.txt
 	$(BIN)/pip install -r requirements-dev.txt
+	touch $@
+
+# After ready-dev, so that make -j never runs two pips in one environment.
+.venv/ready-docs: .venv/ready-dev requirements-docs.txt
+	$(BIN)/pip install -r requirements-docs.txt
 	touch $@
 
 node_modules/ready: package.json

@@ -11,7 +11,7 @@ from ssa_core.common.arrays import Floats
 from ssa_core.common.hop_profile import Profile
 from ssa_core.patterns import Patterns
 
-MAX_SHOWN_LABELS = 2_000  # in a repr, which a whole vocabulary would flood
+_MAX_SHOWN_LABELS = 2_000  # in a repr, which a whole vocabulary would flood
 NEXT_TOKEN = "next token"  # the target of a decoder
 SUM_TOLERANCE = 0.01  # weights in bfloat16, or rounded for a file, are off by less
 
@@ -29,7 +29,10 @@ class Prediction(NamedTuple):
 
     @classmethod
     def of(cls, logits: Floats, labels: list[str]) -> "Prediction":
-        """Build a prediction from the softmax of `logits`, which has one logit for each label."""
+        """Build a prediction from the softmax of `logits`, which has one logit for each label.
+
+        :meta private:
+        """
         exponentials = np.exp(logits.astype(np.float64) - logits.max())
         softmax = exponentials / exponentials.sum()
         probabilities = dict(zip(labels, softmax.tolist(), strict=True))
@@ -37,12 +40,12 @@ class Prediction(NamedTuple):
 
     def __repr__(self) -> str:
         labels = len(self.probabilities)
-        shown = repr(self.probabilities) if labels <= MAX_SHOWN_LABELS else f"<{labels:,} labels>"
+        shown = repr(self.probabilities) if labels <= _MAX_SHOWN_LABELS else f"<{labels:,} labels>"
         return f"Prediction(label={self.label!r}, probabilities={shown})"
 
 
-def likeliest(logits: Floats, labels: list[str], count: int) -> Prediction:
-    """A prediction with only the top few of many labels, from less likely to most."""
+def top_k_prediction(logits: Floats, labels: list[str], count: int) -> Prediction:
+    """Build a prediction that keeps only the `count` likeliest labels, with the likeliest last."""
     exponentials = np.exp(logits.astype(np.float64) - logits.max())
     top, total = top_indices(logits, count), exponentials.sum()
     return Prediction(
@@ -51,7 +54,7 @@ def likeliest(logits: Floats, labels: list[str], count: int) -> Prediction:
 
 
 def top_indices(values: Floats, count: int) -> list[int]:
-    """Those of the largest values, largest first, without sorting a whole vocabulary."""
+    """Return the indices of the `count` largest values, largest first, without a full sort."""
     least = np.partition(values, -count)[-count] if count < len(values) else -np.inf
     candidates = np.flatnonzero(~(values < least))
     return list(candidates[np.argsort(-values[candidates], kind="stable")[:count]].tolist())
@@ -81,10 +84,10 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False)
 class Attention:
-    """All that is known of one text's attention, as read-only data. Get one from `View.attention`.
+    """One text's tokens and attention, as read-only data. Programs read it through a `View`.
 
     Attributes:
-        tokens: The n tokens.
+        tokens: The text's n tokens.
         A: Each hop's weight on each token, of shape (r, n).
     """
 
@@ -132,7 +135,7 @@ class Attention:
 
 
 def label_in_words(label: str, target: str) -> str:
-    """A label as a sentence or a legend has it. A next token is quoted, as it may be any mark."""
+    """Format a label for a sentence or a legend. A next token is quoted: it may be punctuation."""
     return f"“{label.strip()}”" if target == NEXT_TOKEN else label
 
 

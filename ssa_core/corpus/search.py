@@ -16,13 +16,13 @@ from ssa_core.backend import NO_EMBEDDING, TokenisedText
 from ssa_core.common.arguments import describe_value, require_index, require_int
 from ssa_core.common.arrays import Floats
 from ssa_core.common.errors import SSAError
-from ssa_core.corpus.embedding_store import unit
+from ssa_core.corpus.embedding_store import unit_length
 from ssa_core.corpus.survey_run import SurveyRun
 from ssa_core.models.model import backend_of
 from ssa_core.results.analysis import Analysis, forward_pass_of
 
-MATCHED_TOKENS = 4
-MIN_SHARE = 0.2  # of the largest share in its text, for a word to count as matched
+_MATCHED_TOKENS = 4
+_MIN_SHARE = 0.2  # of the largest share in its text, for a word to count as matched
 
 
 class TokenShares(NamedTuple):
@@ -34,8 +34,8 @@ class TokenShares(NamedTuple):
     def matched(self) -> list[int]:
         """The positions of the tokens that add most, largest share first."""
         order = np.argsort(-self.shares, kind="stable")
-        least = max(0, MIN_SHARE * self.shares.max())
-        return list(order[self.shares[order] > least][:MATCHED_TOKENS].tolist())
+        least = max(0, _MIN_SHARE * self.shares.max())
+        return list(order[self.shares[order] > least][:_MATCHED_TOKENS].tolist())
 
     def words(self) -> list[str]:
         typed = self.tokens.typed
@@ -94,7 +94,7 @@ class Search:
 
     def _shares(self, text: Analysis, other: Analysis) -> TokenShares:
         direction, forward = np.zeros_like(other.M), forward_pass_of(text)
-        direction[self._hops] = unit(other.M[self._hops])
+        direction[self._hops] = unit_length(other.M[self._hops])
         products = forward.backend.split_by_token(forward.output, direction).sum(axis=0)
         length = np.float32(np.linalg.norm(text.M[self._hops]) or 1)
         return TokenShares(forward.tokens, products / length)

@@ -15,8 +15,9 @@ from ssa_core.common.locks import fork_safe_lock
 from ssa_core.network.batches import batch_by_length, pad
 from ssa_core.network.devices import device_context
 from ssa_core.pretrained.architectures import is_decoder
+from ssa_core.pretrained.local_models import ModelFolder
 
-CPU_BATCH_TOKENS, GPU_BATCH_TOKENS = 1_024, 16_384  # subwords in a batch
+_CPU_BATCH_TOKENS, _GPU_BATCH_TOKENS = 1_024, 16_384  # subwords in a batch
 
 _lock = fork_safe_lock()  # neither a tokeniser nor a model is safe to share
 
@@ -30,16 +31,24 @@ class Subwords(NamedTuple):
 
 
 class Transformer:
-    def __init__(self, name: str, model: Any, tokenizer: Any, trained_length: int = 0) -> None:
+    def __init__(
+        self,
+        name: str,
+        model: Any,
+        tokenizer: Any,
+        trained_length: int = 0,
+        source: ModelFolder | None = None,
+    ) -> None:
         self.name, self._model, self._tokenizer = name, model, tokenizer
+        self.source = source  # None for a model that a user has loaded
         if not getattr(tokenizer, "is_fast", False):
             raise SSAError(
-                f"The tokeniser of {quoted(name, 100)} does not tell where its pieces stand in a "
+                f"The tokeniser of {quoted(name, 100)} does not give its tokens' offsets in a "
                 "text. Choose another model, or pass its attention to ssa_core.view."
             )
         if len(tokenizer) > (vocabulary_size := model.get_input_embeddings().num_embeddings):
             raise SSAError(
-                f"The tokeniser has {len(tokenizer):,} pieces, and {quoted(name, 100)} knows only "
+                f"The tokeniser has {len(tokenizer):,} tokens, and {quoted(name, 100)} knows only "
                 f"{vocabulary_size:,}. Give the model's own tokeniser."
             )
         self.width: int = model.config.hidden_size
@@ -100,7 +109,7 @@ class Transformer:
             )
         return [text.removeprefix(start) for text in texts]
 
-    def reaches(self, is_causal: bool) -> list[int]:
+    def attention_windows(self, is_causal: bool) -> list[int]:
         """For each layer, how far a token can see, or 0 for no bound. Empty if none has one."""
         if not (window := getattr(self.config, "sliding_window", None)):
             return []
@@ -110,10 +119,10 @@ class Transformer:
         return [reach if kind == "sliding_attention" else 0 for kind in kinds]
 
     def batches(self, texts: Sequence[Ids]) -> list[Indices]:
-        tokens = CPU_BATCH_TOKENS if self.device.type == "cpu" else GPU_BATCH_TOKENS
+        tokens = _CPU_BATCH_TOKENS if self.device.type == "cpu" else _GPU_BATCH_TOKENS
         # A decoder that classifies finds a text's end by a padding id, which it may not have.
-        is_alone = self.task == "label" and is_decoder(self.config.to_dict())
-        return batch_by_length(texts, 1 if is_alone else tokens, tokens)
+        one_at_a_time = self.task == "label" and is_decoder(self.config.to_dict())
+        return batch_by_length(texts, 1 if one_at_a_time else tokens, tokens)
 
     def padded(self, texts: Sequence[Ids]) -> tuple[Tensor, Tensor]:
         """The ids of a batch and its attention mask, on the model's device."""
@@ -156,7 +165,7 @@ class Transformer:
 
 
 def _task_of(model: Any) -> str | None:
-    """What its logits are for, if their softmax is a prediction."""
+    """Return "label" for a classifier, NEXT_TOKEN for a decoder with its head, or else None."""
     config = model.config
     if any(kind.__name__.endswith("ForSequenceClassification") for kind in type(model).__mro__):
         is_single_label = config.problem_type in (None, "single_label_classification")

@@ -53,13 +53,13 @@ class Exportable:
 
         Args:
             path: Its ending chooses the format: .pdf, .png, .svg, .html, .tex, .json, .npz or .csv.
-            width: A figure's width, in inches.
+            width: The width of a PDF, PNG or SVG figure, in inches.
             show: What shades the text: "attention" for each hop's colour, "mean" for the mean of
                 the hops, or "evidence", which also shades the rows.
             hops: One or two hops, from 0, to shade the text with in place of all. A comparison
                 also takes a list for each side.
             square: What the AAᵀ matrix shows: "product", "identity" (AAᵀ − I) or "cosine".
-            dpi: A PNG's resolution.
+            dpi: A PNG's resolution, in dots per inch.
             view: "hops", or "flow" for the whole network in one picture, which takes one model.
                 A transformer's page can also open on "map" or "alike", which show all its heads.
         """
@@ -73,7 +73,9 @@ class Exportable:
         """List the tokens with their numbers.
 
         Returns:
-            A DataFrame with a row for each token: its weight in each hop, and any evidence.
+            A DataFrame with a row for each token: its `position`, the `token`, its weight in
+            `hop 1`, `hop 2` and so on, their `mean`, and any `evidence` and `prediction`. The rows
+            of a comparison's sides, or of a stack's texts, follow one another.
         """
         import pandas as pd
 
@@ -90,7 +92,7 @@ def panels_of(subject: Exportable) -> list[Panel]:
 
 
 def scenes(subject: Exportable, options: DisplayOptions | None = None) -> list[Scene]:
-    """With `options`, a transformer's title says what they show."""
+    """Build a scene for each panel. `options` only decide the title of a transformer's."""
     shows_evidence = options is not None and options.map == "evidence"
     return [build_scene(sides, verdict, shows_evidence) for sides, verdict in panels_of(subject)]
 
@@ -135,7 +137,7 @@ class _Selected(Exportable):
 def display_options_for(
     subject: Exportable, show: str, hops: Any, square: str, view: str
 ) -> DisplayOptions:
-    """A script's choices, checked against what there is to show."""
+    """Build display options from a caller's arguments. Refuses any that do not fit `subject`."""
     options, panels = DisplayOptions(show, square, view=view), panels_of(subject)
     if view == "flow" and any(len(panel.sides) > 1 for panel in panels):
         raise SSAError("The whole network is drawn for one model. Save each side on its own.")
@@ -152,7 +154,7 @@ def display_options_for(
     sides = max(len(panel.sides) for panel in panels)
     by_side = given if all(map(is_sequence, given)) else [given] * sides
     if len(by_side) != sides:
-        raise SSAError(f"hops has {len(by_side)} lists, where {sides} would do: one for each side.")
+        raise SSAError(f"hops has {len(by_side)} lists. Give {sides}: one for each side.")
     return replace(options, hops=[_pinned(by_side[side], panels, side) for side in range(sides)])
 
 
@@ -175,7 +177,7 @@ def export(
     warn: Callable[[str], object] = warnings.warn,
     max_pixels: int | None = None,
 ) -> bytes:
-    """The content of a file. Pictures follow `options`."""
+    """Return the content of a file in the format of `suffix`. `options` apply to pictures."""
     require_format(suffix, SUFFIXES)
     options, size = options or DisplayOptions(), size or FigureSize()
     if options.selection and suffix != ".html":  # a page applies it in the browser
