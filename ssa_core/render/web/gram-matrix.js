@@ -38,6 +38,7 @@ export class GramMatrix {
     const cells = el("div", { class: "cells" }, this.canvas, this.outline);
     this.node = el("div", { class: "square" }, this.axes.across, this.axes.down, cells);
     this.listen();
+    this.canvas.oncontextrestored = () => this.forgetDrawing(); // the browser has cleared it
   }
 
   /** Call `show` afterwards. */

@@ -7,6 +7,9 @@ export class Stripes {
   constructor(root, className) {
     this.root = root;
     this.node = el("canvas", { class: className, "aria-hidden": "true" });
+    this.node.oncontextrestored = () => {
+      this.drawing = null; // the browser has cleared it
+    };
   }
 
   /** Draw one row of a shading, from the top down or from left to right. */
