@@ -220,7 +220,7 @@ class HopView {
   }
 
   updateDifference(width, font) {
-    if (!this.scene.difference) {
+    if (!this.scene.difference || this.root.matches(".bare, .large")) {
       this.difference = null;
       return;
     }
