@@ -4,7 +4,6 @@ import {
   el,
   fontSize,
   heightBelow,
-  initCanvas,
   range,
   smallPrint,
 } from "../../../ssa_core/render/web/dom.js";
@@ -33,12 +32,12 @@ function build(root, { names, spans, shading, marked }) {
   const grid = [el("span"), header, labels, canvas, el("span"), foot];
   root.replaceChildren(el("div", { class: "matrix" }, ...grid));
 
-  const width = header.clientWidth;
   const paint = painter(root, shading.legend.hues);
-  draw(initCanvas(canvas, width, height), shading.levels, paint, width, rowHeight);
+  canvas.style.height = `${height}px`;
+  draw(canvas, shading.levels, paint, height);
   canvas.onpointermove = ({ offsetX, offsetY }) => {
     const row = clamp(Math.floor(offsetY / rowHeight), 0, rows - 1);
-    const column = clamp(Math.floor((offsetX / width) * columns), 0, columns - 1);
+    const column = clamp(Math.floor((offsetX / canvas.clientWidth) * columns), 0, columns - 1);
     const value = formatNumber(shading.values[row][column]);
     readout.replaceChildren(el("bdi", {}, names[row]), `, column ${column + 1}: ${value}`);
   };
@@ -62,15 +61,18 @@ function rowNames(names, marked, rowHeight, em) {
   return el("div", { class: "row-names", style: `font-size:${size}px` }, ...nodes);
 }
 
-function draw(context, levels, paint, width, rowHeight) {
-  const columns = levels[0].length;
-  const edges = range(columns + 1).map((column) => Math.round((column * width) / columns));
+/** Draw each column one pixel wide. The style sheet stretches them, which is quicker. */
+function draw(canvas, levels, paint, height) {
+  Object.assign(canvas, { width: levels[0].length, height: Math.round(height * devicePixelRatio) });
+  const context = canvas.getContext("2d");
+  context.scale(1, canvas.height / height);
+  const rowHeight = height / levels.length;
   const stride = Math.ceil(1 / rowHeight); // rows thinner than a pixel are sampled
-  const height = stride * rowHeight - (rowHeight > 8 ? 2 : 0);
+  const cellHeight = stride * rowHeight - (rowHeight > 8 ? 2 : 0);
   for (let row = 0; row < levels.length; row += stride) {
     for (const [column, level] of levels[row].entries()) {
       context.fillStyle = paint(level);
-      context.fillRect(edges[column], row * rowHeight, edges[column + 1] - edges[column], height);
+      context.fillRect(column, row * rowHeight, 1, cellHeight);
     }
   }
 }
