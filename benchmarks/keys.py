@@ -30,6 +30,7 @@ _LESSONS = {
     "the Tour: attention": ("tour?step=5", _STEP),
     "the Tour: two checkpoints": ("tour?step=8", _STEP),
     "the Tour: What if": ("tour?step=17", _WHAT_IF),
+    "the Tour: Watch's replay": ("tour?step=14", _STEP),
     "a slide: evidence": ("?present=1&slide=2", HOP_VIEW),
     "a slide: two checkpoints": ("?present=1&slide=3", HOP_VIEW),
 }
@@ -91,17 +92,13 @@ def _lessons_and_lines(browser: Browser, url: str) -> Iterator[Measurement]:
             page = pages.enter_context(visit(browser, f"{url}/{path}", picture))
             return partial(typing_in, page, text, picture)
 
-        explore, by_line, watch, replay, *lessons = _median_keys(
+        explore, by_line, *lessons = _median_keys(
             typing("", HOP_VIEW),
             typing("?lines=1&line=5", HOP_VIEW, FIVE_LINES),
-            typing("watch", HOP_VIEW),
-            typing("tour?step=14", _STEP),
             *(typing(*lesson) for lesson in _LESSONS.values()),
         )
     for name, seconds in zip(_LESSONS, lessons, strict=True):
         yield at_most(f"A key in {name}, against Explore", seconds, explore, 1.5)
-    # This step is Watch itself, which reads the text with a network for each frame.
-    yield at_most("A key in the Tour: the replay, against Watch", replay, watch, 1.5)
     yield at_most("A key with one text a line, of five, against Explore", by_line, explore, 1.5)
 
 
