@@ -30,6 +30,7 @@ _LESSONS = {
     "the Tour: attention": ("tour?step=5", _STEP),
     "the Tour: two checkpoints": ("tour?step=8", _STEP),
     "the Tour: What if": ("tour?step=17", _WHAT_IF),
+    "the Tour: Watch's replay": ("tour?step=14", _STEP),
     "a slide: evidence": ("?present=1&slide=2", HOP_VIEW),
     "a slide: two checkpoints": ("?present=1&slide=3", HOP_VIEW),
 }

@@ -42,10 +42,10 @@ export class Previews {
   }
 
   /** Ask for the picture of an edit. Returns false if only a run can draw it. */
-  ask({ revision, edit, text, selection }) {
+  ask(change) {
     const { source, lineList } = this;
     if (!source) return false;
-    let asked = { ...source, revision, edit, text, selection: selection ?? source.selection };
+    let asked = { ...source, ...change, selection: change.selection ?? source.selection };
     if (source.lines) {
       const hasList = lineList?.root.isConnected && deepEqual(lineList.request, source.request);
       asked = askByLine(asked, hasList ? lineList : null, this.latestAfter(source));

@@ -94,6 +94,7 @@ class Tab {
       edit: this.edit,
       text,
       selection: this.selection,
+      frame: this.view?.frameRequest, // of a replay
     };
     const isPreviewed = !this.skipsPreviews && this.previews.ask(change);
     if (!isPreviewed) this.flush();

@@ -55,9 +55,7 @@ def _pane(pane: Pane, options: DisplayOptions, side: int) -> RenderableType:
     legend = chosen.hops.legend if chosen.hop_totals else rows_legend(pane, hues)
     footer = [_legend(legend)]
     if pane.push_axis:
-        footer.append(
-            Text("Each {} pushes to: ← {} · {} →".format(pane.row, *pane.push_axis.ends), "dim")
-        )
+        footer.append(Text(pane.push_axis.directions, "dim"))
         if pane.query_label:
             footer.append(Text(pane.push_axis.meaning, "dim"))
     stats = [
@@ -92,7 +90,7 @@ def _push_bar(pane: Pane, hop: int) -> str:
 def _legend(legend: Legend) -> Text:
     """A bar for each hue, all on one scale."""
     if len(legend.hues) == 2:
-        shades = [(legend.hues[level >= 0], level) for level in range(-LEVELS, LEVELS + 1, 8)]
+        shades = [(legend.hue(level), level) for level in range(-LEVELS, LEVELS + 1, 8)]
     else:
         hues = legend.stripes or legend.hues
         levels = range(0, LEVELS + 1, 4 if len(hues) == 1 else 16)
