@@ -23,7 +23,7 @@ test-lowest test-newest: | $(BIN)/pip
 		-r pyproject.toml --extra transformers -r requirements-test.txt -e .
 	OMP_NUM_THREADS=1 build/$@/bin/python $(PYTEST) --quick
 
-lint: .venv/ready-dev node_modules/ready
+lint: .venv/ready-docs node_modules/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

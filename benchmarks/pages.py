@@ -113,7 +113,7 @@ def _pointing(browser: Browser, server: driver.Server) -> Iterator[Measurement]:
     with visit(browser, f"{server.url}/watch") as page:
         for work, text in (
             ("Moving a slider of Watch", SENTENCE),
-            ("The same at 2,000 tokens", LONG),
+            ("Moving a slider of Watch, at 2,000 tokens", LONG),
         ):
             _fill(page, page.locator("textarea"), page.locator(".text"), text)
             frames = page.get_by_role("slider").first.evaluate(_SLIDE)
