@@ -73,9 +73,9 @@ def chromium_path() -> str | None:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path(), args=_QUIET)
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=[*_QUIET, *flags])
 
 
 @contextmanager

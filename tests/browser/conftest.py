@@ -9,20 +9,22 @@ from tests.helpers import missing
 
 expect.set_options(timeout=20_000)
 FIREFOX = os.environ.get("SSA_FIREFOX")
+ONE_RENDERER = "--process-per-site"  # tabs share compiled scripts, which saves a fifth of a visit
 
 
 @pytest.fixture(scope="package")
 def browser():
     if not FIREFOX and not driver.chromium_path():
         missing("Chromium was not found: install it, or set SSA_CHROMIUM to its path")
-    with driver.firefox(FIREFOX) if FIREFOX else driver.chromium() as browser:
+    with driver.firefox(FIREFOX) if FIREFOX else driver.chromium(ONE_RENDERER) as browser:
         yield browser
 
 
 @pytest.fixture(scope="package")
-def server(browser, tmp_path_factory):
+def server(context, tmp_path_factory):
     with driver.serve(tmp_path_factory.mktemp("app")) as server:
         server.home.mkdir()
+        context.new_page().goto(f"{server.url}/_stcore/health")  # keeps that renderer alive
         yield server
 
 
