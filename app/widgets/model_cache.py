@@ -62,7 +62,7 @@ def model(name: str) -> Model:
         return own_models()[name]
     if is_transformer(name) and (source := local_models.find(name)):
         return _open_transformer(source, loading.file_stats(source), device.current())
-    path = registry.built_in().get(name) or registry.path_of(name)  # which lists a folder
+    path = registry.path_of(name)
     try:
         status = path.stat()
     except OSError as error:

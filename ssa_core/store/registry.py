@@ -49,7 +49,7 @@ def files() -> dict[str, Path]:
 
 def path_of(name: str) -> Path:
     """Return the file of the checkpoint with this name. `name` is never treated as a path."""
-    found = built_in() if name in built_in() else files()  # which lists a folder
+    found = built_in() if name in built_in() else files()  # `files` lists the user's folder
     if name not in found:
         names = ", ".join([*found, *sorted(names_in_use)])
         raise SSAError(f"There is no checkpoint {quoted(name)}. Choose one of: {names}.")
