@@ -21,17 +21,23 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def server(context, tmp_path_factory):
+def shared_context(browser):
+    """One for all tests, so that the browser loads Streamlit's scripts once."""
+    return browser.new_context(permissions=[] if FIREFOX else ["clipboard-read", "clipboard-write"])
+
+
+@pytest.fixture(scope="package")
+def server(shared_context, tmp_path_factory):
     with driver.serve(tmp_path_factory.mktemp("app")) as server:
         server.home.mkdir()
-        context.new_page().goto(f"{server.url}/_stcore/health")  # keeps that renderer alive
+        shared_context.new_page().goto(f"{server.url}/_stcore/health")  # keeps the renderer alive
         yield server
 
 
 @pytest.fixture(scope="package")
-def context(browser):
-    """One for all tests, so that the browser loads Streamlit's scripts once."""
-    return browser.new_context(permissions=[] if FIREFOX else ["clipboard-read", "clipboard-write"])
+def context(shared_context):
+    """A module may override this, or `server`, so neither can depend on the other."""
+    return shared_context
 
 
 @pytest.fixture
