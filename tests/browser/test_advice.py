@@ -47,6 +47,7 @@ def test_the_failure_leads_to_what_if_and_on_to_a_transformer(visit, distilbert)
 def test_the_live_page_has_pythons_note_from_the_same_length(page, tmp_path):
     (tmp_path / "live.html").write_bytes(live_page("everyday").content)
     page.goto((tmp_path / "live.html").as_uri() + "#alone=1")
+    expect(tokens(page).first).to_be_attached()  # the page has put its example in the box
     for length in (80, 81):
         box(page).fill(text := "good " * length)
         expect(tokens(page)).to_have_count(length)
