@@ -69,6 +69,7 @@ def test_another_link_in_the_same_tab_and_back(page, file):
 
 def test_the_last_key_wins_over_a_long_text_that_is_still_being_read(page, file):
     page.goto(file.as_uri())
+    expect(tokens(page).first).to_be_attached()  # the page has put its example in the box
     box(page).fill("good food " * 2_000)
     box(page).press("End")
     box(page).press_sequentially("bad")
