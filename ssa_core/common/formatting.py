@@ -63,8 +63,6 @@ def format_number(value: float) -> str:
 
 def format_setting(value: object) -> str:
     """Format a hyperparameter without trailing zeros, so that a λ of 1.0 is written 1."""
-    if value is None or (isinstance(value, float) and math.isnan(value)):  # pandas stores None so
-        return "default"
     if value is None or (isinstance(value, float) and math.isnan(value)):  # pandas makes None NaN
         return "default"
     return f"{value:g}" if isinstance(value, float) else str(value)
